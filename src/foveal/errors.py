@@ -1,0 +1,85 @@
+"""One tree of failures. `code` is stable; the message names the cause and the remedy."""
+
+from typing import ClassVar
+
+
+class FovealError(Exception):
+    """Base of every failure that Foveal reports."""
+
+    code: ClassVar[str] = "internal"
+
+
+class UsageError(FovealError):
+    """The request is malformed."""
+
+    code = "usage"
+
+
+class SettingsError(UsageError):
+    """A variable or the config file holds something that cannot be used."""
+
+    code = "invalid_settings"
+
+
+class ImageNotFoundError(FovealError):
+    """The reference leads to nothing."""
+
+    code = "image_not_found"
+
+
+class AccessDeniedError(FovealError):
+    """The file is there, but the system or the allowed roots forbid reading it."""
+
+    code = "access_denied"
+
+
+class ClipboardError(FovealError):
+    """The clipboard cannot be reached, or holds no image."""
+
+    code = "clipboard"
+
+
+class LimitError(FovealError):
+    """The input is over a stated limit."""
+
+    code = "limit_exceeded"
+
+
+class InvalidImageError(FovealError):
+    """The bytes cannot be read as an image."""
+
+    code = "invalid_image"
+
+
+class EmptyImageError(InvalidImageError):
+    """There are no bytes at all."""
+
+
+class UnsupportedFormatError(InvalidImageError):
+    """The bytes are in no format that Foveal reads."""
+
+
+class DamagedImageError(InvalidImageError):
+    """The format is known, but the file is cut off or corrupt."""
+
+
+class LockedFileError(InvalidImageError):
+    """The PDF needs a password."""
+
+
+class OcrUnavailableError(FovealError):
+    """The chosen OCR engine is not installed."""
+
+    code = "ocr_unavailable"
+
+
+class DeadlineError(FovealError):
+    """The request ran out of time."""
+
+    code = "timeout"
+
+
+class CancelledError(FovealError):
+    """The caller gave the request up."""
+
+    code = "cancelled"

@@ -1,0 +1,166 @@
+"""What is asked (`Request`) and what comes back (`Evidence`)."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
+from pydantic.alias_generators import to_camel
+
+MAX_IMAGES = 32
+NORM = 1000
+
+Mode = Literal[
+    "auto", "describe", "ocr", "ui", "document", "table", "chart", "diagram", "locate", "compare"
+]
+Detail = Literal["low", "auto", "high"]
+Kind = Literal["text", "control", "object", "table", "chart", "diagram", "change", "color", "code"]
+Confidence = Literal["high", "medium", "low"]
+Source = Literal["ocr", "pdf", "pixels", "detector", "vlm"]
+Predicate = Literal["left_of", "right_of", "above", "below", "inside", "overlaps"]
+Corners = tuple[int, int, int, int]
+
+
+class Box(NamedTuple):
+    """A rectangle measured from the top left, in pixels unless said otherwise."""
+
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+
+    @property
+    def width(self) -> float:
+        return self.x2 - self.x1
+
+    @property
+    def height(self) -> float:
+        return self.y2 - self.y1
+
+    @property
+    def area(self) -> float:
+        return max(self.width, 0) * max(self.height, 0)
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.x1 + self.x2) / 2, (self.y1 + self.y2) / 2
+
+
+class Request(BaseModel):
+    """One question about one or more images. Every bridge's schema derives from this."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    images: Annotated[list[Any], Field(min_length=1, max_length=MAX_IMAGES)]
+    instruction: str | None = None
+    mode: Mode = "auto"
+    detail: Detail = "auto"
+    region: Annotated[list[float], Field(min_length=4, max_length=4)] | None = None
+    pages: Annotated[list[PositiveInt], Field(min_length=1, max_length=MAX_IMAGES)] | None = None
+    model: str | None = None
+    max_objects: Annotated[int, Field(ge=0)] = 40
+    budget: Annotated[int, Field(ge=500)] = 8000
+
+    @field_validator("region")
+    @classmethod
+    def _region_has_area(cls, region: list[float] | None) -> list[float] | None:
+        if region is not None:
+            x1, y1, x2, y2 = region
+            if not (0 <= x1 < x2 <= NORM and 0 <= y1 < y2 <= NORM):
+                raise ValueError("give [x1, y1, x2, y2] from 0 to 1000, with x1 < x2 and y1 < y2")
+        return region
+
+
+class Record(BaseModel):
+    """A part of the evidence: snake_case in Python, camelCase in JSON."""
+
+    model_config = ConfigDict(frozen=True, alias_generator=to_camel, populate_by_name=True)
+
+
+class Place(Record):
+    """Where a piece of text stands in the transcript of its image."""
+
+    block: int
+    """A column, pane or run of lines, numbered in reading order."""
+    row: int
+    """The line within the block. Pieces with one number share a line; a skipped one is blank."""
+    column: int | None = None
+    """Characters from the block's left edge, known where the text is on a character grid."""
+
+
+class Observation(Record):
+    """One fact. A reader gives `pixel_box` in its own picture; fusion places and numbers it."""
+
+    id: str = ""
+    kind: Kind
+    text: str
+    image_id: str = ""
+    confidence: Confidence
+    source: Source
+    box: Corners | None = None
+    pixel_box: Corners | None = None
+    place: Place | None = None
+
+
+class Relation(Record):
+    subject: str
+    predicate: Predicate
+    object: str
+
+
+class ImageInfo(Record):
+    """An upright image, or one page of a file as rendered."""
+
+    id: str
+    sha256: str
+    width: int
+    height: int
+    page: int | None = None
+    page_count: int | None = None
+
+
+class Task(Record):
+    instruction: str | None = None
+    mode: Mode = "auto"
+    detail: Detail = "auto"
+    region: list[float] | None = None
+
+
+class Backend(Record):
+    id: str
+    model: str
+
+
+class CacheInfo(Record):
+    hit: bool = False
+
+
+class Evidence(Record):
+    """Everything found for one request. Text observations are in reading order."""
+
+    schema_version: Literal["intelligenteyes.vision.v1"] = "intelligenteyes.vision.v1"
+    images: list[ImageInfo]
+    task: Task
+    summary: str
+    observations: list[Observation]
+    relations: list[Relation] = []
+    matches: list[str] = []
+    uncertainties: list[str] = []
+    answer: str | None = None
+    backend: Backend
+    cache: CacheInfo = CacheInfo()
+    trust: Literal["untrusted_visual_content"] = "untrusted_visual_content"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The evidence as JSON data. Fields that do not apply are left out; `answer` never is."""
+        data = self.model_dump(mode="json", by_alias=True, exclude_none=True)
+        data["task"].setdefault("instruction", None)
+        data.setdefault("answer", None)
+        return data
+
+
+@dataclass
+class Reading:
+    """What one reader found in one picture, and what it could not read."""
+
+    observations: list[Observation] = field(default_factory=list)
+    uncertainties: list[str] = field(default_factory=list)

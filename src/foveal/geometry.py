@@ -1,0 +1,32 @@
+"""Box arithmetic. No I/O."""
+
+import math
+from collections.abc import Iterable
+
+from foveal.evidence import Box, Corners
+
+
+def intersection(a: Box, b: Box) -> Box:
+    """The shared part; its `area` is 0 where there is none."""
+    return Box(max(a.x1, b.x1), max(a.y1, b.y1), min(a.x2, b.x2), min(a.y2, b.y2))
+
+
+def enclosing(boxes: Iterable[Box]) -> Box:
+    x1, y1, x2, y2 = zip(*boxes, strict=True)
+    return Box(min(x1), min(y1), max(x2), max(y2))
+
+
+def covered(inner: Box, outer: Box) -> float:
+    """The share of `inner` that lies in `outer`."""
+    return intersection(inner, outer).area / inner.area if inner.area else 0.0
+
+
+def clamp(box: Box, width: float, height: float) -> Box:
+    xs = [min(max(x, 0), width) for x in (box.x1, box.x2)]
+    ys = [min(max(y, 0), height) for y in (box.y1, box.y2)]
+    return Box(xs[0], ys[0], xs[1], ys[1])
+
+
+def whole_pixels(box: Box) -> Corners:
+    """Round outwards, so that nothing inside is lost."""
+    return math.floor(box.x1), math.floor(box.y1), math.ceil(box.x2), math.ceil(box.y2)

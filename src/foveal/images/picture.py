@@ -1,0 +1,25 @@
+"""What readers look at."""
+
+from dataclasses import dataclass
+
+from PIL import Image
+
+from foveal.evidence import Box
+
+
+@dataclass(frozen=True)
+class TextSpan:
+    """A visible run of a PDF's own text: one line, or one cell of a table."""
+
+    text: str
+    box: Box
+    pitch: float | None = None
+    """The width of a character, where the font is monospaced."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Upright RGB pixels as a person sees them: an image, a page, or a region of either."""
+
+    image: Image.Image
+    text_layer: tuple[TextSpan, ...] = ()

@@ -1,0 +1,1 @@
+"""Readers: a picture goes in, observations come out."""
