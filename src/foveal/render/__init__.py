@@ -1,0 +1,1 @@
+"""Evidence in, text or a picture out. No I/O."""

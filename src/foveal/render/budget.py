@@ -1,0 +1,90 @@
+"""Who gets the characters of a context, when there are not enough for everything."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+from foveal.evidence import Evidence
+from foveal.render.context import Context, Item, Part
+from foveal.render.relevance import rank_lines
+
+MIN_BUDGET = 500
+_TEXT_SHARE = 1 / 2
+_ANSWER_SHARE = 1 / 8
+_ROOM_WORTH_FILLING = 120
+_ITEMS_PASSED_OVER = 20  # Each costs a search, and a page of overlong lines must not take long.
+
+
+def render_context(evidence: Evidence, budget: int, max_objects: int) -> str:
+    """The context, in at most `budget` characters and `max_objects` primitives."""
+    context = Context(evidence)
+    boxes = _items("box", range(min(len(context.primitives), max_objects)))
+    facts = [box for box in boxes if context.primitives[box.number].is_fact]
+    answer = _items("answer", range(len(context.answer)))
+    doubts = _items("uncertainty", range(len(evidence.uncertainties)))
+    images = _items("image", range(len(evidence.images)))
+    vital, others = rank_lines(context.lines, evidence.task.instruction)
+    lines = _items("line", [*vital, *others])
+
+    everything = {*images, Item("summary"), *answer, Item("tags"), *boxes, *lines, *doubts}
+    whole = context.render({*everything, *context.relations_among(everything)})
+    if len(whole) <= budget:
+        return whole
+
+    # A line that could not fit even alone must not use up the text's share.
+    selection = _Selection(context, budget)
+    lines = [line for line in lines if len(context.lines[line.number].text) < selection.room]
+    line_lengths = (len(context.lines[line.number].text) for line in lines)
+
+    for line in _items("line", vital):
+        selection.add_leading([line])
+    selection.add(_first_share(lines, line_lengths, budget * _TEXT_SHARE))
+    selection.add_leading([Item("tags")])
+    selection.add_leading(_first_share(answer, map(len, context.answer), budget * _ANSWER_SHARE))
+    selection.add(doubts)
+    selection.add(facts)
+    selection.add_leading(answer)
+    selection.add(lines)
+    selection.add(images)
+    selection.add_leading([Item("summary")])
+    if selection.kept.issuperset(lines):  # These boxes only repeat what the transcript says.
+        selection.add(boxes)
+    selection.add_leading(context.relations_among(selection.kept))
+    return context.render(selection.kept)
+
+
+class _Selection:
+    """Items are admitted by rendering them, so no estimate can overrun the budget."""
+
+    def __init__(self, context: Context, budget: int) -> None:
+        self._context = context
+        self._budget = budget
+        self.kept: set[Item] = set()
+        self.room = self._room_with([])
+
+    def add_leading(self, items: Sequence[Item]) -> int:
+        """Add items until one does not fit, and return how many did."""
+        sizes = range(1, len(items) + 1)
+        fitting = bisect_left(sizes, True, key=lambda size: self._room_with(items[:size]) < 0)
+        self.kept.update(items[:fitting])
+        self.room = self._room_with([])
+        return fitting
+
+    def add(self, items: Sequence[Item]) -> None:
+        """As `add_leading`, but an item that is too long does not hold up those after it."""
+        for _ in range(_ITEMS_PASSED_OVER):
+            items = items[self.add_leading(items) + 1 :]
+            if not items or self.room < _ROOM_WORTH_FILLING:
+                return
+
+    def _room_with(self, items: Sequence[Item]) -> int:
+        return self._budget - len(self._context.render(self.kept.union(items)))
+
+
+def _items(part: Part, numbers: Iterable[int]) -> list[Item]:
+    return [Item(part, number) for number in numbers]
+
+
+def _first_share(items: list[Item], lengths: Iterable[int], share: float) -> list[Item]:
+    """The fewest leading items that together are `share` characters long."""
+    return items[: bisect_left(list(accumulate(lengths)), share) + 1]

@@ -1,0 +1,112 @@
+"""The boxes worth a line of the context."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from foveal.evidence import Confidence, Corners, Evidence, Observation, Source
+from foveal.render.quoting import quote_field
+from foveal.render.relevance import pointed_to
+from foveal.render.transcript import Line, extent, weakest
+
+Grounding = Literal["prompted", "detected", "measured"]
+WEAKEST_GROUNDING_FIRST: tuple[Grounding, ...] = ("prompted", "detected", "measured")
+
+_GROUNDINGS: dict[Source, Grounding] = {"vlm": "prompted", "detector": "detected"}
+_SCORES: dict[Confidence, float] = {"high": 0.99, "medium": 0.7, "low": 0.4}
+_BEST_PROMPTED_SCORE = 0.9
+_LABEL_LENGTH = 32
+_NAME_LENGTH = 200
+_POINTED_TEXTS = 5
+
+
+@dataclass(frozen=True)
+class Primitive:
+    observation_id: str | None
+    image_id: str
+    box: Corners | None
+    ref: str
+    confidence: Confidence
+    grounding: Grounding
+    kind: str = "text"
+    match: int | None = None
+    """Its rank among the matches of `locate`."""
+
+    @property
+    def is_fact(self) -> bool:
+        """Whether it says something new, and does not just locate a part of the transcript."""
+        return self.kind != "text" or self.match is not None
+
+    def render(self, name: str, with_image: bool) -> str:
+        score = _SCORES[self.confidence]
+        if self.grounding == "prompted":
+            score = min(score, _BEST_PROMPTED_SCORE)
+        shape = f"type: box | box: {list(self.box)}" if self.box else "type: label"
+        line = f"- {name} | {shape} | ref: {self.ref} | confidence: {score}"
+        line += f" | grounding: {self.grounding}"
+        if self.kind not in ("text", "object"):
+            line += f" | kind: {self.kind}"
+        if self.match:
+            line += f" | match: {self.match}"
+        return f"{line} | image: {self.image_id}" if with_image else line
+
+
+def choose_primitives(evidence: Evidence, lines: Sequence[Line]) -> list[Primitive]:
+    """Best first: matches, what the question names, objects, blocks of text, short labels."""
+    seen = evidence.observations
+    positions = {observation.id: index for index, observation in enumerate(seen)}
+    matches = [positions[name] for name in evidence.matches if name in positions]
+    ranks = {index: rank for rank, index in enumerate(matches, 1)}
+    asked = pointed_to(evidence.task.instruction, [observation.text for observation in seen])
+    leading = dict.fromkeys(
+        [
+            *matches,
+            *(index for index in asked if seen[index].kind != "text"),
+            *[i for i in asked if seen[i].kind == "text" and seen[i].box][:_POINTED_TEXTS],
+            *(index for index, observation in enumerate(seen) if observation.kind != "text"),
+        ]
+    )
+    labels = [one for index, one in enumerate(seen) if index not in leading and _is_label(one)]
+    return [
+        *(_of_observation(seen[index], ranks.get(index)) for index in leading),
+        *_blocks(lines),
+        *(_of_observation(label) for label in labels),
+    ]
+
+
+def _is_label(seen: Observation) -> bool:
+    """Short text that someone might click. A short line of code is not that."""
+    on_grid = seen.place is not None and seen.place.column is not None
+    short = len(seen.text) <= _LABEL_LENGTH and len(seen.text.split()) <= 4
+    return seen.box is not None and short and not on_grid and any(map(str.isalnum, seen.text))
+
+
+def _of_observation(seen: Observation, match: int | None = None) -> Primitive:
+    ref = _excerpt(seen.text, _LABEL_LENGTH if seen.kind == "text" else _NAME_LENGTH)
+    if seen.kind == "code":
+        ref = quote_field(seen.text)  # Half of a QR code's address would mislead.
+    grounding = _grounding([seen])
+    return Primitive(
+        seen.id, seen.image_id, seen.box, ref, seen.confidence, grounding, seen.kind, match
+    )
+
+
+def _blocks(lines: Sequence[Line]) -> Iterator[Primitive]:
+    for (image_id, _), group in groupby(lines, lambda line: (line.image_id, line.block)):
+        block = list(group)
+        pieces = [piece for line in block for piece in line.pieces]
+        box = extent(pieces)
+        if box and not all(map(_is_label, pieces)):
+            opening = _excerpt(block[0].text.strip(), _LABEL_LENGTH * 3 // 4)
+            ref = f'{len(block)}-line text from "{opening}"'
+            yield Primitive(None, image_id, box, ref, weakest(pieces), _grounding(pieces))
+
+
+def _grounding(observations: Sequence[Observation]) -> Grounding:
+    present = (_GROUNDINGS.get(seen.source, "measured") for seen in observations)
+    return min(present, key=WEAKEST_GROUNDING_FIRST.index)
+
+
+def _excerpt(text: str, length: int) -> str:
+    return quote_field(text if len(text) <= length else text[: length - 1].rstrip() + "…")
