@@ -1,0 +1,1 @@
+"""Makes `cells.onnx`, the model that reads monospaced text cell by cell."""
