@@ -126,7 +126,7 @@ class Context:
             "relation": missing("relation", len(self.relations_among(kept))),
             "summary": missing("summary", 1) if evidence.summary else 0,
         }
-        return describe_omissions(tally, lost_lines, evidence.images)
+        return describe_omissions(tally, lost_lines, evidence)
 
 
 def _numbers(kept: Set[Item], part: Part) -> list[int]:

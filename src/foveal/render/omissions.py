@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from foveal.evidence import NORM, Box, ImageInfo
+from foveal.evidence import NORM, Box, Evidence, ImageInfo
 from foveal.geometry import clamp, whole_pixels
 from foveal.render.transcript import Line, extent
 
@@ -22,26 +22,30 @@ def count(number: int, noun: str) -> str:
 
 
 def describe_omissions(
-    tally: Mapping[str, int], lost_lines: Sequence[Line], images: Sequence[ImageInfo]
+    tally: Mapping[str, int], lost_lines: Sequence[Line], evidence: Evidence
 ) -> list[str]:
     """One line, or none if nothing is missing. `tally` names the weightiest loss first."""
     losses = [count(number, noun) for noun, number in tally.items() if number]
     if not losses:
         return []
     what = ", ".join(losses[:_KINDS_NAMED]) + (" and more" if losses[_KINDS_NAMED:] else "")
-    return [f"omitted: {what} | fetch: foveal analyze {_arguments(lost_lines, images)}"]
+    return [f"omitted: {what} | fetch: foveal analyze {_arguments(lost_lines, evidence)}"]
 
 
-def _arguments(lost_lines: Sequence[Line], images: Sequence[ImageInfo]) -> str:
+def _arguments(lost_lines: Sequence[Line], evidence: Evidence) -> str:
+    images, task = evidence.images, evidence.task
     with_losses = {line.image_id for line in lost_lines}
     concerned = [image for image in images if image.id in with_losses] or images
     image = concerned[0]
     arguments = reference(image) + (f" --pages {image.page}" if image.page else "")
     region = _region([line for line in lost_lines if line.image_id == image.id], image)
     # The text and JSON formats have no budget, so one call brings all of it.
-    if region:
-        arguments += f" --region {','.join(map(str, region))}"
-    arguments += " --format text" if lost_lines else " --format json"
+    if edges := region or task.region:
+        arguments += f" --region {','.join(f'{edge:g}' for edge in edges)}"
+    if lost_lines:
+        arguments += " --format text"
+    else:
+        arguments += " --format json" + (" | with: the same prompt" if task.instruction else "")
     return arguments + (" | likewise: later images" if concerned[1:] else "")
 
 
