@@ -1,0 +1,56 @@
+"""Exact, checkable text about an image, for agents that cannot see."""
+
+from foveal.api import Foveal, analyze, analyze_async
+from foveal.errors import (
+    AccessDeniedError,
+    CancelledError,
+    ClipboardError,
+    DamagedImageError,
+    DeadlineError,
+    EmptyImageError,
+    FovealError,
+    ImageNotFoundError,
+    InvalidImageError,
+    LimitError,
+    LockedFileError,
+    OcrUnavailableError,
+    SettingsError,
+    StoreError,
+    UnsupportedFormatError,
+    UsageError,
+)
+from foveal.evidence import Evidence, ImageInfo, Observation, Relation, Request
+from foveal.result import Result
+from foveal.settings import Settings, load_settings
+from foveal.version import __version__
+
+__all__ = [
+    "AccessDeniedError",
+    "CancelledError",
+    "ClipboardError",
+    "DamagedImageError",
+    "DeadlineError",
+    "EmptyImageError",
+    "Evidence",
+    "Foveal",
+    "FovealError",
+    "ImageInfo",
+    "ImageNotFoundError",
+    "InvalidImageError",
+    "LimitError",
+    "LockedFileError",
+    "Observation",
+    "OcrUnavailableError",
+    "Relation",
+    "Request",
+    "Result",
+    "Settings",
+    "SettingsError",
+    "StoreError",
+    "UnsupportedFormatError",
+    "UsageError",
+    "__version__",
+    "analyze",
+    "analyze_async",
+    "load_settings",
+]

@@ -83,3 +83,9 @@ class CancelledError(FovealError):
     """The caller gave the request up."""
 
     code = "cancelled"
+
+
+class StoreError(FovealError):
+    """The store cannot be used. A request goes on without it."""
+
+    code = "store"

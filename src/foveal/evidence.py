@@ -164,3 +164,16 @@ class Reading:
 
     observations: list[Observation] = field(default_factory=list)
     uncertainties: list[str] = field(default_factory=list)
+
+
+class PageReading(Record):
+    """All that was measured in one image or page, whatever the question. The store keeps it."""
+
+    width: int
+    height: int
+    area: Box
+    """The part of the whole image that the readers saw."""
+    picture_size: tuple[int, int]
+    """The size at which they saw it, which their boxes refer to."""
+    observations: list[Observation]
+    uncertainties: list[str]

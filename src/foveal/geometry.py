@@ -1,7 +1,8 @@
 """Box arithmetic. No I/O."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import product
 
 from foveal.evidence import Box, Corners
 
@@ -30,3 +31,25 @@ def clamp(box: Box, width: float, height: float) -> Box:
 def whole_pixels(box: Box) -> Corners:
     """Round outwards, so that nothing inside is lost."""
     return math.floor(box.x1), math.floor(box.y1), math.ceil(box.x2), math.ceil(box.y2)
+
+
+def project(box: Box, size: tuple[int, int], area: Box) -> Box:
+    """Where a box in a picture of `size` lies, when that picture is stretched over `area`."""
+    xs = [area.x1 + x * area.width / size[0] for x in (box.x1, box.x2)]
+    ys = [area.y1 + y * area.height / size[1] for y in (box.y1, box.y2)]
+    return Box(xs[0], ys[0], xs[1], ys[1])
+
+
+def touching_pairs(boxes: Sequence[Box], cell: float) -> list[tuple[int, int]]:
+    """The indexes of the boxes that share some area. Only those in one grid cell are compared."""
+    grid: dict[tuple[int, int], list[int]] = {}
+    pairs = set()
+    for index, box in enumerate(boxes):
+        columns = range(int(box.x1 // cell), int(box.x2 // cell) + 1)
+        rows = range(int(box.y1 // cell), int(box.y2 // cell) + 1)
+        near = set()
+        for place in product(columns, rows):
+            near.update(grid.setdefault(place, []))
+            grid[place].append(index)
+        pairs |= {(other, index) for other in near if intersection(box, boxes[other]).area}
+    return sorted(pairs)

@@ -1,0 +1,111 @@
+"""The Python interface, which every bridge calls too."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
+from typing import Any, TypedDict, Unpack
+
+from PIL import Image
+from pydantic import ValidationError
+
+from foveal import pipeline
+from foveal.errors import CancelledError, LimitError, UsageError
+from foveal.evidence import MAX_IMAGES, Detail, ImageInfo, Mode, Request
+from foveal.images.limits import too_many_pictures
+from foveal.result import Result
+from foveal.settings import Settings, load_settings
+from foveal.store import open_store
+
+Reference = str | PathLike[str] | bytes | Image.Image | Mapping[str, Any]
+References = Reference | Sequence[Reference]
+
+
+class RequestFields(TypedDict, total=False):
+    """The fields of `Request` beside `images`. None stands for the default."""
+
+    instruction: str | None
+    mode: Mode | None
+    detail: Detail | None
+    region: Sequence[float] | None
+    pages: Sequence[int] | None
+    model: str | None
+    max_objects: int | None
+    budget: int | None
+
+
+class Foveal:
+    """Reads images under one set of settings. Threads may share it."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or load_settings()
+        self.store = open_store(self.settings)
+        self._latest_references: Sequence[object] = ()
+
+    def analyze(self, images: References, **fields: Unpack[RequestFields]) -> Result:
+        return self.run(make_request(images, **fields))
+
+    async def analyze_async(self, images: References, **fields: Unpack[RequestFields]) -> Result:
+        """The work runs in a thread. Cancelling the task stops it."""
+        import asyncio
+
+        request, given_up = make_request(images, **fields), threading.Event()
+
+        def checkpoint() -> None:
+            if given_up.is_set():
+                raise CancelledError("The request was cancelled.")
+
+        try:
+            return await asyncio.to_thread(self.run, request, checkpoint)
+        finally:
+            given_up.set()
+
+    def run(self, request: Request, checkpoint: Callable[[], None] = lambda: None) -> Result:
+        """`checkpoint` is called often, and may raise to stop the work."""
+        self._latest_references = request.images
+        evidence = pipeline.run(request, self.settings, self.store, checkpoint)
+        return Result.of(evidence, request.budget, request.max_objects)
+
+    def picture(self, image: ImageInfo) -> Image.Image:
+        """The upright pixels that the boxes of this image or page refer to."""
+        return pipeline.redraw(image, self._latest_references, self.settings, self.store)
+
+
+def analyze(images: References, **fields: Unpack[RequestFields]) -> Result:
+    """Read one image or several, with settings from the environment and the config file.
+
+    >>> foveal.analyze("shot.png", instruction="What failed?").to_context()
+    """
+    return Foveal().analyze(images, **fields)
+
+
+async def analyze_async(images: References, **fields: Unpack[RequestFields]) -> Result:
+    """`analyze` for asyncio. Cancelling the task stops the work."""
+    return await Foveal().analyze_async(images, **fields)
+
+
+def make_request(images: object, **fields: object) -> Request:
+    """A checked request, from one reference or a list. A field of None takes its default."""
+    is_one = isinstance(images, str | bytes | bytearray | memoryview)
+    references = list(images) if isinstance(images, Sequence) and not is_one else [images]
+    if not references:
+        raise UsageError("No image was given. Give a path, a URL or the image's bytes.")
+    if len(references) > MAX_IMAGES:
+        raise too_many_pictures(len(references))
+    given = {name: value for name, value in fields.items() if value is not None}
+    try:
+        return Request.model_validate({"images": references, **given})
+    except ValidationError as error:
+        raise _explained(error) from None
+
+
+def _explained(error: ValidationError) -> UsageError | LimitError:
+    sentences = []
+    for fault in error.errors():
+        name = fault["loc"][0]
+        if fault["type"] == "too_long" and name == "pages":
+            return too_many_pictures(fault["ctx"]["actual_length"] or MAX_IMAGES + 1)
+        if fault["type"] == "extra_forbidden":
+            sentences.append(f"There is no field {name}. Use {', '.join(Request.model_fields)}.")
+        else:
+            sentences.append(f"Invalid {name}: {fault['msg'].removeprefix('Value error, ')}.")
+    return UsageError(" ".join(dict.fromkeys(sentences)))

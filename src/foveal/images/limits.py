@@ -1,0 +1,33 @@
+"""The limits on input. Each is checked before any pixel is decoded."""
+
+from foveal.errors import LimitError
+from foveal.evidence import MAX_IMAGES
+
+MAX_BYTES = 64 * 2**20
+MAX_PIXELS = 120_000_000
+
+
+def check_bytes(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise LimitError(
+            f"{name} is over the limit of {MAX_BYTES // 2**20} MB a file. Compress or split it."
+        )
+
+
+def check_pixels(size: tuple[int, int], name: str) -> None:
+    if size[0] * size[1] > MAX_PIXELS:
+        raise too_many_pixels(f"{name} ({size[0]}x{size[1]})")
+
+
+def too_many_pixels(name: str) -> LimitError:
+    return LimitError(
+        f"{name} is over the limit of {MAX_PIXELS // 10**6} megapixels an image. "
+        "Crop it or scale it down."
+    )
+
+
+def too_many_pictures(count: int) -> LimitError:
+    return LimitError(
+        f"{count} images or pages are over the limit of {MAX_IMAGES} a request. "
+        "Send them in several requests, or choose fewer pages."
+    )

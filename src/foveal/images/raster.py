@@ -1,0 +1,95 @@
+"""Files of pixels, decoded by Pillow."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Literal
+
+from PIL import Image
+
+from foveal.errors import DamagedImageError, FovealError, LimitError
+from foveal.evidence import Box
+from foveal.images.appearance import as_seen
+from foveal.images.limits import check_pixels, too_many_pixels
+from foveal.images.picture import Picture
+from foveal.images.view import Region, View, pixels_of
+
+# Our own limit takes the place of Pillow's warning, and its failures become our errors.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
+
+_PLUGINS = {"WEBP": "WebP", "TIFF": "Tiff", "AVIF": "Avif"}
+
+
+class Raster:
+    def __init__(self, data: bytes, name: str, file_format: str) -> None:
+        self._data, self._name, self._format = data, name, file_format
+        _register(file_format)
+        with decoding(name, file_format):
+            self._header = self._open()
+            check_pixels(self._header.size, name)
+            self._images_held: int = getattr(self._header, "n_frames", 1)
+        # The further images of a JPEG or HEIC are previews, depth maps and bursts.
+        self.page_count = 1 if file_format in ("JPEG", "HEIF") else self._images_held
+        self.unit: Literal["page", "frame"] | None = None
+        if self.page_count > 1:
+            self.unit = "page" if file_format == "TIFF" else "frame"
+
+    def check_limits(self, page: int) -> None:
+        if self.unit == "page":
+            with decoding(self._name, self._format):
+                self._header.seek(page - 1)
+            check_pixels(self._header.size, f"Page {page} of {self._name}")
+
+    def view(self, page: int, region: Region = None) -> View:
+        with decoding(self._name, self._format):
+            image = self._open()
+            if self.unit:
+                image.seek(page - 1)
+            check_pixels(image.size, self._name)
+            image = as_seen(image)
+        area = pixels_of(region, *image.size)
+        notes = []
+        if self._format == "HEIF" and self._images_held > 1:
+            notes.append(f"Only the main one of the file's {self._images_held} images was read.")
+        picture = Picture(image.crop(area) if region else image)
+        return View(picture, image.width, image.height, Box(*area), tuple(notes))
+
+    def close(self) -> None:
+        self._header.close()
+
+    def _open(self) -> Image.Image:
+        return Image.open(io.BytesIO(self._data), formats=[self._format])
+
+
+@contextmanager
+def decoding(name: str, file_format: str) -> Iterator[None]:
+    """Decoders report damage with exceptions of every type."""
+    try:
+        yield
+    except FovealError:
+        raise
+    except Image.DecompressionBombError as error:
+        raise too_many_pixels(name) from error
+    except MemoryError as error:
+        raise LimitError(f"{name} does not fit in this machine's memory. Scale it down.") from error
+    except Exception as error:
+        raise damaged(name, file_format) from error
+
+
+def damaged(name: str, file_format: str) -> DamagedImageError:
+    return DamagedImageError(
+        f"{name} is a cut-off or damaged {file_format} file. Save or download it again."
+    )
+
+
+def _register(file_format: str) -> None:
+    """Left alone, Pillow would import all its plugins to find one."""
+    if file_format == "HEIF":
+        import pi_heif
+
+        pi_heif.register_heif_opener()
+    elif file_format in _PLUGINS:
+        import_module(f"PIL.{_PLUGINS[file_format]}ImagePlugin")

@@ -1,0 +1,171 @@
+"""From a reference to the bytes of a file."""
+
+import base64
+import hashlib
+import io
+import os
+import re
+import stat
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import IO
+from urllib.parse import unquote, unquote_to_bytes
+
+from PIL import Image
+
+from foveal.errors import AccessDeniedError, ImageNotFoundError, InvalidImageError, UsageError
+from foveal.images.appearance import as_seen
+from foveal.images.limits import MAX_BYTES, check_bytes, check_pixels
+from foveal.images.paths import find_file, shown, unwrap
+from foveal.images.raster import decoding
+
+_STORED = re.compile(r"(?:(?:attachment:)?sha256:|foveal://image/)(.*)", re.IGNORECASE)
+_FIELD_OF_TYPE = {
+    "path": "path",
+    "url": "url",
+    "base64": "data",
+    "attachment": "id",
+    "resource": "uri",
+}
+_UNNAMED = "The image"
+
+
+@dataclass(frozen=True)
+class Original:
+    """A file as it was given."""
+
+    data: bytes = field(repr=False)
+    name: str = _UNNAMED
+    """What to call it in a message."""
+    repeatable: bool = False
+    """Whether its reference can cheaply be resolved again, so that it need not be held."""
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+
+@dataclass(frozen=True)
+class Resolver:
+    roots: Sequence[Path]
+    find_stored: Callable[[str], bytes]
+
+    def resolve(self, reference: object) -> Original:
+        match reference:
+            case str():
+                return self._from_text(reference)
+            case os.PathLike():
+                return self._from_path(os.fsdecode(reference))
+            case bytes() | bytearray() | memoryview():
+                check_bytes(len(reference), _UNNAMED)
+                return Original(bytes(reference))
+            case Image.Image():
+                return _from_pixels(reference)
+            case Mapping():
+                return self._from_object(reference)
+        raise UsageError(
+            f"An image cannot be given as {type(reference).__name__}. "
+            "Give a path, a URL, a sha256: reference, bytes or a PIL image."
+        )
+
+    def _from_text(self, pasted: str) -> Original:
+        text = unwrap(pasted)
+        if not text:
+            raise UsageError("The image reference is empty. Give a path or a URL.")
+        if text[:5].lower() == "data:":
+            return _from_data_url(text)
+        if stored := _STORED.fullmatch(text):
+            return self._from_store(stored[1])
+        if re.match(r"(?i)(?!file:)[a-z][a-z0-9+.-]+://", text):
+            raise UsageError(
+                f"This version cannot fetch {text.partition(':')[0][:20]}: URLs. "
+                "Download the image, and give its path."
+            )
+        return self._from_path(pasted)
+
+    def _from_object(self, reference: Mapping[object, object]) -> Original:
+        kind = reference.get("type")
+        if not isinstance(kind, str) or kind not in _FIELD_OF_TYPE:
+            raise UsageError(f'An image object needs a "type": {", ".join(_FIELD_OF_TYPE)}.')
+        value = reference.get(_FIELD_OF_TYPE[kind])
+        if not isinstance(value, str):
+            raise UsageError(f'An image of type {kind} needs the string "{_FIELD_OF_TYPE[kind]}".')
+        if kind == "path" and value:
+            return self._from_path(value)
+        if kind == "base64" and value[:5].lower() != "data:":
+            return _from_base64(value)
+        if kind == "attachment" and not _STORED.fullmatch(value):
+            return self._from_store(value.removeprefix("attachment:"))
+        return self._from_text(value)
+
+    def _from_store(self, digits: str) -> Original:
+        if not re.fullmatch(r"[0-9a-fA-F]{8,64}", digits):
+            raise UsageError("A sha256: reference needs 8 to 64 hexadecimal digits.")
+        return Original(self.find_stored(digits.lower()), f"sha256:{digits}", repeatable=True)
+
+    def _from_path(self, pasted: str) -> Original:
+        path = find_file(pasted, self.roots)
+        name = shown(str(path))
+        try:
+            facts = path.stat()
+            if stat.S_ISDIR(facts.st_mode):
+                raise UsageError(f"{name} is a folder. Give a file in it, or use `foveal batch`.")
+            check_bytes(facts.st_size, name)
+            with open(path, "rb", opener=_open_without_waiting) as stream:
+                return Original(read_stream(stream, name), name, stat.S_ISREG(facts.st_mode))
+        except FileNotFoundError as error:
+            raise ImageNotFoundError(f"There is no file {name}. Check the path.") from error
+        except OSError as error:
+            raise AccessDeniedError(
+                f"{name} cannot be opened: {error.strerror}. "
+                "Check its permissions, and that no other program has locked it."
+            ) from error
+
+
+def read_stream(stream: IO[bytes], name: str = _UNNAMED) -> bytes:
+    """All of a stream, but no more of an endless one than it takes to refuse it."""
+    data = stream.read(MAX_BYTES + 1)
+    check_bytes(len(data), name)
+    return data
+
+
+def _open_without_waiting(path: str, flags: int) -> int:
+    """Opening a named pipe would otherwise wait for a writer, for ever."""
+    no_wait = getattr(os, "O_NONBLOCK", 0)
+    descriptor = os.open(path, flags | no_wait)
+    if no_wait:
+        os.set_blocking(descriptor, True)
+    return descriptor
+
+
+def _from_data_url(url: str) -> Original:
+    header, comma, payload = url.partition(",")
+    if not comma:
+        raise InvalidImageError("The data URL has no comma. Write data:image/png;base64,<data>.")
+    check_bytes(len(payload) // 3, _UNNAMED)
+    if header.lower().rstrip().endswith("base64"):
+        return _from_base64(unquote(payload))
+    data = unquote_to_bytes(payload.encode(errors="replace"))
+    check_bytes(len(data), _UNNAMED)
+    return Original(data)
+
+
+def _from_base64(text: str) -> Original:
+    digits = "".join(text.split()).rstrip("=")
+    check_bytes(len(digits) * 3 // 4, _UNNAMED)
+    try:
+        return Original(base64.b64decode(digits + "=" * (-len(digits) % 4), "-_", validate=True))
+    except ValueError as error:
+        raise InvalidImageError(
+            "The image's data is not valid base64. Encode the whole file again."
+        ) from error
+
+
+def _from_pixels(image: Image.Image) -> Original:
+    check_pixels(image.size, _UNNAMED)
+    encoded = io.BytesIO()
+    with decoding(_UNNAMED, image.format or "image"):
+        as_seen(image.copy()).save(encoded, "PNG", compress_level=1)
+    return Original(encoded.getvalue())

@@ -1,0 +1,134 @@
+"""What can be set, and to what."""
+
+import os
+from collections.abc import Mapping
+from difflib import get_close_matches
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from platformdirs import user_cache_path
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
+
+from foveal.errors import SettingsError
+
+BackendName = Literal[
+    "local", "openrouter", "openai-compatible", "vllm", "ollama", "anthropic", "mock"
+]
+_OPENROUTER_MODEL = "xiaomi/mimo-v2.5"
+
+
+def _split_on(separator: str) -> BeforeValidator:
+    def split(value: object) -> object:
+        if isinstance(value, str):
+            return [part.strip() for part in value.split(separator) if part.strip()]
+        return value
+
+    return BeforeValidator(split)
+
+
+def _service_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("give a URL that starts with http:// or https://")
+    return parts._replace(path=parts.path.rstrip("/").removesuffix("/chat/completions")).geturl()
+
+
+def _network(text: str) -> str:
+    return str(ip_network(text, strict=False))
+
+
+def _folder(path: Path) -> Path:
+    try:
+        return path.expanduser().absolute()
+    except RuntimeError as error:
+        raise ValueError("its home folder is unknown, so give the full path") from error
+
+
+_ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+Folder = Annotated[Path, AfterValidator(_folder)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+
+class Fallback(_Strict):
+    """A model to try when those before it fail."""
+
+    model: str
+    headers: dict[str, SecretStr] = {}
+    body: dict[str, Any] = {}
+
+
+class Settings(_Strict):
+    """Explicit settings. `load_settings` fills them from the environment and the config file."""
+
+    backend: Annotated[BackendName, _ANY_CASE] = "local"
+    model: str | None = None
+    base_url: Annotated[str, AfterValidator(_service_url)] | None = None
+    api_key: SecretStr | None = None
+    headers: dict[str, SecretStr] = {}
+    body: dict[str, Any] = {}
+    fallbacks: tuple[Fallback, ...] = ()
+    passthrough: Annotated[tuple[str, ...], _split_on(",")] = ()
+    allow_networks: Annotated[
+        tuple[Annotated[str, AfterValidator(_network)], ...], _split_on(",")
+    ] = ()
+    ocr: Annotated[Literal["auto", "ppocr", "tesseract", "none"], _ANY_CASE] = "auto"
+    cache_dir: Folder = Field(default_factory=lambda: user_cache_path("foveal", appauthor=False))
+    cache_url: SecretStr | None = None
+    cache_max_mb: Annotated[int, Field(ge=0)] = 1024
+    roots: Annotated[tuple[Folder, ...], _split_on(os.pathsep)] = ()
+    token: SecretStr | None = None
+    timeout: Annotated[float, Field(gt=0)] = 300
+    sources: dict[str, str] = Field(default={}, repr=False, exclude=True)
+    """Where `load_settings` found each value."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _follow_the_backend(cls, values: Any) -> Any:
+        if isinstance(values, dict):
+            if values.get("base_url"):
+                values = {"backend": "openai-compatible", **values}
+            if str(values.get("backend")).lower() == "openrouter":
+                values = {"model": _OPENROUTER_MODEL, **values}
+        return values
+
+    @property
+    def key_source(self) -> str | None:
+        """Where the API key came from, or None without one."""
+        return self.sources.get("api_key", "argument") if self.api_key else None
+
+
+NAMES = tuple(name for name in Settings.model_fields if name != "sources")
+
+
+def require_known(name: str, where: str = "") -> None:
+    if name not in NAMES:
+        nearest = get_close_matches(name, NAMES, 1)
+        remedy = f"Did you mean {nearest[0]}?" if nearest else f"Choose from {', '.join(NAMES)}."
+        raise SettingsError(f"There is no setting {name!r}{where}. {remedy}")
+
+
+def validated(values: Mapping[str, object], sources: Mapping[str, str]) -> Settings:
+    """A failure names the setting and its source, but not the value, which may be a key."""
+    try:
+        return Settings.model_validate({**values, "sources": sources})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        source = sources.get(str(fault["loc"][0]))
+        raise SettingsError(
+            f"The setting {'.'.join(map(str, fault['loc']))}{f' (from {source})' if source else ''}"
+            f" cannot be used: {fault['msg'].removeprefix('Value error, ')}."
+        ) from None

@@ -1,0 +1,105 @@
+"""Images and readings, kept by content hash."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from foveal.errors import ImageNotFoundError, SettingsError, StoreError, UsageError
+from foveal.settings import Settings
+from foveal.store.sqlite import SqliteEntries
+
+_IMAGE, _READING = "v1:image:", "v1:reading:"
+_log = logging.getLogger(__name__)
+Stored = TypeVar("Stored", bound=BaseModel)
+
+
+class Entries(Protocol):
+    """Bytes by key, within a size limit. A damaged value is absent; failures are `StoreError`."""
+
+    location: str
+    limit_bytes: int
+
+    def get(self, key: str) -> bytes | None: ...
+    def put(self, key: str, value: bytes) -> None: ...
+    def keys(self, prefix: str) -> list[str]: ...
+    def size_bytes(self) -> int: ...
+    def clear(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class StoreStats:
+    location: str
+    images: int
+    readings: int
+    size_bytes: int
+    limit_bytes: int
+
+
+class Store:
+    """A failure while keeping or loading is logged, and the request goes on."""
+
+    def __init__(self, entries: Entries) -> None:
+        self._entries = entries
+        self._has_warned = False
+
+    def keep_image(self, sha256: str, data: bytes) -> None:
+        with self._forgiving():
+            if self._entries.get(_IMAGE + sha256) != data:
+                self._entries.put(_IMAGE + sha256, data)
+
+    def find_image(self, hash_prefix: str) -> bytes:
+        with self._forgiving():
+            keys = self._entries.keys(_IMAGE + hash_prefix)
+            if len(keys) > 1:
+                raise UsageError(f"sha256:{hash_prefix} fits {len(keys)} images. Give more digits.")
+            if keys and (data := self._entries.get(keys[0])):
+                return data
+        raise ImageNotFoundError(
+            f"The store at {self._entries.location} has no image sha256:{hash_prefix}. "
+            "It was never kept there, or has made room for newer ones. Give the file again."
+        )
+
+    def keep_reading(self, key: str, reading: BaseModel) -> None:
+        with self._forgiving():
+            self._entries.put(_READING + key, reading.model_dump_json().encode())
+
+    def load_reading(self, key: str, shape: type[Stored]) -> Stored | None:
+        with self._forgiving():
+            try:
+                return shape.model_validate_json(self._entries.get(_READING + key) or b"")
+            except ValidationError:
+                return None
+        return None
+
+    def stats(self) -> StoreStats:
+        entries = self._entries
+        images, readings = len(entries.keys(_IMAGE)), len(entries.keys(_READING))
+        return StoreStats(
+            entries.location, images, readings, entries.size_bytes(), entries.limit_bytes
+        )
+
+    def clear(self) -> None:
+        self._entries.clear()
+
+    @contextmanager
+    def _forgiving(self) -> Iterator[None]:
+        try:
+            yield
+        except StoreError as error:
+            if not self._has_warned:
+                _log.warning("%s Going on without it.", error)
+            self._has_warned = True
+
+
+def open_store(settings: Settings) -> Store:
+    """Nothing is created or opened until the store is used."""
+    if settings.cache_url:
+        raise SettingsError(
+            "This version has no Redis or Valkey store. "
+            "Unset FOVEAL_CACHE_URL (cache_url) to use the store on disk."
+        )
+    return Store(SqliteEntries(settings.cache_dir, settings.cache_max_mb * 2**20))

@@ -1,0 +1,28 @@
+"""No test sees the user's variables, home, config or store."""
+
+import os
+
+import pytest
+
+_OUR_VARIABLES = (
+    "FOVEAL_",
+    "VISION_TRANSLATE_",
+    "INTELLIGENTEYES_",
+    "OPENROUTER_",
+    "ANTHROPIC_",
+    "XDG_",
+    "WAYLAND_DISPLAY",
+    "DISPLAY",
+)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    for name in [name for name in os.environ if name.startswith(_OUR_VARIABLES)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
+    monkeypatch.setenv("FOVEAL_CONFIG", str(folder / "config.toml"))
+    monkeypatch.setenv("FOVEAL_CACHE_DIR", str(folder / "cache"))
+    return folder
