@@ -1,0 +1,77 @@
+"""`foveal analyze`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from foveal.api import Foveal, make_request
+from foveal.bridges.cli.options import FORMATS, request_options
+from foveal.bridges.cli.streams import emit, tell
+from foveal.images.resolve import read_stream
+from foveal.render.quoting import to_json
+from foveal.result import Result
+
+
+@click.command("analyze")
+@click.argument("images", nargs=-1, metavar="IMAGE...")
+@click.option("--clipboard", is_flag=True, help="Read the copied image.")
+@request_options
+@click.option(
+    "--format", "form", type=FORMATS, help="[default: readable on a terminal, context when piped]"
+)
+@click.option(
+    "--annotate",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="OUT.png",
+    help="Also save a picture of what was found.",
+)
+def command(
+    images: tuple[str, ...], clipboard: bool, form: str | None, annotate: Path | None, **fields: Any
+) -> None:
+    """Read screenshots, photos and PDFs.
+
+    IMAGE is a path, a file: or data: URL, the sha256: reference of an image
+    read before, or - for standard input.
+    """
+    if not images and not clipboard:
+        raise click.UsageError("Give an image's path, - for standard input, or --clipboard.")
+    if annotate:
+        from foveal.bridges.cli import pictures
+
+        pictures.check_destination(annotate, images)
+    references: list[object] = [_standard_input() if name == "-" else name for name in images]
+    if clipboard:
+        from foveal.images.clipboard import read_clipboard
+
+        references.append(read_clipboard())
+
+    foveal = Foveal()
+    result = foveal.run(make_request(references, **fields))
+    _present(result, form)
+    if annotate:
+        pictures.save(foveal, result, annotate, images)
+
+
+def _standard_input() -> bytes:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise click.UsageError("Nothing is piped in. Try: foveal analyze - < screenshot.png")
+    return read_stream(sys.stdin.buffer, "Standard input")
+
+
+def _present(result: Result, form: str | None) -> None:
+    if form == "json":
+        emit(to_json(result.to_dict(), indent=2 if sys.stdout.isatty() else None))
+    elif form == "text":
+        if text := result.to_text():
+            emit(text)
+        # Bare text has no room for them, yet "could not read" must not pass for "nothing there".
+        for doubt in result.uncertainties:
+            tell(f"Note: {doubt}")
+    elif form == "context" or not sys.stdout.isatty():
+        emit(result.to_context())
+    else:
+        from foveal.bridges.cli.terminal import show
+
+        show(result)

@@ -1,0 +1,120 @@
+"""`foveal batch`."""
+
+import glob
+import mimetypes
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from foveal.api import Foveal, make_request
+from foveal.bridges.cli.options import FORMATS, request_options
+from foveal.bridges.cli.streams import emit, tell
+from foveal.errors import EmptyImageError, FovealError, UnsupportedFormatError
+from foveal.render.quoting import to_json
+from foveal.result import Result
+
+
+class _File(NamedTuple):
+    path: str
+    promised: bool
+    """The user named it, or its name says that it is an image: it is never passed over."""
+
+
+@click.command("batch")
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@request_options
+@click.option("--format", "form", type=FORMATS, default="json", show_default=True)
+def command(paths: tuple[str, ...], form: str, **fields: Any) -> None:
+    """Read many files, and print one JSON line for each.
+
+    PATH is a file, a pattern, or a folder, which is searched to any depth. A bad
+    file gets a line that says why, and the exit code is then 1.
+    """
+    foveal = Foveal()
+    template = make_request(paths[0], **fields)  # A bad flag fails once, not for each file.
+    files = list(_files(paths))
+    tally: Counter[str] = Counter()
+    with _progress_bar() as progress:
+        for file in progress.track(files, description="Reading"):
+            line: dict[str, Any] = {"path": file.path}
+            try:
+                result = foveal.run(template.model_copy(update={"images": [file.path]}))
+                line |= {"status": "ok", **_content(result, form)}
+            except Exception as error:
+                if (
+                    isinstance(error, UnsupportedFormatError | EmptyImageError)
+                    and not file.promised
+                ):
+                    tally["skipped"] += 1
+                    continue
+                line |= {"status": "error", "error": _describe(error)}
+            tally[line["status"]] += 1
+            _emit_above(progress, to_json(line))
+
+    skipped = f", {tally['skipped']} skipped as not images" if tally["skipped"] else ""
+    tell(f"{tally['ok']} read, {tally['error']} failed{skipped}.")
+    if not tally["ok"] and not tally["error"]:
+        tell("Error: No image or PDF was found. Check the path.")
+    if tally["error"] or not tally["ok"]:
+        sys.exit(1)
+
+
+def _files(paths: Sequence[str]) -> Iterator[_File]:
+    for given_path in paths:
+        # Windows shells leave patterns to the program.
+        matches = [] if os.path.lexists(given_path) else glob.glob(given_path, recursive=True)
+        for path in sorted(matches) or [given_path]:
+            yield from _in_folder(path) if os.path.isdir(path) else [_File(path, True)]
+
+
+def _in_folder(top: str) -> Iterator[_File]:
+    unreadable: list[OSError] = []
+    for folder, subfolders, names in os.walk(top, onerror=unreadable.append):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        for name in sorted(names):
+            path = Path(folder, name)
+            kind = mimetypes.guess_type(name)[0] or ""
+            promised = kind.startswith("image/") or kind == "application/pdf"
+            # A named pipe would wait for ever.
+            if not name.startswith(".") and (promised or os.path.isfile(path)):
+                yield _File(str(path), promised)
+    for error in unreadable:
+        yield _File(error.filename, True)
+
+
+def _content(result: Result, form: str) -> dict[str, Any]:
+    if form == "text":
+        return {"text": result.to_text(), "uncertainties": result.uncertainties}
+    return {"context": result.to_context()} if form == "context" else {"evidence": result.to_dict()}
+
+
+def _describe(error: Exception) -> dict[str, str]:
+    if isinstance(error, FovealError):
+        return {"code": error.code, "message": str(error)}
+    message = f"Unexpected {type(error).__name__}. Run `foveal analyze` on this file to see where."
+    return {"code": FovealError.code, "message": message}
+
+
+def _progress_bar() -> Progress:
+    return Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        disable=not sys.stderr.isatty(),
+    )
+
+
+def _emit_above(progress: Progress, line: str) -> None:
+    if sys.stdout.isatty() and not progress.disable:
+        progress.console.out(line, highlight=False)
+    else:
+        emit(line)

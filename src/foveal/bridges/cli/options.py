@@ -1,0 +1,75 @@
+"""The flags that fill in a `Request`. Its defaults and limits stay with it."""
+
+import re
+from collections.abc import Callable
+from itertools import chain
+from typing import Any, TypeVar, get_args
+
+import click
+
+from foveal.evidence import MAX_IMAGES, Detail, Mode, Request
+from foveal.images.limits import too_many_pictures
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+FORMATS = click.Choice(["context", "json", "text"])
+_PAGE_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?")
+
+
+def parse_region(text: str) -> list[float]:
+    """Also as a context prints a box, with brackets and spaces."""
+    try:
+        x1, y1, x2, y2 = map(float, text.strip("[]() ").replace(",", " ").split())
+    except ValueError:
+        raise click.BadParameter("give four numbers from 0 to 1000, as in 0,500,1000,750") from None
+    return [x1, y1, x2, y2]
+
+
+def parse_pages(text: str) -> list[int]:
+    spans = []
+    for part in text.strip("[] ").split(","):
+        found = _PAGE_RANGE.fullmatch(part)
+        span = range(int(found[1]), int(found[2] or found[1]) + 1) if found else None
+        if not span:
+            raise click.BadParameter("give page numbers or rising ranges, as in 1,4-6")
+        spans.append(span)
+    if (total := sum(map(len, spans))) > MAX_IMAGES:
+        raise click.BadParameter(str(too_many_pictures(total)))
+    return list(chain(*spans))
+
+
+def request_options(command: Command) -> Command:
+    """Add the flags. Each reaches the command under its field's name, as None when not given."""
+
+    def default(field: str) -> str:
+        return f"  [default: {Request.model_fields[field].default}]"
+
+    options = [
+        click.option("-p", "--prompt", "instruction", help="The question, or the thing to locate."),
+        click.option(
+            "--mode", type=click.Choice(get_args(Mode)), help="What to look for." + default("mode")
+        ),
+        click.option(
+            "--detail",
+            type=click.Choice(get_args(Detail)),
+            help="How closely to look." + default("detail"),
+        ),
+        click.option(
+            "--region",
+            type=parse_region,
+            metavar="X1,Y1,X2,Y2",
+            help="Read only this part, from 0 to 1000 each way, at full resolution.",
+        ),
+        click.option(
+            "--pages", type=parse_pages, metavar="1,4-6", help="The pages of a PDF or TIFF."
+        ),
+        click.option("--model", help="A vision model, in place of the configured one."),
+        click.option(
+            "--budget", type=int, help="Most characters in a context." + default("budget")
+        ),
+        click.option(
+            "--max-objects", type=int, help="Most boxes in a context." + default("max_objects")
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command

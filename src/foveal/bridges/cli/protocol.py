@@ -1,0 +1,20 @@
+"""`foveal protocol`."""
+
+import click
+
+from foveal.bridges import protocol
+
+
+class _Unparsed(click.Command):
+    """Even a usage error must be answered in JSON, so click does not see the arguments."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.args = args
+        return args
+
+
+@click.command("protocol", cls=_Unparsed)
+@click.pass_context
+def command(ctx: click.Context) -> None:
+    """Answer an adapter in PROTOCOL v1."""
+    ctx.exit(protocol.main(ctx.args))

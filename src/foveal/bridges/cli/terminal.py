@@ -1,0 +1,44 @@
+"""Evidence as a person reads it. Image text is only ever a rich `Text`, which has no markup."""
+
+from rich.console import Console
+from rich.text import Text
+
+from foveal.evidence import Evidence
+from foveal.render.omissions import count, reference
+from foveal.render.quoting import inert, inert_lines
+from foveal.render.transcript import lay_out
+
+# Underlined as well, for terminals without colour. A mark in the margin would be copied along.
+_UNSURE = "yellow underline"
+
+
+def show(evidence: Evidence) -> None:
+    # Soft wrapping leaves long lines to the terminal, so they are copied whole.
+    console = Console(soft_wrap=True)
+
+    def say(text: str, style: str = "") -> None:
+        console.print(Text(inert_lines(text), style))
+
+    lines = lay_out(evidence)
+    for image in evidence.images:
+        page = f", page {image.page} of {image.page_count}" if image.page else ""
+        say(f"{reference(image)}, {image.width}x{image.height}{page}\n", "dim")
+        own_lines = [line for line in lines if line.image_id == image.id]
+        for number, line in enumerate(own_lines):
+            console.line(line.blanks_before if number else 0)
+            shown = Text(inert(line.text))
+            if not line.safe_to_copy:
+                shown.stylize(_UNSURE, len(line.text) - len(line.text.lstrip(" ")))
+            console.print(shown)
+        for seen in evidence.observations:
+            if seen.image_id == image.id and seen.kind != "text":
+                say(f"{seen.kind}: {seen.text} {list(seen.box or [])} ({seen.source})", "cyan")
+        console.line()
+
+    if evidence.answer:
+        say(f"{evidence.answer}\n", "bold")
+    say(evidence.summary, "dim")
+    if unsure := sum(not line.safe_to_copy for line in lines):
+        say(f"Check before copying: {count(unsure, 'underlined line')}.", "yellow")
+    for doubt in evidence.uncertainties:
+        say(doubt, "yellow")
