@@ -66,7 +66,8 @@ class _Job:
     def _originals(self) -> Iterator[Original]:
         """Every file is checked before the first is read, so that a refusal comes at once."""
         resolver = Resolver(self.settings.roots, self.store.find_image)
-        checked, pictures = [], 0
+        checked: list[object] = []
+        pictures = 0
         for reference in self.request.images:
             self.checkpoint()
             original = resolver.resolve(reference)
@@ -85,9 +86,9 @@ class _Job:
             for page in pages:
                 self.checkpoint()
                 reading, cached = self._recall_or_read(original.sha256, document, page)
-                numbers = (page, document.page_count) if document.unit else (None, None)
+                number, count = (page, document.page_count) if document.unit else (None, None)
                 last_notes = notes if page == pages[-1] else []
-                yield Sheet(original.sha256, *numbers, reading, cached, last_notes)
+                yield Sheet(original.sha256, number, count, reading, cached, last_notes)
         self.store.keep_image(original.sha256, original.data)
 
     def _recall_or_read(self, sha256: str, file: Document, page: int) -> tuple[PageReading, bool]:

@@ -21,7 +21,7 @@ _SIGNATURES = {
 }
 _OTHER_CONTENT = {
     rb"version https://git-lfs": "a Git LFS pointer. Run `git lfs pull` to get the image",
-    rb"(?i).{0,200}<(!doctype )?html": "a web page. Download the image itself, or take a screenshot",
+    rb"(?i).{0,200}<(!doctype )?html": "a web page. Save the image itself, or take a screenshot",
     rb".*<svg": "an SVG drawing. Export it as PNG or PDF",
     rb"PK\x03\x04": "an archive or an office document. Unpack it, or export it as PDF",
 }

@@ -15,6 +15,8 @@ class TextSpan:
     box: Box
     pitch: float | None = None
     """The width of a character, where the font is monospaced."""
+    turn: int = 0
+    """How the text is turned in the picture: 0, 90, 180 or 270 degrees, counter-clockwise."""
 
 
 @dataclass(frozen=True)

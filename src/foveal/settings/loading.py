@@ -84,7 +84,7 @@ def _build(found: dict[str, Found]) -> Settings:
 
 def _leads_elsewhere(stored: dict[str, Found], settings: Settings) -> bool:
     """Whether the config file names a service, and something above it chose another."""
-    service = {name: stored[name] for name in ("backend", "base_url") if name in stored}
+    service = {name: one for name, one in stored.items() if name in ("backend", "base_url")}
     return bool(service) and _service(_build(service)) != _service(settings)
 
 

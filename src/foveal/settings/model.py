@@ -110,6 +110,11 @@ class Settings(_Strict):
         """Where the API key came from, or None without one."""
         return self.sources.get("api_key", "argument") if self.api_key else None
 
+    @property
+    def lacks_key(self) -> bool:
+        """Whether the chosen backend cannot work without a key, and has none."""
+        return self.backend in ("openrouter", "anthropic") and not self.api_key
+
 
 NAMES = tuple(name for name in Settings.model_fields if name != "sources")
 

@@ -1,0 +1,113 @@
+"""PDF pages as pictures, with the part of their text layer that can be trusted."""
+
+import math
+import threading
+from contextlib import closing
+from typing import Literal
+
+import pypdfium2 as pdfium
+from PIL import Image
+
+from foveal.errors import LockedFileError
+from foveal.evidence import Box, Corners
+from foveal.geometry import project
+from foveal.images.pdf.glyphs import hide_text, read_glyphs
+from foveal.images.pdf.spans import join_spans
+from foveal.images.pdf.trust import visible_glyphs
+from foveal.images.picture import Picture
+from foveal.images.raster import damaged, decoding
+from foveal.images.view import Region, View, pixels_of
+
+_POINTS_AN_INCH = 72
+_PAGE_DPI, _REGION_DPI, _COARSE_DPI = 200, 400, 120
+_MOST_PIXELS = 16_000_000
+_LONGEST_SIDE = 30_000
+# PDFium is not thread-safe, not even across documents.
+_pdfium_in_use = threading.RLock()
+
+
+class Pdf:
+    unit: Literal["page", "frame"] | None = "page"
+
+    def __init__(self, data: bytes, name: str) -> None:
+        self._name = name
+        with _pdfium_in_use, decoding(name, "PDF"):
+            self._document = _open(data, name)
+            self._document.init_forms()  # Without it, filled-in fields are not drawn.
+            self.page_count: int = len(self._document)
+
+    def check_limits(self, page: int) -> None:
+        """A page of any size passes, as it is drawn at a resolution that fits."""
+
+    def view(self, page: int, region: Region = None) -> View:
+        with (
+            _pdfium_in_use,
+            decoding(self._name, "PDF"),
+            closing(self._document[page - 1]) as loaded,
+        ):
+            return _view(loaded, region)
+
+    def close(self) -> None:
+        with _pdfium_in_use:
+            self._document.close()
+
+
+def _open(data: bytes, name: str) -> pdfium.PdfDocument:
+    # PDFium mends a cut-off file silently, and would show what is left as if it were all.
+    last_end = data.rfind(b"%%EOF")
+    if last_end < 0 or data.find(b" obj", last_end) >= 0:
+        raise damaged(name, "PDF")
+    try:
+        return pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
+            raise LockedFileError(
+                f"{name} is locked with a password. Open it, and save or print an unlocked copy."
+            ) from error
+        raise
+
+
+def _view(page: pdfium.PdfPage, region: Region) -> View:
+    points: tuple[float, float] = page.get_size()
+    scale = _scale_for(*points, _PAGE_DPI)
+    size = drawn_size = _size_at(points, scale)
+    if region:
+        part = Box(*pixels_of(region, *size))
+        scale = max(scale, _scale_for(part.width / scale, part.height / scale, _REGION_DPI))
+        drawn_size = _size_at(points, scale)
+    window = pixels_of(region, *drawn_size)
+
+    image = _draw(page, scale, window)
+    spans = []
+    if glyphs := read_glyphs(page, drawn_size, window):
+        hide_text(page)
+        ground = _draw(page, scale, window)
+        spans = join_spans(visible_glyphs(glyphs, image, ground), ground)
+
+    notes = []
+    if (dpi := scale * _POINTS_AN_INCH) < _COARSE_DPI:
+        notes.append(
+            f"This large page was drawn at only {dpi:.0f} dpi, so small print may be missed. "
+            "Ask for a region to look closer."
+        )
+    area = project(Box(*window), drawn_size, Box(0, 0, *size))
+    return View(Picture(image, tuple(spans)), *size, area, tuple(notes))
+
+
+def _scale_for(width: float, height: float, dpi: int) -> float:
+    fitting = min(math.sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
+    return min(dpi / _POINTS_AN_INCH, fitting)
+
+
+def _size_at(points: tuple[float, float], scale: float) -> tuple[int, int]:
+    return math.ceil(points[0] * scale), math.ceil(points[1] * scale)
+
+
+def _draw(page: pdfium.PdfPage, scale: float, window: Corners) -> Image.Image:
+    width, height = _size_at(page.get_size(), scale)
+    margins = window[0], height - window[3], width - window[2], window[1]
+    # The library rounds each margin up to whole pixels.
+    crop = [(margin - 0.5) / scale for margin in margins]
+    with closing(page.render(scale, crop=crop)) as bitmap:
+        image: Image.Image = bitmap.to_pil().convert("RGB")
+    return image

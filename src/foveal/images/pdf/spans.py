@@ -1,0 +1,164 @@
+"""Glyphs, joined into lines and table cells."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median
+
+from PIL import Image
+
+from foveal.evidence import Box
+from foveal.geometry import clamp, enclosing, whole_pixels
+from foveal.images.pdf.glyphs import Glyph
+from foveal.images.pdf.trust import is_trustworthy
+from foveal.images.picture import TextSpan
+
+# Distances are in ems.
+_WORD_GAP = 0.15
+_CELL_GAP = 0.9
+_MONOSPACED_CELL_GAP = 1.5
+_GAP_THAT_MAY_HOLD_A_RULE = 0.35
+_BASELINE_SHIFT = 0.5
+_RULE_CONTRAST = 32
+_NARROW, _WIDE = set("iljtfrI.,:;!|'()[]"), set("abdeghmnopquwABCDEGHKMNOPQRSUVWXYZ0123456789=+")
+# Ligatures, and the radicals that some writers store in place of Han characters.
+_PRESENTATION_FORMS = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5]")
+_SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+
+Run = list[Glyph]
+
+
+def join_spans(glyphs: Sequence[Glyph], ground: Image.Image) -> list[TextSpan]:
+    """The spans that can be trusted. `ground`, the page without text, shows a table's rules."""
+    joiner = _Joiner(_monospaced_fonts(glyphs), ground)
+    spans = map(joiner.span, joiner.mended(joiner.runs(glyphs)))
+    return [span for span in spans if span.box.area and is_trustworthy(span.text)]
+
+
+class _Joiner:
+    def __init__(self, widths: dict[int, float], ground: Image.Image) -> None:
+        self._widths, self._ground = widths, ground
+
+    def runs(self, glyphs: Sequence[Glyph]) -> list[Run]:
+        runs: list[Run] = []
+        for glyph in glyphs:
+            if runs and self._continues(runs[-1][-1], glyph):
+                runs[-1].append(glyph)
+            else:
+                runs.append([glyph])
+        return runs
+
+    def mended(self, runs: list[Run]) -> Iterator[Run]:
+        """Some files paint a line in several goes, its bold words last."""
+        rows: dict[tuple[int, int], list[Run]] = defaultdict(list)
+        for run in runs:
+            rows[run[0].turn, round(_position(run[0])[1])].append(run)
+        for row in rows.values():
+            line, *others = sorted(row, key=lambda run: _position(run[0])[0])
+            for run in others:
+                if self._continues(line[-1], run[0]):
+                    spaced = _gap(line[-1], run[0]) > _WORD_GAP
+                    line += [replace(run[0], after_space=spaced), *run[1:]]
+                else:
+                    yield line
+                    line = run
+            yield line
+
+    def span(self, run: Run) -> TextSpan:
+        pitch = self._pitch(run)
+        main = max(run, key=lambda glyph: glyph.em)
+        text = _spelling(run[0], main)
+        for before, glyph in pairwise(run):
+            if pitch and before.text.isascii():
+                spaces = max(round(_step(before, glyph) / pitch) - 1, 0)
+            else:
+                spaces = glyph.after_space
+            text += " " * spaces + _spelling(glyph, main)
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = _PRESENTATION_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+        box = enclosing(box for glyph in run for box in (glyph.ink, _body(glyph)))
+        return TextSpan(text, clamp(box, *self._ground.size), pitch, run[0].turn)
+
+    def _continues(self, before: Glyph, glyph: Glyph) -> bool:
+        em = max(before.em, glyph.em)
+        shift = abs(_position(glyph)[1] - _position(before)[1]) / em
+        if before.turn != glyph.turn or shift > _BASELINE_SHIFT or _step(before, glyph) < -em:
+            return False
+        gap, monospaced = _gap(before, glyph), {before.font, glyph.font} <= self._widths.keys()
+        if gap > (_MONOSPACED_CELL_GAP if monospaced else _CELL_GAP):
+            return False
+        return gap < _GAP_THAT_MAY_HOLD_A_RULE or not self._ruled_apart(before, glyph)
+
+    def _ruled_apart(self, before: Glyph, glyph: Glyph) -> bool:
+        first, second = _upright(_body(before), before.turn), _upright(_body(glyph), glyph.turn)
+        between = _upright(Box(first.x2, first.y1, second.x1, first.y2), -glyph.turn % 360)
+        if not (between := clamp(between, *self._ground.size)).area:
+            return False
+        strip = self._ground.crop(whole_pixels(between)).convert("L")
+        size = (1, strip.height) if glyph.turn % 180 else (strip.width, 1)
+        shades = strip.resize(size, Image.Resampling.BOX).tobytes()
+        # A rule is darker than both its sides; the edge of a highlight is not.
+        return min(shades[0], shades[-1]) - min(shades) > _RULE_CONTRAST
+
+    def _pitch(self, run: Run) -> float | None:
+        plain = [glyph for glyph in run if glyph.text.isascii()]
+        if not plain or any(glyph.font not in self._widths for glyph in plain):
+            return None
+        width = self._widths[plain[0].font] * plain[0].em
+        steps = [_step(*pair) for pair in pairwise(run)]
+        # Letter spacing makes the grid a little wider or narrower than the font.
+        single = [step for step in steps if 0.7 * width < step < 1.3 * width]
+        return median(single) if single else width
+
+
+def _monospaced_fonts(glyphs: Sequence[Glyph]) -> dict[int, float]:
+    """The character width, in ems, of each font whose narrow and wide letters take equal room."""
+    widths: dict[int, dict[str, float]] = defaultdict(dict)
+    for glyph in glyphs:
+        if glyph.text.isascii():
+            widths[glyph.font][glyph.text] = _upright(glyph.cell, glyph.turn).width / glyph.em
+    found = {}
+    for font, by_letter in widths.items():
+        usual = median(by_letter.values())
+        alike = {letter for letter, width in by_letter.items() if abs(width - usual) < 0.02}
+        if len(alike) >= 0.8 * len(by_letter) and alike & _NARROW and alike & _WIDE:
+            found[font] = usual
+    return found
+
+
+def _spelling(glyph: Glyph, main: Glyph) -> str:
+    """A power or a footnote mark must not become a digit of the number before it."""
+    raised = _position(main)[1] - _position(glyph)[1] > 0.2 * main.em
+    small = glyph.em < 0.9 * main.em
+    return glyph.text.translate(_SUPERSCRIPTS) if raised and small else glyph.text
+
+
+def _upright(box: Box, turn: int) -> Box:
+    """The box in a frame where text with that turn runs from left to right."""
+    for _ in range(turn // 90):
+        box = Box(-box.y2, box.x1, -box.y1, box.x2)
+    return box
+
+
+def _position(glyph: Glyph) -> tuple[float, float]:
+    """How far along its line the glyph starts, and where its baseline is."""
+    return _upright(Box(*glyph.origin, *glyph.origin), glyph.turn)[:2]
+
+
+def _body(glyph: Glyph) -> Box:
+    """Its cell at the usual height of a line, as the heights that fonts state vary wildly."""
+    cell, baseline = _upright(glyph.cell, glyph.turn), _position(glyph)[1]
+    body = Box(cell.x1, baseline - 0.8 * glyph.em, cell.x2, baseline + 0.2 * glyph.em)
+    return _upright(body, -glyph.turn % 360)
+
+
+def _step(before: Glyph, glyph: Glyph) -> float:
+    return _position(glyph)[0] - _position(before)[0]
+
+
+def _gap(before: Glyph, glyph: Glyph) -> float:
+    gap = _upright(glyph.cell, glyph.turn).x1 - _upright(before.cell, before.turn).x2
+    return gap / max(before.em, glyph.em)
