@@ -1,0 +1,153 @@
+"""Cuts a page into columns and panes, in reading order, and leaves tables and chats whole."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from foveal.evidence import Box
+from foveal.geometry import enclosing
+from foveal.readers.text.line import Line, Pane
+
+_GUTTERS_TRIED = 12
+_PLACES_TRIED = 600
+Unit = tuple[Box, list[Line]]
+"""What no cut may pass through: a line, or a whole pane."""
+
+
+def cut_into_columns(lines: list[Line]) -> list[list[Line]]:
+    grouped: dict[Line | Pane, list[Line]] = {}
+    for line in lines:
+        grouped.setdefault(line.pane or line, []).append(line)
+    waiting = [[(enclosing(map(core, group)), group) for group in grouped.values()]]
+    columns = []
+    while waiting:
+        units = waiting.pop()
+        if parts := _cut(units):
+            waiting += reversed(parts)
+        elif units:
+            columns.append(_lines(units))
+    return columns
+
+
+def core(line: Line) -> Box:
+    """The line without the margin that detection leaves around it."""
+    x1, y1, x2, y2 = line.box
+    margin = 0.2 * min(x2 - x1, y2 - y1)
+    return Box(x1 + margin, y1 + margin, x2 - margin, y2 - margin)
+
+
+def _cut(units: list[Unit]) -> list[list[Unit]]:
+    """Above, left, right and below the best gutter; nothing where there is none."""
+    if len(units) < 2:
+        return []
+    height = float(np.median([min(line.box.height, line.box.width) for line in _lines(units)]))
+    bands = _bands(units)
+    for x, start, end in _gutters(bands, height):
+        # A running head or foot shares the gutter, but belongs to neither column.
+        if end - start > 3 and _gap(bands[start], bands[start + 1]) > 1.5 * height:
+            start += len(_lines(bands[start])) <= 3
+        if end - start > 3 and _gap(bands[end - 2], bands[end - 1]) > 1.5 * height:
+            end -= len(_lines(bands[end - 1])) <= 3
+        above, beside, below = (
+            [u for band in part for u in band]
+            for part in (bands[:start], bands[start:end], bands[end:])
+        )
+        left = [unit for unit in beside if unit[0].x2 <= x]
+        right = [unit for unit in beside if unit[0].x2 > x]
+        if left and right and _read_apart(left, right, height):
+            return [above, left, right, below]
+    return []
+
+
+def _bands(units: list[Unit]) -> list[list[Unit]]:
+    bands: list[list[Unit]] = []
+    bottom = -np.inf
+    for unit in sorted(units, key=lambda unit: unit[0].y1):
+        if unit[0].y1 > bottom:
+            bands.append([])
+        bands[-1].append(unit)
+        bottom = max(bottom, unit[0].y2)
+    return bands
+
+
+def _gap(above: list[Unit], below: list[Unit]) -> float:
+    return min(box.y1 for box, _ in below) - max(box.y2 for box, _ in above)
+
+
+def _gutters(bands: list[list[Unit]], height: float) -> Iterator[tuple[float, int, int]]:
+    """Upright strips of white, as a place and a run of bands, the tallest first."""
+    edges = sorted({box.x2 + 0.2 * height for band in bands for box, _ in band})
+    places = np.array(edges[:: len(edges) // _PLACES_TRIED + 1])
+    clear = np.ones((len(bands) + 2, len(places)), bool)
+    clear[[0, -1]] = False
+    left, right = np.zeros((2, len(bands) + 1, len(places)), int)
+    for index, band in enumerate(bands, 1):
+        for box, lines in band:
+            clear[index] &= (places > box.x2 + 0.19 * height) | (places < box.x1 - 0.19 * height)
+            left[index] += len(lines) * (places > box.x2)
+            right[index] += len(lines) * (places < box.x1)
+    left, right = left.cumsum(0), right.cumsum(0)
+
+    found = {}
+    for place, x in enumerate(places.tolist()):
+        for start, end in np.flatnonzero(np.diff(clear[:, place])).reshape(-1, 2).tolist():
+            counts = [int(side[end, place] - side[start, place]) for side in (left, right)]
+            if min(counts) >= 2:
+                found[-sum(counts), -min(counts), start, end, counts[0]] = x
+    for key in sorted(found)[:_GUTTERS_TRIED]:
+        yield found[key], key[2], key[3]
+
+
+def _read_apart(left: list[Unit], right: list[Unit], height: float) -> bool:
+    near = _nearest_strip(left, leftward=True), _nearest_strip(right, leftward=False)
+    boxes = [np.array([line.box for line in _lines(side)]) for side in (left, right)]
+    middles = [(side[:, 1] + side[:, 3]) / 2 for side in boxes]
+    fewer, more = sorted(middles, key=len)
+    apart = np.abs(fewer[:, None] - more).min(1) / height
+    abreast = apart < 0.9
+    if abreast.sum() < max(0.3 * len(fewer), 2):
+        # The two sides take turns, as in a chat; or one stands wholly above the other.
+        return any(_spans(pane, other) for pane, other in ((left, right), (right, left)))
+    if all(_flows(strip, height) for strip in near):
+        return True
+    return bool(abreast.sum() >= 3 and (apart[abreast] < 0.3).mean() < 0.6)
+
+
+def _spans(side: list[Unit], other: list[Unit]) -> bool:
+    """Whether a pane on one side stands beside all of the other."""
+    extent = enclosing(box for box, _ in other)
+    return any(lines[0].pane and box.y1 < extent.y1 and extent.y2 < box.y2 for box, lines in side)
+
+
+def _nearest_strip(units: list[Unit], leftward: bool) -> list[Unit]:
+    """The units up to the next gutter that hold more than a column of numbers or bullets."""
+    spans = sorted(
+        ((-box.x2, -box.x1) if leftward else (box.x1, box.x2), index)
+        for index, (box, _) in enumerate(units)
+    )
+    strip: list[Unit] = []
+    reach = -np.inf
+    for (start, end), index in spans:
+        if start > reach and any(len(line.text) > 4 for line in _lines(strip)):
+            break
+        strip.append(units[index])
+        reach = max(reach, end)
+    return strip
+
+
+def _flows(strip: list[Unit], height: float) -> bool:
+    """Whether these are lines that run on from each other, unlike the cells of a table."""
+    lines = [line for line in _lines(strip) if len(line.text) > 4]
+    if len(lines) < 3:
+        return False
+    widths = np.array([line.box.width for line in lines])
+    if any(line.pane for line in lines):
+        return enclosing(box for box, _ in strip).width > 10 * height
+    middles = np.sort([line.box.centre[1] for line in lines])
+    close_set = np.median(np.diff(middles)) < 1.75 * height
+    full = np.median(widths) > 0.7 * np.percentile(widths, 80)
+    return bool(close_set and full and np.percentile(widths, 60) > 7 * height)
+
+
+def _lines(units: list[Unit]) -> list[Line]:
+    return [line for _, lines in units for line in lines]

@@ -1,0 +1,119 @@
+"""Finds where lines of text are. The network sees one tile at a time, so memory follows the tile."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from foveal.evidence import Detail
+from foveal.geometry import covered
+from foveal.readers.text.line import Pixels, Quad, bounds, sides
+from foveal.readers.text.models import Checkpoint, detector
+from foveal.readers.text.strips import cut_padded
+
+_SHORT_SIDE: dict[Detail, int] = {"low": 1100, "auto": 2200, "high": 4400}
+_TILE_AREA = 1_100_000
+_TILE_WIDTH = 1400
+_OVERLAP = 48
+_STRIDE = 32
+_BORDER = 8
+_TEXT_PIXEL, _TEXT_BOX = 0.3 * 255, 0.5 * 255
+_SPREAD = 1.6
+_SMALL_TEXT, _HUGE_TEXT = 14, 110
+_SMALL_IMAGE = 1_000_000
+
+
+def search_scale(pixels: Pixels, detail: Detail) -> float:
+    """Only the short side counts, so that a long screenshot is never shrunk."""
+    return min(_SHORT_SIDE[detail] / min(pixels.shape[:2]), 1.0)
+
+
+def find_lines(pixels: Pixels, detail: Detail, checkpoint: Checkpoint) -> list[Quad]:
+    scale, area = search_scale(pixels, detail), pixels.shape[0] * pixels.shape[1]
+    quads = _find_at(pixels, scale, checkpoint)
+    heights = [min(sides(quad)) * scale for quad in quads]
+    if area <= _SMALL_IMAGE and detail != "low" and (not quads or np.median(heights) < _SMALL_TEXT):
+        return _find_at(pixels, min(math.sqrt(2 * _SMALL_IMAGE / area), 2), checkpoint) or quads
+    if max(heights, default=math.inf) > _HUGE_TEXT and min(pixels.shape[:2]) > 2 * _HUGE_TEXT:
+        return _with_huge_text(quads, _find_at(pixels, scale / 4, checkpoint), scale)
+    return quads
+
+
+def _with_huge_text(fine: list[Quad], coarse: list[Quad], scale: float) -> list[Quad]:
+    """Very large letters fall apart at full size, so a shrunken copy finds them."""
+    for quad in coarse:
+        height = min(sides(quad))
+        inside = [covered(bounds(other), bounds(quad)) > 0.6 for other in fine]
+        parts = [min(sides(other)) for other, within in zip(fine, inside, strict=True) if within]
+        if height * scale > _HUGE_TEXT and max(parts, default=height) > height / 2:
+            fine = [other for other, within in zip(fine, inside, strict=True) if not within]
+            fine.append(quad)
+    return fine
+
+
+def _find_at(pixels: Pixels, scale: float, checkpoint: Checkpoint) -> list[Quad]:
+    if scale != 1:
+        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+        pixels = np.asarray(cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=method))
+    return [quad / np.float32(scale) for quad in _outline(_likelihood(pixels, checkpoint))]
+
+
+def _likelihood(pixels: Pixels, checkpoint: Checkpoint) -> Pixels:
+    """How likely each pixel is the core of a line. Tiles are joined before any line is outlined."""
+    height, width = pixels.shape[:2]
+    joined = np.zeros((height, width), np.uint8)
+    columns = _split(width, _TILE_WIDTH)
+    for y1, y2 in _split(height, _TILE_AREA // (columns[0][1] + 2 * _OVERLAP)):
+        for x1, x2 in columns:
+            checkpoint()
+            if (pixels[y1:y2, x1:x2] == pixels[y1, x1]).all():
+                continue
+            (left, right), (top, bottom) = _widen(x1, x2, width), _widen(y1, y2, height)
+            tile = cut_padded(pixels, left, top, right, bottom)
+            batch = cv2.dnn.blobFromImage(tile, 1 / 127.5, mean=(127.5,) * 3, swapRB=True)
+            found = detector().run(None, {"x": batch})[0][0, 0]
+            joined[y1:y2, x1:x2] = found[y1 - top : y2 - top, x1 - left : x2 - left] * 255
+    return joined
+
+
+def _split(length: int, longest: int) -> list[tuple[int, int]]:
+    step = math.ceil(length / math.ceil(length / longest))
+    return [(start, min(start + step, length)) for start in range(0, length, step)]
+
+
+def _widen(start: int, end: int, length: int) -> tuple[int, int]:
+    start -= _OVERLAP if start else _BORDER
+    end += _OVERLAP if end < length else _BORDER
+    return start, start + math.ceil((end - start) / _STRIDE) * _STRIDE
+
+
+def _outline(likelihood: Pixels) -> list[Quad]:
+    cores = cv2.dilate((likelihood > _TEXT_PIXEL).view(np.uint8), np.ones((2, 2), np.uint8))
+    quads = []
+    for contour in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        centre, (length, height), angle = cv2.minAreaRect(contour)
+        x, y, across, down = cv2.boundingRect(contour)
+        mask = np.zeros((down, across), np.uint8)
+        cv2.fillPoly(mask, [contour - (x, y)], (1,))
+        mean = cv2.mean(likelihood[y : y + down, x : x + across], mask)[0]
+        if min(length, height) < 2 or mean < _TEXT_BOX:
+            continue
+        if (across - 1) * (down - 1) < 1.25 * length * height and across < 8 * down:
+            # A short word's outline is too ragged to show a slope.
+            centre, angle = (x + (across - 1) / 2, y + (down - 1) / 2), 0
+            length, height = across - 1, down - 1
+        # The network marks a shrunken core; this undoes the shrinking it was trained with.
+        spread = _SPREAD * length * height / (length + height)
+        quads.append(_rectangle(centre, length + spread, height + spread, angle))
+    return sorted(quads, key=lambda quad: (quad[0, 1], quad[0, 0]))
+
+
+def _rectangle(centre: Sequence[float], length: float, height: float, degrees: float) -> Quad:
+    quarters = round(degrees / 90)
+    if quarters % 2:
+        length, height = height, length
+    angle = math.radians(degrees - 90 * quarters)
+    turn = np.array([(math.cos(angle), math.sin(angle)), (-math.sin(angle), math.cos(angle))])
+    level = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (length / 2, height / 2)
+    return np.asarray(level @ turn + centre, np.float32)

@@ -1,0 +1,180 @@
+"""Finds character grids: a line that repeats at a fixed pitch, then the lines in step with it."""
+
+import itertools
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foveal.evidence import Box
+from foveal.geometry import enclosing
+from foveal.readers.text.cells import Cells, read_cells
+from foveal.readers.text.line import Pixels
+from foveal.readers.text.models import Checkpoint, in_parallel
+
+_SMALLEST_PITCH = 4.8
+_PROBED_CELLS = 48
+_ASTRAY = 0.2
+_NARROWEST_PANE, _WIDEST_GUTTER = 30, 6
+
+
+@dataclass
+class Grid:
+    pitch: float
+    origin: float
+    """The left edge of some cell, which is column 0."""
+    members: dict[Box, Cells] = field(default_factory=dict)
+    """Detected lines that lie on the grid, each with a sample of its cells."""
+
+    @property
+    def extent(self) -> Box:
+        return enclosing(self.members)
+
+    def column(self, x: float) -> float:
+        return (x - self.origin) / self.pitch
+
+    def x(self, column: float) -> float:
+        return self.origin + column * self.pitch
+
+    def refit(self) -> None:
+        xs = np.concatenate([cells.xs[cells.legible] for cells in self.members.values()])
+        columns = np.floor((xs - self.origin) / self.pitch) + 0.5
+        if np.ptp(columns) >= 5:
+            self.pitch, self.origin = map(float, np.polyfit(columns, xs, 1))
+
+
+def find_grids(pixels: Pixels, boxes: list[Box], checkpoint: Checkpoint) -> list[Grid]:
+    """`boxes` are level lines. None of them ends up in two grids."""
+    free = sorted(boxes, key=lambda box: -box.width / box.height)
+    grids: list[Grid] = []
+    for box in list(free):
+        checkpoint()
+        if box in free and box.width > 2.5 * box.height and (grid := _seed(pixels, box)):
+            _grow(pixels, grid, [other for other in free if other != box], checkpoint)
+            if _is_text(grid):
+                free = [other for other in free if other not in grid.members]
+                grids += _split_at_walls(pixels, grid)
+    return grids
+
+
+def walls(pixels: Pixels, area: Box) -> list[float]:
+    """Where an upright edge runs the whole height of `area`: a border, or a change of ground."""
+    x1, y1, x2, y2 = (max(round(value), 0) for value in area)
+    patch = pixels[y1 : y2 : max((y2 - y1) // 200, 1), x1:x2].astype(np.int16)
+    if min(patch.shape[:2]) < 2:
+        return []
+    edges = (np.abs(np.diff(patch, axis=1)).max(2) > 5).mean(0) > 0.93
+    return [float(x1 + x + 1) for x in np.flatnonzero(edges)]
+
+
+def _seed(pixels: Pixels, box: Box) -> Grid | None:
+    for pitch, origin in _rhythms(pixels, box):
+        grid, middle = Grid(pitch, origin), box.centre[1]
+        for least in (0.5, 0.8):
+            cells = _probe(pixels, grid, box, middle)
+            if cells.legible.sum() < 6 or cells.legible_share < least:
+                break
+            grid.members[box], middle = cells, cells.middle
+            grid.refit()
+        else:
+            return grid
+    return None
+
+
+def _rhythms(pixels: Pixels, box: Box) -> list[tuple[float, float]]:
+    """The strongest periods in the line's ink that could be a pitch, each with a cell's edge."""
+    x1, y1, x2, y2 = (max(round(value), 0) for value in box)
+    patch = pixels[y1:y2, x1:x2].sum(2, dtype=np.float32)
+    if not patch.size:
+        return []
+    ink = np.abs(patch - np.median(patch)).sum(0)
+    size = 1 << math.ceil(math.log2(len(ink) * 24))
+    spectrum = np.fft.rfft(ink - ink.mean(), size)
+    strength = np.abs(spectrum)
+    shortest = max(0.26 * box.height, _SMALLEST_PITCH)
+    band = np.arange(math.ceil(size / (0.8 * box.height)), int(size / shortest))
+    peaks = band[(strength[band] > strength[band - 1]) & (strength[band] >= strength[band + 1])]
+    # In a long proportional line no period stands out, and the model need not be asked.
+    floor = 2.2 * np.median(strength[band]) if len(band) and box.width > 8 * box.height else 0
+    found = []
+    for peak in sorted(peaks[strength[peaks] > floor], key=lambda peak: -strength[peak])[:2]:
+        pitch = size / peak
+        centre = x1 + 0.5 - np.angle(spectrum[peak]) / math.tau * pitch
+        found.append((float(pitch), float(centre - pitch / 2)))
+    return found
+
+
+def _probe(pixels: Pixels, grid: Grid, box: Box, middle: float, from_end: bool = False) -> Cells:
+    first, last = math.floor(grid.column(box.x1) + 0.3), math.ceil(grid.column(box.x2) - 0.3)
+    count = min(max(last - first, 1), _PROBED_CELLS)
+    return read_cells(
+        pixels, grid.x(last - count if from_end else first), middle, grid.pitch, count
+    )
+
+
+def _grow(pixels: Pixels, grid: Grid, boxes: list[Box], checkpoint: Checkpoint) -> None:
+    def probe(box: Box) -> Cells:
+        # Some are sampled at their far end, which is what pins the pitch down.
+        return _probe(pixels, grid, box, box.centre[1], from_end=round(box.y1) % 3 == 0)
+
+    waiting = [box for box in boxes if 0.8 < box.height / grid.pitch < 4.5]
+    while near := _within_reach(grid, waiting):
+        waiting = [box for box in waiting if box not in near]
+        probed = list(zip(near, in_parallel(probe, near, checkpoint), strict=True))
+        for box, cells in sorted(probed, key=lambda pair: -pair[1].legible.sum()):
+            if _in_step(grid, cells):
+                grid.members[box] = cells
+        grid.refit()
+
+
+def _within_reach(grid: Grid, boxes: list[Box]) -> list[Box]:
+    """Those under or over the grid so far; failing that, those beside it."""
+    x1, y1, x2, y2 = grid.extent
+    reach = 12 * grid.pitch
+    level = [box for box in boxes if box.y2 > y1 - reach and box.y1 < y2 + reach]
+    return [box for box in level if box.x2 > x1 and box.x1 < x2] or [
+        box for box in level if box.x2 > x1 - 3 * reach and box.x1 < x2 + 3 * reach
+    ]
+
+
+def _in_step(grid: Grid, cells: Cells) -> bool:
+    count = cells.legible.sum()
+    if not count or (cells.legible_share < 0.75 and count < 10):
+        return False
+    astray: NDArray[np.float32] = (cells.xs[cells.legible] - grid.origin) / grid.pitch % 1 - 0.5
+    if np.abs(astray).mean() > _ASTRAY:
+        return False
+    return count >= 4 or any(
+        abs(cells.middle - other.middle) < 0.25 * grid.pitch for other in grid.members.values()
+    )
+
+
+def _is_text(grid: Grid) -> bool:
+    """Digits are evenly spaced in most fonts, and a short word may be so by chance."""
+    text = "".join("".join(cells.characters[cells.legible]) for cells in grid.members.values())
+    return len(text) >= 10 and len({one for one in text if not one.isdigit()}) >= 6
+
+
+def _split_at_walls(pixels: Pixels, grid: Grid) -> list[Grid]:
+    """Panes side by side may share a grid. A drawn table differs in having narrow columns."""
+    extent = grid.extent
+    if extent.height < 6 * grid.pitch:
+        return [grid]
+    edges = [extent.x1, *walls(pixels, extent), extent.x2]
+    rooms = [(a, b) for a, b in itertools.pairwise(edges) if b - a > _WIDEST_GUTTER * grid.pitch]
+    if len(rooms) < 2 or any(b - a < _NARROWEST_PANE * grid.pitch for a, b in rooms):
+        return [grid]
+    parts = []
+    for start, end in itertools.pairwise([extent.x1, *(b for _, b in rooms[:-1]), extent.x2]):
+        part = Grid(grid.pitch, grid.origin)
+        for box, cells in grid.members.items():
+            inside = box._replace(x1=max(box.x1, start + 2), x2=min(box.x2, end - 1))
+            if inside.width > 1.5 * grid.pitch:
+                probed = cells if inside == box else _probe(pixels, part, inside, cells.middle)
+                if probed.legible.any():
+                    part.members[inside] = probed
+        if part.members:
+            part.refit()
+            parts.append(part)
+    return parts

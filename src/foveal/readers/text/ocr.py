@@ -1,0 +1,89 @@
+"""The steps from pixels to lines: find, set upright, read the grids, then read the rest."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from foveal.evidence import Box, Detail
+from foveal.geometry import enclosing
+from foveal.readers.text import scripts
+from foveal.readers.text.detection import find_lines
+from foveal.readers.text.line import Line, Pixels, Quad, corners, sides
+from foveal.readers.text.models import Checkpoint, in_parallel
+from foveal.readers.text.orientation import quarter_turns, recognise_any_way_up, turn_back
+from foveal.readers.text.panes import read_panes
+from foveal.readers.text.recognition import recognise
+from foveal.readers.text.strips import OTHER
+
+
+@dataclass(frozen=True)
+class Found:
+    lines: list[Line]
+    unread: list[Quad]
+    """Places that look like text and gave none."""
+
+
+def read_pixels(
+    pixels: Pixels, detail: Detail, languages: list[str], checkpoint: Checkpoint
+) -> Found:
+    quads = find_lines(pixels, detail, checkpoint)
+    panes = read_panes(pixels, quads, checkpoint)
+    # The cell model reads only upright text, so a page of it needs no other check.
+    turns = (
+        0 if len(panes.lines) > len(panes.leftover) else quarter_turns(pixels, quads, checkpoint)
+    )
+    if turns:
+        pixels = np.ascontiguousarray(np.rot90(pixels, turns))
+        panes = read_panes(pixels, find_lines(pixels, detail, checkpoint), checkpoint)
+
+    gaps = [line for line in panes.lines if line.text == OTHER]
+    guesses = [
+        *in_parallel(lambda gap: recognise(pixels, _loosened(gap)), gaps, checkpoint),
+        *in_parallel(lambda quad: recognise_any_way_up(pixels, quad), panes.leftover, checkpoint),
+    ]
+    settled = scripts.settle(pixels, guesses, languages, checkpoint)
+    filled = {gap: _filled(gap, line) for gap, line in zip(gaps, settled, strict=False)}
+    lines = _rejoin([filled.get(line, line) for line in panes.lines])
+    lines += [line for line in settled[len(gaps) :] if line]
+    unread = [
+        guess.quad
+        for guess, line in zip(guesses, settled, strict=True)
+        if not line and max(sides(guess.quad)) > 1.5 * min(sides(guess.quad))
+    ]
+    height, width = pixels.shape[:2]
+    return Found(
+        [replace(line, quad=turn_back(line.quad, turns, height, width)) for line in lines],
+        [turn_back(quad, turns, height, width) for quad in unread],
+    )
+
+
+def _loosened(gap: Line) -> Quad:
+    x1, y1, x2, y2 = gap.box
+    margin = 0.06 * (y2 - y1)
+    return corners(Box(x1 - margin, y1 - margin, x2 + margin, y2 + margin))
+
+
+def _filled(gap: Line, line: Line | None) -> Line:
+    """A run cut out of a row is never safe to copy: its ends may have caught a neighbour."""
+    if line is None or (line.confidence == "low" and len(line.text) < 3):
+        return gap
+    return replace(gap, text=line.text, confidence="low" if line.confidence == "low" else "medium")
+
+
+def _rejoin(lines: list[Line]) -> list[Line]:
+    """Put each run that was read apart back between its neighbours on the row."""
+    joined: list[Line] = []
+    for line in sorted(lines, key=lambda line: (line.box.y1, line.box.x1)):
+        last = joined[-1] if joined else None
+        if last and line.pane and last.pane is line.pane and last.box.y1 == line.box.y1:
+            spaces = round((line.box.x1 - last.box.x2) / line.pane.pitch)
+            if spaces < 3:
+                joined[-1] = replace(
+                    last,
+                    text=last.text + " " * spaces + line.text,
+                    quad=corners(enclosing([last.box, line.box])),
+                    confidence="low" if "low" in (last.confidence, line.confidence) else "medium",
+                )
+                continue
+        joined.append(line)
+    return joined

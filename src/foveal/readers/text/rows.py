@@ -1,0 +1,38 @@
+"""Where a grid's rows lie, including those that hold too little for the detector to notice."""
+
+import itertools
+
+import numpy as np
+
+from foveal.readers.text.grid import Grid
+
+_USUAL_STEP, _LONGEST_STEP = 2.25, 3.4  # in pitches
+
+
+def find_rows(grid: Grid) -> tuple[list[float], float]:
+    """The middle of every row from the grid's first line to its last, and the usual step."""
+    groups: list[list[tuple[float, int]]] = []
+    for middle, weight in sorted((c.middle, int(c.legible.sum())) for c in grid.members.values()):
+        if not groups or middle - groups[-1][-1][0] > 0.8 * grid.pitch:
+            groups.append([])
+        groups[-1].append((middle, weight))
+    seen = [max(group, key=lambda member: member[1])[0] for group in groups]
+    step = _step(np.diff(seen).tolist(), grid.pitch)
+
+    rows = seen[:1]
+    for above, below in itertools.pairwise(seen):
+        steps = (below - above) / step
+        if round(steps) > 1 and abs(steps - round(steps)) < 0.25:
+            rows += np.linspace(above, below, round(steps) + 1)[1:-1].tolist()
+        rows.append(below)
+    return rows, step
+
+
+def _step(gaps: list[float], pitch: float) -> float:
+    gaps = sorted(gap for gap in gaps if gap > 1.4 * pitch)
+    if not gaps:
+        return _USUAL_STEP * pitch
+    short = gaps[len(gaps) // 5]
+    step = float(np.mean([gap for gap in gaps if abs(gap / short - 1) < 0.15]))
+    # Where no two lines were found next to each other, every gap holds rows that were not.
+    return step / round(step / pitch / _USUAL_STEP) if step > _LONGEST_STEP * pitch else step
