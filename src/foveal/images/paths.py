@@ -65,10 +65,11 @@ def shown(text: str) -> str:
 
 def _readings(pasted: str) -> Iterator[str]:
     """What the text may stand for, the most literal first."""
-    yield pasted
     text = unwrap(pasted)
     if text.lower().startswith("file:"):
         text = str(path_of_file_url(text))
+    else:
+        yield pasted
     unescaped = re.sub(r"\\(\W)", r"\1", text.replace("'\\''", "'"))
     for spelling in (text, unescaped, unwrap(unescaped.removeprefix("@")), unquote(text)):
         yield spelling
@@ -128,7 +129,8 @@ def _advice(text: str, roots: Sequence[Path]) -> str:
         return f"Check the name. The temp folder here is {tempfile.gettempdir()}."
     if re.fullmatch(r"[A-Za-z0-9+/=\s]{200,}", text):
         return "If this is base64, put data:;base64, in front of it."
+    if roots:
+        return f"Check the path. FOVEAL_ROOTS allows only {', '.join(map(str, roots))}."
     if re.match(r"[/\\~%$]|\w+:", text):
         return "Check the path."
-    folders = ", ".join(map(str, roots or [Path.cwd()]))
-    return f"It was looked for in {folders}. Check the name, or give the full path."
+    return f"It was looked for in {Path.cwd()}. Check the name, or give the full path."

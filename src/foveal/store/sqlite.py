@@ -59,7 +59,7 @@ class SqliteEntries:
                 pass
             db.execute("COMMIT")
 
-        if len(value) < self.limit_bytes:
+        if len(value) < self.limit_bytes / 2:  # One file may not push out everything else.
             self._run(write)
 
     def keys(self, prefix: str) -> list[str]:
@@ -98,7 +98,8 @@ class SqliteEntries:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._path.touch(mode=0o600)  # Screenshots are private.
         with closing(sqlite3.connect(self._path, _SECONDS_FOR_A_LOCK, isolation_level=None)) as db:
-            db.execute("PRAGMA synchronous = NORMAL")
+            # Still safe against a killed process. After a power cut, damage is only a miss.
+            db.execute("PRAGMA synchronous = OFF")
             if not _pragma(db, "user_version"):
                 db.executescript(_SCHEMA)
             return work(db)
