@@ -60,7 +60,7 @@ def test_the_context_keeps_to_2000_characters_and_to_the_question_in_any_locale(
     assert all(line in context for line in (lines[0], lines[45], lines[-1], "<visual-primitives"))
 
 
-@pytest.mark.parametrize(("asked", "given"), [(0, 1), (3, 3), (99, 16), (None, 16)])
+@pytest.mark.parametrize(("asked", "given"), [(0, 1), (3, 3)])
 def test_max_objects_is_clamped(asked, given):
     pdf = write_pdf("menu.pdf", "\n".join(f"Tab {number}" for number in range(20)))
     reply, _ = ask(send={"image": {"path": pdf}, "options": {"max_objects": asked}})

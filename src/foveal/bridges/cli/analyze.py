@@ -40,7 +40,7 @@ def command(
     if annotate:
         from foveal.bridges.cli import pictures
 
-        pictures.check_destination(annotate, images)
+        pictures.check_destination(annotate)
     references: list[object] = [_standard_input() if name == "-" else name for name in images]
     if clipboard:
         from foveal.images.clipboard import read_clipboard
@@ -49,9 +49,9 @@ def command(
 
     foveal = Foveal()
     result = foveal.run(make_request(references, **fields))
-    _present(result, form)
     if annotate:
-        pictures.save(foveal, result, annotate, images)
+        pictures.save(foveal, result, annotate)
+    _present(result, form)
 
 
 def _standard_input() -> bytes:

@@ -1,30 +1,20 @@
 """`foveal batch`."""
 
-import glob
-import mimetypes
-import os
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from foveal.api import Foveal, make_request
+from foveal.bridges.cli.folders import list_files
 from foveal.bridges.cli.options import FORMATS, request_options
 from foveal.bridges.cli.streams import emit, tell
 from foveal.errors import EmptyImageError, FovealError, UnsupportedFormatError
 from foveal.render.quoting import to_json
 from foveal.result import Result
-
-
-class _File(NamedTuple):
-    path: str
-    promised: bool
-    """The user named it, or its name says that it is an image: it is never passed over."""
 
 
 @click.command("batch")
@@ -39,12 +29,14 @@ def command(paths: tuple[str, ...], form: str, **fields: Any) -> None:
     """
     foveal = Foveal()
     template = make_request(paths[0], **fields)  # A bad flag fails once, not for each file.
-    files = list(_files(paths))
+    files = list_files(paths)
     tally: Counter[str] = Counter()
     with _progress_bar() as progress:
         for file in progress.track(files, description="Reading"):
             line: dict[str, Any] = {"path": file.path}
             try:
+                if file.fault:
+                    raise file.fault
                 result = foveal.run(template.model_copy(update={"images": [file.path]}))
                 line |= {"status": "ok", **_content(result, form)}
             except Exception as error:
@@ -64,29 +56,6 @@ def command(paths: tuple[str, ...], form: str, **fields: Any) -> None:
         tell("Error: No image or PDF was found. Check the path.")
     if tally["error"] or not tally["ok"]:
         sys.exit(1)
-
-
-def _files(paths: Sequence[str]) -> Iterator[_File]:
-    for given_path in paths:
-        # Windows shells leave patterns to the program.
-        matches = [] if os.path.lexists(given_path) else glob.glob(given_path, recursive=True)
-        for path in sorted(matches) or [given_path]:
-            yield from _in_folder(path) if os.path.isdir(path) else [_File(path, True)]
-
-
-def _in_folder(top: str) -> Iterator[_File]:
-    unreadable: list[OSError] = []
-    for folder, subfolders, names in os.walk(top, onerror=unreadable.append):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        for name in sorted(names):
-            path = Path(folder, name)
-            kind = mimetypes.guess_type(name)[0] or ""
-            promised = kind.startswith("image/") or kind == "application/pdf"
-            # A named pipe would wait for ever.
-            if not name.startswith(".") and (promised or os.path.isfile(path)):
-                yield _File(str(path), promised)
-    for error in unreadable:
-        yield _File(error.filename, True)
 
 
 def _content(result: Result, form: str) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Saving the pictures that `--annotate` asks for."""
 
-import os
-from collections.abc import Sequence
+import hashlib
 from pathlib import Path
 
 from foveal.api import Foveal
@@ -13,32 +12,35 @@ from foveal.result import Result
 _SUFFIXES = (".png", ".jpg", ".jpeg")
 
 
-def check_destination(destination: Path, inputs: Sequence[str]) -> None:
+def check_destination(path: Path) -> None:
     """Refuse before the reading starts, not after it."""
-    if destination.suffix.lower() not in _SUFFIXES:
-        raise UsageError(f"Cannot save {destination}. Give --annotate a .png or .jpg name.")
-    if not destination.parent.is_dir():
-        raise UsageError(
-            f"Cannot save {destination}. Create the folder {destination.parent} first."
-        )
-    if destination.exists() and any(
-        os.path.exists(name) and destination.samefile(name) for name in inputs
-    ):
-        raise UsageError(f"{destination} is an image being read. Give --annotate another name.")
+    if path.suffix.lower() not in _SUFFIXES:
+        raise UsageError(f"Cannot save {path}. Give --annotate a .png or .jpg name.")
+    if not path.parent.is_dir():
+        raise UsageError(f"Cannot save {path}. Create the folder {path.parent} first.")
 
 
-def save(foveal: Foveal, result: Result, destination: Path, inputs: Sequence[str]) -> None:
+def save(foveal: Foveal, result: Result, destination: Path) -> None:
     """One picture for each image or page: OUT.png, or OUT-1.png, OUT-2.png and so on."""
     for number, image in enumerate(result.images, 1):
         several = len(result.images) > 1
         path = destination.with_stem(f"{destination.stem}-{number}") if several else destination
-        check_destination(path, inputs)
         found = [seen for seen in result.observations if seen.image_id == image.id]
-        drawn = annotate(foveal.picture(image), found)
         try:
-            drawn.save(path)
+            if _holds_an_input(path, result):
+                raise UsageError(f"{path} is an image being read. Give --annotate another name.")
+            annotate(foveal.picture(image), found).save(path)
         except OSError as error:
             raise AccessDeniedError(
                 f"Cannot save {path} ({error.strerror or error}). Give --annotate another place."
             ) from error
         tell(f"Saved {path}")
+
+
+def _holds_an_input(path: Path, result: Result) -> bool:
+    """By content, since the same file may have come as a URL or on standard input."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    return any(image.sha256 == digest for image in result.images)
