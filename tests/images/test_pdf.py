@@ -33,14 +33,22 @@ def test_lines_and_cells_are_separate_spans():
 
 
 def test_a_rule_parts_cells_that_stand_close():
-    cells = show("100") + show("200", x=100)
-    assert texts(cells) == ["100 200"]
-    assert texts(cells + "96 690 m 96 720 l S") == ["100", "200"]
+    cells = show("one") + show("two", x=100)
+    assert texts(cells) == ["one two"]
+    assert texts(cells + "96 690 m 96 720 l S") == ["one", "two"]
+
+
+def test_close_columns_of_figures_are_cells_but_thousands_stay_together():
+    assert texts(show("1 000") + show("2 000", x=109)) == ["1 000", "2 000"]
 
 
 def test_a_line_painted_in_several_goes_is_one_span():
     content = show("Do") + show("touch", x=112) + show("x", y=600) + show("not", 90.5, font="Bold")
     assert texts(content) == ["Do not touch", "x"]
+
+
+def test_an_unknown_bullet_does_not_cost_its_line():
+    assert texts(show("o", font="Broken") + show("First point", x=86)) == ["First point"]
 
 
 def test_a_power_does_not_join_its_number():

@@ -75,7 +75,7 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
         values = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(f"{path} is not valid TOML: {error}. Correct or delete it.") from error
-    if (version := values.pop("version", _VERSION)) != _VERSION:
+    if str(version := values.pop("version", _VERSION)) != str(_VERSION):
         raise SettingsError(
             f"{path} has version {version!r}, and this Foveal reads version {_VERSION}. "
             "Upgrade Foveal, or point FOVEAL_CONFIG elsewhere."

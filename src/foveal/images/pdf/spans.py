@@ -34,7 +34,7 @@ Run = list[Glyph]
 def join_spans(glyphs: Sequence[Glyph], ground: Image.Image) -> list[TextSpan]:
     """The spans that can be trusted. `ground`, the page without text, shows a table's rules."""
     joiner = _Joiner(_monospaced_fonts(glyphs), ground)
-    spans = map(joiner.span, joiner.mended(joiner.runs(glyphs)))
+    spans = (joiner.span(_past_bullet(run)) for run in joiner.mended(joiner.runs(glyphs)))
     return [span for span in spans if span.box.area and is_trustworthy(span.text)]
 
 
@@ -88,7 +88,9 @@ class _Joiner:
         if before.turn != glyph.turn or shift > _BASELINE_SHIFT or _step(before, glyph) < -em:
             return False
         gap, monospaced = _gap(before, glyph), {before.font, glyph.font} <= self._widths.keys()
-        if gap > (_MONOSPACED_CELL_GAP if monospaced else _CELL_GAP):
+        cell_gap = _MONOSPACED_CELL_GAP if monospaced else _CELL_GAP
+        # Columns of figures are set closer than columns of words.
+        if gap > (cell_gap / 2 if (before.text + glyph.text).isdigit() else cell_gap):
             return False
         return gap < _GAP_THAT_MAY_HOLD_A_RULE or not self._ruled_apart(before, glyph)
 
@@ -127,6 +129,11 @@ def _monospaced_fonts(glyphs: Sequence[Glyph]) -> dict[int, float]:
         if len(alike) >= 0.8 * len(by_letter) and alike & _NARROW and alike & _WIDE:
             found[font] = usual
     return found
+
+
+def _past_bullet(run: Run) -> Run:
+    """Bullets often come from fonts without an encoding, which should not cost their lines."""
+    return run[1:] if run[1:] and run[1].after_space and not is_trustworthy(run[0].text) else run
 
 
 def _spelling(glyph: Glyph, main: Glyph) -> str:
