@@ -82,7 +82,7 @@ def _token(rng: random.Random) -> str:
         (5, lambda: rng.choice(words)),
         (1, lambda: rng.choice(words).upper()),
         (2, lambda: (quote := rng.choice("'\"`")) + rng.choice(words) + quote),
-        (0.15, lambda: rng.choice(words).join(rng.choice(("“”", "‘’", "«»")))),
+        (0.9, lambda: rng.choice(words).join(rng.choice(("‘’", "‘’", "‘’", "“”", "«»")))),
         (1, lambda: rng.choice(("-", "--", "/", "./", "~/", "$", "@")) + rng.choice(words)),
         (2, lambda: rng.choice(OPERATORS.split())),
         (1, lambda: _mark(rng)),

@@ -1,5 +1,6 @@
 """Cuts a page into columns and panes, in reading order, and leaves tables and chats whole."""
 
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,6 +9,7 @@ from foveal.evidence import Box
 from foveal.geometry import enclosing
 from foveal.readers.text.line import Line, Pane
 
+_MOST_STRAYS = 3
 _GUTTERS_TRIED = 12
 _PLACES_TRIED = 600
 Unit = tuple[Box, list[Line]]
@@ -43,11 +45,8 @@ def _cut(units: list[Unit]) -> list[list[Unit]]:
     height = float(np.median([min(line.box.height, line.box.width) for line in _lines(units)]))
     bands = _bands(units)
     for x, start, end in _gutters(bands, height):
-        # A running head or foot shares the gutter, but belongs to neither column.
-        if end - start > 3 and _gap(bands[start], bands[start + 1]) > 1.5 * height:
-            start += len(_lines(bands[start])) <= 3
-        if end - start > 3 and _gap(bands[end - 2], bands[end - 1]) > 1.5 * height:
-            end -= len(_lines(bands[end - 1])) <= 3
+        start += _strays(bands[start:end], height)
+        end -= _strays(bands[start:end][::-1], height)
         above, beside, below = (
             [u for band in part for u in band]
             for part in (bands[:start], bands[start:end], bands[end:])
@@ -70,8 +69,17 @@ def _bands(units: list[Unit]) -> list[list[Unit]]:
     return bands
 
 
-def _gap(above: list[Unit], below: list[Unit]) -> float:
-    return min(box.y1 for box, _ in below) - max(box.y2 for box, _ in above)
+def _strays(bands: list[list[Unit]], height: float) -> int:
+    """How many leading bands share the gutter by chance: a running head, or the next headline."""
+    lines = 0
+    for count, (band, following) in enumerate(itertools.pairwise(bands[:-2]), 1):
+        lines += len(_lines(band))
+        if lines > _MOST_STRAYS:
+            break
+        a, b = (enclosing(box for box, _ in units) for units in (band, following))
+        if max(a.y1, b.y1) - min(a.y2, b.y2) > 1.5 * height:
+            return count
+    return 0
 
 
 def _gutters(bands: list[list[Unit]], height: float) -> Iterator[tuple[float, int, int]]:

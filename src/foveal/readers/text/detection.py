@@ -43,12 +43,13 @@ def find_lines(pixels: Pixels, detail: Detail, checkpoint: Checkpoint) -> list[Q
 def _with_huge_text(fine: list[Quad], coarse: list[Quad], scale: float) -> list[Quad]:
     """Very large letters fall apart at full size, so a shrunken copy finds them."""
     for quad in coarse:
-        height = min(sides(quad))
-        inside = [covered(bounds(other), bounds(quad)) > 0.6 for other in fine]
-        parts = [min(sides(other)) for other, within in zip(fine, inside, strict=True) if within]
-        if height * scale > _HUGE_TEXT and max(parts, default=height) > height / 2:
-            fine = [other for other, within in zip(fine, inside, strict=True) if not within]
-            fine.append(quad)
+        box, height = bounds(quad), min(sides(quad))
+        if height * scale <= _HUGE_TEXT:
+            continue
+        within = [q for q in fine if covered(bounds(q), box) > 0.7 or covered(box, bounds(q)) > 0.4]
+        parts = [other for other in within if min(sides(other)) > height / 2]
+        if not within or len(parts) > 1 or (parts and covered(box, bounds(parts[0])) < 0.6):
+            fine = [other for other in fine if not any(other is part for part in within)] + [quad]
     return fine
 
 

@@ -10,7 +10,12 @@ from foveal.readers.text import scripts
 from foveal.readers.text.detection import find_lines
 from foveal.readers.text.line import Line, Pixels, Quad, corners, sides
 from foveal.readers.text.models import Checkpoint, in_parallel
-from foveal.readers.text.orientation import quarter_turns, recognise_any_way_up, turn_back
+from foveal.readers.text.orientation import (
+    join_sideways,
+    quarter_turns,
+    recognise_any_way_up,
+    turn_back,
+)
 from foveal.readers.text.panes import read_panes
 from foveal.readers.text.recognition import recognise
 from foveal.readers.text.strips import OTHER
@@ -37,10 +42,9 @@ def read_pixels(
         panes = read_panes(pixels, find_lines(pixels, detail, checkpoint), checkpoint)
 
     gaps = [line for line in panes.lines if line.text == OTHER]
-    guesses = [
-        *in_parallel(lambda gap: recognise(pixels, _loosened(gap)), gaps, checkpoint),
-        *in_parallel(lambda quad: recognise_any_way_up(pixels, quad), panes.leftover, checkpoint),
-    ]
+    guesses = in_parallel(lambda gap: recognise(pixels, _loosened(gap)), gaps, checkpoint)
+    loose = in_parallel(lambda quad: recognise_any_way_up(pixels, quad), panes.leftover, checkpoint)
+    guesses += join_sideways(pixels, loose)
     settled = scripts.settle(pixels, guesses, languages, checkpoint)
     filled = {gap: _filled(gap, line) for gap, line in zip(gaps, settled, strict=False)}
     lines = _rejoin([filled.get(line, line) for line in panes.lines])

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from foveal.readers.text.line import Pixels, Quad, sides, turned
+from foveal.evidence import Box
+from foveal.geometry import enclosing, intersection
+from foveal.readers.text.line import Pixels, Quad, bounds, corners, sides, slope, turned
 from foveal.readers.text.models import Checkpoint, in_parallel
 from foveal.readers.text.recognition import Guess, recognise
 
@@ -70,6 +72,36 @@ def recognise_any_way_up(pixels: Pixels, quad: Quad) -> Guess:
         return upright
     close_call = any(best.merit < other.merit + _CLEAR_GAIN for other in (upright, *tried[1:]))
     return replace(best, doubt=_DOUBTFUL) if close_call else best
+
+
+def join_sideways(pixels: Pixels, guesses: list[Guess]) -> list[Guess]:
+    """The detector breaks a sideways number into a stack of digits, each lying on its side."""
+    stacks: list[list[Guess]] = []
+    for guess in sorted(guesses, key=lambda guess: bounds(guess.quad).y1):
+        box = bounds(guess.quad)
+        if box.width < 2 * box.height:
+            if stack := next((s for s in stacks if _rests_on(bounds(s[-1].quad), box)), None):
+                stack.append(guess)
+            else:
+                stacks.append([guess])
+    for stack in stacks:
+        if len(stack) > 1 and sum(map(_is_lying, stack)) > len(stack) / 2:
+            whole = recognise_any_way_up(pixels, corners(enclosing(bounds(g.quad) for g in stack)))
+            if whole.merit > 0.85 and len(whole.scores) >= max(len(stack), 3):
+                guesses = [guess for guess in guesses if guess not in stack] + [whole]
+    return guesses
+
+
+def _rests_on(above: Box, below: Box) -> bool:
+    width = max(above.width, below.width)
+    return intersection(above, below).width > 0.6 * width and below.y1 - above.y2 < 0.6 * width
+
+
+def _is_lying(guess: Guess) -> bool:
+    """Upright, one letter or digit is taller than it is wide."""
+    box = bounds(guess.quad)
+    too_wide = len(guess.scores) < 2 and guess.text.isascii() and box.width > box.height
+    return too_wide or abs(slope(guess.quad)) > 1
 
 
 def _opening(quad: Quad) -> Quad:

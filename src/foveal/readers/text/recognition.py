@@ -17,7 +17,7 @@ _STEP = 8
 _NARROWEST, _WIDEST = 64, 2400
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Guess:
     """What the recogniser made of one quad."""
 

@@ -46,7 +46,7 @@ SCRIPTS = (
     Script("\u1780-\u17ff", "khm"),
 )
 _SAMPLED_LINES = 5
-_ACCEPTED = 0.6
+_ACCEPTED, _OVERRULES = 0.6, 0.88
 _ACCENTED = re.compile("[À-ÃÈ-ÊÌÍÒ-ÕÙÚÝà-ãè-êìíò-õùúýĂăĐđĨĩŨũƠơƯư]")
 _NO_VOWEL = re.compile(r"(?<!\S)[B-DF-HJ-NP-TV-XĐb-df-hj-np-tv-xđ][cghmnprt]{1,3}(?![\w'’])")
 
@@ -120,7 +120,8 @@ def _read_in(
             native = len(re.findall(f"[{script.letters}]", text))
             if native >= (1 if script == VIETNAMESE else 2):
                 score = fmean([w.score for w in words], [len(w.text) for w in words])
-                if score >= least:
+                well_read = script != VIETNAMESE and guesses[i].merit > 0.95
+                if score >= (_OVERRULES if well_read else least):
                     lines[i] = Line(text, guesses[i].quad, "medium" if score > 0.8 else "low")
         return lines
 

@@ -1,0 +1,1 @@
+"""Speed and memory, measured on images that are drawn here. See docs/benchmarks.md."""

@@ -1,0 +1,71 @@
+"""The benchmark's images, each with the text drawn on it."""
+
+import random
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw
+
+from tests.drawing import MONO, SANS, draw_terminal, draw_text, font
+
+WORDS = """account backup billing cancel customer delivery device export folder invoice message
+network order parcel payment profile receipt refund report schedule search settings storage team
+ticket update upload voucher warning"""
+
+
+class Shot(NamedTuple):
+    image: Image.Image
+    text: str
+
+
+def screenshots() -> dict[str, Shot]:
+    rng = random.Random(0)
+    log, code, chat = _log(rng, 24), _code(rng, 30), _prose(rng, 18, 6)
+    return {
+        "terminal": Shot(draw_terminal(log, 14), log),
+        "editor at 2x": Shot(draw_text(code, MONO, 26, "#383a42", "#fafafa"), code),
+        "dialog": Shot(draw_text(dialog := _prose(rng, 5, 6), size=15, margin=40), dialog),
+        "phone at 3x": Shot(draw_text(chat, size=44, margin=60, spacing=2.6), chat),
+        "desktop 1080p": _desktop(rng, 1920, 1080, 14),
+    }
+
+
+def large_images() -> dict[str, Shot]:
+    rng = random.Random(1)
+    page, text = Image.new("RGB", (1080, 8000), "white"), _prose(rng, 198, 10)
+    page.paste(draw_text(text, size=22, spacing=1.8))
+    return {"4K desktop": _desktop(rng, 3840, 2160, 22), "1080x8000 page": Shot(page, text)}
+
+
+def _prose(rng: random.Random, lines: int, words: int) -> str:
+    sentences = (rng.choices(WORDS.split(), k=rng.randint(words // 2, words)) for _ in range(lines))
+    return "\n".join(" ".join(sentence).capitalize() for sentence in sentences)
+
+
+def _log(rng: random.Random, lines: int) -> str:
+    return "\n".join(
+        f"12:{n // 60:02}:{n % 60:02} {rng.choice(('INFO ', 'WARN ', 'ERROR'))}"
+        f" GET /{rng.choice(WORDS.split())}/{rng.getrandbits(40):010x} took={rng.randint(1, 999)}ms"
+        for n in range(lines)
+    )
+
+
+def _code(rng: random.Random, lines: int) -> str:
+    shapes = ("def {0}_{1}({2}):", "    for {0} in {2}.{1}():", '        yield {0}["{1}"] + 10')
+    return "\n".join(shapes[n % 3].format(*rng.sample(WORDS.split(), 3)) for n in range(lines))
+
+
+def _desktop(rng: random.Random, width: int, height: int, size: int) -> Shot:
+    """A menu, an article and a terminal, side by side."""
+    image = Image.new("RGB", (width, height), "white")
+    pen, texts = ImageDraw.Draw(image), []
+    for left, right, ground, ink, face, step, write in (
+        (0, 0.14, "#eef1f5", "#333333", SANS, 3.1, lambda n: _prose(rng, n // 2, 2)),
+        (0.14, 0.6, "white", "#111111", SANS, 1.7, lambda n: _prose(rng, n * 2 // 3, 12)),
+        (0.6, 1, "#1e1e1e", "#d4d4d4", MONO, 1.4, lambda n: _log(rng, n * 2 // 3)),
+    ):
+        pen.rectangle([left * width, 0, right * width, height], ground)
+        texts.append(write(int(height / size / step) - 2))
+        for row, line in enumerate(texts[-1].split("\n")):
+            place = round(left * width + size), round(size + row * size * step)
+            pen.text(place, line, ink, font(face, size))
+    return Shot(image, "\n".join(texts))

@@ -1,0 +1,119 @@
+"""Terminals and code come back character for character, spacing included."""
+
+import io
+import random
+import string
+
+import pytest
+from PIL import Image, ImageDraw
+
+import foveal
+from tests.drawing import MONO, SANS, draw_terminal, draw_text, font
+
+TRACEBACK = """\
+Traceback (most recent call last):
+  File "/srv/shop/cart.py", line 101, in total
+    return sum(row["price"] * row['qty'] for row in rows)
+               ~~~^^^^^^^^^
+KeyError: 'price'"""
+CODE = """\
+{
+  /*
+   * Retry `limit` times || give up.
+   */
+  "steps": [
+    {
+      "id": "a0O1lI",
+
+      "run": "ls -la | wc -l"
+    }
+  ]
+}"""
+LISTING = """\
+NAME            READY   STATUS             RESTARTS   AGE
+api-7d9f8b6c4   1/1     Running            0          10d
+db-0            0/1     CrashLoopBackOff   118        3h"""
+TREE = """\
+project/
+├── src/
+│   ├── main.py
+│   └── helpers.py
+└── README.md"""
+
+
+def beside(*images, gap=0, ground="#1e1e1e"):
+    size = sum(image.width + gap for image in images) - gap, max(image.height for image in images)
+    canvas, x = Image.new("RGB", size, ground), 0
+    for image in images:
+        canvas.paste(image, (x, 0))
+        x += image.width + gap
+    return canvas
+
+
+@pytest.mark.parametrize("text", [TRACEBACK, CODE, LISTING, TREE], ids=lambda text: text[:4])
+@pytest.mark.parametrize("size", [13, 16, 28])
+def test_a_terminal_is_read_exactly(text, size):
+    assert foveal.analyze(draw_terminal(text, size)).to_text() == text
+
+
+def test_a_light_theme_survives_jpeg():
+    saved = io.BytesIO()
+    draw_text(TRACEBACK, MONO, 15, "#383a42", "#fafafa", margin=4).save(saved, "JPEG", quality=70)
+    assert foveal.analyze(saved.getvalue()).to_text() == TRACEBACK
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_what_is_rated_high_is_right_where_spelling_is_no_help(seed):
+    rng = random.Random(seed)
+    characters = string.ascii_letters + string.digits + string.punctuation + "0O1lI|'`" * 3
+    lines = ["".join(rng.choices(characters, k=24)) for _ in range(12)]
+    image = draw_terminal("\n".join(lines), rng.randint(13, 20), spacing=rng.uniform(1.2, 1.6))
+    sure = [seen.text for seen in foveal.analyze(image).observations if seen.confidence == "high"]
+    assert len(sure) >= 4
+    assert set(sure) <= set(lines)
+
+
+def test_boxes_hold_their_cells():
+    image = draw_terminal(TRACEBACK, 20, margin=30, spacing=1.5)
+    carets = foveal.analyze(image).observations[3]
+    pitch = font(MONO, 20).getlength("0")
+    x1, y1, x2, y2 = carets.pixel_box
+    assert (x1, x2) == pytest.approx((30 + 15 * pitch, 30 + 27 * pitch), abs=3)
+    assert y1 <= 30 + 3 * 30 + 4 and 30 + 3 * 30 + 20 <= y2
+
+
+@pytest.mark.parametrize("gap", [1, 4, 8])
+def test_panes_side_by_side_are_read_one_after_the_other(gap):
+    left, right = draw_terminal(TRACEBACK), draw_terminal(LISTING + "\n" + TREE)
+    screen = beside(left, right, gap=gap)
+    ImageDraw.Draw(screen).line([(left.width, 0), (left.width, screen.height)], "#666666")
+    assert foveal.analyze(screen).to_text() == f"{TRACEBACK}\n\n{LISTING}\n{TREE}"
+
+
+def test_a_code_block_keeps_its_indentation_among_prose():
+    code = "def total(rows):\n    for row in rows:\n        yield row.price"
+    parts = [
+        draw_text("Add this function to the shopping cart module:", SANS, 16),
+        draw_text(code, MONO, 14, paper="#eeeeee"),
+        draw_text("Then restart the server and try again.", SANS, 16),
+    ]
+    page, y = Image.new("RGB", (460, 220), "white"), 0
+    for part in parts:
+        page.paste(part, (10, y))
+        y += part.height
+    assert f"module:\n\n{code}\n\nThen" in foveal.analyze(page).to_text()
+
+
+def test_a_cursor_is_not_a_character():
+    text = "user@host:~/shop$ git status --short\n M cart.py\nuser@host:~/shop$"
+    image = draw_terminal(text, 16, spacing=1.25)
+    pitch = font(MONO, 16).getlength("0")
+    ImageDraw.Draw(image).rectangle([16 + 18 * pitch, 56, 16 + 19 * pitch - 1, 75], "#d4d4d4")
+    assert foveal.analyze(image).to_text() == text
+
+
+def test_a_symbol_that_cannot_be_read_is_marked_and_never_high():
+    evidence = foveal.analyze(draw_terminal("Compiling shop v0.1.0\nstatus ☂ needs attention", 16))
+    assert evidence.to_text().startswith("Compiling shop v0.1.0\nstatus ")
+    assert evidence.observations[-1].text.endswith(" needs attention")
+    assert evidence.observations[-1].confidence != "high"
