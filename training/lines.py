@@ -10,7 +10,19 @@ from foveal.readers.text.strips import ACCENTED, ASCII, FRAMES, SYMBOLS
 
 WIDE_FILLER = "\0"
 """Stands in the second cell of a wide character."""
-LOOK_ALIKES = ("0Oo8BD", "1lI|i!j", "'`\",.", ":;.,", "-_~=^", "()[]{}", "5S2Z6G9gq", "mnrwuv")
+LOOK_ALIKES = (
+    "0O",
+    "0O",
+    "0Oo8BD",
+    "1lI",
+    "1lI|i!j",
+    "'`\",.",
+    ":;.,",
+    "-_~=^",
+    "()[]{}",
+    "5S2Z6G9gq",
+    "mnrwuv",
+)
 OPERATORS = "-> => == === != !== <= >= && || :: ++ -- ** // /* */ <- |> := ?. ?? ... </ /> <!-- __"
 WIDE = ((0x4E00, 0x5400), (0x3041, 0x3094), (0x30A1, 0x30F4), (0xAC00, 0xAE00), (0x1F300, 0x1F5FF))
 FOREIGN = ((0x430, 0x44F), (0x430, 0x44F), (0x3B1, 0x3B9), (0x5D0, 0x5EA))
@@ -88,7 +100,8 @@ def _token(rng: random.Random) -> str:
         (1, lambda: _mark(rng)),
         (1.5, lambda: f" {rng.choice(SYMBOLS.translate(dict.fromkeys(map(ord, '“”‘’'))))} "),
         (0.7, lambda: _splice(rng, rng.choice(words), rng.choice(ACCENTED))),
-        (0.7, lambda: rng.choice(FRAMES[:-2]) + rng.choice("──━═") * number(8)),
+        (0.7, lambda: rng.choice(FRAMES[:-2]) + rng.choice("──━═") * number(2, 8)),
+        (3, lambda: f" {rng.choice('-*-*' + string.punctuation)} "),
         (0.5, lambda: rng.choice(("├── ", "└── ", "│   ", "│ ", "| ", "+---"))),
         (0.1, lambda: "█" * number(3, 12) + "░" * number(8)),
     )

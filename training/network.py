@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from foveal.readers.text.strips import ALPHABET, CELL_HEIGHT, CELL_WIDTH
 
-_FEATURES = 256
+_FEATURES = 192
 _FAINTEST_INK = 40
 
 
@@ -31,17 +31,15 @@ class CellNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.shapes = nn.Sequential(
-            _layer(3, 32),
-            _layer(32, 48, stride=(2, 2)),
-            _layer(48, 48),
-            _layer(48, 64, stride=(2, 1)),
-            _layer(64, _FEATURES, (CELL_HEIGHT // 4, 7), (1, CELL_WIDTH // 2), (0, 1)),
+            _layer(3, 32, (4, 4), (2, 2)),
+            _layer(32, 48, stride=(2, 1)),
+            _layer(48, _FEATURES, (CELL_HEIGHT // 4, 7), (1, CELL_WIDTH // 2), (0, 1)),
         )
         # The rest of the row shows how this font draws its look-alikes.
         self.style = nn.Conv2d(_FEATURES, _FEATURES, 1)
         self.neighbours = nn.ModuleList(
             _layer(_FEATURES, _FEATURES, (1, 3), padding=(0, reach), dilation=reach)
-            for reach in (1, 2, 4, 1)
+            for reach in (1, 2)
         )
         self.verdict = nn.Conv2d(_FEATURES, len(ALPHABET) + 2, 1)
 
@@ -54,7 +52,7 @@ class CellNetwork(nn.Module):
             if depth == 1:
                 x = x + self.style(x.amax(3, keepdim=True))
             x = x + layer(x)
-        cells = self.verdict(x)[:, :, 0].transpose(1, 2).float()
+        cells = self.verdict(x)[:, :, 0].transpose(1, 2)
         return cells[..., :-2], cells[..., -2:]
 
 
@@ -62,7 +60,7 @@ def export(network: CellNetwork, path: Path) -> None:
     example = torch.zeros(1, CELL_HEIGHT, 8 * CELL_WIDTH, 3, dtype=torch.uint8)
     per_cell = {0: "strips", 1: "cells"}
     torch.onnx.export(
-        network.cpu().eval(),
+        network.eval(),
         (example,),
         path,
         input_names=["strips"],

@@ -79,7 +79,7 @@ def test_boxes_hold_their_cells():
     pitch = font(MONO, 20).getlength("0")
     x1, y1, x2, y2 = carets.pixel_box
     assert (x1, x2) == pytest.approx((30 + 15 * pitch, 30 + 27 * pitch), abs=3)
-    assert y1 <= 30 + 3 * 30 + 4 and 30 + 3 * 30 + 20 <= y2
+    assert y1 <= 30 + 3 * 30 + 4 and y2 >= 30 + 3 * 30 + 20
 
 
 @pytest.mark.parametrize("gap", [1, 4, 8])

@@ -1,4 +1,4 @@
-"""Finds where lines of text are. The network sees one tile at a time, so memory follows the tile."""
+"""Finds where lines of text are, one tile at a time, so that memory follows the tile."""
 
 import math
 from collections.abc import Sequence

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 Checkpoint = Callable[[], None]
-Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 _MOST_THREADS = 8
 
 

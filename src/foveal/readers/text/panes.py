@@ -18,7 +18,7 @@ from foveal.readers.text.strips import OTHER
 _SIDE_CELLS = 8
 _BLANK_ROWS_CROSSED = 3
 _SURE, _LIKELY = 0.97, 0.6
-_CLEAN_PANE = 0.9
+_CLEAN_PANE = 0.75
 _PIECE = re.compile(r"\S+(?: {1,2}\S+)*")
 _FOREIGN_WORD = rf"[^\W\d_]*{OTHER}(?:{OTHER}|[^\W\d_])*"
 _FOREIGN = re.compile(rf"{_FOREIGN_WORD}(?:.{{1,2}}?{_FOREIGN_WORD})*")

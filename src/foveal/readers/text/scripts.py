@@ -131,7 +131,7 @@ def _read_in(
 
 def _for_tesseract(pixels: Pixels, guess: Guess) -> Image.Image:
     """Dark on light, with a margin."""
-    grey = Image.fromarray(straighten(pixels, guess.quad, height=64)).convert("L")
-    if np.median(grey) < np.mean(grey):
-        grey = ImageOps.invert(grey)
-    return ImageOps.expand(grey, 12, fill=int(np.median(grey)))
+    grey = straighten(pixels, guess.quad, height=64).mean(2).astype(np.uint8)
+    if np.median(grey) < grey.mean():
+        grey = 255 - grey
+    return ImageOps.expand(Image.fromarray(grey), 12, fill=int(np.median(grey)))
