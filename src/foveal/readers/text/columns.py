@@ -153,7 +153,8 @@ def _flows(strip: list[Unit], height: float) -> bool:
         return enclosing(box for box, _ in strip).width > 10 * height
     middles = np.sort([line.box.centre[1] for line in lines])
     close_set = np.median(np.diff(middles)) < 1.75 * height
-    full = np.median(widths) > 0.7 * np.percentile(widths, 80)
+    justified = np.median((np.abs(widths[:, None] - widths) < height / 2).sum(1)) >= 10
+    full = justified or np.median(widths) > 0.7 * np.percentile(widths, 80)
     return bool(close_set and full and np.percentile(widths, 60) > 7 * height)
 
 

@@ -48,7 +48,9 @@ def read_pixels(
     settled = scripts.settle(pixels, guesses, languages, checkpoint)
     filled = {gap: _filled(gap, line) for gap, line in zip(gaps, settled, strict=False)}
     lines = _rejoin([filled.get(line, line) for line in panes.lines])
-    lines += [line for line in settled[len(gaps) :] if line]
+    for line in filter(None, settled[len(gaps) :]):
+        slot = panes.slots.get(line.box, line)
+        lines.append(replace(line, quad=slot.quad, pane=slot.pane))
     unread = [
         guess.quad
         for guess, line in zip(guesses, settled, strict=True)

@@ -1,28 +1,15 @@
 """Reads everything on a character grid, and says what is left for the general recogniser."""
 
-import math
-import re
 from dataclasses import dataclass, field
 
-import numpy as np
+from foveal.evidence import Box
+from foveal.geometry import covered
+from foveal.readers.text.grid import find_grids
+from foveal.readers.text.line import Line, Pixels, Quad, bounds, sides, slope
+from foveal.readers.text.models import Checkpoint
+from foveal.readers.text.sheet import Sheet
 
-from foveal.evidence import Box, Confidence
-from foveal.geometry import covered, intersection
-from foveal.readers.text.cells import Cells, read_cells
-from foveal.readers.text.grid import Grid, find_grids, walls
-from foveal.readers.text.line import Line, Pane, Pixels, Quad, bounds, corners, sides, slope
-from foveal.readers.text.models import Checkpoint, in_parallel
-from foveal.readers.text.rows import find_rows
-from foveal.readers.text.strips import OTHER
-
-_SIDE_CELLS = 8
-_BLANK_ROWS_CROSSED = 3
-_SURE, _LIKELY = 0.97, 0.6
-_CLEAN_PANE = 0.75
-_PIECE = re.compile(r"\S+(?: {1,2}\S+)*")
-_FOREIGN_WORD = rf"[^\W\d_]*{OTHER}(?:{OTHER}|[^\W\d_])*"
-_FOREIGN = re.compile(rf"{_FOREIGN_WORD}(?:.{{1,2}}?{_FOREIGN_WORD})*")
-_RULE = re.compile(r"[─━—_\ufffd]{8,}")
+_CLEAN_PAGE, _CLEAN_DARK_SCREEN, _STILL_A_GRID = 0.94, 0.8, 0.6
 
 
 @dataclass
@@ -30,6 +17,8 @@ class PaneReading:
     lines: list[Line] = field(default_factory=list)
     """Runs that the cell model could not read are among them, with OTHER as their text."""
     leftover: list[Quad] = field(default_factory=list)
+    slots: dict[Box, Line] = field(default_factory=dict)
+    """Where leftover lines lie on a grid that was too unclear to read; it still shows indents."""
 
 
 def read_panes(pixels: Pixels, quads: list[Quad], checkpoint: Checkpoint) -> PaneReading:
@@ -41,155 +30,16 @@ def read_panes(pixels: Pixels, quads: list[Quad], checkpoint: Checkpoint) -> Pan
         if not any(covered(member, box) > 0.9 for member in grid.members for box in boxes):
             continue  # A larger pane took these lines in.
         others = [box for box in boxes if not any(covered(m, box) > 0.99 for m in grid.members)]
-        sheet = _Sheet(pixels, grid, others, [line.box for line in reading.lines])
+        sheet = Sheet(pixels, grid, others, [line.box for line in reading.lines])
         sheet.read(checkpoint)
-        if sheet.is_clean():
+        if sheet.clarity() >= (_CLEAN_DARK_SCREEN if sheet.is_dark() else _CLEAN_PAGE):
             reading.leftover = [rest for quad in reading.leftover for rest in sheet.claim(quad)]
             reading.lines += sheet.lines()
+        elif sheet.clarity() >= _STILL_A_GRID and len(grid.members) > 2:
+            reading.slots |= sheet.slots()
     return reading
 
 
 def _is_level(quad: Quad) -> bool:
     length, height = sides(quad)
     return abs(slope(quad)) * length < 0.3 * height
-
-
-class _Sheet:
-    """The cells of one grid. `others` are detected lines that are not known to lie on it."""
-
-    def __init__(self, pixels: Pixels, grid: Grid, others: list[Box], taken: list[Box]) -> None:
-        self.pixels, self.grid, self.others, self.taken = pixels, grid, others, taken
-        self.middles, step = find_rows(grid)
-        self.pane = Pane(grid.pitch, step)
-        self.extent = grid.extent
-        self.left, self.right, self.walled = self._limits()
-        self.first = math.ceil(grid.column(self.left) - 0.3)
-        self.count = max(math.floor(grid.column(self.right) + 0.3) - self.first, 1)
-        self.rows: dict[float, Cells] = {}
-
-    def read(self, checkpoint: Checkpoint) -> None:
-        read = in_parallel(self._read_row, self.middles, checkpoint)
-        self.rows = dict(zip(self.middles, read, strict=True))
-        self._read_beyond(self.middles[0], -self.pane.step)
-        self._read_beyond(self.middles[-1], self.pane.step)
-        for box in self.taken:
-            self._erase(box)
-
-    def is_clean(self) -> bool:
-        """Scans and photographs of monospaced print are better left to the general recogniser."""
-        chances = np.concatenate(
-            [row.chances[row.inked & (row.characters != OTHER)] for row in self.rows.values()]
-        )
-        return len(chances) > 0 and bool((chances > 0.9).mean() >= _CLEAN_PANE)
-
-    def claim(self, quad: Quad) -> list[Quad]:
-        """The parts of a detected line that this pane does not account for."""
-        box, half = bounds(quad), self.pane.step / 2
-        area = Box(self.left, min(self.rows) - half, self.right, max(self.rows) + half)
-        if covered(box, area) < 0.05:
-            return [quad]
-        margin = 1.5 * self.grid.pitch
-        beyond = [box._replace(x2=self.left), box._replace(x1=self.right)]
-        parts = [
-            (part, wall)
-            for part, wall in zip(beyond, self.walled, strict=True)
-            if part.width > margin
-        ]
-        if box not in self.others or (all(wall for _, wall in parts) and self._accounts_for(box)):
-            return [corners(part) for part, _ in parts]
-        self._erase(box)
-        return [quad]
-
-    def lines(self) -> list[Line]:
-        lines = []
-        for middle, cells in self.rows.items():
-            text = "".join(cells.characters)
-            for run in _FOREIGN.finditer(text):
-                text = text[: run.start()] + " " * len(run[0]) + text[run.end() :]
-                box = self._box(middle, *run.span())
-                # Beside the text and unnoticed by the detector, it is a scroll bar or an icon.
-                if covered(box, self.extent) > 0.6 or any(
-                    covered(box, o) > 0.3 for o in self.others
-                ):
-                    lines.append(Line(OTHER, corners(box), "low", pane=self.pane))
-            for piece in _PIECE.finditer(text):
-                box = self._box(middle, *piece.span())
-                chances = cells.chances[max(piece.start() - 1, 0) : piece.end() + 1]
-                inside = intersection(box, self.extent).width > 0
-                if inside or cells.chances[slice(*piece.span())].min() > 0.9:
-                    lines.append(Line(piece[0], corners(box), _rate(chances.min()), pane=self.pane))
-        return lines
-
-    def _limits(self) -> tuple[float, float, tuple[bool, bool]]:
-        """A little wider than the known lines, up to a wall or to text that belongs elsewhere."""
-        x1, y1, x2, y2 = self.extent
-        pitch = self.grid.pitch
-        left, right = (
-            max(x1 - _SIDE_CELLS * pitch, 0),
-            min(x2 + _SIDE_CELLS * pitch, self.pixels.shape[1]),
-        )
-        grown = max(4 * pitch - self.extent.height / 2, 0)
-        found = walls(self.pixels, Box(left, y1 - grown, right, y2 + grown))
-        found = [x for x in found if not self._is_frame(x)]
-        before = [x for x in found if x < x1 + pitch]
-        after = [x for x in found if x > x2 - pitch]
-        left, right = max([left, *before]), min([right, *after])
-        for box in (*self.others, *self.taken):
-            if box.y2 > y1 and box.y1 < y2:
-                if box.x1 < left < box.x2 < x1 + pitch:
-                    left = box.x2
-                if x2 - pitch < box.x1 < right < box.x2:
-                    right = box.x1
-        return left, right, (bool(before), bool(after))
-
-    def _is_frame(self, x: float) -> bool:
-        """Whether a wall is the side of a table drawn in characters, which has corners."""
-        column = self.grid.column(x)
-        if abs(column % 1 - 0.5) > 0.25:
-            return False
-        left, top = self.grid.x(math.floor(column) - 2), self.middles[0] - self.pane.step
-        return bool(
-            read_cells(self.pixels, left, top, self.grid.pitch, 5).characters[2] in "┌┐╭╮╔╗"
-        )
-
-    def _read_row(self, middle: float) -> Cells:
-        return read_cells(self.pixels, self.grid.x(self.first), middle, self.grid.pitch, self.count)
-
-    def _read_beyond(self, middle: float, step: float) -> None:
-        """Closing braces and a last prompt lie past the lines that the detector found."""
-        blanks = 0
-        while blanks <= _BLANK_ROWS_CROSSED and 0 < (middle := middle + step) < len(self.pixels):
-            cells = self._read_row(middle)
-            if not cells.inked.any():
-                blanks += 1
-                continue
-            if cells.legible_share < 0.8 or abs(cells.middle - middle) > 0.3 * self.grid.pitch:
-                return
-            astray = self.grid.column(float(np.median(cells.xs[cells.legible][:1]))) % 1 - 0.5
-            if abs(astray) > 0.2 or _RULE.fullmatch("".join(cells.characters).strip()):
-                return
-            self.rows[middle], blanks = cells, 0
-
-    def _accounts_for(self, box: Box) -> bool:
-        under = [(row.inked[span], row.legible[span]) for row, span in self._under(box)]
-        inked, legible = (sum(int(pair[k].sum()) for pair in under) for k in (0, 1))
-        on_a_row = min(abs(box.centre[1] - middle) for middle in self.rows) < 0.2 * self.pane.step
-        return (on_a_row and box.height < 4 * self.grid.pitch) or legible >= max(0.8 * inked, 1)
-
-    def _erase(self, box: Box) -> None:
-        for row, span in self._under(box, reach=0.25):
-            row.characters[span] = " "
-
-    def _under(self, box: Box, reach: float = 0) -> list[tuple[Cells, slice]]:
-        start, end = (max(round(self.grid.column(x)) - self.first, 0) for x in (box.x1, box.x2))
-        top, bottom = box.y1 - reach * self.grid.pitch, box.y2 + reach * self.grid.pitch
-        return [(row, slice(start, end)) for y, row in self.rows.items() if top < y < bottom]
-
-    def _box(self, middle: float, start: int, end: int) -> Box:
-        half = min(self.pane.step / 2, 1.15 * self.grid.pitch)
-        x1, x2 = (self.grid.x(self.first + column) for column in (start, end))
-        return Box(x1, middle - half, x2, middle + half)
-
-
-def _rate(chance: float) -> Confidence:
-    return "high" if chance >= _SURE else "medium" if chance >= _LIKELY else "low"
