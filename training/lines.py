@@ -6,7 +6,7 @@ import string
 import sysconfig
 from pathlib import Path
 
-from foveal.readers.text.strips import ACCENTED, ASCII, FRAMES, SYMBOLS
+from foveal.readers.text.strips import ACCENTED, ASCII, SYMBOLS
 
 WIDE_FILLER = "\0"
 """Stands in the second cell of a wide character."""
@@ -24,6 +24,7 @@ LOOK_ALIKES = (
     "mnrwuv",
 )
 OPERATORS = "-> => == === != !== <= >= && || :: ++ -- ** // /* */ <- |> := ?. ?? ... </ /> <!-- __"
+BORDERS = "┌─┬┐ ├─┼┤ └─┴┘ ┌─┬┐ ├─┼┤ └─┴┘ ╭─┬╮ ╰─┴╯ ╔══╗ ╚══╝ ━━━━ ────"
 WIDE = ((0x4E00, 0x5400), (0x3041, 0x3094), (0x30A1, 0x30F4), (0xAC00, 0xAE00), (0x1F300, 0x1F5FF))
 FOREIGN = ((0x430, 0x44F), (0x430, 0x44F), (0x3B1, 0x3B9), (0x5D0, 0x5EA))
 STRAYS = ((0x100, 0x17E), (0x1EA0, 0x1EF9), (0x2200, 0x2211), (0x2600, 0x266F), (0xE0A0, 0xE0A2))
@@ -100,14 +101,20 @@ def _token(rng: random.Random) -> str:
         (1, lambda: _mark(rng)),
         (1.5, lambda: f" {rng.choice(SYMBOLS.translate(dict.fromkeys(map(ord, '“”‘’'))))} "),
         (0.7, lambda: _splice(rng, rng.choice(words), rng.choice(ACCENTED))),
-        (0.7, lambda: rng.choice(FRAMES[:-2]) + rng.choice("──━═") * number(2, 8)),
+        (0.7, lambda: _frame(rng)),
         (3, lambda: f" {rng.choice('-*-*' + string.punctuation)} "),
-        (0.5, lambda: rng.choice(("├── ", "└── ", "│   ", "│ ", "| ", "+---"))),
+        (1.5, lambda: rng.choice(("├── ", "└── ", "│   ", "│ ", " │ ", "| ", "┃ ", "║ ", "+---"))),
         (0.1, lambda: "█" * number(3, 12) + "░" * number(8)),
     )
     weights, choices = zip(*makers, strict=True)
     token: str = rng.choices(choices, weights)[0]()
     return token
+
+
+def _frame(rng: random.Random) -> str:
+    """A border of a drawn table: a start, a line, junctions and an end."""
+    start, line, junction, end = rng.choice(BORDERS.split())
+    return start + junction.join(line * rng.randint(2, 5) for _ in range(rng.randint(1, 3))) + end
 
 
 def _splice(rng: random.Random, word: str, character: str) -> str:

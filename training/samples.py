@@ -27,7 +27,7 @@ def make_samples(seed: int, sheets: int, held_out: bool = False) -> Samples:
 
 def _cut(rng: random.Random, sheet: Sheet, row: int, exact: bool) -> Samples:
     kind = 1 if exact else rng.random()
-    across, down, stretch = rng.gauss(0, 0.06), rng.gauss(0, 0.07), 1 + rng.gauss(0, 0.0007)
+    across, down, stretch = rng.gauss(0, 0.06), rng.gauss(0, 0.08), 1 + rng.gauss(0, 0.0007)
     if kind < 0.03:
         across, stretch = rng.uniform(-0.5, 0.5), 1 + rng.gauss(0, 0.015)
     elif kind < 0.045:

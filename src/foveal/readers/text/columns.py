@@ -116,9 +116,19 @@ def _read_apart(left: list[Unit], right: list[Unit], height: float) -> bool:
     if abreast.sum() < max(0.3 * len(fewer), 2):
         # The two sides take turns, as in a chat; or one stands wholly above the other.
         return any(_spans(pane, other) for pane, other in ((left, right), (right, left)))
-    if all(_flows(strip, height) for strip in near):
+    if all(_flows(strip, height) for strip in near) or any(_outruns(s, len(fewer)) for s in near):
         return True
-    return bool(abreast.sum() >= 3 and (apart[abreast] < 0.3).mean() < 0.6)
+    # Beside close-set lines, many rows line up by chance.
+    steps = np.diff(np.sort(more))
+    by_chance = 0.5 * height / np.median([*steps[steps > height / 2]] or [np.inf])
+    in_line = (apart[abreast] < 0.25).mean()
+    return bool(abreast.sum() >= 3 and in_line < np.clip(by_chance + 0.25, 0.5, 0.8))
+
+
+def _outruns(strip: list[Unit], lines_beside: int) -> bool:
+    """Whether a pane has far more rows than the other side has lines, so they share no table."""
+    rows = max(len({line.box.y1 for line in lines}) for _, lines in strip)
+    return 3 <= lines_beside < 0.6 * rows
 
 
 def _spans(side: list[Unit], other: list[Unit]) -> bool:

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.evidence import Box
-from foveal.geometry import enclosing
+from foveal.geometry import enclosing, intersection
 from foveal.readers.text.cells import Cells, read_cells
 from foveal.readers.text.line import Pixels
 from foveal.readers.text.models import Checkpoint, in_parallel
 
 _SMALLEST_PITCH = 4.8
 _PROBED_CELLS = 48
-_ASTRAY = 0.2
+_ASTRAY, _WANDERING = 0.2, 0.065
 _NARROWEST_PANE, _WIDEST_GUTTER = 30, 6
 
 
@@ -122,8 +122,9 @@ def _grow(pixels: Pixels, grid: Grid, boxes: list[Box], checkpoint: Checkpoint) 
     while near := _within_reach(grid, waiting):
         waiting = [box for box in waiting if box not in near]
         probed = list(zip(near, in_parallel(probe, near, checkpoint), strict=True))
+        extent = grid.extent
         for box, cells in sorted(probed, key=lambda pair: -pair[1].legible.sum()):
-            if _in_step(grid, cells):
+            if _in_step(grid, cells, beside=intersection(box, extent).width < 0):
                 grid.members[box] = cells
         grid.refit()
 
@@ -138,14 +139,15 @@ def _within_reach(grid: Grid, boxes: list[Box]) -> list[Box]:
     ]
 
 
-def _in_step(grid: Grid, cells: Cells) -> bool:
+def _in_step(grid: Grid, cells: Cells, beside: bool) -> bool:
     count = cells.legible.sum()
     if not count or (cells.legible_share < 0.75 and count < 10):
         return False
     astray: NDArray[np.float32] = (cells.xs[cells.legible] - grid.origin) / grid.pitch % 1 - 0.5
-    if np.abs(astray).mean() > _ASTRAY:
+    # Text of a slightly different pitch is legible in stretches, but wanders.
+    if astray.std() > _WANDERING or abs(astray.mean()) > (_ASTRAY if count > 12 else _ASTRAY / 2):
         return False
-    return count >= 4 or any(
+    return (count >= 4 and not beside) or any(
         abs(cells.middle - other.middle) < 0.25 * grid.pitch for other in grid.members.values()
     )
 

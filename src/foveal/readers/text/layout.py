@@ -1,6 +1,7 @@
 """Gives each line its place in the transcript: its block, its row and, on a grid, its column."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -18,14 +19,12 @@ def arrange(lines: list[Line]) -> list[tuple[Line, Place]]:
     """The lines in reading order."""
     levelled = dict(zip(_level(lines), lines, strict=True))
     blocks = [
-        list(rows)
-        for column in cut_into_columns(list(levelled))
-        for _, rows in itertools.groupby(_rows(column), key=_pane)
+        block for column in cut_into_columns(list(levelled)) for block in _by_pane(_rows(column))
     ]
     return [
         (levelled[line], Place(block=block, row=row, column=column))
-        for block, rows in enumerate(blocks)
-        for line, row, column in _number(rows)
+        for block, (pane, rows) in enumerate(blocks)
+        for line, row, column in _number(rows, pane)
     ]
 
 
@@ -59,12 +58,19 @@ def _abreast(one: Line, other: Line) -> bool:
     return abs(a.centre[1] - b.centre[1]) < 0.55 * height and not stacked
 
 
-def _pane(row: Row) -> Pane | None:
-    return next((line.pane for line in sorted(row, key=lambda x: -len(x.text)) if line.pane), None)
+def _by_pane(rows: list[Row]) -> list[tuple[Pane | None, list[Row]]]:
+    """Runs of rows on one grid. A monospaced column of an ordinary table does not count."""
+    panes = [max(row, key=lambda line: len(line.text) if line.pane else 0).pane for row in rows]
+    votes: Counter[Pane | None] = Counter()
+    for pane, row in zip(panes, rows, strict=True):
+        worded = any(sum(map(str.isalpha, line.text)) > 2 for line in row if not line.pane)
+        votes[pane] += -1 if worded else 1
+    kept = [pane if votes[pane] > 0 else None for pane in panes]
+    runs = itertools.groupby(zip(kept, rows, strict=True), key=lambda pair: pair[0])
+    return [(pane, [row for _, row in run]) for pane, run in runs]
 
 
-def _number(rows: list[Row]) -> Iterator[tuple[Line, int, int | None]]:
-    pane = _pane(rows[0])
+def _number(rows: list[Row], pane: Pane | None) -> Iterator[tuple[Line, int, int | None]]:
     middles = [
         np.mean([x.box.centre[1] for x in row if x.pane is pane or not pane]) for row in rows
     ]

@@ -54,7 +54,7 @@ def read_pixels(
     unread = [
         guess.quad
         for guess, line in zip(guesses, settled, strict=True)
-        if not line and max(sides(guess.quad)) > 1.5 * min(sides(guess.quad))
+        if not line and max(sides(guess.quad)) > 2 * min(sides(guess.quad))
     ]
     height, width = pixels.shape[:2]
     return Found(

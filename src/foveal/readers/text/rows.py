@@ -6,17 +6,17 @@ import numpy as np
 
 from foveal.readers.text.grid import Grid
 
-_USUAL_STEP, _LONGEST_STEP = 2.25, 3.4  # in pitches
+_SHORTEST_STEP, _USUAL_STEP, _LONGEST_STEP = 1.4, 2.25, 3.4  # in pitches
 
 
 def find_rows(grid: Grid) -> tuple[list[float], float]:
     """The middle of every row from the grid's first line to its last, and the usual step."""
-    groups: list[list[tuple[float, int]]] = []
-    for middle, weight in sorted((c.middle, int(c.legible.sum())) for c in grid.members.values()):
-        if not groups or middle - groups[-1][-1][0] > 0.8 * grid.pitch:
-            groups.append([])
-        groups[-1].append((middle, weight))
-    seen = [max(group, key=lambda member: member[1])[0] for group in groups]
+    seen: list[float] = []
+    # Letters and digits show a row's height best; a rule or an underline could lie anywhere.
+    for cells in sorted(grid.members.values(), key=lambda c: -np.char.isalnum(c.characters).sum()):
+        if all(abs(cells.middle - middle) > _SHORTEST_STEP * grid.pitch for middle in seen):
+            seen.append(cells.middle)
+    seen.sort()
     step = _step(np.diff(seen).tolist(), grid.pitch)
 
     rows = seen[:1]
@@ -29,7 +29,7 @@ def find_rows(grid: Grid) -> tuple[list[float], float]:
 
 
 def _step(gaps: list[float], pitch: float) -> float:
-    gaps = sorted(gap for gap in gaps if gap > 1.4 * pitch)
+    gaps = sorted(gaps)
     if not gaps:
         return _USUAL_STEP * pitch
     short = gaps[len(gaps) // 5]

@@ -7,7 +7,7 @@ import numpy as np
 
 from foveal.evidence import Box, Confidence
 from foveal.geometry import covered, intersection, whole_pixels
-from foveal.readers.text.cells import Cells, read_cells
+from foveal.readers.text.cells import Cells, read_cells, reread_line_number
 from foveal.readers.text.grid import Grid, walls
 from foveal.readers.text.line import Line, Pane, Pixels, Quad, bounds, corners
 from foveal.readers.text.models import Checkpoint, in_parallel
@@ -135,7 +135,10 @@ class Sheet:
         )
 
     def _read_row(self, middle: float) -> Cells:
-        return read_cells(self.pixels, self.grid.x(self.first), middle, self.grid.pitch, self.count)
+        place = self.grid.x(self.first), middle, self.grid.pitch
+        cells = read_cells(self.pixels, *place, self.count)
+        reread_line_number(self.pixels, cells, *place)
+        return cells
 
     def _read_beyond(self, middle: float, step: float) -> None:
         """Closing braces and a last prompt lie past the lines that the detector found."""
