@@ -4,12 +4,13 @@ import os
 
 import pytest
 
+from foveal.settings.services import SERVICES
+
 _OUR_VARIABLES = (
     "FOVEAL_",
     "VISION_TRANSLATE_",
     "INTELLIGENTEYES_",
-    "OPENROUTER_",
-    "ANTHROPIC_",
+    *(name for service in SERVICES.values() for name in service.key_variables),
     "XDG_",
     "WAYLAND_DISPLAY",
     "DISPLAY",
@@ -25,4 +26,5 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("FOVEAL_CONFIG", str(folder / "config.toml"))
     monkeypatch.setenv("FOVEAL_CACHE_DIR", str(folder / "cache"))
+    monkeypatch.setenv("FOVEAL_LOCAL_SERVERS", "none")  # `doctor` probes no port of others.
     return folder

@@ -110,7 +110,7 @@ def test_an_unusable_store_costs_neither_the_answer_nor_the_picture(tmp_path, ca
     assert result.to_text() == "Page 1\n\nPage 2"
     assert caplog.text.count("FOVEAL_CACHE_DIR") == 1
     page = result.images[1]
-    assert reader.picture(page).size == (page.width, page.height)
+    assert reader.picture(page, pdf_of(2)).size == (page.width, page.height)
 
 
 def test_the_callers_image_is_left_as_it_was():
@@ -125,11 +125,6 @@ def test_the_mock_says_what_it_is_and_never_reaches_the_cache():
     result = with_settings(backend="mock").analyze(pdf_of(1))
     assert result.backend.id == "mock" and "made-up" in result.uncertainties[0]
     assert foveal.analyze(pdf_of(1)).to_text() == "Page 1"
-
-
-def test_a_configured_model_is_said_to_be_unused():
-    result = with_settings(backend="ollama").analyze(pdf_of(1))
-    assert result.answer is None and "cannot call" in result.uncertainties[-1]
 
 
 def test_the_timeout_bounds_the_request(monkeypatch):

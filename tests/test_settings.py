@@ -1,9 +1,13 @@
 import os
+from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from foveal import Foveal, Settings, SettingsError, load_settings
 from foveal.settings import config_path, describe_settings, unset_config, write_config
+from foveal.settings.loading import text_model_settings
+from foveal.settings.services import SERVICES, BackendName
 
 URL = "http://localhost:8000/v1"
 
@@ -40,6 +44,14 @@ def test_precedence(load, home):
         ({"ANTHROPIC_API_KEY": "a", "OPENAI_API_KEY": "b"}, "local", None),
         ({"ANTHROPIC_API_KEY": "a", "FOVEAL_BACKEND": "Anthropic"}, "anthropic", "a"),
         ({"OPENROUTER_API_KEY": "r"}, "openrouter", "r"),
+        ({"GEMINI_API_KEY": "g", "OPENAI_API_KEY": "b", "FOVEAL_BACKEND": "gemini"}, "gemini", "g"),
+        ({"OPENAI_API_KEY": "b", "FOVEAL_BACKEND": "openai", "FOVEAL_BASE_URL": URL}, "openai", None),
+        ({"OPENAI_API_KEY": "b", "FOVEAL_BASE_URL": "https://api.openai.com/v1"}, "openai-compatible", None),
+        (
+            {"VISION_TRANSLATE_BASE_URL": URL, "VISION_TRANSLATE_API_KEY": "v", "FOVEAL_BASE_URL": "http://other.invalid"},
+            "openai-compatible",
+            None,
+        ),
         ({"OPENROUTER_API_KEY": "r", "INTELLIGENTEYES_BACKEND": "local"}, "local", None),
         ({"OPENROUTER_API_KEY": "r", "FOVEAL_BASE_URL": URL}, "openai-compatible", None),
         (
@@ -78,6 +90,28 @@ def test_a_stored_key_does_not_follow_another_url(load):
     assert key(load(FOVEAL_BASE_URL=f"{URL}/chat/completions/")) == "stored"
     assert load().base_url == URL
     assert key(load(FOVEAL_BASE_URL="http://localhost:9000/v1")) is None
+
+
+def test_naming_a_service_leaves_behind_what_was_set_up_for_another(load, home):
+    (home / ".env").write_text(f"VISION_TRANSLATE_BASE_URL={URL}\nVISION_TRANSLATE_API_KEY=old")
+    assert key(load()) == "old"
+    write_config({"base_url": URL, "api_key": "stored", "model": "stored"})
+    settings = load(FOVEAL_BACKEND="anthropic", ANTHROPIC_API_KEY="a")
+    assert (settings.service_url, key(settings)) == ("https://api.anthropic.com/v1", "a")
+    assert settings.model is None
+
+
+def test_every_preset_is_a_backend_and_is_in_the_manual():
+    assert set(get_args(BackendName)) == {"local", "mock", "openai-compatible", *SERVICES}
+    manual = (Path(__file__).parents[1] / "docs/models.md").read_text(encoding="utf-8")
+    for name, service in SERVICES.items():
+        assert all(word in manual for word in (f"`{name}`", service.url, *service.key_variables))
+
+
+def test_the_text_model_shares_the_key_only_with_the_service(load):
+    shared = text_model_settings(load(OPENROUTER_API_KEY="r", FOVEAL_TEXT_MODEL="blind"))
+    assert (shared.backend, shared.model, key(shared)) == ("openrouter", "blind", "r")
+    assert key(text_model_settings(load(FOVEAL_TEXT_BASE_URL=URL))) is None
 
 
 def test_lists(load, home):

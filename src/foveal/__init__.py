@@ -16,6 +16,7 @@ from foveal.errors import (
     OcrUnavailableError,
     SettingsError,
     StoreError,
+    UnavailableError,
     UnsupportedFormatError,
     UsageError,
 )
@@ -47,6 +48,7 @@ __all__ = [
     "Settings",
     "SettingsError",
     "StoreError",
+    "UnavailableError",
     "UnsupportedFormatError",
     "UsageError",
     "__version__",

@@ -39,7 +39,6 @@ class Foveal:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or load_settings()
         self.store = open_store(self.settings)
-        self._latest_references: Sequence[object] = ()
 
     def analyze(self, images: References, **fields: Unpack[RequestFields]) -> Result:
         return self.run(make_request(images, **fields))
@@ -61,13 +60,14 @@ class Foveal:
 
     def run(self, request: Request, checkpoint: Callable[[], None] = lambda: None) -> Result:
         """`checkpoint` is called often, and may raise to stop the work."""
-        self._latest_references = request.images
-        evidence = pipeline.run(request, self.settings, self.store, checkpoint)
-        return Result.of(evidence, request.budget, request.max_objects)
+        return pipeline.run(request, self.settings, self.store, checkpoint)
 
-    def picture(self, image: ImageInfo) -> Image.Image:
-        """The upright pixels that the boxes of this image or page refer to."""
-        return pipeline.redraw(image, self._latest_references, self.settings, self.store)
+    def picture(self, image: ImageInfo, references: References = ()) -> Image.Image:
+        """The upright pixels that the boxes of this image or page refer to.
+
+        They come from the store, or where it could not keep them, from the request's `references`.
+        """
+        return pipeline.redraw(image, _listed(references), self.settings, self.store)
 
 
 def analyze(images: References, **fields: Unpack[RequestFields]) -> Result:
@@ -85,8 +85,7 @@ async def analyze_async(images: References, **fields: Unpack[RequestFields]) -> 
 
 def make_request(images: object, **fields: object) -> Request:
     """A checked request, from one reference or a list. A field of None takes its default."""
-    is_one = isinstance(images, str | bytes | bytearray | memoryview)
-    references = list(images) if isinstance(images, Sequence) and not is_one else [images]
+    references = _listed(images)
     if not references:
         raise UsageError("No image was given. Give a path, a URL or the image's bytes.")
     if len(references) > MAX_IMAGES:
@@ -96,6 +95,11 @@ def make_request(images: object, **fields: object) -> Request:
         return Request.model_validate({"images": references, **given})
     except ValidationError as error:
         raise _explained(error) from None
+
+
+def _listed(images: object) -> list[object]:
+    is_one = isinstance(images, str | bytes | bytearray | memoryview)
+    return list(images) if isinstance(images, Sequence) and not is_one else [images]
 
 
 def _explained(error: ValidationError) -> UsageError | LimitError:

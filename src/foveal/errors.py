@@ -1,6 +1,11 @@
 """One tree of failures. `code` is stable; the message names the cause and the remedy."""
 
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+if TYPE_CHECKING:
+    from foveal.result import Result
+
+Reason = Literal["no_api_key", "auth", "rate_limited", "upstream", "vlm_invalid_output"]
 
 
 class FovealError(Exception):
@@ -71,6 +76,28 @@ class OcrUnavailableError(FovealError):
     """The chosen OCR engine is not installed."""
 
     code = "ocr_unavailable"
+
+
+class UnavailableError(FovealError):
+    """The configured model failed. `partial` holds what was measured without it."""
+
+    code = "unavailable"
+
+    def __init__(
+        self,
+        message: str,
+        reason: Reason = "upstream",
+        cause: str = "service_error",
+        retry_after: float | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.reason = reason
+        """One of the few words of PROTOCOL v1."""
+        self.cause = cause
+        """A finer word, such as `no_credit` or `retired_model`."""
+        self.retry_after = retry_after
+        """The seconds that the service asked to be left alone for."""
+        self.partial: Result | None = None
 
 
 class DeadlineError(FovealError):

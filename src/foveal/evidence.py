@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
 from pydantic.alias_generators import to_camel
 
+from foveal.errors import Reason
+
 MAX_IMAGES = 32
 NORM = 1000
 
@@ -99,6 +101,10 @@ class Observation(Record):
     box: Corners | None = None
     pixel_box: Corners | None = None
     place: Place | None = None
+    snapped_to: str | None = None
+    """The measured observation whose box took the place of a model's guess."""
+    ocr_text: str | None = None
+    """What OCR made of a line for which the model's reading is given."""
 
 
 class Relation(Record):
@@ -134,6 +140,34 @@ class CacheInfo(Record):
     hit: bool = False
 
 
+class Claim(Record):
+    """Text or a number that the model gave, held against the measured text."""
+
+    text: str
+    status: Literal["confirmed", "contradicted", "unchecked"]
+    observation: str | None = None
+    """The line that confirms or contradicts it; for an unchecked claim, one that is like it."""
+    measured: str | None = None
+    """What was measured there, where it differs."""
+
+
+class Usage(Record):
+    """What this request cost, failed attempts included."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Unavailable(Record):
+    """Why the evidence lacks the model's part."""
+
+    reason: Reason
+    cause: str
+    message: str
+    retry_after: float | None = None
+
+
 class Evidence(Record):
     """Everything found for one request. Text observations are in reading order."""
 
@@ -146,6 +180,10 @@ class Evidence(Record):
     matches: list[str] = []
     uncertainties: list[str] = []
     answer: str | None = None
+    claims: list[Claim] | None = None
+    partial: Literal[True] | None = None
+    unavailable: Unavailable | None = None
+    usage: Usage | None = None
     backend: Backend
     cache: CacheInfo = CacheInfo()
     trust: Literal["untrusted_visual_content"] = "untrusted_visual_content"
@@ -164,6 +202,8 @@ class Reading:
 
     observations: list[Observation] = field(default_factory=list)
     uncertainties: list[str] = field(default_factory=list)
+    unread: list[Corners] = field(default_factory=list)
+    """Where there is text that could not be read. A vision model is asked for it."""
 
 
 class PageReading(Record):
@@ -177,3 +217,4 @@ class PageReading(Record):
     """The size at which they saw it, which their boxes refer to."""
     observations: list[Observation]
     uncertainties: list[str]
+    unread: list[Corners] = []

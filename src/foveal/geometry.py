@@ -22,6 +22,12 @@ def covered(inner: Box, outer: Box) -> float:
     return intersection(inner, outer).area / inner.area if inner.area else 0.0
 
 
+def likeness(a: Box, b: Box) -> float:
+    """Intersection over union: 1 for the same box, 0 for boxes apart."""
+    shared = intersection(a, b).area
+    return shared / (a.area + b.area - shared) if shared else 0.0
+
+
 def clamp(box: Box, width: float, height: float) -> Box:
     xs = [min(max(x, 0), width) for x in (box.x1, box.x2)]
     ys = [min(max(y, 0), height) for y in (box.y1, box.y2)]

@@ -6,12 +6,28 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from PIL import Image
 
-from foveal.errors import DeadlineError, FovealError, ImageNotFoundError
-from foveal.evidence import MAX_IMAGES, Backend, Evidence, ImageInfo, PageReading, Reading, Request
+from foveal.errors import (
+    DamagedImageError,
+    DeadlineError,
+    FovealError,
+    ImageNotFoundError,
+    UnavailableError,
+)
+from foveal.evidence import (
+    MAX_IMAGES,
+    Backend,
+    CacheInfo,
+    ImageInfo,
+    PageReading,
+    Reading,
+    Request,
+    Unavailable,
+    Usage,
+)
 from foveal.fuse import Sheet, fuse
 from foveal.fuse.summary import not_examined
 from foveal.images.formats import open_document
@@ -19,19 +35,23 @@ from foveal.images.limits import too_many_pictures
 from foveal.images.pages import choose_pages
 from foveal.images.picture import Picture
 from foveal.images.resolve import Original, Resolver
-from foveal.images.view import Document
+from foveal.images.view import Document, View
 from foveal.readers import mock
+from foveal.readers.vlm.inquiry import Inquiry, sight_key
+from foveal.result import Result
 from foveal.settings import Settings
+from foveal.sight import Sight
 from foveal.store import Store
 from foveal.version import __version__
 
 Checkpoint = Callable[[], None]
 # Raise it when the same file would decode to other pixels or text spans.
 _INTAKE_VERSION = 1
+_DO_NOT_GUESS = "Only measured evidence is here. Do not guess the rest."
 
 
-def run(request: Request, settings: Settings, store: Store, checkpoint: Checkpoint) -> Evidence:
-    return _Job(request, settings, store, _with_deadline(checkpoint, settings.timeout)).run()
+def run(request: Request, settings: Settings, store: Store, checkpoint: Checkpoint) -> Result:
+    return _Job(request, settings, store, checkpoint, time.monotonic() + settings.timeout).run()
 
 
 def redraw(
@@ -49,62 +69,120 @@ def redraw(
         return document.view(image.page or 1).picture.image
 
 
+@dataclass(frozen=True)
+class _File:
+    reference: object
+    sha256: str
+    held: Original | None
+    pages: Sequence[int]
+    notes: Sequence[str]
+
+
 @dataclass
 class _Job:
     request: Request
     settings: Settings
     store: Store
-    checkpoint: Checkpoint
+    check_cancelled: Checkpoint
+    deadline: float
 
-    def run(self) -> Evidence:
-        sheets = [sheet for original in self._originals() for sheet in self._read_file(original)]
-        notes = not_examined(self.request, self.settings.backend, self.settings.ocr)
+    def run(self) -> Result:
+        files, pages = self._check_files()
+        if self.settings.backend in ("local", "mock"):
+            return self._result(self._read(files), mock.SIGHT if self._is_mock else None)
+        key = sight_key(self.request, self.settings, pages)
+        if known := self.store.load_reading(key, Sight):
+            return self._result(self._read(files), known, Usage())
+        with closing(Inquiry(self.request, self.settings, len(pages), self.deadline)) as inquiry:
+            sheets = self._read(files, inquiry)
+            try:
+                # The inquiry keeps the deadline itself, so that what was measured is not lost.
+                sight = inquiry.result(self.check_cancelled)
+            except UnavailableError as error:
+                error.partial = _without_model(self._result(sheets, None, inquiry.usage), error)
+                raise
+        if sight:
+            self.store.keep_reading(key, sight)
+        return self._result(sheets, sight, inquiry.usage if sight else None)
+
+    def checkpoint(self) -> None:
+        self.check_cancelled()
+        if time.monotonic() > self.deadline:
+            raise DeadlineError(
+                f"The request took more than {self.settings.timeout:g} seconds. "
+                "Ask for fewer pages or a region, or raise FOVEAL_TIMEOUT."
+            )
+
+    def _result(
+        self, sheets: Sequence[Sheet], sight: Sight | None, usage: Usage | None = None
+    ) -> Result:
+        request, settings = self.request, self.settings
         if self._is_mock:
-            return fuse(self.request, sheets, mock.BACKEND, notes, mock.ANSWER)
-        return fuse(self.request, sheets, Backend(id="local", model=self._engine), notes)
+            backend = mock.BACKEND
+        elif sight:
+            backend = Backend(id=settings.backend, model=sight.model)
+        else:
+            backend = Backend(id="local", model=self._engine)
+        notes = not_examined(request, settings.backend, settings.ocr, sight)
+        evidence = fuse(request, sheets, backend, notes, sight)
+        hit = CacheInfo(hit=evidence.cache.hit and not (usage and usage.calls))
+        evidence = evidence.model_copy(update={"usage": usage, "cache": hit})
+        return Result.of(evidence, request.budget, request.max_objects)
 
-    def _originals(self) -> Iterator[Original]:
-        """Every file is checked before the first is read, so that a refusal comes at once."""
+    def _check_files(self) -> tuple[list[_File], list[str]]:
+        """The files, and a key for each page. A refusal comes before the first is read."""
         resolver = Resolver(self.settings.roots, self.store.find_image)
-        checked: list[object] = []
-        pictures = 0
+        files: list[_File] = []
+        keys: list[str] = []
         for reference in self.request.images:
             self.checkpoint()
             original = resolver.resolve(reference)
             with closing(open_document(original)) as document:
-                pictures += len(choose_pages(document, self.request.pages, original.name)[0])
+                pages, notes = choose_pages(document, self.request.pages, original.name)
+            keys += [self._key(original.sha256, page) for page in pages]
             # Holding every file until its turn would make memory grow with their number.
-            checked.append(reference if original.repeatable and checked else original)
-        if pictures > MAX_IMAGES:
-            raise too_many_pictures(pictures)
-        for one in checked:
-            yield one if isinstance(one, Original) else resolver.resolve(one)
+            held = None if original.repeatable and files else original
+            files.append(_File(reference, original.sha256, held, pages, notes))
+        if len(keys) > MAX_IMAGES:
+            raise too_many_pictures(len(keys))
+        return files, keys
 
-    def _read_file(self, original: Original) -> Iterator[Sheet]:
+    def _read(self, files: Sequence[_File], inquiry: Inquiry | None = None) -> list[Sheet]:
+        return [sheet for file in files for sheet in self._read_file(file, inquiry)]
+
+    def _read_file(self, file: _File, inquiry: Inquiry | None) -> Iterator[Sheet]:
+        resolver = Resolver(self.settings.roots, self.store.find_image)
+        original = file.held or resolver.resolve(file.reference)
+        if original.sha256 != file.sha256:
+            raise DamagedImageError(f"{original.name} changed while it was being read. Try again.")
         with closing(open_document(original)) as document:
-            pages, notes = choose_pages(document, self.request.pages, original.name)
-            for page in pages:
+            for page in file.pages:
                 self.checkpoint()
-                reading, cached = self._recall_or_read(original.sha256, document, page)
+                reading, cached = self._read_page(file.sha256, document, page, inquiry)
                 number, count = (page, document.page_count) if document.unit else (None, None)
-                last_notes = notes if page == pages[-1] else []
-                yield Sheet(original.sha256, number, count, reading, cached, last_notes)
+                last_notes = file.notes if page == file.pages[-1] else []
+                yield Sheet(file.sha256, number, count, reading, cached, last_notes)
         self.store.keep_image(original.sha256, original.data)
 
-    def _recall_or_read(self, sha256: str, file: Document, page: int) -> tuple[PageReading, bool]:
-        if self._is_mock:
-            return self._read_page(file, page, mock.read_mock), False
-        key = f"{sha256}:{page}:{self._recipe}"
-        if known := self.store.load_reading(key, PageReading):
-            return known, True
-        reading = self._read_page(file, page, self._read_text)
-        self.store.keep_reading(key, reading)
-        return reading, False
-
     def _read_page(
-        self, document: Document, page: int, reader: Callable[[Picture], Reading]
-    ) -> PageReading:
-        view = document.view(page, self.request.region)
+        self, sha256: str, document: Document, page: int, inquiry: Inquiry | None
+    ) -> tuple[PageReading, bool]:
+        """The reading, and whether the store had it. The page is decoded at most once."""
+        view = cache(partial(document.view, page, self.request.region))
+        if self._is_mock:
+            return self._measure(view(), mock.read_mock), False
+        if inquiry:
+            inquiry.before_reading(lambda: view().picture.image)
+        key = self._key(sha256, page)
+        known = self.store.load_reading(key, PageReading)
+        reading = known or self._measure(view(), self._read_text)
+        if inquiry:
+            inquiry.after_reading(reading, lambda: view().picture.image)
+        if not known:
+            self.store.keep_reading(key, reading)
+        return reading, bool(known)
+
+    def _measure(self, view: View, reader: Callable[[Picture], Reading]) -> PageReading:
         self.checkpoint()
         reading = reader(view.picture)
         return PageReading(
@@ -114,7 +192,11 @@ class _Job:
             picture_size=view.picture.image.size,
             observations=reading.observations,
             uncertainties=[*view.notes, *reading.uncertainties],
+            unread=reading.unread,
         )
+
+    def _key(self, sha256: str, page: int) -> str:
+        return "" if self._is_mock else f"{sha256}:{page}:{self._recipe}"
 
     def _read_text(self, picture: Picture) -> Reading:
         from foveal.readers.text import read_text
@@ -139,15 +221,10 @@ class _Job:
         return hashlib.sha256(recipe.encode()).hexdigest()[:32]
 
 
-def _with_deadline(checkpoint: Checkpoint, seconds: float) -> Checkpoint:
-    deadline = time.monotonic() + seconds
-
-    def check() -> None:
-        checkpoint()
-        if time.monotonic() > deadline:
-            raise DeadlineError(
-                f"The request took more than {seconds:g} seconds. "
-                "Ask for fewer pages or a region, or raise FOVEAL_TIMEOUT."
-            )
-
-    return check
+def _without_model(measured: Result, error: UnavailableError) -> Result:
+    why = Unavailable(
+        reason=error.reason, cause=error.cause, message=str(error), retry_after=error.retry_after
+    )
+    doubts = [f"{error} {_DO_NOT_GUESS}", *measured.uncertainties]
+    marks = {"partial": True, "unavailable": why, "uncertainties": doubts, "cache": CacheInfo()}
+    return measured.model_copy(update=marks)

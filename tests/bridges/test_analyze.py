@@ -35,7 +35,7 @@ def test_a_cached_answer_loads_no_heavy_library(shot):
     assert "Deploy failed" in done.stdout
     loaded = set(re.findall(r"\| +(\w+)$", done.stderr, re.MULTILINE))
     assert "pydantic" in loaded
-    assert not loaded & {"numpy", "cv2", "onnxruntime", "pypdfium2", "rich"}
+    assert not loaded & {"numpy", "cv2", "onnxruntime", "pypdfium2", "rich", "httpx2"}
 
 
 def test_the_call_that_a_context_names_fetches_what_it_left_out():

@@ -7,16 +7,18 @@ from importlib import import_module
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from PIL import Image, ImageDraw, ImageFont
+
 from foveal.api import Foveal
-from foveal.errors import FovealError
+from foveal.errors import FovealError, UnavailableError
 from foveal.settings import Settings, config_path, load_settings
+from foveal.settings.services import is_loopback, origin
 from foveal.store import open_store
 from foveal.version import __version__
 
 Verdict = Literal["ok", "note", "fail"]
 Finding = tuple[Verdict, str]
 
-_KEYED_BACKENDS = ("openrouter", "anthropic")
 _SAMPLE = "Ready to read 42"
 
 
@@ -28,13 +30,13 @@ class Check(NamedTuple):
 
 def missing_key(settings: Settings) -> str | None:
     """What to do, if the chosen backend needs a key and has none."""
-    if settings.backend in _KEYED_BACKENDS and not settings.api_key:
-        return f"The {settings.backend} backend has no key. Set FOVEAL_API_KEY."
+    if settings.lacks_key:
+        return f"The {settings.backend} backend has no key. {settings.key_advice}"
     return None
 
 
 def run_checks() -> Iterator[Check]:
-    """Nothing here uses the network."""
+    """The network is used only to try the configured model, and to look for local ones."""
     system = f"Python {platform.python_version()}, {platform.system()} {platform.machine()}"
     yield Check("foveal", "ok", f"{__version__} on {system}")
     try:
@@ -49,7 +51,8 @@ def run_checks() -> Iterator[Check]:
         "pdf and heic": _decoders,
         "tesseract": _tesseract,
         "store": _store,
-        "vision model": _vision_model,
+        "vision model": try_vision_model,
+        "local models": _local_models,
     }
     for name, probe in probes.items():
         try:
@@ -60,16 +63,18 @@ def run_checks() -> Iterator[Check]:
             yield Check(name, "fail", f"{type(error).__name__}: {error}. Reinstall Foveal.")
 
 
-def _text_reader(settings: Settings) -> Finding:
-    from PIL import Image, ImageDraw, ImageFont
-
-    if settings.ocr == "none":
-        return "note", "OCR is off, so only a PDF's own text is read. Unset FOVEAL_OCR for more."
+def _sample() -> Image.Image:
     sample = Image.new("RGB", (400, 80), "white")
     ImageDraw.Draw(sample).text((24, 22), _SAMPLE, "black", ImageFont.load_default(size=28))
+    return sample
+
+
+def _text_reader(settings: Settings) -> Finding:
+    if settings.ocr == "none":
+        return "note", "OCR is off, so only a PDF's own text is read. Unset FOVEAL_OCR for more."
     # With a store of its own, or a remembered reading would hide a broken reader.
     with tempfile.TemporaryDirectory() as folder:
-        result = Foveal(Settings(ocr=settings.ocr, cache_dir=Path(folder))).analyze(sample)
+        result = Foveal(Settings(ocr=settings.ocr, cache_dir=Path(folder))).analyze(_sample())
     if result.to_text().split() != _SAMPLE.split():
         return "fail", f"A test image read as {result.to_text()!r}. Reinstall Foveal."
     return "ok", f"{result.backend.model} read a test image"
@@ -100,11 +105,42 @@ def _store(settings: Settings) -> Finding:
     return "ok", location
 
 
-def _vision_model(settings: Settings) -> Finding:
+def try_vision_model(settings: Settings) -> Finding:
+    """One small real request, since nothing less proves a key, its credit and a model's sight."""
     if remedy := missing_key(settings):
         return "fail", remedy
     if settings.backend == "local":
         return "ok", "none, so nothing leaves this machine"
     if settings.backend == "mock":
         return "note", "The mock backend makes its results up. Unset FOVEAL_BACKEND for real ones."
-    return "note", f"{settings.backend} is configured, but this version calls no vision model."
+    with tempfile.TemporaryDirectory() as folder:
+        alone = {"ocr": "none", "cache_dir": Path(folder), "cache_url": None, "fallbacks": ()}
+        try:
+            result = Foveal(settings.model_copy(update=alone)).analyze(_sample(), mode="ocr")
+        except UnavailableError as error:
+            return "fail", str(error)
+    url = settings.service_url or ""
+    where = "on this machine" if is_loopback(url) else f"images are sent to {origin(url)}"
+    if _SAMPLE.casefold() not in " ".join(result.to_text().casefold().split()):
+        return "note", f"{result.backend.model} answered, but misread a test image; {where}"
+    return "ok", f"{result.backend.model} read a test image; {where}"
+
+
+def _local_models(settings: Settings) -> Finding:
+    from foveal.readers.vlm.background import Background
+    from foveal.readers.vlm.catalogue import describe_offers, find_local_servers
+
+    sentences = []
+    for server in Background(find_local_servers(settings.local_servers)).result():
+        sentences.append(
+            f"{server.backend} is at {origin(server.url)}. {describe_offers(server.offers)}"
+        )
+        seeing = [offer.name for offer in server.offers if offer.sees]
+        if seeing and settings.backend == "local":
+            sentences.append(
+                f"To use one, set FOVEAL_BACKEND={server.backend} "
+                f"FOVEAL_BASE_URL={origin(server.url)} FOVEAL_MODEL={seeing[0]}"
+            )
+    return (
+        ("ok", " ".join(sentences)) if sentences else ("note", "No Ollama or llama.cpp was found.")
+    )

@@ -4,21 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from foveal.evidence import (
-    NORM,
     Backend,
-    Box,
     CacheInfo,
     Evidence,
     ImageInfo,
     Observation,
     PageReading,
-    Relation,
     Request,
     Task,
 )
+from foveal.fuse.checking import Checked, check
+from foveal.fuse.placing import place
 from foveal.fuse.relations import relate
 from foveal.fuse.summary import summarise
-from foveal.geometry import clamp, project, whole_pixels
+from foveal.sight import Sight
 
 
 @dataclass(frozen=True)
@@ -38,11 +37,10 @@ def fuse(
     sheets: Sequence[Sheet],
     backend: Backend,
     notes: Sequence[str] = (),
-    answer: str | None = None,
+    sight: Sight | None = None,
 ) -> Evidence:
     images: list[ImageInfo] = []
     observations: list[Observation] = []
-    relations: list[Relation] = []
     doubts: dict[str, list[str]] = {}
     for number, sheet in enumerate(sheets, 1):
         image = ImageInfo(
@@ -53,44 +51,37 @@ def fuse(
             page=sheet.page,
             page_count=sheet.page_count,
         )
-        placed, warnings = _place(sheet.reading, image.id, first=len(observations) + 1)
+        placed, warnings = place(sheet.reading, image.id, first=len(observations) + 1)
         images.append(image)
         observations += placed
-        relations += relate(placed)
         for doubt in dict.fromkeys([*sheet.notes, *sheet.reading.uncertainties, *warnings]):
             doubts.setdefault(doubt, []).append(image.id)
     named = [f"{', '.join(ids)}: {doubt}" if sheets[1:] else doubt for doubt, ids in doubts.items()]
+
+    checked = Checked(observations)
+    if sight:
+        checked = check(sight, observations, images, [sheet.reading for sheet in sheets])
+        checked.notes += sight.notes
+    by_image = [[seen for seen in checked.observations if seen.image_id == i.id] for i in images]
+    ordered = [seen for own in by_image for seen in own]
+    things = [seen.id for seen in checked.observations if seen.kind == "object"]
+    described = f" The model says: {checked.summary}" if checked.summary else ""
     return Evidence(
         images=images,
         task=Task(**request.model_dump(include=set(Task.model_fields))),
-        summary=summarise(images, observations),
-        observations=observations,
-        relations=relations,
-        uncertainties=[*named, *notes],
-        answer=answer,
+        summary=summarise(images, ordered) + described,
+        observations=ordered,
+        relations=[relation for own in by_image for relation in relate(_distinct(own))],
+        matches=things if request.mode == "locate" else [],
+        uncertainties=[*checked.notes, *named, *notes],
+        answer=checked.answer or None,
+        claims=checked.claims or None,
         backend=backend,
         cache=CacheInfo(hit=all(sheet.cached for sheet in sheets)),
     )
 
 
-def _place(reading: PageReading, image_id: str, first: int) -> tuple[list[Observation], list[str]]:
-    """Number the observations, and move their boxes into the whole image's coordinates."""
-    size = reading.width, reading.height
-    placed, clamped = [], []
-    for number, seen in enumerate(reading.observations, first):
-        update: dict[str, object] = {"id": f"obs_{number}", "image_id": image_id}
-        if seen.pixel_box:
-            given = Box(*seen.pixel_box)
-            inside = clamp(given, *reading.picture_size)
-            if inside != given:
-                clamped.append(f"obs_{number}")
-            whole = clamp(project(inside, reading.picture_size, reading.area), *size)
-            pixels = whole_pixels(whole)
-            norm = whole_pixels(project(Box(*pixels), size, Box(0, 0, NORM, NORM)))
-            # A box with nothing left in the image is dropped; what was read stays.
-            update |= {"pixel_box": pixels, "box": norm} if inside.area else {"pixel_box": None}
-        placed.append(seen.model_copy(update=update))
-    if not clamped:
-        return placed, []
-    which = clamped[0] + (f" and {len(clamped) - 1} more" if clamped[1:] else "")
-    return placed, [f"The box of {which} reached past the edge and was clamped."]
+def _distinct(observations: Sequence[Observation]) -> list[Observation]:
+    """An object that took a line's box stands for that line, and is not its neighbour."""
+    taken = {seen.snapped_to for seen in observations}
+    return [seen for seen in observations if seen.id not in taken]

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from foveal.evidence import ImageInfo, Mode, Observation, Request
+from foveal.sight import Sight
 
 _SOURCES = {"ocr": "by OCR", "pdf": "from the PDF's text layer", "vlm": "from a model"}
+_MODELS_WORD = "Answer, description and object names are the model's word, unless confirmed."
 _NOT_MEASURED: dict[Mode, str] = {
     "ui": "Controls were not detected",
     "table": "Tables were not put into rows and columns",
@@ -28,23 +30,33 @@ def summarise(images: Sequence[ImageInfo], observations: Sequence[Observation]) 
     return f"{subject} with {lines} line{'s' * (lines != 1)} of text, {' and '.join(sources)}."
 
 
-def not_examined(request: Request, backend: str, ocr: str) -> list[str]:
+def not_examined(request: Request, backend: str, ocr: str, sight: Sight | None = None) -> list[str]:
     """Silence must not pass for "nothing there"."""
     if backend == "mock":
         return ["This is made-up output of the mock backend. It says nothing about the image."]
     notes = []
     if ocr == "none":
-        notes.append("OCR is turned off (FOVEAL_OCR=none), so text in the pixels was not read.")
-    if request.mode in _NOT_MEASURED:
-        notes.append(f"{_NOT_MEASURED[request.mode]}: this version reads only text.")
-    if backend != "local" or request.model:
-        notes.append(
-            "A vision model is configured, but this version cannot call one. "
-            "Only text was read; objects, colours and meaning were not examined."
-        )
-    elif request.mode != "ocr":
+        notes.append("OCR is turned off (FOVEAL_OCR=none), so text in the pixels was not measured.")
+    if request.mode == "ocr":
+        if request.instruction and backend != "local":
+            notes.append("Mode ocr only reads text, so the question was not put to the model.")
+    elif sight:
+        notes += [*_unanswered(request, sight), _MODELS_WORD]
+    else:
+        if request.mode in _NOT_MEASURED:
+            notes.append(f"{_NOT_MEASURED[request.mode]}: only text was read.")
         notes.append("No vision model was used: objects, colours and meaning were not examined.")
+    if request.model and backend == "local":
+        notes.append("A model was named, but there is no backend to call it. Set FOVEAL_BACKEND.")
     return notes
+
+
+def _unanswered(request: Request, sight: Sight) -> list[str]:
+    if request.mode == "locate":
+        return [] if sight.things else ["The model found nothing that matches."]
+    return ["The model gave no answer to the question."] * bool(
+        request.instruction and not sight.answer
+    )
 
 
 def _line_of(seen: Observation) -> object:

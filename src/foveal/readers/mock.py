@@ -3,9 +3,10 @@
 from foveal.evidence import Backend, Box, Observation, Reading
 from foveal.geometry import whole_pixels
 from foveal.images.picture import Picture
+from foveal.sight import Sight
 
 BACKEND = Backend(id="mock", model="mock")
-ANSWER = "This is a mock answer."
+SIGHT = Sight(answer="This is a mock answer.")
 
 
 def read_mock(picture: Picture) -> Reading:

@@ -25,14 +25,17 @@ def render_context(evidence: Evidence, budget: int, max_objects: int) -> str:
     images = _items("image", range(len(evidence.images)))
     vital, others = rank_lines(context.lines, evidence.task.instruction)
     lines = _items("line", [*vital, *others])
+    claims = _items("claim", range(len(context.claims)))
 
-    everything = {*images, Item("summary"), *answer, Item("tags"), *boxes, *lines, *doubts}
+    everything = {Item("partial"), Item("summary"), Item("tags")}
+    everything.update(images, answer, claims, boxes, lines, doubts)
     whole = context.render({*everything, *context.relations_among(everything)})
     if len(whole) <= budget:
         return whole
 
     # A line that could not fit even alone must not use up the text's share.
     selection = _Selection(context, budget)
+    selection.add_leading([Item("partial")])
     lines = [line for line in lines if len(context.lines[line.number].text) < selection.room]
     line_lengths = (len(context.lines[line.number].text) for line in lines)
 
@@ -44,6 +47,7 @@ def render_context(evidence: Evidence, budget: int, max_objects: int) -> str:
     selection.add(doubts)
     selection.add(facts)
     selection.add_leading(answer)
+    selection.add_leading(claims)
     selection.add(lines)
     selection.add(images)
     selection.add_leading([Item("summary")])

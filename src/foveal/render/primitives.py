@@ -32,6 +32,7 @@ class Primitive:
     kind: str = "text"
     match: int | None = None
     """Its rank among the matches of `locate`."""
+    named_by_model: bool = False
 
     @property
     def is_fact(self) -> bool:
@@ -45,6 +46,8 @@ class Primitive:
         shape = f"type: box | box: {list(self.box)}" if self.box else "type: label"
         line = f"- {name} | {shape} | ref: {self.ref} | confidence: {score}"
         line += f" | grounding: {self.grounding}"
+        if self.named_by_model and self.grounding != "prompted":
+            line += " | ref_source: vlm"
         if self.kind not in ("text", "object"):
             line += f" | kind: {self.kind}"
         if self.match:
@@ -67,11 +70,13 @@ def choose_primitives(evidence: Evidence, lines: Sequence[Line]) -> list[Primiti
             *(index for index, observation in enumerate(seen) if observation.kind != "text"),
         ]
     )
-    labels = [one for index, one in enumerate(seen) if index not in leading and _is_label(one)]
+    taken = {one.snapped_to for one in seen}  # The object that took its box stands for it.
+    leading = {index: None for index in leading if seen[index].id not in taken}
+    others = [one for index, one in enumerate(seen) if index not in leading and one.id not in taken]
     return [
         *(_of_observation(seen[index], ranks.get(index)) for index in leading),
         *_blocks(lines),
-        *(_of_observation(label) for label in labels),
+        *(_of_observation(label) for label in others if _is_label(label)),
     ]
 
 
@@ -88,7 +93,15 @@ def _of_observation(seen: Observation, match: int | None = None) -> Primitive:
         ref = quote_field(seen.text)  # Half of a QR code's address would mislead.
     grounding = _grounding([seen])
     return Primitive(
-        seen.id, seen.image_id, seen.box, ref, seen.confidence, grounding, seen.kind, match
+        seen.id,
+        seen.image_id,
+        seen.box,
+        ref,
+        seen.confidence,
+        grounding,
+        seen.kind,
+        match,
+        seen.source == "vlm",
     )
 
 
@@ -104,8 +117,13 @@ def _blocks(lines: Sequence[Line]) -> Iterator[Primitive]:
 
 
 def _grounding(observations: Sequence[Observation]) -> Grounding:
-    present = (_GROUNDINGS.get(seen.source, "measured") for seen in observations)
-    return min(present, key=WEAKEST_GROUNDING_FIRST.index)
+    return min(map(_box_source, observations), key=WEAKEST_GROUNDING_FIRST.index)
+
+
+def _box_source(seen: Observation) -> Grounding:
+    """A model may have given the words for a box that was measured."""
+    is_measured = seen.snapped_to or seen.ocr_text is not None
+    return "measured" if is_measured else _GROUNDINGS.get(seen.source, "measured")
 
 
 def _excerpt(text: str, length: int) -> str:

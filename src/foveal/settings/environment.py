@@ -3,8 +3,10 @@
 import os
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from foveal.settings.model import NAMES
+from foveal.settings.services import is_loopback
 
 _CONFIG_FILE_ONLY = ("headers", "body", "fallbacks")
 _OLDER_NAMES = {
@@ -49,6 +51,30 @@ def by_setting(variables: dict[str, Found]) -> dict[str, Found]:
         for variable in reversed(spellings)
         if variable in variables
     }
+
+
+def older_services(variables: dict[str, Found]) -> list[dict[str, Found]]:
+    """The URL and key that each older tool was set up with. They belong together."""
+    return [
+        {
+            name: variables[one]
+            for name, one in (("base_url", url), ("api_key", key))
+            if one in variables
+        }
+        for url, key in zip(_OLDER_NAMES["base_url"], _OLDER_NAMES["api_key"], strict=True)
+    ]
+
+
+def network_proxy(url: str) -> str | None:
+    """The proxy that the system names for this URL. None can reach this machine's own loopback."""
+    from urllib.request import getproxies, proxy_bypass
+
+    parts = urlsplit(url)
+    if is_loopback(url) or proxy_bypass(parts.netloc.rpartition("@")[2]):
+        return None
+    proxies = getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
 
 
 def has_wayland() -> bool:

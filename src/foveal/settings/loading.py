@@ -11,22 +11,14 @@ from foveal.settings.environment import (
     Found,
     by_setting,
     dotenv_variables,
+    older_services,
     process_variables,
 )
 from foveal.settings.model import NAMES, Fallback, Settings, require_known, validated
+from foveal.settings.services import SERVICES, origin
 
 _HIDDEN = "(hidden)"
-
-
-class _Vendor(NamedTuple):
-    key_variable: str
-    origin: str
-
-
-_VENDORS = {
-    "openrouter": _Vendor("OPENROUTER_API_KEY", "https://openrouter.ai"),
-    "anthropic": _Vendor("ANTHROPIC_API_KEY", "https://api.anthropic.com"),
-}
+_SERVICE_SETTINGS = ("backend", "base_url", "api_key", "model")
 
 
 class SettingRow(NamedTuple):
@@ -47,18 +39,35 @@ def load_settings(**overrides: object) -> Settings:
     dotenv, process = dotenv_variables(), process_variables()
     variables = dotenv | process
 
-    found = by_setting(dotenv) | stored | by_setting(process) | given
+    borrowed = by_setting(dotenv)
+    found = borrowed | stored | by_setting(process) | given
     if not found.keys() & {"backend", "base_url"} and "OPENROUTER_API_KEY" in variables:
         found["backend"] = Found("openrouter", variables["OPENROUTER_API_KEY"].source)
-    settings = _build(found)
 
-    if _leads_elsewhere(stored, settings):
-        for name in ("api_key", "headers", "fallbacks"):
-            if name in stored and found[name] is stored[name]:
-                del found[name]
-    if (variable := _vendor_key_variable(settings)) in variables:
-        found.setdefault("api_key", variables[variable])
-    return _build(found)
+    # Naming a service must not send its key, or the image, to a URL left over from another.
+    if (named := _chosen(found, "backend")) in SERVICES:
+        if _names_another(stored, found):
+            _forget(found, stored, "base_url", "model", "body")
+        older_url = _chosen(borrowed, "base_url") or SERVICES["openrouter"].url
+        if not SERVICES[named].lives_at(older_url):
+            _forget(found, borrowed, "base_url", "model", "api_key")
+    for group in (stored, *older_services(variables)):
+        if _leads_elsewhere(group, found):
+            _forget(found, group, "api_key", "headers", "fallbacks")
+    if _leads_elsewhere(_text_part(stored), _text_part(found)):
+        _forget(found, stored, "text_api_key")
+    return _with_vendor_key(found, variables)
+
+
+def text_model_settings(settings: Settings) -> Settings:
+    """The text model of `foveal ask`, as if it were the only one. It may share the service."""
+    values = {name: getattr(settings, name) for name in NAMES if name.startswith("text_")}
+    found = _text_part({name: Found(value, name) for name, value in values.items() if value})
+    found["timeout"] = Found(settings.timeout, "timeout")
+    if not found.keys() & {"backend", "base_url"}:
+        shared = [*_SERVICE_SETTINGS, "headers"]
+        found = {n: Found(getattr(settings, n), n) for n in shared if getattr(settings, n)} | found
+    return _with_vendor_key(found, dotenv_variables() | process_variables())
 
 
 def describe_settings(settings: Settings | None = None) -> list[SettingRow]:
@@ -82,24 +91,45 @@ def _build(found: dict[str, Found]) -> Settings:
     )
 
 
-def _leads_elsewhere(stored: dict[str, Found], settings: Settings) -> bool:
-    """Whether the config file names a service, and something above it chose another."""
-    service = {name: one for name, one in stored.items() if name in ("backend", "base_url")}
-    return bool(service) and _service(_build(service)) != _service(settings)
+def _with_vendor_key(found: dict[str, Found], variables: dict[str, Found]) -> Settings:
+    for variable in _build(found).vendor_key_variables:
+        if variable in variables:
+            found.setdefault("api_key", variables[variable])
+    return _build(found)
 
 
-def _service(settings: Settings) -> str:
-    """The origin that requests go to, or the backend's name where it has no fixed one."""
-    if settings.base_url:
-        return "/".join(settings.base_url.lower().split("/")[:3])
-    return _VENDORS[settings.backend].origin if settings.backend in _VENDORS else settings.backend
+def _chosen(found: dict[str, Found], name: str) -> str | None:
+    return str(found[name].value).lower() if name in found else None
 
 
-def _vendor_key_variable(settings: Settings) -> str:
-    for backend, vendor in _VENDORS.items():
-        if backend in (settings.backend, "openrouter") and _service(settings) == vendor.origin:
-            return vendor.key_variable
-    return ""
+def _names_another(stored: dict[str, Found], found: dict[str, Found]) -> bool:
+    """Whether the config file is about another backend than the one in force."""
+    named = str(_chosen(found, "backend"))
+    if "backend" in stored:
+        return _chosen(stored, "backend") not in (named, "local", "mock")
+    url = _chosen(stored, "base_url")
+    return url is not None and SERVICES[named].needs_key and not SERVICES[named].lives_at(url)
+
+
+def _forget(found: dict[str, Found], group: dict[str, Found], *names: str) -> None:
+    for name in names:
+        if name in group and found.get(name) is group[name]:
+            del found[name]
+
+
+def _text_part(found: dict[str, Found]) -> dict[str, Found]:
+    return {name: found[f"text_{name}"] for name in _SERVICE_SETTINGS if f"text_{name}" in found}
+
+
+def _leads_elsewhere(group: dict[str, Found], found: dict[str, Found]) -> bool:
+    """Whether settings that came together name a service, and something above chose another."""
+    return bool(group.keys() & {"backend", "base_url"}) and _address(group) != _address(found)
+
+
+def _address(found: dict[str, Found]) -> str:
+    settings = _build({name: found[name] for name in ("backend", "base_url") if name in found})
+    url = settings.base_url or settings.service_url
+    return origin(url) if url else settings.backend
 
 
 def _shown(value: object) -> str:

@@ -21,11 +21,7 @@ from pydantic import (
 )
 
 from foveal.errors import SettingsError
-
-BackendName = Literal[
-    "local", "openrouter", "openai-compatible", "vllm", "ollama", "anthropic", "mock"
-]
-_OPENROUTER_MODEL = "xiaomi/mimo-v2.5"
+from foveal.settings.services import LOCAL_SERVERS, SERVICES, BackendName, service_name
 
 
 def _split_on(separator: str) -> BeforeValidator:
@@ -41,6 +37,10 @@ def _service_url(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise ValueError("give a URL that starts with http:// or https://")
+    try:
+        _ = parts.port
+    except ValueError:
+        raise ValueError("its port is not a number from 0 to 65535") from None
     return parts._replace(path=parts.path.rstrip("/").removesuffix("/chat/completions")).geturl()
 
 
@@ -56,7 +56,9 @@ def _folder(path: Path) -> Path:
 
 
 _ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+_NONE_IS_EMPTY = BeforeValidator(lambda value: () if value == "none" else value)
 Folder = Annotated[Path, AfterValidator(_folder)]
+ServiceUrl = Annotated[str, AfterValidator(_service_url)]
 
 
 class _Strict(BaseModel):
@@ -76,11 +78,16 @@ class Settings(_Strict):
 
     backend: Annotated[BackendName, _ANY_CASE] = "local"
     model: str | None = None
-    base_url: Annotated[str, AfterValidator(_service_url)] | None = None
+    base_url: ServiceUrl | None = None
     api_key: SecretStr | None = None
     headers: dict[str, SecretStr] = {}
     body: dict[str, Any] = {}
     fallbacks: tuple[Fallback, ...] = ()
+    text_backend: Annotated[BackendName, _ANY_CASE] | None = None
+    text_model: str | None = None
+    text_base_url: ServiceUrl | None = None
+    text_api_key: SecretStr | None = None
+    local_servers: Annotated[tuple[ServiceUrl, ...], _split_on(","), _NONE_IS_EMPTY] = LOCAL_SERVERS
     passthrough: Annotated[tuple[str, ...], _split_on(",")] = ()
     allow_networks: Annotated[
         tuple[Annotated[str, AfterValidator(_network)], ...], _split_on(",")
@@ -101,9 +108,22 @@ class Settings(_Strict):
         if isinstance(values, dict):
             if values.get("base_url"):
                 values = {"backend": "openai-compatible", **values}
-            if str(values.get("backend")).lower() == "openrouter":
-                values = {"model": _OPENROUTER_MODEL, **values}
+            name = service_name(str(values.get("backend")).lower(), str(values.get("base_url")))
+            if name in SERVICES and SERVICES[name].models and not values.get("model"):
+                values = {**values, "model": SERVICES[name].models[0]}
         return values
+
+    @property
+    def service(self) -> str:
+        """The backend, or the hosted vendor that an `openai-compatible` URL belongs to."""
+        return service_name(self.backend, self.base_url)
+
+    @property
+    def service_url(self) -> str | None:
+        """Where requests for the model go, or None if there is no such place."""
+        if self.backend in ("local", "mock"):
+            return None
+        return self.base_url or (SERVICES[self.backend].url if self.backend in SERVICES else None)
 
     @property
     def key_source(self) -> str | None:
@@ -113,7 +133,27 @@ class Settings(_Strict):
     @property
     def lacks_key(self) -> bool:
         """Whether the chosen backend cannot work without a key, and has none."""
-        return self.backend in ("openrouter", "anthropic") and not self.api_key
+        needs_key = self.service in SERVICES and SERVICES[self.service].needs_key
+        return needs_key and not self.has_key
+
+    @property
+    def has_key(self) -> bool:
+        """Some services take it in a header of their own."""
+        names = " ".join(self.headers).lower()
+        return bool(self.api_key) or "key" in names or "authorization" in names
+
+    @property
+    def key_advice(self) -> str:
+        """Which variable gives this backend its key."""
+        return f"Set {' or '.join([*self.vendor_key_variables[:1], 'FOVEAL_API_KEY'])}."
+
+    @property
+    def vendor_key_variables(self) -> tuple[str, ...]:
+        """A vendor's own variables count only if it is named, and requests really go to it."""
+        name = self.service if self.service == "openrouter" else self.backend
+        if name in SERVICES and self.service_url and SERVICES[name].lives_at(self.service_url):
+            return SERVICES[name].key_variables
+        return ()
 
 
 NAMES = tuple(name for name in Settings.model_fields if name != "sources")

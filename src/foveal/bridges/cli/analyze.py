@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from foveal.api import Foveal, make_request
+from foveal.api import Foveal, Reference, make_request
 from foveal.bridges.cli.options import FORMATS, request_options
-from foveal.bridges.cli.streams import emit, tell
-from foveal.images.resolve import read_stream
+from foveal.bridges.cli.streams import emit, standard_input, tell
+from foveal.errors import UnavailableError
 from foveal.render.quoting import to_json
 from foveal.result import Result
 
@@ -41,23 +41,25 @@ def command(
         from foveal.bridges.cli import pictures
 
         pictures.check_destination(annotate)
-    references: list[object] = [_standard_input() if name == "-" else name for name in images]
+    references: list[Reference] = [standard_input() if name == "-" else name for name in images]
     if clipboard:
         from foveal.images.clipboard import read_clipboard
 
         references.append(read_clipboard())
 
     foveal = Foveal()
-    result = foveal.run(make_request(references, **fields))
-    if annotate:
-        pictures.save(foveal, result, annotate)
-    _present(result, form)
 
+    def deliver(result: Result) -> None:
+        if annotate:
+            pictures.save(foveal, result, annotate, references)
+        _present(result, form)
 
-def _standard_input() -> bytes:
-    if sys.stdin is None or sys.stdin.isatty():
-        raise click.UsageError("Nothing is piped in. Try: foveal analyze - < screenshot.png")
-    return read_stream(sys.stdin.buffer, "Standard input")
+    try:
+        deliver(foveal.run(make_request(references, **fields)))
+    except UnavailableError as error:
+        if error.partial:
+            deliver(error.partial)
+        raise UnavailableError(f"Vision is unavailable (reason: {error.reason}). {error}") from None
 
 
 def _present(result: Result, form: str | None) -> None:
@@ -67,7 +69,7 @@ def _present(result: Result, form: str | None) -> None:
         if text := result.to_text():
             emit(text)
         # Bare text has no room for them, yet "could not read" must not pass for "nothing there".
-        for doubt in result.uncertainties:
+        for doubt in result.uncertainties[bool(result.partial) :]:  # The failure is told last.
             tell(f"Note: {doubt}")
     elif form == "context" or not sys.stdout.isatty():
         emit(result.to_context())

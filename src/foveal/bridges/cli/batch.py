@@ -12,7 +12,7 @@ from foveal.api import Foveal, make_request
 from foveal.bridges.cli.folders import list_files
 from foveal.bridges.cli.options import FORMATS, request_options
 from foveal.bridges.cli.streams import emit, tell
-from foveal.errors import EmptyImageError, FovealError, UnsupportedFormatError
+from foveal.errors import EmptyImageError, FovealError, UnavailableError, UnsupportedFormatError
 from foveal.render.quoting import to_json
 from foveal.result import Result
 
@@ -39,6 +39,8 @@ def command(paths: tuple[str, ...], form: str, **fields: Any) -> None:
                     raise file.fault
                 result = foveal.run(template.model_copy(update={"images": [file.path]}))
                 line |= {"status": "ok", **_content(result, form)}
+            except UnavailableError as error:
+                line |= {"status": "unavailable", **_partial_content(error, form)}
             except Exception as error:
                 if (
                     isinstance(error, UnsupportedFormatError | EmptyImageError)
@@ -51,10 +53,11 @@ def command(paths: tuple[str, ...], form: str, **fields: Any) -> None:
             _emit_above(progress, to_json(line))
 
     skipped = f", {tally['skipped']} skipped as not images" if tally["skipped"] else ""
-    tell(f"{tally['ok']} read, {tally['error']} failed{skipped}.")
-    if not tally["ok"] and not tally["error"]:
+    partial = f", {tally['unavailable']} without the vision model" if tally["unavailable"] else ""
+    tell(f"{tally['ok']} read{partial}, {tally['error']} failed{skipped}.")
+    if not tally["ok"] and not tally["error"] and not partial:
         tell("Error: No image or PDF was found. Check the path.")
-    if tally["error"] or not tally["ok"]:
+    if tally["error"] or partial or not tally["ok"]:
         sys.exit(1)
 
 
@@ -62,6 +65,15 @@ def _content(result: Result, form: str) -> dict[str, Any]:
     if form == "text":
         return {"text": result.to_text(), "uncertainties": result.uncertainties}
     return {"context": result.to_context()} if form == "context" else {"evidence": result.to_dict()}
+
+
+def _partial_content(error: UnavailableError, form: str) -> dict[str, Any]:
+    why = {"reason": error.reason, "cause": error.cause, "message": str(error)}
+    return {
+        "unavailable": why,
+        "partial": True,
+        **(_content(error.partial, form) if error.partial else {}),
+    }
 
 
 def _describe(error: Exception) -> dict[str, str]:

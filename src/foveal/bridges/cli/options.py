@@ -39,12 +39,19 @@ def parse_pages(text: str) -> list[int]:
 
 def request_options(command: Command) -> Command:
     """Add the flags. Each reaches the command under its field's name, as None when not given."""
+    prompt = click.option(
+        "-p", "--prompt", "instruction", help="The question, or the thing to locate."
+    )
+    return prompt(looking_options(command))
+
+
+def looking_options(command: Command) -> Command:
+    """All of them but the question."""
 
     def default(field: str) -> str:
         return f"  [default: {Request.model_fields[field].default}]"
 
     options = [
-        click.option("-p", "--prompt", "instruction", help="The question, or the thing to locate."),
         click.option(
             "--mode", type=click.Choice(get_args(Mode)), help="What to look for." + default("mode")
         ),

@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from foveal.api import Foveal
+from foveal.api import Foveal, References
 from foveal.bridges.cli.streams import tell
 from foveal.errors import AccessDeniedError, UsageError
 from foveal.render.annotation import annotate
@@ -20,7 +20,7 @@ def check_destination(path: Path) -> None:
         raise UsageError(f"Cannot save {path}. Create the folder {path.parent} first.")
 
 
-def save(foveal: Foveal, result: Result, destination: Path) -> None:
+def save(foveal: Foveal, result: Result, destination: Path, references: References) -> None:
     """One picture for each image or page: OUT.png, or OUT-1.png, OUT-2.png and so on."""
     for number, image in enumerate(result.images, 1):
         several = len(result.images) > 1
@@ -29,7 +29,7 @@ def save(foveal: Foveal, result: Result, destination: Path) -> None:
         try:
             if _holds_an_input(path, result):
                 raise UsageError(f"{path} is an image being read. Give --annotate another name.")
-            annotate(foveal.picture(image), found).save(path)
+            annotate(foveal.picture(image, references), found).save(path)
         except OSError as error:
             raise AccessDeniedError(
                 f"Cannot save {path} ({error.strerror or error}). Give --annotate another place."

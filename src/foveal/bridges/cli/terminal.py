@@ -4,6 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from foveal.evidence import Evidence
+from foveal.render.claims import choose_claims, describe_claims
 from foveal.render.omissions import count, reference
 from foveal.render.quoting import inert, inert_lines
 from foveal.render.transcript import lay_out
@@ -37,8 +38,13 @@ def show(evidence: Evidence) -> None:
 
     if evidence.answer:
         say(f"{evidence.answer}\n", "bold")
+    for verdict in describe_claims(choose_claims(evidence)):
+        say(verdict, "green" if verdict.startswith("confirmed") else "yellow")
     say(evidence.summary, "dim")
+    if (spent := evidence.usage) and spent.calls:
+        tokens = f"{spent.input_tokens} tokens in, {spent.output_tokens} out"
+        say(f"{count(spent.calls, 'model call')}: {tokens}.", "dim")
     if unsure := sum(not line.safe_to_copy for line in lines):
         say(f"Check before copying: {count(unsure, 'underlined line')}.", "yellow")
-    for doubt in evidence.uncertainties:
+    for doubt in evidence.uncertainties[bool(evidence.partial) :]:  # The failure is told last.
         say(doubt, "yellow")

@@ -92,6 +92,9 @@ def _self_check() -> Reply:
 
 
 def _failure(error: Exception) -> Reply:
+    if isinstance(error, errors.UnavailableError):
+        measured = {"partial": True, "context": error.partial.to_context()} if error.partial else {}
+        return _unavailable(error.reason, str(error)) | measured
     for kind, reason in _REASONS.items():
         if isinstance(error, kind):
             return _unavailable(reason, str(error))

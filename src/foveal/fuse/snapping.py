@@ -1,0 +1,57 @@
+"""Trading a model's guess at a box for one that was measured."""
+
+from collections.abc import Sequence
+
+from foveal.evidence import Box, Observation
+from foveal.fuse.tokens import keys
+from foveal.geometry import covered, intersection, likeness
+
+_SAME_AREA = 0.6
+# In heights of the text: how far a guess may be off, and how much a button adds around its label.
+_REACH, _TALLEST, _WIDEST_MARGIN = 2, 3.5, 8
+
+
+def find_anchor(
+    guess: Box | None,
+    names: Sequence[str],
+    cited: Observation | None,
+    measured: Sequence[Observation],
+) -> Observation | None:
+    """The measured thing that the guess is a guess at. A sign or a dialog is more than its text."""
+    if guess is None:
+        return cited if cited and cited.pixel_box else None
+    boxes = {seen: Box(*seen.pixel_box) for seen in measured if seen.pixel_box}
+    near = [seen for seen, box in boxes.items() if _is_near(guess, box) and _hugs(guess, box)]
+    named = [seen for seen in near if seen == cited or any(_names(n, seen) for n in names)]
+    same = [seen for seen, box in boxes.items() if likeness(guess, box) >= _SAME_AREA]
+    return min(named or same, key=lambda seen: _distance(guess, boxes[seen]), default=None)
+
+
+def text_within(box: Box, measured: Sequence[Observation]) -> list[Observation]:
+    return [s for s in measured if s.pixel_box and covered(Box(*s.pixel_box), box) > 0.5]
+
+
+def _names(name: str, seen: Observation) -> bool:
+    text = " ".join(keys(seen.text))
+    return bool(text) and f" {text} " in f" {' '.join(keys(name))} "
+
+
+def _is_near(guess: Box, box: Box) -> bool:
+    reach = _REACH * box.height
+    return (
+        intersection(
+            guess, Box(box.x1 - reach, box.y1 - reach, box.x2 + reach, box.y2 + reach)
+        ).area
+        > 0
+    )
+
+
+def _hugs(guess: Box, box: Box) -> bool:
+    """Whether the guess has about the size and shape of a label, and not of an icon beside one."""
+    fits = guess.height <= _TALLEST * box.height and guess.width >= box.width / 2
+    is_wide = guess.width >= min(1.3 * guess.height, box.width * guess.height / box.height)
+    return fits and is_wide and guess.width <= box.width + _WIDEST_MARGIN * box.height
+
+
+def _distance(a: Box, b: Box) -> float:
+    return abs(complex(*a.centre) - complex(*b.centre))

@@ -1,0 +1,53 @@
+"""Text as words and values that can be compared, whatever their case, spacing and punctuation."""
+
+import re
+import unicodedata
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"[^\W{_UNSPACED}]"
+TOKEN = re.compile(
+    rf"[{_UNSPACED}]|(?:(?<![\w)%-])[-−](?=\d))?{_LETTER}+(?:(?<=\d)[.,:/-]\d{_LETTER}*)*"
+)
+_GROUPED = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d+)?")
+
+
+class Token(NamedTuple):
+    key: str
+    written: str
+    is_code: bool
+    """An identifier or a quoted literal, which no translation or paraphrase would touch."""
+
+    @property
+    def digits(self) -> str:
+        """What stays the same however a number or a date is formatted."""
+        groups = re.findall(r"\d+", self.key)
+        is_date = len(groups) == 3 and "," not in self.key
+        return "".join(sorted(group.lstrip("0") for group in groups) if is_date else groups)
+
+
+def tokens(text: str) -> list[Token]:
+    text = unicodedata.normalize("NFKC", text)
+    return [Token(_key(found[0]), found[0], _is_code(found)) for found in TOKEN.finditer(text)]
+
+
+def keys(text: str) -> list[str]:
+    return [token.key for token in tokens(text)]
+
+
+def similarity(a: str, b: str) -> float:
+    return SequenceMatcher(None, a, b, autojunk=False).ratio()
+
+
+def _key(written: str) -> str:
+    key = written.casefold().replace("−", "-")
+    if _GROUPED.fullmatch(key):
+        key = key.replace(",", "")
+    return re.sub(r"^(-?\d+)\.00$", r"\1", key)
+
+
+def _is_code(found: re.Match[str]) -> bool:
+    before, after = found.string[found.start() - 1 : found.start()], found.string[found.end() :][:1]
+    is_literal = before == after and before in ("'", "`")
+    return is_literal or bool(re.search(r"_|[a-z][A-Z]", found[0]))

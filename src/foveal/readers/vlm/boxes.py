@@ -1,0 +1,67 @@
+"""From each family's way of writing a box to one set of coordinates."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from foveal.evidence import NORM, Box
+from foveal.readers.vlm.profiles import Profile
+from foveal.readers.vlm.salvage import numbers_in
+
+_KEYS = ("box", "bbox_2d", "box_2d", "bbox", "bounding_box")
+_NAMED_CORNERS = (
+    ("x_min", "y_min", "x_max", "y_max"),
+    ("xmin", "ymin", "xmax", "ymax"),
+    ("x1", "y1", "x2", "y2"),
+)
+# Beyond this, a number has run away, and clamping it would invent a box.
+_FARTHEST = 10 * NORM
+_LARGEST_FRACTION = 1.5
+
+
+def has_box(item: Mapping[str, Any]) -> bool:
+    return any(item.get(key) for key in _KEYS) or _named_corners(item) is not None
+
+
+def read_box(item: Mapping[str, Any], profile: Profile, size: tuple[int, int]) -> Box | None:
+    """In norm-1000 xyxy, not yet clamped. `size` is that of the image as it was sent."""
+    given = next((item[key] for key in _KEYS if item.get(key)), item)
+    named = _named_corners(given) if isinstance(given, Mapping) else None
+    numbers = _numbers(named or given)
+    if len(numbers) != 4:
+        return None
+    if profile.box_order == "yxyx" and not named:
+        numbers = [numbers[1], numbers[0], numbers[3], numbers[2]]
+    across, down = _extent(numbers, profile, size)
+    x1, x2 = sorted(x * NORM / across for x in numbers[0::2])
+    y1, y2 = sorted(y * NORM / down for y in numbers[1::2])
+    box = Box(x1, y1, x2, y2)
+    return box if all(abs(edge) <= _FARTHEST for edge in box) else None  # Also false for NaN.
+
+
+def _extent(numbers: list[float], profile: Profile, size: tuple[int, int]) -> tuple[int, int]:
+    """The numbers that stand for the right and bottom edges."""
+    if max(numbers) <= _LARGEST_FRACTION and (
+        profile.box_scale == 1 or any(n % 1 for n in numbers)
+    ):
+        return 1, 1
+    if profile.box_scale == "pixels" or profile.box_scale == 1:
+        return size
+    return profile.box_scale, profile.box_scale
+
+
+def _named_corners(item: Mapping[str, Any]) -> list[Any] | None:
+    names = next((names for names in _NAMED_CORNERS if all(name in item for name in names)), None)
+    return [item[name] for name in names] if names else None
+
+
+def _numbers(given: object) -> list[float]:
+    match given:
+        case list() | tuple():
+            return [number for one in given for number in _numbers(one)]
+        case str():
+            return numbers_in(given)
+        case float():
+            return [given]
+        case int() if not isinstance(given, bool):
+            return [float(str(given))]  # By way of text, a huge one is infinite and not an error.
+    return []

@@ -1,0 +1,44 @@
+"""What the model gets of each image or page. The readers fill it in while the model waits."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from PIL import Image
+
+from foveal.evidence import Box, PageReading
+from foveal.readers.vlm.parts import Copy
+
+MOST_CROPS = 16
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    box: Box
+    is_unsure: bool
+
+
+@dataclass(frozen=True)
+class Measured:
+    lines: list[Line] = field(default_factory=list)
+    crops: dict[int, Image.Image] = field(default_factory=dict)
+    """The lines that OCR was unsure of, by number."""
+    text_is_missing: bool = False
+
+
+class Exhibit:
+    def __init__(self) -> None:
+        self.picture: Future[Copy | None] = Future()
+        self.measured: Future[Measured] = Future()
+        # Once running, neither is cancelled along with a model that gives up waiting for it.
+        self.picture.set_running_or_notify_cancel()
+        self.measured.set_running_or_notify_cancel()
+
+
+def numbered_lines(reading: PageReading, first: int) -> list[Line]:
+    return [
+        Line(number, seen.text, Box(*seen.pixel_box), seen.confidence == "low")
+        for number, seen in enumerate(reading.observations, first)
+        if seen.kind == "text" and seen.pixel_box
+    ]

@@ -1,0 +1,177 @@
+"""From a model's reply to a `Sight`, or to the reason why it is none."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from foveal.evidence import NORM, Box
+from foveal.geometry import clamp, project
+from foveal.readers.vlm.boxes import has_box, read_box
+from foveal.readers.vlm.faults import Fault
+from foveal.readers.vlm.parts import Part
+from foveal.readers.vlm.profiles import Profile
+from foveal.readers.vlm.salvage import is_json, salvage, without_thinking
+from foveal.readers.vlm.wire import Completion
+from foveal.sight import Quote, Sight, Thing
+
+Item = Mapping[str, Any]
+
+_MOST_THINGS = 100
+_LONGEST_LABEL = 200
+_REFUSAL = re.compile(
+    r"\W*(?:(?:I(?:['’]m| am) )?sorry\W+(?:but )?)?"
+    r"I(?: can['’]?t| cannot| won['’]t|(?:['’]m| am) (?:unable|not able) to)"
+    r" (?:help|assist|comply|provide|describe|analy[sz]e|process)",
+    re.IGNORECASE,
+)
+_BLIND = re.compile(
+    r"\[unsupported image\]|no image (?:was|is|has been) (?:provided|attached|included)"
+    r"|\bI(?: can['’]?t| cannot| do(?: not|n['’]t)|(?:['’]m| am) (?:unable|not able) to)"
+    r" (?:see|view|access) (?:any |an |the )?(?:attached )?images?(?=\s*(?:[.,;!]|attached|$))",
+    re.IGNORECASE,
+)
+_CLAMPED = "A box from the model reached past the edge and was clamped."
+_DROPPED = "An object from the model was dropped, as its box was empty or malformed."
+_CUT_OFF = "The model's reply was cut off, so its list of objects or text may be incomplete."
+
+
+def read_reply(
+    reply: Completion, profile: Profile, parts: Sequence[Part], measured: str = ""
+) -> Sight:
+    """Raises a `Fault` unless the reply says something. `measured` is the images' own text."""
+    if reply.ending == "refusal":
+        raise Fault("refused")
+    cut_off = reply.ending == "length"
+    text = without_thinking(reply.text)
+    if not text.strip() and not cut_off and is_json(reply.reasoning):
+        text = reply.reasoning  # Some servers apply the schema to the wrong channel.
+
+    found = _Findings(profile, parts)
+    values = salvage(text, cut_off)
+    for item in _items(values):
+        found.take(item)
+    sight = found.sight([_CUT_OFF] if cut_off else [])
+
+    if not sight.things:
+        words = (sight.summary or sight.answer) if values else text
+        # A screenshot of a chat may show these very words.
+        if (blind := _BLIND.search(words)) and blind[0].casefold() not in measured.casefold():
+            raise Fault("cannot_see")
+        if _REFUSAL.match(words):
+            raise Fault("refused", again=True)
+    if sight.summary or sight.answer or sight.things or (found.has_text_lists and not cut_off):
+        return sight
+    if sight.readings or sight.missed:
+        return sight
+    raise Fault("cut_off" if cut_off else "malformed" if text.strip() else "empty", again=True)
+
+
+@dataclass
+class _Findings:
+    profile: Profile
+    parts: Sequence[Part]
+    words: dict[str, str] = field(default_factory=dict)
+    texts: dict[str, list[Quote]] = field(default_factory=dict)
+    things: list[Thing] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def has_text_lists(self) -> bool:
+        """Where only text was asked for, "none is legible" is an answer."""
+        return bool(self.texts.keys() & {"readings", "missed_text"}) and not self.words
+
+    def take(self, item: Item) -> None:
+        if has_box(item):
+            self._take_thing(item)
+            return
+        for name, value in item.items():
+            if name in ("summary", "description", "caption", "answer"):
+                self.words.setdefault("answer" if name == "answer" else "summary", _words(value))
+            elif name in ("quotes", "readings", "missed_text") and isinstance(value, list):
+                self.texts[name] = [quote for one in value if (quote := self._quote(one))]
+            elif isinstance(value, list):
+                for one in _items(value):
+                    if has_box(one) or name == "objects":
+                        self._take_thing(one)
+
+    def sight(self, notes: list[str]) -> Sight:
+        return Sight(
+            summary=self.words.get("summary", ""),
+            answer=self.words.get("answer", ""),
+            things=list(dict.fromkeys(self.things))[:_MOST_THINGS],
+            quotes=self.texts.get("quotes", []),
+            readings=self.texts.get("readings", []),
+            missed=self.texts.get("missed_text", []),
+            notes=list(dict.fromkeys([*notes, *self.notes])),
+        )
+
+    def _take_thing(self, item: Item) -> None:
+        label = _one_line(
+            item.get("label") or item.get("name") or item.get("ref") or item.get("text")
+        )
+        part, line = self._part(item), _number(item.get("line"))
+        given = read_box(item, self.profile, part.upload.size) if part else None
+        box = None
+        if part and given and (inside := clamp(given, NORM, NORM)).area:
+            box = project(inside, (NORM, NORM), part.area)
+            self.notes += [_CLAMPED] if inside != given else []
+        if label and (box or line):
+            sheet, text = part.sheet if part else 0, _one_line(item.get("text"))
+            self.things.append(
+                Thing(
+                    label=label[:_LONGEST_LABEL],
+                    sheet=sheet,
+                    box=_rounded(box),
+                    line=line,
+                    text=text,
+                )
+            )
+        else:
+            self.notes.append(_DROPPED)
+
+    def _quote(self, given: object) -> Quote | None:
+        item = given if isinstance(given, Mapping) else {"text": given}
+        part = self._part(item) or next(iter(self.parts), None)
+        text, line = _one_line(item.get("text")), _number(item.get("line"))
+        return Quote(text=text, line=line, sheet=part.sheet if part else 0) if text else None
+
+    def _part(self, item: Item) -> Part | None:
+        """Among several images, a box that names none belongs nowhere."""
+        number = _number(item.get("image")) if self.parts[1:] else 1
+        return self.parts[number - 1] if number and number <= len(self.parts) else None
+
+
+def _items(value: object) -> Iterator[Item]:
+    waiting = [value]
+    while waiting:
+        if isinstance(one := waiting.pop(), Mapping):
+            yield one
+        elif isinstance(one, list):
+            waiting += reversed(one)
+
+
+def _words(value: object) -> str:
+    match value:
+        case bool():
+            return "Yes." if value else "No."
+        case list():
+            return "\n".join(_words(one) for one in value if not isinstance(one, list)).strip()
+        case str() | int() | float():
+            # JSON can spell half of a surrogate pair, which UTF-8 cannot.
+            return str(value).strip().encode(errors="replace").decode()
+    return ""
+
+
+def _one_line(value: object) -> str:
+    return " ".join(_words(value).split())
+
+
+def _number(value: object) -> int | None:
+    found = re.fullmatch(r"L?([0-9]{1,6})", _words(value))
+    return (int(found[1]) or None) if found else None
+
+
+def _rounded(box: Box | None) -> Box | None:
+    """Or a float's last digit would grow the box by a pixel."""
+    return Box(*(round(edge, 3) for edge in box)) if box else None

@@ -1,0 +1,27 @@
+"""The lines of a context that say which of the model's words the pixels confirm."""
+
+from collections.abc import Sequence
+
+from foveal.evidence import Claim, Evidence
+from foveal.render.quoting import quote_field
+
+_LABELS = {"confirmed": "confirmed_by_pixels", "unchecked": "model_word_only"}
+_LONGEST = 48
+
+
+def choose_claims(evidence: Evidence) -> list[Claim]:
+    """The doubtful ones first. A contradicted claim has an uncertainty of its own."""
+    listed = [claim for claim in evidence.claims or [] if claim.status in _LABELS]
+    return sorted(listed, key=lambda claim: claim.status == "confirmed")
+
+
+def describe_claims(claims: Sequence[Claim]) -> list[str]:
+    lines = []
+    for status, label in _LABELS.items():
+        if texts := [_short(claim.text) for claim in claims if claim.status == status]:
+            lines.append(f"{label}: {' | '.join(texts)}")
+    return lines
+
+
+def _short(text: str) -> str:
+    return quote_field(text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…")
