@@ -45,10 +45,22 @@ def test_precedence(load, home):
         ({"ANTHROPIC_API_KEY": "a", "FOVEAL_BACKEND": "Anthropic"}, "anthropic", "a"),
         ({"OPENROUTER_API_KEY": "r"}, "openrouter", "r"),
         ({"GEMINI_API_KEY": "g", "OPENAI_API_KEY": "b", "FOVEAL_BACKEND": "gemini"}, "gemini", "g"),
-        ({"OPENAI_API_KEY": "b", "FOVEAL_BACKEND": "openai", "FOVEAL_BASE_URL": URL}, "openai", None),
-        ({"OPENAI_API_KEY": "b", "FOVEAL_BASE_URL": "https://api.openai.com/v1"}, "openai-compatible", None),
         (
-            {"VISION_TRANSLATE_BASE_URL": URL, "VISION_TRANSLATE_API_KEY": "v", "FOVEAL_BASE_URL": "http://other.invalid"},
+            {"OPENAI_API_KEY": "b", "FOVEAL_BACKEND": "openai", "FOVEAL_BASE_URL": URL},
+            "openai",
+            None,
+        ),
+        (
+            {"OPENAI_API_KEY": "b", "FOVEAL_BASE_URL": "https://api.openai.com/v1"},
+            "openai-compatible",
+            None,
+        ),
+        (
+            {
+                "VISION_TRANSLATE_BASE_URL": URL,
+                "VISION_TRANSLATE_API_KEY": "v",
+                "FOVEAL_BASE_URL": "http://other.invalid",
+            },
             "openai-compatible",
             None,
         ),
