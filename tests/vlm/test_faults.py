@@ -19,7 +19,6 @@ MODELS = {
         {"id": "blind", "architecture": {"input_modalities": ["text"]}},
     ]
 }
-NOW = {"retry-after": "0"}
 
 
 @pytest.fixture(autouse=True)
@@ -57,17 +56,41 @@ FAULTS = [
     (says(None, "content_filter"), "vlm_invalid_output", "refused", "Reword", 1),
     (says(" "), "vlm_invalid_output", "empty", "Try again", 3),
     (Answer(""), "vlm_invalid_output", "empty", "Try again", 3),
-    (says('{"summary": "A.", "answer": "It', "length"), "vlm_invalid_output", "cut_off", "region", 3),
+    (
+        says('{"summary": "A.", "answer": "It', "length"),
+        "vlm_invalid_output",
+        "cut_off",
+        "region",
+        3,
+    ),
     (says("A cat, I think."), "vlm_invalid_output", "malformed", "stronger", 3),
-    (fails(404, "No endpoints found that support image input"), "upstream", "cannot_see", "see: seer-2.", 1),
-    (fails(500, "image input is not supported - hint: mmproj"), "upstream", "cannot_see", "seer-2", 1),
+    (
+        fails(404, "No endpoints found that support image input"),
+        "upstream",
+        "cannot_see",
+        "see: seer-2.",
+        1,
+    ),
+    (
+        fails(500, "image input is not supported - hint: mmproj"),
+        "upstream",
+        "cannot_see",
+        "seer-2",
+        1,
+    ),
     (says({"summary": "Only [Unsupported Image]."}), "upstream", "cannot_see", "seer-2", 1),
     (fails(404, "model 'seer' not found"), "upstream", "retired_model", "see: seer-2.", 1),
     (fails(400, "seer is not a valid model ID"), "upstream", "retired_model", "seer-2", 1),
-    (fails(400, "request exceeds the available context size"), "upstream", "too_large", "longer", 2),
+    (
+        fails(400, "request exceeds the available context size"),
+        "upstream",
+        "too_large",
+        "longer",
+        2,
+    ),
     (Answer("<html>Welcome</html>"), "upstream", "wrong_url", "FOVEAL_BASE_URL", 1),
     (fails(400, "The moon is wrong"), "upstream", "bad_request", "The moon is wrong", 2),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("answer", "reason", "cause", "words", "calls"), FAULTS)
