@@ -36,7 +36,8 @@ def llama_server(scratch):
     folder, port = smolvlm(), _free_port()
     command = [conda_program("llama.cpp=9222=cpu*", "llama-server"), "--alias", "smol"]
     command += ["-m", folder / "smol.gguf", "--mmproj", folder / "smol-mmproj.gguf"]
-    command += f"--host 127.0.0.1 --port {port} -c 2048 -np 1 -t 2".split()
+    # One thread: on a busy machine, two spend most of their time waiting for each other.
+    command += f"--host 127.0.0.1 --port {port} -c 2048 -np 1 -t 1".split()
     command += ["--offline", "--no-ui", "--cache-ram", "0"]
     with _running(command, {"HOME": str(scratch)}, scratch, f"http://127.0.0.1:{port}/health"):
         yield f"http://127.0.0.1:{port}"

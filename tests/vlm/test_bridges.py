@@ -66,7 +66,7 @@ def test_ask_gives_the_text_model_the_context_and_no_image(service):
     assert "vision 100 and 20" in done.stderr
     call = service.calls[1]
     assert call.body["model"] == "blind" and not call.uploads and "response_format" not in call.body
-    assert "| Order 4711 failed" in call.prompt.replace("? Order", "| Order")
+    assert "\n| Order 4711 failed" in call.prompt
     assert call.prompt.endswith("Question: What failed?")
 
 

@@ -246,6 +246,12 @@ def test_r7_a_field_that_is_refused_is_left_out(service, reader, field):
     assert service.calls[0].body.keys() - service.calls[1].body.keys() == {field}
 
 
+def test_a_cap_that_is_too_high_for_the_model_is_lowered(service, reader):
+    refusal = fails(400, "'max_tokens' is too large. The maximum context length is 2048")
+    service.script = [lambda call: refusal if call.body["max_tokens"] > 1500 else says()]
+    assert reader().analyze(NOTICE).usage.calls == 2
+
+
 def test_r9_a_loopback_model_is_called_directly_and_a_failing_proxy_is_named(
     service, reader, monkeypatch
 ):

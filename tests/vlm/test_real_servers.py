@@ -19,16 +19,16 @@ def server(request, tmp_path_factory):
         yield request.param, url
 
 
-def reader(server, tokens=None, extra=None, **settings):
+def reader(server, tokens=None, extra=None):
     """Seeded, and with a low cap, since a model this small may never stop by itself."""
     backend, url = server
     steady = {"temperature": 0, "seed": 1}
     if backend == "ollama":
-        body = {"options": {**steady, "num_predict": tokens, "num_thread": 2}}
+        body = {"options": {**steady, "num_predict": tokens, "num_thread": 1}}
     else:
         body = {**steady, "max_tokens": tokens}
     values = {"backend": backend, "base_url": url, "ocr": "none", "body": body | (extra or {})}
-    return Foveal(load_settings(**values | settings))
+    return Foveal(load_settings(**values, timeout=900))
 
 
 def test_the_model_is_found_and_answers_in_the_schema(server):

@@ -47,7 +47,8 @@ class TextModel:
         return asyncio.run(self._ask(Prompt(f"{_BRIEF}\n\n{context}\n\nQuestion: {question}")))
 
     async def _ask(self, prompt: Prompt) -> str:
-        model = Model(self._settings, Fallback(model=self._settings.model or ""), self._spent)
+        choice = Fallback(model=self._settings.model or "", body=self._settings.body)
+        model = Model(self._settings, choice, self._spent)
         deadline = time.monotonic() + self._settings.timeout
         try:
             await model.prepare(deadline, must_see=False)

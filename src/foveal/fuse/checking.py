@@ -40,7 +40,8 @@ def check(
         if reading.line in lines:
             lines[reading.line] = _read_again(lines[reading.line], reading.text)
     found = list(lines.values())
-    witness = Witness(found, not sight.missed and not any(one.unread for one in readings))
+    has_gaps = sight.missed or any(one.unread or one.uncertainties for one in readings)
+    witness = Witness(found, is_complete=not has_gaps)
 
     # A quotation with no line to its name may be a sum or a translation, listed by mistake.
     claims = {
@@ -70,16 +71,20 @@ def check(
         if (image_id := images[line.sheet].id, *keys(line.text)) not in known
     ]
 
+    cited_texts = set()
+
     def spell_out(reference: re.Match[str]) -> str:
         line = lines.get(int(reference[1]))
         if line:
+            cited_texts.add(line.text)
             claims.setdefault(line.text, witness.check(line.text, at=line))
         return f"“{line.text}”" if line else "[a line that was not measured]"
 
     prose = [LINE_REFERENCE.sub(spell_out, text) for text in (sight.summary, sight.answer)]
     for text in reversed(prose):
         claims |= {claim.text: claim for claim in check_prose(text, witness, claims)}
-    verdicts = list(claims.values())
+    # A cited line is ours and not the model's word, however sure OCR was of it.
+    verdicts = [c for c in claims.values() if c.status != "unchecked" or c.text not in cited_texts]
     summary, answer = (with_corrections(text, verdicts) for text in prose)
     found += [
         one.model_copy(update={"id": f"obs_{n}"}) for n, one in enumerate(added, len(found) + 1)

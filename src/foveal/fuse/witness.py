@@ -12,7 +12,6 @@ from typing import NamedTuple
 from foveal.evidence import Claim, Observation
 from foveal.fuse.tokens import Token, similarity, tokens
 
-_LONGEST_CLAIM = 60
 _ALIKE = 0.5
 
 
@@ -35,20 +34,19 @@ class Witness:
     def check(self, text: str, verbatim: bool = False, at: Observation | None = None) -> Claim:
         """`verbatim`: the model says that the image shows this. `at`: and in this very line."""
         said = tokens(text)
-        passage = self._nearest(said[:_LONGEST_CLAIM], at)
+        passage = self._nearest(said, at)
         if not passage:
             return Claim(text=text, status="unchecked")
         lines = list(dict.fromkeys(word.line for word in passage))
-        pairs = zip(said, passage, strict=False)
+        pairs = zip(said, passage, strict=True)
         differing = [(ours, word.token) for ours, word in pairs if ours.key != word.token.key]
-        if not differing and len(said) == len(passage):
+        if not differing:
             if all(map(_is_certain, lines)):  # The model may only be repeating a misreading.
                 return Claim(text=text, status="confirmed", observation=lines[0].id)
             return Claim(text=text, status="unchecked")
         is_pinned = at in lines
         is_false = (
             verbatim
-            and bool(differing)
             and (is_pinned or self._is_complete)
             and all(map(_is_certain, lines))
             and all(self._excludes(ours, theirs, is_pinned) for ours, theirs in differing)

@@ -65,7 +65,7 @@ def text_model_settings(settings: Settings) -> Settings:
     found = _text_part({name: Found(value, name) for name, value in values.items() if value})
     found["timeout"] = Found(settings.timeout, "timeout")
     if not found.keys() & {"backend", "base_url"}:
-        shared = [*_SERVICE_SETTINGS, "headers"]
+        shared = [*_SERVICE_SETTINGS, "headers", *([] if "model" in found else ["body"])]
         found = {n: Found(getattr(settings, n), n) for n in shared if getattr(settings, n)} | found
     return _with_vendor_key(found, dotenv_variables() | process_variables())
 

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from foveal.api import Foveal, Reference, make_request
-from foveal.bridges.cli.options import FORMATS, request_options
-from foveal.bridges.cli.streams import emit, standard_input, tell
+from foveal.bridges.cli.options import FORMATS, request_options, standard_input
+from foveal.bridges.cli.streams import emit, tell
 from foveal.errors import UnavailableError
 from foveal.render.quoting import to_json
 from foveal.result import Result

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from foveal.api import Foveal, make_request
-from foveal.bridges.cli.options import looking_options
-from foveal.bridges.cli.streams import emit, standard_input, tell
+from foveal.bridges.cli.options import looking_options, standard_input
+from foveal.bridges.cli.streams import emit, tell
 from foveal.errors import UnavailableError
 from foveal.evidence import Usage
 from foveal.settings import load_settings

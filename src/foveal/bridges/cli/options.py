@@ -1,6 +1,7 @@
 """The flags that fill in a `Request`. Its defaults and limits stay with it."""
 
 import re
+import sys
 from collections.abc import Callable
 from itertools import chain
 from typing import Any, TypeVar, get_args
@@ -9,10 +10,18 @@ import click
 
 from foveal.evidence import MAX_IMAGES, Detail, Mode, Request
 from foveal.images.limits import too_many_pictures
+from foveal.images.resolve import read_stream
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 FORMATS = click.Choice(["context", "json", "text"])
 _PAGE_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?")
+
+
+def standard_input() -> bytes:
+    """The image that `-` stands for."""
+    if sys.stdin is None or sys.stdin.isatty():
+        raise click.UsageError("Nothing is piped in. Try: foveal analyze - < screenshot.png")
+    return read_stream(sys.stdin.buffer, "Standard input")
 
 
 def parse_region(text: str) -> list[float]:

@@ -3,9 +3,6 @@
 import io
 import sys
 
-import click
-
-from foveal.images.resolve import read_stream
 from foveal.render.quoting import inert_lines
 
 
@@ -14,12 +11,6 @@ def speak_utf8() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-
-
-def standard_input() -> bytes:
-    if sys.stdin is None or sys.stdin.isatty():
-        raise click.UsageError("Nothing is piped in. Try: foveal analyze - < screenshot.png")
-    return read_stream(sys.stdin.buffer, "Standard input")
 
 
 def emit(text: str) -> None:

@@ -72,7 +72,7 @@ _SIGNS = {
     r"|missing data required for image",
     "retired_model": r"model_not_found|not a valid model|unknown model|no endpoints found for"
     r"|not_found_error.*\bmodel\b|\bmodel\b.{0,90}(not found|not exist|retired|decommissioned"
-    r"|been deprecated|no longer)",
+    r"|been deprecated|no longer (available|offered|served))",
     "too_large": r"context[_ ](size|length|window)|prompt is too long|too large|image exceeds",
     "refused": r"content[_ ](policy|filter|management)|moderation|data_?inspection_?failed",
 }

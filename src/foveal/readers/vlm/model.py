@@ -22,7 +22,8 @@ from foveal.settings.model import Fallback
 Outcome = TypeVar("Outcome")
 
 _ATTEMPTS = 3
-_FIRST_CAP = 3000
+_FIRST_CAP, _SMALL_CAP = 3000, 1000
+_CAP_TOO_HIGH = re.compile(r"max_\w*tokens.{0,60}(too large|at most|less than|range|exceed|<=)")
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 60
 _SECONDS_FOR_A_LIST = 5
 _OTHER_CAP = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
@@ -74,6 +75,9 @@ class Model:
                 async with _until(deadline):
                     return understand(await self._post(body | optional))
             except Fault as fault:
+                if cap > _SMALL_CAP and _CAP_TOO_HIGH.search(fault.detail.lower()):
+                    cap = _SMALL_CAP
+                    continue
                 if fault.cause == "bad_request" and self._adapt(fault.detail, body, optional):
                     continue
                 is_invalid = fault.reason == "vlm_invalid_output"
@@ -117,7 +121,7 @@ class Model:
         """Leave out what the service names, or else all that can be spared, if anything can."""
         words = set(re.findall(r"\w+", complaint.lower()))
         cap = next((name for name in _OTHER_CAP if name in body), "")
-        if cap in words and cap not in self._left_out:
+        if cap in words and cap not in self._left_out and self.profile.wire == "openai":
             self._left_out.add(cap)
             self.profile = replace(self.profile, cap_field=_OTHER_CAP[cap])
             return True
