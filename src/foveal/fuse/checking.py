@@ -1,7 +1,7 @@
 """Joining what the model said to what was measured. Measured text that is sure never changes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 
 from foveal.evidence import Box, Claim, ImageInfo, Observation, PageReading
@@ -89,7 +89,13 @@ def check(
     found += [
         one.model_copy(update={"id": f"obs_{n}"}) for n, one in enumerate(added, len(found) + 1)
     ]
-    return Checked(found, summary, answer, verdicts, [*_disputes(verdicts), *_sources(found)])
+    return Checked(
+        found,
+        summary,
+        answer,
+        verdicts,
+        [*_disputes(verdicts), *_sources(set(found) - set(measured))],
+    )
 
 
 def _read_again(line: Observation, text: str) -> Observation:
@@ -148,8 +154,8 @@ def _disputes(claims: Sequence[Claim]) -> list[str]:
     ]
 
 
-def _sources(observations: Sequence[Observation]) -> list[str]:
-    count = sum(seen.kind == "text" and seen.source == "vlm" for seen in observations)
+def _sources(changed: Set[Observation]) -> list[str]:
+    count = sum(seen.kind == "text" and seen.source == "vlm" for seen in changed)
     if not count:
         return []
     lines = "1 line is" if count == 1 else f"{count} lines are"
