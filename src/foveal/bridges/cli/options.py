@@ -1,6 +1,7 @@
 """The flags that fill in a `Request`. Its defaults and limits stay with it."""
 
 import re
+import sys
 from collections.abc import Callable
 from itertools import chain
 from typing import Any, TypeVar, get_args
@@ -9,10 +10,18 @@ import click
 
 from foveal.evidence import MAX_IMAGES, Detail, Mode, Request
 from foveal.images.limits import too_many_pictures
+from foveal.images.resolve import read_stream
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 FORMATS = click.Choice(["context", "json", "text"])
 _PAGE_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?")
+
+
+def standard_input() -> bytes:
+    """The image that `-` stands for."""
+    if sys.stdin is None or sys.stdin.isatty():
+        raise click.UsageError("Nothing is piped in. Try: foveal analyze - < screenshot.png")
+    return read_stream(sys.stdin.buffer, "Standard input")
 
 
 def parse_region(text: str) -> list[float]:
@@ -39,12 +48,19 @@ def parse_pages(text: str) -> list[int]:
 
 def request_options(command: Command) -> Command:
     """Add the flags. Each reaches the command under its field's name, as None when not given."""
+    prompt = click.option(
+        "-p", "--prompt", "instruction", help="The question, or the thing to locate."
+    )
+    return prompt(looking_options(command))
+
+
+def looking_options(command: Command) -> Command:
+    """All of them but the question."""
 
     def default(field: str) -> str:
         return f"  [default: {Request.model_fields[field].default}]"
 
     options = [
-        click.option("-p", "--prompt", "instruction", help="The question, or the thing to locate."),
         click.option(
             "--mode", type=click.Choice(get_args(Mode)), help="What to look for." + default("mode")
         ),
