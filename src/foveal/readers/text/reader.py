@@ -5,13 +5,13 @@ import itertools
 import numpy as np
 from PIL import Image
 
-from foveal.evidence import Detail, Observation, Reading
+from foveal.evidence import Corners, Detail, Observation, Reading
 from foveal.geometry import clamp, enclosing, whole_pixels
 from foveal.images.picture import Picture
 from foveal.readers.text import Engine, layer, tesseract
 from foveal.readers.text.detection import search_scale
 from foveal.readers.text.layout import arrange
-from foveal.readers.text.line import Line, Pixels, corners
+from foveal.readers.text.line import Line, Pixels, Quad, bounds, corners
 from foveal.readers.text.models import Checkpoint
 from foveal.readers.text.ocr import Found, read_pixels
 from foveal.readers.text.strips import OTHER
@@ -37,18 +37,21 @@ def read_picture(
         found = read_pixels(rest, detail, languages, checkpoint)
         notes += _omissions(found, engine, search_scale(pixels, detail))
 
+    def pixel_box(quad: Quad) -> Corners:
+        return whole_pixels(clamp(bounds(quad), *picture.image.size))
+
     observations = [
         Observation(
             kind="text",
             text=line.text,
             confidence=line.confidence,
             source=line.source,
-            pixel_box=whole_pixels(clamp(line.box, *picture.image.size)),
+            pixel_box=pixel_box(line.quad),
             place=place,
         )
         for line, place in arrange([*layer.as_lines(spans), *found.lines])
     ]
-    return Reading(observations, notes)
+    return Reading(observations, notes, [pixel_box(quad) for quad in found.unread])
 
 
 def _omissions(found: Found, engine: Engine, scale: float) -> list[str]:
