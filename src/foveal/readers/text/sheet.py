@@ -131,7 +131,7 @@ class Sheet:
             return False
         left, top = self.grid.x(math.floor(column) - 2), self.middles[0] - self.pane.step
         return bool(
-            read_cells(self.pixels, left, top, self.grid.pitch, 5).characters[2] in "┌┐╭╮╔╗"
+            read_cells(self.pixels, left, top, self.grid.pitch, 5).characters[2] in "┌┐╭╮╔╗+"
         )
 
     def _read_row(self, middle: float) -> Cells:
@@ -163,6 +163,8 @@ class Sheet:
 
     def _erase(self, box: Box) -> None:
         for row, span in self._under(box, reach=0.25):
+            # What stands next to the hole may be half a word.
+            row.chances[span][row.inked[span]] = _LIKELY
             row.characters[span] = " "
 
     def _under(self, box: Box, reach: float = 0) -> list[tuple[Cells, slice]]:
