@@ -133,7 +133,7 @@ def test_inline_and_stored_references(reference):
         ("A" * 5000, foveal.ImageNotFoundError, "base64"),
         (" ", foveal.UsageError, "empty"),
         (".", foveal.UsageError, "folder"),
-        ("https://example.invalid/a.png", foveal.UsageError, "cannot fetch https"),
+        ("ftp://example.invalid/a.png", foveal.UsageError, "cannot fetch ftp"),
         ("data:image/png;base64,@@@", foveal.InvalidImageError, "base64"),
         ("sha256:abc", foveal.UsageError, "8 to 64"),
         ("sha256:" + "0" * 64, foveal.ImageNotFoundError, "Give the file again"),

@@ -5,12 +5,23 @@ from foveal.evidence import MAX_IMAGES
 
 MAX_BYTES = 64 * 2**20
 MAX_PIXELS = 120_000_000
+MAX_REDIRECTS = 5
+SECONDS_FOR_A_DOWNLOAD = 30
+MAX_DOWNLOADED_BYTES = 2 * MAX_BYTES
 
 
 def check_bytes(size: int, name: str) -> None:
     if size > MAX_BYTES:
         raise LimitError(
             f"{name} is over the limit of {MAX_BYTES // 2**20} MB a file. Compress or split it."
+        )
+
+
+def check_downloads(total: int) -> None:
+    if total > MAX_DOWNLOADED_BYTES:
+        raise LimitError(
+            f"The downloads are over the limit of {MAX_DOWNLOADED_BYTES // 2**20} MB a request. "
+            "Send the URLs in several requests."
         )
 
 

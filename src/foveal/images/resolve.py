@@ -7,6 +7,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,14 +16,21 @@ from urllib.parse import unquote, unquote_to_bytes
 
 from PIL import Image
 
-from foveal.errors import AccessDeniedError, ImageNotFoundError, InvalidImageError, UsageError
+from foveal.errors import (
+    AccessDeniedError,
+    FovealError,
+    ImageNotFoundError,
+    InvalidImageError,
+    UsageError,
+)
 from foveal.images.appearance import as_seen
-from foveal.images.limits import MAX_BYTES, check_bytes, check_pixels
+from foveal.images.limits import MAX_BYTES, check_bytes, check_downloads, check_pixels
 from foveal.images.paths import find_file, shown, unwrap
 from foveal.images.raster import decoding
 
 _STORED = re.compile(r"(?:(?:attachment:)?sha256:|foveal://image/)(.*)", re.IGNORECASE)
-_FIELD_OF_TYPE = {
+_WEB = re.compile(r"https?://", re.IGNORECASE)
+FIELD_OF_TYPE = {
     "path": "path",
     "url": "url",
     "base64": "data",
@@ -30,6 +38,7 @@ _FIELD_OF_TYPE = {
     "resource": "uri",
 }
 _UNNAMED = "The image"
+_LONGEST_PATH = 4096
 
 
 @dataclass(frozen=True)
@@ -47,10 +56,15 @@ class Original:
         return hashlib.sha256(self.data).hexdigest()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Resolver:
+    """Resolves the references of one request."""
+
     roots: Sequence[Path]
     find_stored: Callable[[str], bytes]
+    allow_networks: Sequence[str] = ()
+    checkpoint: Callable[[], None] = lambda: None
+    _downloaded: int = field(default=0, init=False)
 
     def resolve(self, reference: object) -> Original:
         match reference:
@@ -78,27 +92,37 @@ class Resolver:
             return _from_data_url(text)
         if stored := _STORED.fullmatch(text):
             return self._from_store(stored[1])
+        if _WEB.match(text):
+            return self._from_web(text)
         if re.match(r"(?i)(?!file:)[a-z][a-z0-9+.-]+://", text):
             raise UsageError(
-                f"This version cannot fetch {text.partition(':')[0][:20]}: URLs. "
+                f"Foveal cannot fetch {text.partition(':')[0][:20]}: URLs. "
                 "Download the image, and give its path."
             )
         return self._from_path(pasted)
 
     def _from_object(self, reference: Mapping[object, object]) -> Original:
         kind = reference.get("type")
-        if not isinstance(kind, str) or kind not in _FIELD_OF_TYPE:
-            raise UsageError(f'An image object needs a "type": {", ".join(_FIELD_OF_TYPE)}.')
-        value = reference.get(_FIELD_OF_TYPE[kind])
+        if not isinstance(kind, str) or kind not in FIELD_OF_TYPE:
+            raise UsageError(f'An image object needs a "type": {", ".join(FIELD_OF_TYPE)}.')
+        value = reference.get(FIELD_OF_TYPE[kind])
         if not isinstance(value, str):
-            raise UsageError(f'An image of type {kind} needs the string "{_FIELD_OF_TYPE[kind]}".')
-        if kind == "path" and value:
+            raise UsageError(f'An image of type {kind} needs the string "{FIELD_OF_TYPE[kind]}".')
+        if kind == "path" and value and not _WEB.match(value):
             return self._from_path(value)
         if kind == "base64" and value[:5].lower() != "data:":
             return _from_base64(value)
         if kind == "attachment" and not _STORED.fullmatch(value):
             return self._from_store(value.removeprefix("attachment:"))
         return self._from_text(value)
+
+    def _from_web(self, url: str) -> Original:
+        from foveal.images.fetch import fetch
+
+        data, name = fetch(url, self.allow_networks, self.checkpoint)
+        self._downloaded += len(data)
+        check_downloads(self._downloaded)
+        return Original(data, name)
 
     def _from_store(self, digits: str) -> Original:
         if not re.fullmatch(r"[0-9a-fA-F]{8,64}", digits):
@@ -122,6 +146,20 @@ class Resolver:
                 f"{name} cannot be opened: {error.strerror}. "
                 "Check its permissions, and that no other program has locked it."
             ) from error
+
+
+def fingerprint(reference: object, roots: Sequence[Path]) -> str:
+    """Equal for equal references, unless the file that they name has changed. Nothing is read."""
+    if isinstance(reference, bytes):
+        return hashlib.sha256(reference).hexdigest()
+    parts = list(reference.values()) if isinstance(reference, Mapping) else [reference]
+    digest = hashlib.sha256(ascii(reference).encode())
+    for part in parts:
+        if isinstance(part, str) and len(part) <= _LONGEST_PATH:
+            with suppress(FovealError, OSError):
+                facts = find_file(part, roots).stat()
+                digest.update(f"{facts.st_ino} {facts.st_mtime_ns} {facts.st_size}".encode())
+    return digest.hexdigest()
 
 
 def read_stream(stream: IO[bytes], name: str = _UNNAMED) -> bytes:

@@ -1,0 +1,17 @@
+"""The pixels of an image that was read before."""
+
+from collections.abc import Callable
+from contextlib import closing
+
+from PIL import Image
+
+from foveal.images.formats import open_document
+from foveal.images.pages import choose_pages
+from foveal.images.resolve import Resolver
+
+
+def stored_picture(digits: str, page: int, find_stored: Callable[[str], bytes]) -> Image.Image:
+    original = Resolver((), find_stored).resolve({"type": "attachment", "id": digits})
+    with closing(open_document(original)) as document:
+        pages, _ = choose_pages(document, [page], original.name)
+        return document.view(pages[0]).picture.image
