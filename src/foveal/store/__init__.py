@@ -1,6 +1,7 @@
 """Images and readings, kept by content hash."""
 
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,11 +9,12 @@ from typing import Protocol, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from foveal.errors import ImageNotFoundError, SettingsError, StoreError, UsageError
+from foveal.errors import ImageNotFoundError, StoreError, UsageError
 from foveal.settings import Settings
 from foveal.store.sqlite import SqliteEntries
 
 _IMAGE, _READING = "v1:image:", "v1:reading:"
+_SECONDS_BETWEEN_WARNINGS = 300
 _log = logging.getLogger(__name__)
 Stored = TypeVar("Stored", bound=BaseModel)
 
@@ -44,7 +46,7 @@ class Store:
 
     def __init__(self, entries: Entries) -> None:
         self._entries = entries
-        self._has_warned = False
+        self._quiet_until = 0.0
 
     def keep_image(self, sha256: str, data: bytes) -> None:
         with self._forgiving():
@@ -52,12 +54,16 @@ class Store:
                 self._entries.put(_IMAGE + sha256, data)
 
     def find_image(self, hash_prefix: str) -> bytes:
-        with self._forgiving():
+        try:
             keys = self._entries.keys(_IMAGE + hash_prefix)
             if len(keys) > 1:
                 raise UsageError(f"sha256:{hash_prefix} fits {len(keys)} images. Give more digits.")
             if keys and (data := self._entries.get(keys[0])):
                 return data
+        except StoreError as error:
+            raise ImageNotFoundError(
+                f"sha256:{hash_prefix} cannot be looked up, so give the file again. {error}"
+            ) from error
         raise ImageNotFoundError(
             f"The store at {self._entries.location} has no image sha256:{hash_prefix}. "
             "It was never kept there, or has made room for newer ones. Give the file again."
@@ -90,16 +96,16 @@ class Store:
         try:
             yield
         except StoreError as error:
-            if not self._has_warned:
+            if time.monotonic() >= self._quiet_until:
                 _log.warning("%s Going on without it.", error)
-            self._has_warned = True
+                self._quiet_until = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
 
 
 def open_store(settings: Settings) -> Store:
     """Nothing is created or opened until the store is used."""
+    limit_bytes = settings.cache_max_mb * 2**20
     if settings.cache_url:
-        raise SettingsError(
-            "This version has no Redis or Valkey store. "
-            "Unset FOVEAL_CACHE_URL (cache_url) to use the store on disk."
-        )
-    return Store(SqliteEntries(settings.cache_dir, settings.cache_max_mb * 2**20))
+        from foveal.store.redis import RedisEntries
+
+        return Store(RedisEntries(settings.cache_url.get_secret_value(), limit_bytes))
+    return Store(SqliteEntries(settings.cache_dir, limit_bytes))
