@@ -1,0 +1,55 @@
+"""A bound on the memory that request bodies take, each and together."""
+
+from dataclasses import dataclass
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from foveal.bridges.http.responses import failure_response
+from foveal.bridges.serving.queue import BusyError
+from foveal.errors import FovealError, LimitError
+from foveal.images.limits import MAX_BYTES
+
+# Room for the largest file in base64.
+LARGEST_BODY = MAX_BYTES * 3 // 2
+_ALL_BODIES = 2 * LARGEST_BODY
+
+
+@dataclass
+class BodyLimit:
+    """A body counts from its arrival until its request is answered."""
+
+    app: ASGIApp
+    _held: int = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        size = 0
+
+        async def counted() -> Message:
+            nonlocal size
+            message = await receive()
+            more = len(message.get("body", b""))
+            self._check(size, more)
+            size += more
+            self._held += more
+            return message
+
+        try:
+            self._check(0, int(Headers(scope=scope).get("Content-Length", 0)))
+            await self.app(scope, counted, send)
+        except FovealError as error:
+            await failure_response(error)(scope, receive, send)
+        finally:
+            self._held -= size
+
+    def _check(self, size: int, more: int) -> None:
+        if size + more > LARGEST_BODY:
+            raise LimitError(
+                f"The request is over the limit of {LARGEST_BODY // 2**20} MB a body and "
+                f"{MAX_BYTES // 2**20} MB a file. Send fewer or smaller images."
+            )
+        if self._held + more > _ALL_BODIES:
+            raise BusyError("The server is busy with other large uploads.")

@@ -1,0 +1,60 @@
+/** @import { Analysis, Failure } from "../../../../../adapters/typescript/src/schema.js" */
+import { byId, typed } from "./dom.js";
+
+const TOKEN = "foveal-token";
+
+/** @type {Promise<void> | undefined} */
+let signingIn;
+
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {Analysis | null} [partial]
+   */
+  constructor(message, partial) {
+    super(message);
+    this.partial = partial;
+  }
+}
+
+/**
+ * Asks for the token when the server wants one, and throws a `Refusal` for any other failure.
+ * @param {string} path
+ * @param {RequestInit} [options]
+ * @returns {Promise<Response>}
+ */
+export async function call(path, options = {}) {
+  const token = sessionStorage.getItem(TOKEN);
+  const headers = new Headers(options.headers);
+  if (token) headers.set("Authorization", `Bearer ${token}`);
+  const response = await fetch(path, { ...options, headers }).catch(() => {
+    throw new Refusal("The server does not answer. Check that `foveal serve` is running.");
+  });
+  if (response.ok) return response;
+  if (response.status === 401) {
+    if (token === sessionStorage.getItem(TOKEN)) {
+      signingIn ??= signIn(token !== null);
+      await signingIn;
+    }
+    return call(path, options);
+  }
+  /** @type {Failure | null} */
+  const failure = await response.json().catch(() => null);
+  const message = failure?.error?.message ?? `The server answered ${response.status}.`;
+  throw new Refusal(message, failure?.partial);
+}
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {boolean} wasWrong */
+async function signIn(wasWrong) {
+  const [dialog, field] = [typed("sign-in", HTMLDialogElement), typed("token", HTMLInputElement)];
+  const advice = "It is the server’s FOVEAL_TOKEN, and is kept until this tab closes.";
+  byId("sign-in-note").textContent = wasWrong ? `That token is wrong. ${advice}` : advice;
+  dialog.showModal();
+  await new Promise((closed) => dialog.addEventListener("close", closed, { once: true }));
+  if (field.validity.valid) sessionStorage.setItem(TOKEN, field.value.trim());
+  field.value = "";
+  signingIn = undefined;
+}

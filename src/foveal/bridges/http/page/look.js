@@ -1,0 +1,187 @@
+/** The main view: take an image, ask about it, and show the result. */
+
+/** @import { Analysis, ImageInfo, Observation } from "../../../../../adapters/typescript/src/schema.js" */
+import { call, messageOf, Refusal } from "./api.js";
+import { byId, offer, typed } from "./dom.js";
+import { clearPanels, fillPanels, lightFact, watchTabs } from "./panels.js";
+import { drawStage, lightBox, NORM, watchStage } from "./stage.js";
+
+const ZOOM_MARGIN = 6;
+
+const form = typed("ask", HTMLFormElement);
+const picker = typed("file", HTMLInputElement);
+const regionField = typed("region", HTMLInputElement);
+const sheets = typed("sheet", HTMLSelectElement);
+const picture = typed("picture", HTMLImageElement);
+
+/** @type {File[]} */
+let files = [];
+/** @type {Analysis | undefined} */
+let analysis;
+/** @type {ImageInfo | undefined} */
+let shown;
+let latest = new AbortController();
+
+export async function startLooking() {
+  watchIntake();
+  watchTabs();
+  watchStage(
+    (id) => choose(analysis?.evidence.observations.find((seen) => seen.id === id)),
+    lookCloser,
+  );
+  for (const asking of [form, byId("closer")]) {
+    asking.addEventListener("submit", (event) => {
+      event.preventDefault();
+      analyze();
+    });
+  }
+  byId("whole").addEventListener("click", () => {
+    lookCloser([]);
+    regionField.focus({ preventScroll: true });
+  });
+  sheets.addEventListener("change", () => showImage(sheets.value));
+
+  const { components } = await (await call("openapi.json")).json();
+  for (const select of form.querySelectorAll("select")) {
+    const field = components.schemas.Request.properties[select.name];
+    offer(select, field.enum, field.default);
+  }
+}
+
+function watchIntake() {
+  for (const id of ["pick", "pick-another"]) {
+    byId(id).addEventListener("click", () => picker.click());
+  }
+  picker.addEventListener("change", () => {
+    take(picker.files);
+    picker.value = "";
+  });
+  document.addEventListener("paste", (event) => {
+    if (take(event.clipboardData?.files)) event.preventDefault();
+  });
+  document.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  document.addEventListener("dragleave", () => document.body.classList.remove("dropping"));
+  document.addEventListener("drop", (event) => {
+    document.body.classList.remove("dropping");
+    if (take(event.dataTransfer?.files)) event.preventDefault();
+  });
+}
+
+/** @param {FileList | null | undefined} given */
+function take(given) {
+  if (!given?.length) return false;
+  files = [...given];
+  analysis = shown = undefined;
+  regionField.value = form.pages.value = "";
+  clearPanels();
+  for (const id of ["welcome", "frame", "sheet", "whole", "pages-field"]) byId(id).hidden = true;
+  byId("workspace").hidden = false;
+  byId("file-name").textContent = files.map((file) => file.name).join(", ");
+  location.hash = "look";
+  analyze();
+  return true;
+}
+
+/** @param {number[]} region empty for the whole image */
+function lookCloser(region) {
+  const inside = region.map((edge) => Math.min(Math.max(edge, 0), NORM));
+  regionField.value = inside.map((edge) => Number(edge.toFixed(1))).join(", ");
+  analyze();
+}
+
+async function analyze() {
+  latest.abort();
+  latest = new AbortController();
+  const { signal } = latest;
+  const body = new FormData(form);
+  for (const file of files) body.append("images", file);
+  body.set("region", regionField.value.trim());
+  if (regionField.value && shown?.page && !body.get("pages")) body.set("pages", `${shown.page}`);
+
+  const start = performance.now();
+  report("Reading…", "", true);
+  try {
+    const response = await call("v1/vision/analyze?format=all", { method: "POST", body, signal });
+    present(await response.json());
+    const seconds = ((performance.now() - start) / 1000).toFixed(1);
+    report(analysis?.evidence.cache.hit ? "From the store." : `Read in ${seconds} s.`);
+  } catch (error) {
+    if (signal.aborted) return;
+    if (error instanceof Refusal && error.partial) present(error.partial);
+    report("", messageOf(error));
+  }
+}
+
+/** @param {string} status */
+function report(status, problem = "", isBusy = false) {
+  byId("status").textContent = status;
+  byId("problem").textContent = problem;
+  byId("problem").hidden = !problem;
+  byId("workspace").ariaBusy = String(isBusy);
+}
+
+/** @param {Analysis} result */
+function present(result) {
+  analysis = result;
+  const { images, task } = result.evidence;
+  fillPanels(result, choose, ({ box }) => {
+    lookCloser(box?.map((edge, index) => edge + (index < 2 ? -ZOOM_MARGIN : ZOOM_MARGIN)) ?? []);
+    regionField.focus({ preventScroll: true });
+  });
+  sheets.replaceChildren(
+    ...images.map(({ id, page, pageCount }, index) => {
+      return new Option(page ? `Page ${page} of ${pageCount}` : `Image ${index + 1}`, id);
+    }),
+  );
+  sheets.hidden = images.length < 2 && !images[0].page;
+  byId("pages-field").hidden = !images.some((image) => (image.pageCount ?? 1) > 1);
+  byId("whole").hidden = !task.region;
+  showImage((images.find(isShown) ?? images[0]).id);
+}
+
+/** @param {ImageInfo} image */
+const isShown = (image) => image.sha256 === shown?.sha256 && image.page === shown.page;
+
+/** @param {Observation | undefined} seen */
+function choose(seen) {
+  if (!seen) return;
+  if (seen.imageId !== shown?.id) showImage(seen.imageId);
+  lightFact(seen);
+  lightBox(seen.id);
+}
+
+/** @param {string} id */
+function showImage(id) {
+  const image = analysis?.evidence.images.find((one) => one.id === id);
+  if (!analysis || !image) return;
+  const { observations, task } = analysis.evidence;
+  const isNew = !isShown(image);
+  shown = image;
+  sheets.value = id;
+  drawStage(
+    image,
+    observations.filter((seen) => seen.imageId === id),
+    task.region,
+  );
+  if (isNew) loadPicture(image);
+}
+
+/**
+ * The server's pixels are the ones that were read, and a browser cannot draw a PDF or a HEIC.
+ * @param {ImageInfo} image
+ */
+async function loadPicture(image) {
+  byId("frame").hidden = true;
+  const pixels = await call(`v1/images/${image.sha256}?page=${image.page ?? 1}`).then(
+    (response) => response.blob(),
+    () => files[Math.min(sheets.selectedIndex, files.length - 1)], // The store may be off.
+  );
+  if (!isShown(image)) return;
+  URL.revokeObjectURL(picture.src);
+  picture.src = URL.createObjectURL(pixels);
+  byId("frame").hidden = false;
+}

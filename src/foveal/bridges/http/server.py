@@ -1,0 +1,78 @@
+"""Listening, and stopping without dropping work."""
+
+import logging
+import math
+import os
+import signal
+import socket
+import time
+from types import FrameType
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from foveal.bridges.serving.service import Service
+from foveal.errors import FovealError
+
+_SECONDS_FOR_LAST_BYTES = 5
+# Longer than the minute for which load balancers keep an idle connection.
+_SECONDS_KEPT_ALIVE = 75
+_log = logging.getLogger(__name__)
+
+
+class _Server(uvicorn.Server):
+    """At a signal it refuses new work but goes on answering, until the work in hand is done.
+
+    uvicorn's own shutdown would cut off the event streams that carry MCP results.
+    """
+
+    def __init__(self, config: uvicorn.Config, service: Service) -> None:
+        super().__init__(config)
+        self._service = service
+        self._stop_by = math.inf
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        if self._service.queue.is_closed and sig == signal.SIGINT:
+            os._exit(128 + sig)
+        self._service.queue.is_closed = True
+        self._stop_by = min(self._stop_by, time.monotonic() + self._service.settings.timeout)
+        if self.server_state.tasks:
+            _log.warning("Finishing the work in hand. Press Ctrl+C to drop it.")
+
+    async def on_tick(self, counter: int) -> bool:
+        is_idle = not self.server_state.tasks
+        if (self._service.queue.is_closed and is_idle) or time.monotonic() > self._stop_by:
+            self.should_exit = True
+        return await super().on_tick(counter)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise FovealError(
+            f"Cannot listen on {host} port {port}: {error.strerror}. "
+            "Choose another --port or --host."
+        ) from error
+    # Connections inherit this. asyncio sets it only on sockets of its own making.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def run(app: ASGIApp, listener: socket.socket, service: Service) -> None:
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        ws="none",
+        timeout_keep_alive=_SECONDS_KEPT_ALIVE,
+        timeout_graceful_shutdown=_SECONDS_FOR_LAST_BYTES,
+    )
+    _Server(config, service).run([listener])

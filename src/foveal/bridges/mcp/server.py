@@ -1,0 +1,107 @@
+"""The MCP server, whatever carries its messages."""
+
+import asyncio
+import base64
+import itertools
+from typing import Any
+
+from mcp import MCPError, types
+from mcp.server import Server, ServerRequestContext
+
+from foveal.bridges.mcp.tools import INSTRUCTIONS, list_tools, parse_call
+from foveal.bridges.serving import replies
+from foveal.bridges.serving.service import Service
+from foveal.errors import FovealError
+from foveal.evidence import Request
+from foveal.render.quoting import inert_lines
+from foveal.result import Result
+from foveal.version import __version__
+
+Context = ServerRequestContext[Any]
+
+# Only programs ask for this: given structured content, some hosts hide the text from the model.
+_WANTS_STRUCTURE = "foveal/structured"
+_IMAGE_URI = "foveal://image/"
+_SECONDS_BETWEEN_REPORTS = 1
+
+
+def build_server(service: Service) -> Server[Any]:
+    async def on_call_tool(
+        ctx: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        structured = bool(dict(ctx.meta or {}).get(_WANTS_STRUCTURE))
+        try:
+            with replies.reportable():
+                if call := parse_call(params.name, params.arguments or {}):
+                    result = await _with_progress(ctx, service, call.request)
+                    text = await asyncio.to_thread(call.present, result)
+                    data = await asyncio.to_thread(replies.analysis, result) if structured else None
+                    return _reply(text, data)
+        except FovealError as error:
+            data = replies.failure(error) if structured else None
+            return _reply(inert_lines(f"{error.code}: {error}"), data, is_error=True)
+        raise MCPError(types.INVALID_PARAMS, "There is no such tool. Use vision_analyze.")
+
+    async def on_read_resource(
+        _: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        if not params.uri.startswith(_IMAGE_URI):
+            raise MCPError(types.INVALID_PARAMS, f"Give a URI that starts with {_IMAGE_URI}.")
+        try:
+            png = await service.picture(params.uri.removeprefix(_IMAGE_URI))
+        except FovealError as error:
+            raise MCPError(types.INVALID_PARAMS, str(error)) from error
+        blob = base64.b64encode(png).decode()
+        image = types.BlobResourceContents(uri=params.uri, mime_type="image/png", blob=blob)
+        return types.ReadResourceResult(contents=[image])
+
+    return Server(
+        "foveal",
+        title="Foveal",
+        version=__version__,
+        instructions=INSTRUCTIONS,
+        on_list_tools=_list_tools,
+        on_call_tool=on_call_tool,
+        on_list_resources=_list_resources,
+        on_list_resource_templates=_list_templates,
+        on_read_resource=on_read_resource,
+    )
+
+
+async def _with_progress(ctx: Context, service: Service, request: Request) -> Result:
+    """Reports keep coming while the work lasts, since hosts give up on a silent call."""
+    work = asyncio.create_task(service.analyze(request))
+    try:
+        for seconds in itertools.count(0, _SECONDS_BETWEEN_REPORTS):
+            await ctx.session.report_progress(seconds, message=f"Reading, {seconds} s so far")
+            if (await asyncio.wait([work], timeout=_SECONDS_BETWEEN_REPORTS))[0]:
+                break
+        return work.result()
+    finally:
+        work.cancel()
+
+
+def _reply(text: str, data: dict[str, Any] | None, is_error: bool = False) -> types.CallToolResult:
+    reply = types.CallToolResult(content=[types.TextContent(text=text)], is_error=is_error)
+    if data:
+        reply.structured_content = data
+    return reply
+
+
+async def _list_tools(*_: object) -> types.ListToolsResult:
+    return types.ListToolsResult(tools=list_tools())
+
+
+async def _list_resources(*_: object) -> types.ListResourcesResult:
+    """The store holds other conversations' images too, so only a hash opens one."""
+    return types.ListResourcesResult(resources=[])
+
+
+async def _list_templates(*_: object) -> types.ListResourceTemplatesResult:
+    template = types.ResourceTemplate(
+        name="image",
+        uri_template=_IMAGE_URI + "{sha256}",
+        description="An image that was read before. The tools take this URI as an image.",
+        mime_type="image/png",
+    )
+    return types.ListResourceTemplatesResult(resource_templates=[template])

@@ -1,0 +1,64 @@
+"""Results and failures as JSON, the same over HTTP and for programs that speak MCP."""
+
+import logging
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from pydantic import Field
+
+from foveal.bridges.serving.queue import BusyError
+from foveal.errors import FovealError
+from foveal.evidence import Evidence, Record
+from foveal.result import Result
+
+_log = logging.getLogger(__name__)
+
+
+class Analysis(Record):
+    """One result in all its forms."""
+
+    evidence: Evidence
+    context: str = Field(description="The <vision-context>, for a model.")
+    text: str = Field(description="All the text, in reading order.")
+
+
+class Fault(Record):
+    code: str = Field(description="Stable, to branch on.")
+    message: str = Field(description="The cause and the remedy.")
+    reason: str | None = Field(None, description="Why the vision model is unavailable.")
+    retry_after: int | None = Field(None, description="Seconds to wait before trying again.")
+
+
+class Failure(Record):
+    """Why a request failed."""
+
+    error: Fault
+    partial: Analysis | None = Field(None, description="What was measured without the model.")
+
+
+def analysis(result: Result) -> dict[str, Any]:
+    return {"evidence": result.to_dict(), "context": result.to_context(), "text": result.to_text()}
+
+
+def failure(error: FovealError) -> dict[str, Any]:
+    fault = Fault(
+        code=error.code,
+        message=str(error),
+        retry_after=error.retry_after if isinstance(error, BusyError) else None,
+    )
+    return {"error": fault.model_dump(by_alias=True, exclude_none=True)}
+
+
+@contextmanager
+def reportable() -> Iterator[None]:
+    """Turns a bug into a `FovealError`. Its own words may quote an image or a key, so they go."""
+    try:
+        yield
+    except FovealError:
+        raise
+    except Exception as error:
+        name = type(error).__name__
+        _log.error("Unexpected %s:\n%s", name, "".join(traceback.format_tb(error.__traceback__)))
+        raise FovealError(f"Foveal met an unexpected {name}. Its log says where.") from None

@@ -1,0 +1,71 @@
+"""`Request` as it travels in JSON. Its limits and defaults come from the core."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from foveal.api import make_request
+from foveal.errors import UsageError
+from foveal.evidence import Request
+from foveal.images.resolve import FIELD_OF_TYPE
+
+Schema = dict[str, Any]
+
+REFERENCE = (
+    "a file path, an http(s):, file: or data: URL, or the sha256: reference or "
+    "foveal://image/ URI of an image seen before"
+)
+_MEANINGS = {
+    "images": f"The images or PDFs. Each is {REFERENCE}.",
+    "instruction": "Your question about the image, or in mode locate the thing to find.",
+    "mode": "What to look for. auto suits most images; compare takes two.",
+    "detail": "How closely to look. high is slower, and helps with small print.",
+    "region": (
+        "[x1, y1, x2, y2], each from 0 to 1000 from the top left, as boxes are given: "
+        "read only this part, at the original resolution."
+    ),
+    "pages": "Pages of a PDF or TIFF, from 1. Without it, the first few are read.",
+    "model": "A vision model to use in place of the configured one.",
+    "max_objects": "The most boxes to list in the context.",
+    "budget": "The most characters in the context.",
+}
+
+
+def request_schema(*, reference_objects: bool = False) -> Schema:
+    """Plain enough for every model's tool calling: no `$ref`, no tuples and no nulls."""
+    schema = Request.model_json_schema()
+    fields = {name: _plain(field) for name, field in schema["properties"].items()}
+    for name, field in fields.items():
+        field["description"] = _MEANINGS[name]
+    text: Schema = {"type": "string"}
+    fields["images"]["items"] = {"anyOf": [text, *_objects()]} if reference_objects else text
+    return closed_object(fields, schema["required"])
+
+
+def closed_object(fields: Schema, required: list[str]) -> Schema:
+    return {
+        "type": "object",
+        "properties": fields,
+        "required": required,
+        "additionalProperties": False,
+    }
+
+
+def parse_request(sent: object) -> Request:
+    if not isinstance(sent, Mapping) or sent.get("images") is None:
+        raise UsageError('The request needs "images", as in {"images": ["shot.png"]}.')
+    return make_request(**sent)
+
+
+def _plain(field: Schema) -> Schema:
+    choices = [choice for choice in field.get("anyOf", [field]) if choice["type"] != "null"]
+    plain = {name: value for name, value in choices[0].items() if name != "title"}
+    if plain.get("items", {}).pop("exclusiveMinimum", None) == 0:  # Some providers refuse it.
+        plain["items"]["minimum"] = 1
+    return plain
+
+
+def _objects() -> list[Schema]:
+    return [
+        closed_object({"type": {"const": kind}, name: {"type": "string"}}, ["type", name])
+        for kind, name in FIELD_OF_TYPE.items()
+    ]

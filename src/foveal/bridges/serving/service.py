@@ -1,0 +1,81 @@
+"""The core, behind a queue."""
+
+import asyncio
+import io
+import time
+
+from foveal import errors
+from foveal.api import Foveal
+from foveal.bridges.serving.metrics import Metrics
+from foveal.bridges.serving.queue import Checkpoint, WorkQueue
+from foveal.bridges.serving.replies import reportable
+from foveal.evidence import Request
+from foveal.images.resolve import fingerprint
+from foveal.images.stored import stored_picture
+from foveal.result import Result
+from foveal.settings import Settings, load_settings
+
+WORKERS = 4
+QUEUE_PLACES = 16
+
+
+class Service:
+    """Its coroutines fail only with `FovealError`, and cancelling one stops its work."""
+
+    def __init__(
+        self, flags: dict[str, object], workers: int = WORKERS, places: int = QUEUE_PLACES
+    ) -> None:
+        """`flags` are the settings given on the command line."""
+        self._flags = flags
+        self.queue = WorkQueue(workers, places)
+        self.metrics = Metrics(self.queue)
+        self.reload()
+
+    @property
+    def settings(self) -> Settings:
+        return self._core.settings
+
+    def reload(self) -> None:
+        """Work in hand keeps the settings that it came under."""
+        self._core = Foveal(load_settings(**self._flags))
+
+    async def analyze(self, request: Request) -> Result:
+        core, start, outcome = self._core, time.monotonic(), errors.CancelledError.code
+
+        def work(checkpoint: Checkpoint) -> Result:
+            with reportable():
+                result = core.run(request, checkpoint)
+            self.metrics.analyses.labels("hit" if result.cache.hit else "miss").inc()
+            return result
+
+        try:
+            with reportable():
+                key = core, await asyncio.to_thread(_identity, request, core.settings)
+                self.metrics.shared.inc(key in self.queue)
+                result = await self.queue.run(key, work)
+        except errors.FovealError as error:
+            outcome = error.code
+            raise
+        else:
+            outcome = "ok"
+            self.metrics.seconds.observe(time.monotonic() - start)
+            return result
+        finally:
+            self.metrics.requests.labels(outcome).inc()
+
+    async def picture(self, digits: str, page: int = 1) -> bytes:
+        """A stored image or page as a PNG: the upright pixels that boxes refer to."""
+        core = self._core
+
+        def draw(_: Checkpoint) -> bytes:
+            png = io.BytesIO()
+            stored_picture(digits, page, core.store.find_image).save(png, "PNG", compress_level=1)
+            return png.getvalue()
+
+        with reportable():
+            return await self.queue.run((digits, page), draw)
+
+
+def _identity(request: Request, settings: Settings) -> tuple[str, ...]:
+    images = (fingerprint(reference, settings.roots) for reference in request.images)
+    return repr(request.model_dump(exclude={"images"})), *images
