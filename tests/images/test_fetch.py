@@ -143,7 +143,7 @@ def test_a_fault_is_named_without_the_secrets_of_the_url(site, path, error, word
 
 
 def test_an_unknown_host_and_a_malformed_url_are_named(site, dns):
-    with pytest.raises(foveal.ImageNotFoundError, match="host of .* was not found"):
+    with pytest.raises(foveal.ImageNotFoundError, match=r"host of .* was not found"):
         foveal.analyze("http://pictures.test/a.png")
     for url in ("http://", "http://pictures.test:port/", "http://pictures.test:99999/"):
         with pytest.raises(foveal.UsageError, match="malformed"):

@@ -13,6 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from foveal.bridges.http import openapi
@@ -65,8 +66,7 @@ def build_app(service: Service, policy: Policy) -> FastAPI:
     app.include_router(analysis_routes(service))
     app.include_router(status_routes(service, warm_up))
     app.include_router(settings_routes(service, policy))
-    app.router.add_route("/mcp", mcp, include_in_schema=False)
-    app.router.add_route("/", _page, include_in_schema=False)
+    app.router.routes += [Route("/mcp", mcp), Route("/", _page)]
     # The Windows registry may call it text/plain, and browsers then refuse to run it.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/page", StaticFiles(directory=_PAGE))

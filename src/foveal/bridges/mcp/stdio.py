@@ -20,6 +20,6 @@ def serve_stdio(service: Service) -> None:
 async def _serve(service: Service) -> None:
     server = build_server(service)
     async with stdio_server() as (incoming, outgoing):
-        # The SDK diverts the descriptor only while it serves, and a buffered print could outlast it.
+        # The SDK diverts the descriptor only while it serves. A buffered print could outlast that.
         sys.stdout = sys.stderr
         await server.run(incoming, outgoing, server.create_initialization_options())
