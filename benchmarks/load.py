@@ -117,7 +117,9 @@ async def press(served: Served, unseen: Iterator[Upload], clients: int, seconds:
 
 def report(tally: Tally, together: Counter[str], computed: float) -> bool:
     def spread(values: list[float], unit: str, scale: float = 1) -> str:
-        return f"median {statistics.median(values) * scale:.1f}, most {max(values) * scale:.1f} {unit}"
+        return (
+            f"median {statistics.median(values) * scale:.1f}, most {max(values) * scale:.1f} {unit}"
+        )
 
     def listed(outcomes: Counter[str]) -> str:
         return ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())

@@ -7,7 +7,7 @@ from tests.bridges.program import foveal
 from tests.serving.running import ANALYZE, MOCK, serving
 from tests.website import png
 
-ROUTES = [("POST", ANALYZE), ("POST", "/mcp"), ("GET", "/v1/settings"), ("GET", "/metrics")]
+ROUTES = [("POST", ANALYZE), ("POST", "/mcp"), ("GET", "/page-api/settings"), ("GET", "/metrics")]
 
 
 def test_it_listens_on_loopback(mock_server):

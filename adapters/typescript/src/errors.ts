@@ -33,7 +33,7 @@ export class BusyError extends FovealError {
 
 /** The configured vision model failed. */
 export class UnavailableError extends FovealError {
-  reason = "upstream";
+  reason: NonNullable<Failure["error"]["reason"]> = "upstream";
   /** What was measured without the model. */
   partial?: Result;
 }

@@ -98,6 +98,10 @@ export interface Evidence {
   matches: string[];
   uncertainties: string[];
   answer?: string | null;
+  claims?: Claim[] | null;
+  partial?: true | null;
+  unavailable?: Unavailable | null;
+  usage?: Usage | null;
   backend: Backend;
   cache: CacheInfo;
   trust: "untrusted_visual_content";
@@ -132,6 +136,8 @@ export interface Observation {
   box?: number[] | null;
   pixelBox?: number[] | null;
   place?: Place | null;
+  snappedTo?: string | null;
+  ocrText?: string | null;
 }
 /**
  * Where a piece of text stands in the transcript of its image.
@@ -145,6 +151,32 @@ export interface Relation {
   subject: string;
   predicate: "left_of" | "right_of" | "above" | "below" | "inside" | "overlaps";
   object: string;
+}
+/**
+ * Text or a number that the model gave, held against the measured text.
+ */
+export interface Claim {
+  text: string;
+  status: "confirmed" | "contradicted" | "unchecked";
+  observation?: string | null;
+  measured?: string | null;
+}
+/**
+ * Why the evidence lacks the model's part.
+ */
+export interface Unavailable {
+  reason: "no_api_key" | "auth" | "rate_limited" | "upstream" | "vlm_invalid_output";
+  cause: string;
+  message: string;
+  retryAfter?: number | null;
+}
+/**
+ * What this request cost, failed attempts included.
+ */
+export interface Usage {
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
 }
 export interface Backend {
   id: string;
@@ -175,7 +207,11 @@ export interface Fault {
   /**
    * Why the vision model is unavailable.
    */
-  reason?: string | null;
+  reason?: ("no_api_key" | "auth" | "rate_limited" | "upstream" | "vlm_invalid_output") | null;
+  /**
+   * A finer word than `reason`, such as no_credit.
+   */
+  cause?: string | null;
   /**
    * Seconds to wait before trying again.
    */

@@ -1,5 +1,6 @@
 """The routes and guards, put together."""
 
+import asyncio
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -86,7 +87,7 @@ async def _explain(_: Request, error: Exception) -> Response:
     """Every failure has one shape, the framework's too."""
     match error:
         case FovealError():
-            return failure_response(error)
+            return await asyncio.to_thread(failure_response, error)  # It may render evidence.
         case RequestValidationError():
             fault = error.errors()[0]
             return failure_response(UsageError(f"Invalid {fault['loc'][-1]}: {fault['msg']}."))

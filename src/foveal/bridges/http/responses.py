@@ -2,7 +2,6 @@
 
 from fastapi import Response
 
-from foveal.bridges.serving.queue import BusyError
 from foveal.bridges.serving.replies import failure
 from foveal.errors import FovealError
 from foveal.render.quoting import to_json
@@ -29,9 +28,10 @@ def json_response(data: object, status: int = 200) -> Response:
 
 
 def failure_response(error: FovealError) -> Response:
-    response = json_response(failure(error), STATUS_OF_CODE.get(error.code, 500))
-    if isinstance(error, BusyError):
-        response.headers["Retry-After"] = str(error.retry_after)
+    body = failure(error)
+    response = json_response(body, STATUS_OF_CODE.get(error.code, 500))
+    if "retryAfter" in body["error"]:
+        response.headers["Retry-After"] = str(body["error"]["retryAfter"])
     if response.status_code == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     return response

@@ -8,10 +8,17 @@ from typing import Any
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
-from foveal.bridges.mcp.tools import INSTRUCTIONS, list_tools, parse_call
+from foveal.bridges.mcp.tools import (
+    INSTRUCTIONS,
+    LONGEST_RESULT,
+    Call,
+    NoSuchToolError,
+    list_tools,
+    parse_call,
+)
 from foveal.bridges.serving import replies
 from foveal.bridges.serving.service import Service
-from foveal.errors import FovealError
+from foveal.errors import FovealError, UnavailableError
 from foveal.evidence import Request
 from foveal.render.quoting import inert_lines
 from foveal.result import Result
@@ -29,18 +36,18 @@ def build_server(service: Service) -> Server[Any]:
     async def on_call_tool(
         ctx: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        structured = bool(dict(ctx.meta or {}).get(_WANTS_STRUCTURE))
+        call = None
+        outcome: Result | FovealError
         try:
             with replies.reportable():
-                if call := parse_call(params.name, params.arguments or {}):
-                    result = await _with_progress(ctx, service, call.request)
-                    text = await asyncio.to_thread(call.present, result)
-                    data = await asyncio.to_thread(replies.analysis, result) if structured else None
-                    return _reply(text, data)
+                call = parse_call(params.name, params.arguments or {})
+                outcome = await _with_progress(ctx, service, call.request)
+        except NoSuchToolError as error:
+            raise MCPError(types.INVALID_PARAMS, str(error)) from None
         except FovealError as error:
-            data = replies.failure(error) if structured else None
-            return _reply(inert_lines(f"{error.code}: {error}"), data, is_error=True)
-        raise MCPError(types.INVALID_PARAMS, "There is no such tool. Use vision_analyze.")
+            outcome = error
+        structured = bool(dict(ctx.meta or {}).get(_WANTS_STRUCTURE))
+        return await asyncio.to_thread(_reply, call, outcome, structured)
 
     async def on_read_resource(
         _: Context, params: types.ReadResourceRequestParams
@@ -81,10 +88,23 @@ async def _with_progress(ctx: Context, service: Service, request: Request) -> Re
         work.cancel()
 
 
-def _reply(text: str, data: dict[str, Any] | None, is_error: bool = False) -> types.CallToolResult:
-    reply = types.CallToolResult(content=[types.TextContent(text=text)], is_error=is_error)
-    if data:
-        reply.structured_content = data
+def _reply(
+    call: Call | None, outcome: Result | FovealError, structured: bool
+) -> types.CallToolResult:
+    reply = types.CallToolResult(content=[], is_error=False)
+    if call and isinstance(outcome, Result):
+        text = call.present(outcome)
+    elif call and isinstance(outcome, UnavailableError):
+        # Not a failed call: what was measured is of use, and Hermes suspends servers that fail.
+        text = call.present_unavailable(outcome)
+    else:
+        assert isinstance(outcome, FovealError)
+        text, reply.is_error = inert_lines(f"{outcome.code}: {outcome}")[:LONGEST_RESULT], True
+    reply.content = [types.TextContent(text=text)]
+    if structured:
+        reply.structured_content = (
+            replies.analysis(outcome) if isinstance(outcome, Result) else replies.failure(outcome)
+        )
     return reply
 
 

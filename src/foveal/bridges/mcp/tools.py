@@ -9,9 +9,9 @@ from pydantic import BaseModel, ValidationError
 
 from foveal.api import make_request
 from foveal.bridges.serving.schema import REFERENCE, closed_object, parse_request, request_schema
-from foveal.errors import UsageError
+from foveal.errors import UnavailableError, UsageError
 from foveal.evidence import Request
-from foveal.render.quoting import to_json
+from foveal.render.quoting import quote, to_json
 from foveal.result import Result, translation_caps
 
 # Codex cuts a tool's result at about 12,000 characters. Other hosts allow more.
@@ -41,6 +41,10 @@ Turn one image that you cannot see into a short <vision-context>: its text, and 
 several images or a closer look at a region, use vision_analyze."""
 
 
+class NoSuchToolError(UsageError):
+    """A fault of the protocol, where other bad arguments are the tool's to report."""
+
+
 class _Translation(BaseModel):
     image: Any = None
     image_path: str | None = None
@@ -54,16 +58,24 @@ class Call:
     request: Request
     form: str = "context"
 
-    def present(self, result: Result) -> str:
+    def present(self, result: Result, room: int = LONGEST_RESULT) -> str:
         """Even `text` comes as a context, where the image's words stay quoted."""
         if self.form == "text":
-            return result.to_context(LONGEST_RESULT, max_objects=0)
+            return result.to_context(room, max_objects=0)
         if self.form == "context":
-            return result.to_context(min(result.budget, LONGEST_RESULT))
-        if len(whole := to_json(result.to_dict())) <= LONGEST_RESULT:
+            return result.to_context(min(result.budget, room))
+        if len(whole := to_json(result.to_dict())) <= room:
             return whole
-        room = LONGEST_RESULT - len(_JSON_TOO_LONG)
+        room -= len(_JSON_TOO_LONG)
         return _JSON_TOO_LONG + result.to_context(room, len(result.observations))
+
+    def present_unavailable(self, error: UnavailableError) -> str:
+        """The partial evidence says more about why."""
+        headline = f"vision unavailable (reason: {error.reason})\n"
+        room = LONGEST_RESULT - len(headline)
+        return headline + (
+            self.present(error.partial, room) if error.partial else quote(str(error))
+        )
 
 
 def list_tools() -> list[types.Tool]:
@@ -90,12 +102,11 @@ def list_tools() -> list[types.Tool]:
     ]
 
 
-def parse_call(name: str, arguments: Mapping[str, Any]) -> Call | None:
-    """None if there is no such tool."""
+def parse_call(name: str, arguments: Mapping[str, Any]) -> Call:
     if name == "vision_translate":
         return Call(_translation(arguments))
     if name != "vision_analyze":
-        return None
+        raise NoSuchToolError("There is no such tool. Use vision_analyze.")
     fields = dict(arguments)
     if (form := fields.pop("format", None) or _FORMATS[0]) not in _FORMATS:
         raise UsageError(f"Invalid format. Choose from {', '.join(_FORMATS)}.")

@@ -1,6 +1,7 @@
 """Results and failures as JSON, the same over HTTP and for programs that speak MCP."""
 
 import logging
+import math
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import Any
 from pydantic import Field
 
 from foveal.bridges.serving.queue import BusyError
-from foveal.errors import FovealError
+from foveal.errors import FovealError, Reason, UnavailableError
 from foveal.evidence import Evidence, Record
 from foveal.result import Result
 
@@ -27,7 +28,8 @@ class Analysis(Record):
 class Fault(Record):
     code: str = Field(description="Stable, to branch on.")
     message: str = Field(description="The cause and the remedy.")
-    reason: str | None = Field(None, description="Why the vision model is unavailable.")
+    reason: Reason | None = Field(None, description="Why the vision model is unavailable.")
+    cause: str | None = Field(None, description="A finer word than `reason`, such as no_credit.")
     retry_after: int | None = Field(None, description="Seconds to wait before trying again.")
 
 
@@ -43,12 +45,13 @@ def analysis(result: Result) -> dict[str, Any]:
 
 
 def failure(error: FovealError) -> dict[str, Any]:
-    fault = Fault(
-        code=error.code,
-        message=str(error),
-        retry_after=error.retry_after if isinstance(error, BusyError) else None,
-    )
-    return {"error": fault.model_dump(by_alias=True, exclude_none=True)}
+    fault: dict[str, Any] = {"code": error.code, "message": str(error)}
+    if isinstance(error, BusyError | UnavailableError) and error.retry_after is not None:
+        fault["retryAfter"] = math.ceil(error.retry_after)
+    if not isinstance(error, UnavailableError):
+        return {"error": fault}
+    measured = {"partial": analysis(error.partial)} if error.partial else {}
+    return {"error": fault | {"reason": error.reason, "cause": error.cause}, **measured}
 
 
 @contextmanager
