@@ -116,6 +116,12 @@ def test_the_cache_command_shows_and_clears_only_what_is_ours(valkey, monkeypatc
     assert valkey.client.keys() == [b"another program's"]
 
 
+def test_a_url_of_another_kind_is_refused_without_its_password():
+    with pytest.raises(foveal.SettingsError, match="redis://") as caught:
+        foveal.Foveal(foveal.load_settings(cache_url="postgres://me:hunter2@store.test"))
+    assert "hunter2" not in str(caught.value)
+
+
 def test_a_store_that_never_answers_is_asked_only_once():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"redis://127.0.0.1:{silent.getsockname()[1]}"

@@ -40,9 +40,12 @@ class _Server(uvicorn.Server):
             _log.warning("Finishing the work in hand. Press Ctrl+C to drop it.")
 
     async def on_tick(self, counter: int) -> bool:
-        is_idle = not self.server_state.tasks
-        if (self._service.queue.is_closed and is_idle) or time.monotonic() > self._stop_by:
-            self.should_exit = True
+        queue, now = self._service.queue, time.monotonic()
+        if queue.is_closed and queue.is_empty:
+            # Answers may be on their way out, but a stalled upload must not hold us for long.
+            grace = _SECONDS_FOR_LAST_BYTES if self.server_state.tasks else 0
+            self._stop_by = min(self._stop_by, now + grace)
+        self.should_exit = now >= self._stop_by
         return await super().on_tick(counter)
 
 

@@ -64,6 +64,10 @@ class WorkQueue:
         outcomes = (job.outcome for job in self._jobs.values())
         return sum(not outcome.running() and not outcome.done() for outcome in outcomes)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._jobs
+
     def __contains__(self, key: Hashable) -> bool:
         return key in self._jobs
 

@@ -57,7 +57,10 @@ function watchIntake() {
     picker.value = "";
   });
   document.addEventListener("paste", (event) => {
-    if (take(event.clipboardData?.files)) event.preventDefault();
+    // Office programs copy a picture of the text along with the text.
+    const isTyping =
+      event.target instanceof HTMLInputElement && event.clipboardData?.getData("text");
+    if (!isTyping && take(event.clipboardData?.files)) event.preventDefault();
   });
   document.addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;

@@ -22,6 +22,10 @@ export function clearPanels() {
 export function fillPanels({ evidence, context, text }, onChoose, onZoom) {
   byId("remarks").replaceChildren(
     ...(evidence.answer ? [make("p", "notice", evidence.answer)] : []),
+    ...(evidence.claims ?? []).map(({ text, status, measured }) => {
+      const instead = measured ? ` The pixels read “${measured}”.` : "";
+      return make("p", `hint key ${status}`, `“${text}” is ${status}.${instead}`);
+    }),
     make("p", "hint", evidence.summary),
     ...evidence.uncertainties.map((doubt) => make("p", "notice doubt", doubt)),
   );
