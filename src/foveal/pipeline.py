@@ -58,7 +58,7 @@ def redraw(
     image: ImageInfo, references: Sequence[object], settings: Settings, store: Store
 ) -> Image.Image:
     """The pixels of an image that was read. `references` help where the store could not keep it."""
-    resolver = Resolver(settings.roots, store.find_image)
+    resolver = Resolver(settings.roots, store.find_image, settings.allow_networks)
     for reference in (f"sha256:{image.sha256}", *references):
         with suppress(FovealError):
             if (original := resolver.resolve(reference)).sha256 == image.sha256:
@@ -131,7 +131,8 @@ class _Job:
 
     def _check_files(self) -> tuple[list[_File], list[str]]:
         """The files, and a key for each page. A refusal comes before the first is read."""
-        resolver = Resolver(self.settings.roots, self.store.find_image)
+        roots, networks = self.settings.roots, self.settings.allow_networks
+        resolver = Resolver(roots, self.store.find_image, networks, self.checkpoint)
         files: list[_File] = []
         keys: list[str] = []
         for reference in self.request.images:

@@ -96,6 +96,8 @@ def _tesseract(_: Settings) -> Finding:
 
 def _store(settings: Settings) -> Finding:
     location = open_store(settings).stats().location
+    if settings.cache_url:
+        return "ok", location
     try:
         settings.cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=settings.cache_dir).close()

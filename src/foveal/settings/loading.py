@@ -32,10 +32,15 @@ class SettingRow(NamedTuple):
 
 def load_settings(**overrides: object) -> Settings:
     """The settings in force. An override of None counts as not given."""
+    return settings_under(read_config(), **overrides)
+
+
+def settings_under(config: dict[str, object], /, **overrides: object) -> Settings:
+    """The settings that would be in force if the config file held `config`."""
     for name in overrides:
         require_known(name)
     given = {name: Found(v, "argument") for name, v in overrides.items() if v is not None}
-    stored = {name: Found(value, str(config_path())) for name, value in read_config().items()}
+    stored = {name: Found(value, str(config_path())) for name, value in config.items()}
     dotenv, process = dotenv_variables(), process_variables()
     variables = dotenv | process
 

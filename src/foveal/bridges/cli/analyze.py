@@ -32,8 +32,8 @@ def command(
 ) -> None:
     """Read screenshots, photos and PDFs.
 
-    IMAGE is a path, a file: or data: URL, the sha256: reference of an image
-    read before, or - for standard input.
+    IMAGE is a path, an http(s):, file: or data: URL, the sha256: reference of an
+    image read before, or - for standard input.
     """
     if not images and not clipboard:
         raise click.UsageError("Give an image's path, - for standard input, or --clipboard.")
