@@ -187,4 +187,4 @@ def test_a_file_that_cannot_be_understood_is_left_alone(text, words):
 
 def test_a_shared_store_is_not_silently_replaced_by_the_disk():
     with pytest.raises(SettingsError, match="FOVEAL_CACHE_URL"):
-        Foveal(Settings(cache_url="redis://localhost"))
+        Foveal(Settings(cache_url="postgres://store.test"))
