@@ -1,5 +1,6 @@
 """Finds where lines of text are, one tile at a time, so that memory follows the tile."""
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -9,19 +10,20 @@ import numpy as np
 from foveal.evidence import Detail
 from foveal.geometry import covered
 from foveal.readers.text.line import Pixels, Quad, bounds, sides
-from foveal.readers.text.models import Checkpoint, detector
+from foveal.readers.text.models import Checkpoint, detect
 from foveal.readers.text.strips import cut_padded
 
 _SHORT_SIDE: dict[Detail, int] = {"low": 1100, "auto": 2200, "high": 4400}
 _TILE_AREA = 1_100_000
 _TILE_WIDTH = 1400
-_OVERLAP = 48
+_OVERLAP = 32
 _STRIDE = 32
 _BORDER = 8
 _TEXT_PIXEL, _TEXT_BOX = 0.3 * 255, 0.5 * 255
 _SPREAD = 1.6
 _SMALL_TEXT, _HUGE_TEXT = 14, 110
-_SMALL_IMAGE = 1_000_000
+_CLEAR_LETTER = 9
+_SMALL_IMAGE, _LARGEST_SCREEN = 1_000_000, 25_000_000
 
 
 def search_scale(pixels: Pixels, detail: Detail) -> float:
@@ -31,13 +33,33 @@ def search_scale(pixels: Pixels, detail: Detail) -> float:
 
 def find_lines(pixels: Pixels, detail: Detail, checkpoint: Checkpoint) -> list[Quad]:
     scale, area = search_scale(pixels, detail), pixels.shape[0] * pixels.shape[1]
+    if detail != "high":
+        scale = min(scale, _enough_scale(pixels))
     quads = _find_at(pixels, scale, checkpoint)
     heights = [min(sides(quad)) * scale for quad in quads]
-    if area <= _SMALL_IMAGE and detail != "low" and (not quads or np.median(heights) < _SMALL_TEXT):
+    too_small = not quads or (scale == 1 and np.median(heights) < _SMALL_TEXT)
+    if too_small and area <= _SMALL_IMAGE and detail != "low":
         return _find_at(pixels, min(math.sqrt(2 * _SMALL_IMAGE / area), 2), checkpoint) or quads
     if max(heights, default=math.inf) > _HUGE_TEXT and min(pixels.shape[:2]) > 2 * _HUGE_TEXT:
         return _with_huge_text(quads, _find_at(pixels, scale / 4, checkpoint), scale)
     return quads
+
+
+def _enough_scale(pixels: Pixels) -> float:
+    """A high-density screenshot is searched at the size where its smallest word is still clear."""
+    if pixels.shape[0] * pixels.shape[1] > _LARGEST_SCREEN:
+        return 1
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    strokes = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((1, 2), np.uint8)) > 20
+    words = cv2.morphologyEx(strokes.view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8))
+    _, _, width, height, area = cv2.connectedComponentsWithStats(words)[2][1:].T
+    wordlike = height[(height >= 6) & (width >= 1.5 * height) & (area > 0.5 * width * height)]
+    letterlike = height[(height >= 6) & (width >= 0.4 * height)]
+    if len(letterlike) < 20:
+        return 1
+    smallest = min(np.percentile(letterlike, 25), wordlike.min(initial=len(pixels)))
+    scale = max(_CLEAR_LETTER / smallest, 1 / 3)
+    return float(scale) if scale < 0.85 else 1
 
 
 def _with_huge_text(fine: list[Quad], coarse: list[Quad], scale: float) -> list[Quad]:
@@ -65,16 +87,22 @@ def _likelihood(pixels: Pixels, checkpoint: Checkpoint) -> Pixels:
     height, width = pixels.shape[:2]
     joined = np.zeros((height, width), np.uint8)
     columns = _split(width, _TILE_WIDTH)
-    for y1, y2 in _split(height, _TILE_AREA // (columns[0][1] + 2 * _OVERLAP)):
-        for x1, x2 in columns:
-            checkpoint()
-            if (pixels[y1:y2, x1:x2] == pixels[y1, x1]).all():
-                continue
-            (left, right), (top, bottom) = _widen(x1, x2, width), _widen(y1, y2, height)
-            tile = cut_padded(pixels, left, top, right, bottom)
-            batch = cv2.dnn.blobFromImage(tile, 1 / 127.5, mean=(127.5,) * 3, swapRB=True)
-            found = detector().run(None, {"x": batch})[0][0, 0]
-            joined[y1:y2, x1:x2] = found[y1 - top : y2 - top, x1 - left : x2 - left] * 255
+    rows = _split(height, _TILE_AREA // (columns[0][1] + 2 * _OVERLAP))
+    for (y1, y2), (x1, x2) in itertools.product(rows, columns):
+        checkpoint()
+        ground = pixels[y1, x1]
+        x, y, across, down = cv2.boundingRect(
+            255 - cv2.inRange(pixels[y1:y2, x1:x2], ground, ground)
+        )
+        if not across:
+            continue
+        x1, x2 = max(x1, x1 + x - _BORDER), min(x2, x1 + x + across + _BORDER)
+        y1, y2 = max(y1, y1 + y - _BORDER), min(y2, y1 + y + down + _BORDER)
+        (left, right), (top, bottom) = _widen(x1, x2, width), _widen(y1, y2, height)
+        tile = cut_padded(pixels, left, top, right, bottom)
+        batch = cv2.dnn.blobFromImage(tile, 1 / 127.5, mean=(127.5,) * 3, swapRB=True)
+        found = detect(batch)[0, 0]
+        joined[y1:y2, x1:x2] = found[y1 - top : y2 - top, x1 - left : x2 - left] * 255
     return joined
 
 
@@ -84,8 +112,7 @@ def _split(length: int, longest: int) -> list[tuple[int, int]]:
 
 
 def _widen(start: int, end: int, length: int) -> tuple[int, int]:
-    start -= _OVERLAP if start else _BORDER
-    end += _OVERLAP if end < length else _BORDER
+    start, end = max(start - _OVERLAP, -_BORDER), min(end + _OVERLAP, length + _BORDER)
     return start, start + math.ceil((end - start) / _STRIDE) * _STRIDE
 
 

@@ -34,21 +34,36 @@ def in_parallel(
     return outcomes
 
 
-@functools.cache
-def detector() -> Any:
-    return _load(_bundled("PP-OCRv6_det_small.onnx"), thread_count())
+def detect(batch: Any) -> Any:
+    """The detector's output. Requests take turns, since one tile already fills every core."""
+    session = _session(_bundled("PP-OCRv6_det_small.onnx"), thread_count())
+    return _own_thread(os.getpid()).submit(session.run, None, {"x": batch}).result()[0]
 
 
-@functools.cache
 def recogniser() -> Any:
-    return _load(_bundled("PP-OCRv6_rec_small.onnx"), threads=1)
+    return _session(_bundled("PP-OCRv6_rec_small.onnx"), 1)
+
+
+def cell_reader() -> Any:
+    return _session(Path(__file__).with_name("cells.onnx"), 1)
 
 
 @functools.cache
-def cell_reader() -> Any:
-    return _load(Path(__file__).with_name("cells.onnx"), threads=1)
+def _own_thread(process: int) -> ThreadPoolExecutor:
+    """Where models load and the detector runs. A forked process needs a new one.
+
+    The detector is about three times as fast with denormal numbers off. onnxruntime turns them off
+    in the thread that loads the first model, which should not be the caller's.
+    """
+    return ThreadPoolExecutor(1, "foveal-detector")
 
 
+@functools.cache
+def _session(path: Path, threads: int) -> Any:
+    return _own_thread(os.getpid()).submit(_load, path, threads).result()
+
+
+@functools.cache
 def _bundled(name: str) -> Path:
     """A model from the rapidocr wheel, whose code takes a second to import and is not needed."""
     return (
@@ -56,6 +71,7 @@ def _bundled(name: str) -> Path:
     )
 
 
+@functools.cache
 def _load(path: Path, threads: int) -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
@@ -66,4 +82,5 @@ def _load(path: Path, threads: int) -> Any:
     # No two inputs have one shape, so a plan kept for each would only hold memory.
     options.enable_mem_pattern = False
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.add_session_config_entry("session.set_denormal_as_zero", "1")
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
