@@ -117,3 +117,27 @@ def test_a_symbol_that_cannot_be_read_is_marked_and_never_high():
     assert evidence.to_text().startswith("Compiling shop v0.1.0\nstatus ")
     assert evidence.observations[-1].text.endswith(" needs attention")
     assert evidence.observations[-1].confidence != "high"
+
+
+def test_figures_and_short_words_in_a_proportional_font_are_no_grid():
+    rows = ["Label rollout", "#8528", "(Unsigned)", "$374.50", "Expired", "20240625", "#6621"]
+    image = draw_text("\n".join(rows), SANS, 13, "#dddddd", "#202020", spacing=2)
+    found = foveal.analyze(image).observations
+    assert [(seen.text, seen.place.column) for seen in found] == [(row, None) for row in rows]
+
+
+def test_an_editor_between_a_sidebar_and_a_status_bar():
+    """Its line numbers sit a third of a cell off the grid, as they often do."""
+    code, files = CODE.split("\n"), ["src", "cart.py", "orders.py", "tests", "README.md"]
+    screen = Image.new("RGB", (640, 290), "#1f1f1f")
+    pen = ImageDraw.Draw(screen)
+    pen.rectangle([0, 0, 150, 290], "#151515")
+    pen.rectangle([0, 264, 640, 290], "#0078d4")
+    pen.text((12, 268), "Ready to commit changes on the main branch", "white", font(SANS, 13))
+    for row, name in enumerate(files):
+        pen.text((16, 12 + 23 * row), name, "#cccccc", font(SANS, 13))
+    for row, line in enumerate(code):
+        pen.text((170, 10 + 20 * row), f"{row + 1:2}", "#8e96a1", font(MONO, 15))
+        pen.text((209, 10 + 20 * row), line, "#9cdcfe", font(MONO, 15))
+    numbered = "\n".join(f"{row:2}  {line}".rstrip() for row, line in enumerate(code, 1))
+    assert foveal.analyze(screen).to_text().split("\n\n")[:2] == ["\n".join(files), numbered]

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from foveal.evidence import Box
 from foveal.geometry import enclosing, intersection
 from foveal.readers.text.cells import Cells, read_cells
-from foveal.readers.text.line import Pixels
+from foveal.readers.text.line import Pixels, corners
 from foveal.readers.text.models import Checkpoint, in_parallel
+from foveal.readers.text.recognition import recognise
 
 _SMALLEST_PITCH = 4.8
 _PROBED_CELLS = 48
+_TOO_LONG_FOR_CHANCE = 16
 _ASTRAY, _WANDERING = 0.2, 0.065
 _NARROWEST_PANE, _WIDEST_GUTTER = 30, 6
 
@@ -52,9 +54,9 @@ def find_grids(pixels: Pixels, boxes: list[Box], checkpoint: Checkpoint) -> list
         checkpoint()
         if box in free and box.width > 2.5 * box.height and (grid := _seed(pixels, box)):
             _grow(pixels, grid, [other for other in free if other != box], checkpoint)
-            if _is_text(grid):
-                free = [other for other in free if other not in grid.members]
+            if _is_monospaced(pixels, grid):
                 grids += _split_at_walls(pixels, grid)
+            free = [other for other in free if other not in grid.members]
     return grids
 
 
@@ -119,6 +121,7 @@ def _grow(pixels: Pixels, grid: Grid, boxes: list[Box], checkpoint: Checkpoint) 
         return _probe(pixels, grid, box, box.centre[1], from_end=round(box.y1) % 3 == 0)
 
     waiting = [box for box in boxes if 0.8 < box.height / grid.pitch < 4.5]
+    refused: list[Box] = []
     while near := _within_reach(grid, waiting):
         waiting = [box for box in waiting if box not in near]
         probed = list(zip(near, in_parallel(probe, near, checkpoint), strict=True))
@@ -126,7 +129,12 @@ def _grow(pixels: Pixels, grid: Grid, boxes: list[Box], checkpoint: Checkpoint) 
         for box, cells in sorted(probed, key=lambda pair: -pair[1].legible.sum()):
             if _in_step(grid, cells, beside=intersection(box, extent).width < 0):
                 grid.members[box] = cells
+            else:
+                refused.append(box)
         grid.refit()
+        # A wider grid knows its pitch better, so lines that seemed out of step may now fit.
+        if grid.extent.width > 1.1 * extent.width:
+            waiting, refused = waiting + refused, []
 
 
 def _within_reach(grid: Grid, boxes: list[Box]) -> list[Box]:
@@ -152,10 +160,24 @@ def _in_step(grid: Grid, cells: Cells, beside: bool) -> bool:
     )
 
 
-def _is_text(grid: Grid) -> bool:
-    """Digits are evenly spaced in most fonts, and a short word may be so by chance."""
-    text = "".join("".join(cells.characters[cells.legible]) for cells in grid.members.values())
-    return len(text) >= 10 and len({one for one in text if not one.isdigit()}) >= 6
+def _is_monospaced(pixels: Pixels, grid: Grid) -> bool:
+    """Digits are evenly spaced in most fonts, and a short word may seem so with a letter lost."""
+
+    def telling(cells: Cells) -> list[str]:
+        return [one for one in cells.characters[cells.legible] if not one.isdigit()]
+
+    clean = [c for c in grid.members.values() if c.legible_share > 0.95]
+    if max((len(telling(cells)) for cells in clean), default=0) >= _TOO_LONG_FOR_CHANCE:
+        return True
+    longest = max(grid.members.values(), key=lambda cells: len(telling(cells)))
+    if len(set(telling(longest))) < 4 or sum(c.legible.sum() for c in grid.members.values()) < 10:
+        return False
+    first, last = longest.xs[longest.inked][[0, -1]]
+    reach = 1.1 * grid.pitch
+    box = Box(first - reach / 2, longest.middle - reach, last + reach / 2, longest.middle + reach)
+    read = "".join(longest.characters), recognise(pixels, corners(box)).text
+    ours, theirs = ("".join(filter(str.isalnum, text)) for text in read)
+    return len(ours) == len(theirs) and sum(map(str.__eq__, ours, theirs)) >= 0.8 * len(ours)
 
 
 def _split_at_walls(pixels: Pixels, grid: Grid) -> list[Grid]:

@@ -9,7 +9,7 @@ from foveal.readers.text.line import Line, Pixels, Quad, bounds, sides, slope
 from foveal.readers.text.models import Checkpoint
 from foveal.readers.text.sheet import Sheet
 
-_CLEAN_PAGE, _CLEAN_DARK_SCREEN, _STILL_A_GRID = 0.94, 0.8, 0.6
+_CLEAN_PAGE, _CLEAN_SCREEN, _STILL_A_GRID = 0.95, 0.8, 0.6
 
 
 @dataclass
@@ -32,7 +32,7 @@ def read_panes(pixels: Pixels, quads: list[Quad], checkpoint: Checkpoint) -> Pan
         others = [box for box in boxes if not any(covered(m, box) > 0.99 for m in grid.members)]
         sheet = Sheet(pixels, grid, others, [line.box for line in reading.lines])
         sheet.read(checkpoint)
-        if sheet.clarity() >= (_CLEAN_DARK_SCREEN if sheet.is_dark() else _CLEAN_PAGE):
+        if sheet.clarity() >= (_CLEAN_SCREEN if sheet.is_on_screen() else _CLEAN_PAGE):
             reading.leftover = [rest for quad in reading.leftover for rest in sheet.claim(quad)]
             reading.lines += sheet.lines()
         elif sheet.clarity() >= _STILL_A_GRID and len(grid.members) > 2:

@@ -49,10 +49,17 @@ class Sheet:
         chances = np.concatenate(
             [row.chances[row.inked & (row.characters != OTHER)] for row in self.rows.values()]
         )
-        return float((chances > 0.9).sum() / max(len(chances), 1))
+        inked = sum(row.inked.sum() for row in self.rows.values())
+        # A terminal may be largely in another script, but mere stretches of a grid are chance.
+        return float((chances > 0.9).sum() / max(len(chances), 0.3 * inked, 1))
 
-    def is_dark(self) -> bool:
-        return bool(np.median(cut_padded(self.pixels, *whole_pixels(self.extent))[::3, ::3]) < 100)
+    def is_on_screen(self) -> bool:
+        """Scanned paper is light, and is either mottled or bleached to pure white."""
+        largest = max(self.grid.members, key=lambda box: box.area)
+        green = cut_padded(self.pixels, *whole_pixels(largest))[..., 1]
+        ground = np.median(green)
+        flat = (green == ground).sum() > 0.9 * (np.abs(green - ground) < 12).sum()
+        return bool(ground < 100 or (flat and ground < 255))
 
     def slots(self) -> dict[Box, Line]:
         found = {}
