@@ -1,0 +1,58 @@
+"""`foveal setup`."""
+
+import json
+import os
+
+import click
+
+from foveal.bridges.cli.streams import emit
+from foveal.bridges.hosts import claude, codex, hermes, opencode
+from foveal.bridges.hosts.launch import MCP_NAME
+from foveal.bridges.hosts.registration import Change, Registration
+
+_HOSTS = {
+    "claude": claude.registration,
+    "codex": codex.registration,
+    "opencode": opencode.registration,
+    "hermes": hermes.registration,
+}
+
+
+@click.command("setup")
+@click.argument("host", type=click.Choice(list(_HOSTS), case_sensitive=False))
+@click.option("--undo", is_flag=True, help="Take Foveal's entry out again.")
+@click.option("--dry-run", is_flag=True, help="Show the change, and write nothing.")
+def command(host: str, undo: bool, dry_run: bool) -> None:
+    """Register Foveal's tools in an agent's settings, for good.
+
+    Only Foveal's own entry changes, and the file is backed up first.
+    """
+    registration = _HOSTS[host](os.environ)
+    change = registration.removing() if undo else registration.adding()
+    if not change:
+        emit(f"Foveal is {'not' if undo else 'already'} in {registration.path}. Nothing changed.")
+        return
+    _show(registration, change)
+    if dry_run:
+        emit("Nothing was written.")
+        return
+    if backup := registration.apply(change):
+        emit(f"The old file is kept as {backup}")
+    emit(f"Done. Restart {host} for it to take effect.")
+    if not undo:
+        emit(f"To take it back: foveal setup {host} --undo")
+        if host != "hermes":
+            emit(f"For pasted images on a text-only model: foveal run -- {host}")
+
+
+def _show(registration: Registration, change: Change) -> None:
+    """Only our own fields are spelled out. The user's, and the lines around, may hold keys."""
+    emit(f"{registration.path}, under {registration.section}.{MCP_NAME}:")
+    for name in change.old_entry | change.new_entry:
+        if change.old_entry.get(name) == change.new_entry.get(name):
+            continue
+        for sign, entry in (("-", change.old_entry), ("+", change.new_entry)):
+            if name in entry:
+                is_ours = name in registration.entry
+                shown = json.dumps(entry[name], ensure_ascii=False) if is_ours else "(hidden)"
+                emit(f"{sign} {name}: {shown}")

@@ -1,0 +1,1 @@
+"""Coding agents: starting one behind the proxy, and registering Foveal in its settings."""

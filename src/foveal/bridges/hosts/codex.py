@@ -1,0 +1,121 @@
+"""Codex."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from foveal.bridges.hosts.editing import jsonc, toml
+from foveal.bridges.hosts.files import HostError, read_settings
+from foveal.bridges.hosts.launch import MCP_COMMAND, MCP_NAME, Launch, merged, table
+from foveal.bridges.hosts.registration import Registration
+from foveal.settings import load_settings
+from foveal.settings.environment import variables_read
+
+_OPENAI = "https://api.openai.com/v1"
+_CHATGPT = "https://chatgpt.com/backend-api/codex"
+_LOCAL_PORTS = {"ollama": 11434, "lmstudio": 1234}
+_OVERRIDE = ("-c", "--config")
+_SECONDS_TO_START = 60
+
+
+def registration(environment: Mapping[str, str]) -> Registration:
+    # Not `required`: if Foveal were uninstalled, Codex would then refuse to start.
+    path = _home(environment) / "config.toml"
+    return Registration(path, toml, "mcp_servers", _server(environment))
+
+
+def wire(launch: Launch) -> None:
+    config = _config(launch)
+    server = _server(launch.environment) | {"required": True}
+    changes = _reroute(launch, config) | _admit_images(launch, config)
+    changes |= {f"mcp_servers.{MCP_NAME}.{name}": value for name, value in server.items()}
+    # Overrides after a subcommand displace those before it, so ours go beside the user's.
+    at = max((words.stop for _, words in launch.options(*_OVERRIDE)), default=0)
+    launch.arguments[at:at] = [
+        word for name, value in changes.items() for word in ("-c", f"{name}={toml.literal(value)}")
+    ]
+
+
+def _server(environment: Mapping[str, str]) -> dict[str, Any]:
+    return {
+        "command": MCP_COMMAND[0],
+        "args": list(MCP_COMMAND[1:]),
+        # Codex passes on only the variables that are named.
+        "env_vars": variables_read(environment, load_settings()),
+        "startup_timeout_sec": _SECONDS_TO_START,
+    }
+
+
+def _config(launch: Launch) -> dict[str, Any]:
+    home = _home(launch.environment)
+    files = [Path("/etc/codex/config.toml")]
+    if "--ignore-user-config" not in launch.arguments:
+        files.append(home / "config.toml")
+    if profile := launch.option("-p", "--profile"):
+        files.append(home / f"{profile}.config.toml")
+    config = merged(*(read_settings(path, toml.parse) for path in files))
+    older_profile = table(config, "profiles", profile or str(config.get("profile")))
+    overrides = (_override(text) for text, _ in launch.options(*_OVERRIDE))
+    return merged(config, older_profile, *overrides)
+
+
+def _override(text: str) -> dict[str, Any]:
+    path, _, written = text.partition("=")
+    try:
+        value = tomllib.loads(f"value = {written}")["value"]
+    except tomllib.TOMLDecodeError:
+        value = written.strip().strip("\"'")
+    first, *rest = path.strip().split(".")
+    for name in reversed(rest):
+        value = {name: value}
+    return {first: value}
+
+
+def _reroute(launch: Launch, config: dict[str, Any]) -> dict[str, Any]:
+    name = config.get("model_provider", "openai")
+    if "--oss" in launch.arguments:
+        name = launch.option("--local-provider") or config.get("oss_provider", "ollama")
+    if name in _LOCAL_PORTS:
+        port = launch.environment.get("CODEX_OSS_PORT") or _LOCAL_PORTS[name]
+        url = launch.environment.get("CODEX_OSS_BASE_URL") or f"http://localhost:{port}/v1"
+        # Codex also calls the server's own routes, which it finds by taking /v1 off.
+        root = (launch.upstream or url).rstrip("/").removesuffix("/v1")
+        launch.environment["CODEX_OSS_BASE_URL"] = f"{launch.route(root, ())}/v1"
+        return {}
+    if name == "openai":
+        url = launch.upstream or config.get("openai_base_url") or _openai_url(launch)
+        return {"openai_base_url": launch.route(url, ())}
+    if not (provider := table(config, "model_providers", name)):
+        raise HostError(
+            f"Codex's config.toml has no [model_providers.{name}], so its URL is unknown. "
+            "Add it, or use `foveal setup codex` instead."
+        )
+    url = launch.route(launch.upstream or provider.get("base_url") or _openai_url(launch), ())
+    if "." in name:  # An override's path has no way to quote a dot.
+        return {"model_providers": {name: {"base_url": url}}}
+    return {f"model_providers.{name}.base_url": url}
+
+
+def _openai_url(launch: Launch) -> str:
+    login = read_settings(_home(launch.environment) / "auth.json", jsonc.parse)
+    has_key = login.get("OPENAI_API_KEY") or launch.environment.get("CODEX_API_KEY")
+    return _CHATGPT if login.get("tokens") and not has_key else _OPENAI
+
+
+def _admit_images(launch: Launch, config: dict[str, Any]) -> dict[str, Any]:
+    """Codex drops images for a model that its catalogue calls text-only, so it gets a copy."""
+    if not (named := config.get("model_catalog_json")):
+        return {}
+    path = _home(launch.environment) / Path(named).expanduser()
+    if not (catalogue := read_settings(path, jsonc.parse)):
+        return {}
+    for model in catalogue.get("models", []):
+        if "image" not in model.get("input_modalities", ["image"]):
+            model["input_modalities"].append("image")
+    return {"model_catalog_json": str(launch.write("models.json", json.dumps(catalogue)))}
+
+
+def _home(environment: Mapping[str, str]) -> Path:
+    return Path(environment.get("CODEX_HOME") or Path.home() / ".codex")

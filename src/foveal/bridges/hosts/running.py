@@ -1,0 +1,95 @@
+"""An agent and its proxy, started and ended together."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path, PureWindowsPath
+from types import FrameType
+
+from foveal.bridges.hosts import claude, codex, opencode
+from foveal.bridges.hosts.launch import Launch
+from foveal.bridges.hosts.programs import CannotStartError, check_arguments, find_program
+from foveal.bridges.proxy.private import private_proxy
+from foveal.bridges.serving.service import Service
+
+_WIRING = {"claude": claude.wire, "codex": codex.wire, "opencode": opencode.wire}
+_SDK_DEFAULTS = {
+    "OPENAI_BASE_URL": "https://api.openai.com/v1",
+    "ANTHROPIC_BASE_URL": "https://api.anthropic.com",
+}
+_FROM_THE_KEYBOARD = ("SIGINT", "SIGQUIT", "SIGBREAK")
+_PASSED_ON = (*_FROM_THE_KEYBOARD, "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2")
+
+
+def run_agent(command: Sequence[str], upstream: str | None) -> int:
+    """The agent's exit status, or as in a shell, 128 plus the signal that ended it."""
+    environment = dict(os.environ)
+    program = find_program(command[0], environment)
+    # The terminal is the agent's. Failures reach it as notes and as HTTP errors.
+    logging.disable()
+    relay = _SignalRelay()
+    with (
+        tempfile.TemporaryDirectory(prefix="foveal-") as scratch,
+        private_proxy(Service({})) as proxy,
+    ):
+        launch = Launch(program, [*command[1:]], environment, Path(scratch), proxy.route, upstream)
+        _WIRING.get(PureWindowsPath(command[0]).stem.lower(), _wire_by_variables)(launch)
+        _bypass_network_proxy(environment)
+        check_arguments(program, launch.arguments)
+        try:
+            relay.agent = subprocess.Popen([*program, *launch.arguments], env=environment)
+        except OSError as error:
+            cause = error.strerror
+            if isinstance(error, FileNotFoundError):
+                cause = "the interpreter that it names is missing"
+            raise CannotStartError(f"{program[0]} cannot be started: {cause}.") from error
+        status = relay.agent.wait()
+    return status if status >= 0 else 128 - status
+
+
+def _wire_by_variables(launch: Launch) -> None:
+    """Any other program that is built on OpenAI's or Anthropic's SDK."""
+    names = (*_SDK_DEFAULTS, "OPENAI_API_BASE")
+    urls = {name: launch.environment[name] for name in names if launch.environment.get(name)}
+    for name, url in (urls or _SDK_DEFAULTS).items():
+        launch.environment[name] = launch.route(launch.upstream or url, ())
+
+
+def _bypass_network_proxy(environment: dict[str, str]) -> None:
+    """A company's proxy cannot reach our loopback."""
+    if any(name.lower() in ("http_proxy", "https_proxy", "all_proxy") for name in environment):
+        listed = environment.get("no_proxy") or environment.get("NO_PROXY")
+        if listed != "*":
+            for name in ("NO_PROXY",) if sys.platform == "win32" else ("NO_PROXY", "no_proxy"):
+                environment[name] = f"{listed},127.0.0.1" if listed else "127.0.0.1"
+
+
+class _SignalRelay:
+    def __init__(self) -> None:
+        self.agent: subprocess.Popen[bytes] | None = None
+        for name in _PASSED_ON:
+            number = getattr(signal, name, None)
+            # What was ignored, as under nohup, stays so for the agent too.
+            if number and signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, self._pass_on)
+
+    def _pass_on(self, number: int, _: FrameType | None) -> None:
+        if not self.agent:
+            raise SystemExit(128 + number)
+        # The terminal sends Ctrl+C to the agent itself, and a second one would make it quit.
+        if not (signal.Signals(number).name in _FROM_THE_KEYBOARD and _is_in_the_foreground()):
+            self.agent.send_signal(number)
+
+
+def _is_in_the_foreground() -> bool:
+    if sys.platform == "win32":
+        return True
+    try:
+        with Path("/dev/tty").open("rb", buffering=0) as terminal:
+            return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
+    except OSError:
+        return False

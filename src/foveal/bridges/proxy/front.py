@@ -1,0 +1,55 @@
+"""The proxy in `foveal serve`: it takes every path that is not Foveal's own."""
+
+import secrets
+from dataclasses import dataclass
+
+from starlette.applications import Starlette
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.routing import Match
+from starlette.types import Receive, Scope, Send
+
+from foveal.bridges.http.guard import Policy, UnauthorizedError
+from foveal.bridges.proxy.relay import Relay, refusal
+from foveal.errors import FovealError
+
+_TOKEN_HEADER = "Foveal-Token"
+
+
+@dataclass
+class Front:
+    own: Starlette
+    relay: Relay
+    policy: Policy
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or self._is_own(scope):
+            await self.own(scope, receive, send)
+            return
+        try:
+            self._admit(scope["path"], MutableHeaders(scope=scope))
+        except FovealError as error:
+            await refusal(error)(scope, receive, send)
+        else:
+            await self.relay(scope, receive, send)
+
+    def _is_own(self, scope: Scope) -> bool:
+        return any(route.matches(dict(scope))[0] != Match.NONE for route in self.own.routes)
+
+    def _admit(self, path: str, headers: MutableHeaders) -> None:
+        """`Authorization` is the upstream's, unless it holds our token, which goes no further."""
+        shown = headers.get(_TOKEN_HEADER, "")
+        del headers[_TOKEN_HEADER]
+        if self.policy.token:
+            token = self.policy.token.get_secret_value()
+            for name in ("Authorization", "X-Api-Key"):
+                key = headers.get(name, "").rpartition(" ")[2]
+                if secrets.compare_digest(key.encode("latin-1"), token.encode()):
+                    shown = key
+                    del headers[name]
+        try:
+            self.policy.check(path, Headers({**headers, "authorization": f"Bearer {shown}"}))
+        except UnauthorizedError:
+            raise UnauthorizedError(
+                "Foveal's token is missing or wrong. "
+                f"Send the server's FOVEAL_TOKEN in the header {_TOKEN_HEADER}."
+            ) from None
