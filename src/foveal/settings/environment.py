@@ -1,11 +1,12 @@
 """What the environment and the user's .env files say."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from foveal.settings.model import NAMES
+from foveal.settings.model import NAMES, Settings
 from foveal.settings.services import is_loopback
 
 _CONFIG_FILE_ONLY = ("headers", "body", "fallbacks")
@@ -22,6 +23,8 @@ VARIABLES = {
 }
 _DOTENV_FILES = ("~/.hermes/.env", "~/.env")
 _DOTENV_NAMES = ("OPENROUTER_API_KEY", "VISION_TRANSLATE_")
+_SYSTEM_NAMES = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "SSL_CERT_FILE", "SSL_CERT_DIR")
+_PROXY_NAMES = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
 
 
 class Found(NamedTuple):
@@ -31,6 +34,13 @@ class Found(NamedTuple):
 
 def process_variables() -> dict[str, Found]:
     return {name: Found(text.strip(), name) for name, text in os.environ.items() if text.strip()}
+
+
+def variables_read(names: Iterable[str], settings: Settings) -> list[str]:
+    """Those of `names` that another Foveal process needs, to arrive at the same settings."""
+    ours = {"FOVEAL_CONFIG", *_SYSTEM_NAMES, *settings.vendor_key_variables}
+    ours.update(*VARIABLES.values())
+    return sorted(name for name in names if name in ours or name.lower() in _PROXY_NAMES)
 
 
 def dotenv_variables() -> dict[str, Found]:

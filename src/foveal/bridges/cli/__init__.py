@@ -9,7 +9,19 @@ from foveal.bridges.cli.streams import speak_utf8, tell
 from foveal.errors import FovealError, UsageError
 from foveal.version import __version__
 
-_COMMANDS = ("analyze", "ask", "batch", "mcp", "serve", "doctor", "config", "cache", "protocol")
+_COMMANDS = (
+    "analyze",
+    "ask",
+    "batch",
+    "run",
+    "setup",
+    "mcp",
+    "serve",
+    "doctor",
+    "config",
+    "cache",
+    "protocol",
+)
 
 
 class _Commands(click.Group):

@@ -42,6 +42,11 @@ def root_option(default: str) -> Callable[[Command], Command]:
 @address_options
 @root_option("the current one")
 @click.option(
+    "--upstream",
+    metavar="URL",
+    help="Also be a proxy to this provider, with images turned into text.",
+)
+@click.option(
     "--allow-host",
     "names",
     multiple=True,
@@ -71,21 +76,26 @@ def command(
     host: str,
     port: int,
     roots: tuple[Path, ...],
+    upstream: str | None,
     names: tuple[str, ...],
     workers: int,
     queue: int,
     edit_settings: bool | None,
 ) -> None:
-    """Serve the HTTP API, MCP at /mcp, and a page for people."""
+    """Serve the HTTP API, MCP at /mcp, a page for people, and with --upstream the proxy."""
     from foveal.bridges.http.app import build_app
     from foveal.bridges.http.guard import Policy
     from foveal.bridges.http.server import listen, run, url_of
+    from foveal.bridges.proxy.front import Front
 
     service = Service({"roots": roots or load_settings().roots or [Path.cwd()]}, workers, queue)
     policy = Policy.of(host, service.settings.token, names, edit_settings)
-    app = build_app(service, policy)
+    own = build_app(service, policy)
+    front = Front.of(own, service, policy, upstream) if upstream is not None else None
     with listen(host, port) as listener:
         url = url_of(listener)
         tell(f"Foveal is at {url}, with MCP at {url}/mcp")
         tell(f"Paths are read inside {', '.join(map(str, service.settings.roots))}")
-        run(app, listener, service)
+        if front:
+            tell(f"Other paths go to {front.relay.upstream.name}: use {url} as the base URL")
+        run(front or own, listener, service)

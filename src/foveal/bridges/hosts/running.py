@@ -40,14 +40,7 @@ def run_agent(command: Sequence[str], upstream: str | None) -> int:
         _WIRING.get(PureWindowsPath(command[0]).stem.lower(), _wire_by_variables)(launch)
         _bypass_network_proxy(environment)
         check_arguments(program, launch.arguments)
-        try:
-            relay.agent = subprocess.Popen([*program, *launch.arguments], env=environment)
-        except OSError as error:
-            cause = error.strerror
-            if isinstance(error, FileNotFoundError):
-                cause = "the interpreter that it names is missing"
-            raise CannotStartError(f"{program[0]} cannot be started: {cause}.") from error
-        status = relay.agent.wait()
+        status = relay.start([*program, *launch.arguments], environment).wait()
     return status if status >= 0 else 128 - status
 
 
@@ -70,19 +63,35 @@ def _bypass_network_proxy(environment: dict[str, str]) -> None:
 
 class _SignalRelay:
     def __init__(self) -> None:
-        self.agent: subprocess.Popen[bytes] | None = None
+        self._agent: subprocess.Popen[bytes] | None = None
+        self._while_starting: list[int] | None = None
         for name in _PASSED_ON:
             number = getattr(signal, name, None)
             # What was ignored, as under nohup, stays so for the agent too.
             if number and signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, self._pass_on)
 
+    def start(self, command: list[str], environment: dict[str, str]) -> subprocess.Popen[bytes]:
+        self._while_starting = []
+        try:
+            self._agent = subprocess.Popen(command, env=environment)
+        except OSError as error:
+            is_missing = isinstance(error, FileNotFoundError)
+            cause = "the interpreter that it names is missing" if is_missing else error.strerror
+            raise CannotStartError(f"{command[0]} cannot be started: {cause}.") from error
+        for number in self._while_starting:
+            self._pass_on(number, None)
+        return self._agent
+
     def _pass_on(self, number: int, _: FrameType | None) -> None:
-        if not self.agent:
+        if self._agent:
+            # The terminal sends Ctrl+C to the agent itself, and a second one would make it quit.
+            if not (signal.Signals(number).name in _FROM_THE_KEYBOARD and _is_in_the_foreground()):
+                self._agent.send_signal(number)
+        elif self._while_starting is not None:
+            self._while_starting.append(number)
+        else:
             raise SystemExit(128 + number)
-        # The terminal sends Ctrl+C to the agent itself, and a second one would make it quit.
-        if not (signal.Signals(number).name in _FROM_THE_KEYBOARD and _is_in_the_foreground()):
-            self.agent.send_signal(number)
 
 
 def _is_in_the_foreground() -> bool:

@@ -74,6 +74,7 @@ def run(app: ASGIApp, listener: socket.socket, service: Service) -> None:
         log_level="warning",
         access_log=False,
         server_header=False,
+        date_header=False,  # A relayed answer has its own.
         ws="none",
         timeout_keep_alive=_SECONDS_KEPT_ALIVE,
         timeout_graceful_shutdown=_SECONDS_FOR_LAST_BYTES,

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
+from typing import Self
 
 from starlette.applications import Starlette
 from starlette.datastructures import Headers, MutableHeaders
@@ -10,6 +11,9 @@ from starlette.types import Receive, Scope, Send
 
 from foveal.bridges.http.guard import Policy, UnauthorizedError
 from foveal.bridges.proxy.relay import Relay, refusal
+from foveal.bridges.proxy.stand_ins import StandIns
+from foveal.bridges.proxy.upstream import Upstream
+from foveal.bridges.serving.service import Service
 from foveal.errors import FovealError
 
 _TOKEN_HEADER = "Foveal-Token"
@@ -20,6 +24,10 @@ class Front:
     own: Starlette
     relay: Relay
     policy: Policy
+
+    @classmethod
+    def of(cls, own: Starlette, service: Service, policy: Policy, upstream: str) -> Self:
+        return cls(own, Relay(Upstream(upstream), service, StandIns(service)), policy)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or self._is_own(scope):

@@ -48,7 +48,9 @@ class StandIns:
         refusal = too_many_pictures(len(new))
         # Past the limit, the latest images are the ones that the turn is about.
         tasks = {
-            key: asyncio.create_task(self._once(key, source, refusal if age >= MAX_IMAGES else None))
+            key: asyncio.create_task(
+                self._once(key, source, refusal if age >= MAX_IMAGES else None)
+            )
             for age, (key, source) in enumerate(reversed(new.items()))
         }
         try:
@@ -65,7 +67,7 @@ class StandIns:
         return keys, {key: text for key in set(keys) if (text := self._recall(key))}
 
     def _key(self, attachment: Attachment) -> str:
-        source = attachment.source or ""
+        source = attachment.source or "(none)"
         header = _DATA_URL_HEADER.match(source)
         if _LINK.match(source):  # In another message, the same URL may show something else.
             source += f"\n{attachment.beside}"
@@ -117,7 +119,7 @@ class StandIns:
             return describe_unread(error, inline.sha256 if inline else None)
 
     def _unpack(self, source: str | None) -> Original:
-        """Never a path: what a request names must not bring this machine's files to the upstream."""
+        """Never a path: a request must not bring this machine's files to the upstream."""
         if source is None or _FOREIGN_URL.match(source):
             raise ImageNotFoundError(
                 "The request names a file but does not hold it. "

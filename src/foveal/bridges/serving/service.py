@@ -14,6 +14,7 @@ from foveal.images.resolve import fingerprint
 from foveal.images.stored import stored_picture
 from foveal.result import Result
 from foveal.settings import Settings, load_settings
+from foveal.store import Store
 
 WORKERS = 4
 QUEUE_PLACES = 16
@@ -34,6 +35,10 @@ class Service:
     @property
     def settings(self) -> Settings:
         return self._core.settings
+
+    @property
+    def store(self) -> Store:
+        return self._core.store
 
     def reload(self) -> None:
         """Work in hand keeps the settings that it came under."""

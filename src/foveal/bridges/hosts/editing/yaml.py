@@ -31,8 +31,10 @@ def add(text: str, section: str, name: str, entry: dict[str, Any]) -> str:
         column = servers.value[0][0].start_mark.column
     else:  # Nothing, or a word for it.
         text, column = text[:start] + text[end:], key.start_mark.column + 2
-    at = key.end_mark.index + len(re.split(r"\r?\n", text[key.end_mark.index :], maxsplit=1)[0])
-    return text[:at] + newline + " " * column + member + text[at:]
+    at = int(key.end_mark.index) + len(
+        re.split(r"\r?\n", text[key.end_mark.index :], maxsplit=1)[0]
+    )
+    return text[:at] + newline + " " * int(column) + member + text[at:]
 
 
 def remove(text: str, section: str, name: str) -> str:
