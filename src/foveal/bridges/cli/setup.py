@@ -53,6 +53,6 @@ def _show(registration: Registration, change: Change) -> None:
             continue
         for sign, entry in (("-", change.old_entry), ("+", change.new_entry)):
             if name in entry:
-                is_ours = name in registration.entry
+                is_ours = name in registration.entry | registration.defaults
                 shown = json.dumps(entry[name], ensure_ascii=False) if is_ours else "(hidden)"
                 emit(f"{sign} {name}: {shown}")

@@ -18,19 +18,21 @@ _CHATGPT = "https://chatgpt.com/backend-api/codex"
 _LOCAL_PORTS = {"ollama": 11434, "lmstudio": 1234}
 _OVERRIDE = ("-c", "--config")
 _SECONDS_TO_START = 60
+_SERVER = {"command": MCP_COMMAND[0], "args": list(MCP_COMMAND[1:])}
 
 
 def registration(environment: Mapping[str, str]) -> Registration:
-    # Not `required`: if Foveal were uninstalled, Codex would then refuse to start.
     path = _home(environment) / "config.toml"
-    return Registration(path, toml, "mcp_servers", _server(environment))
+    return Registration(path, toml, "mcp_servers", _SERVER, _server_options(environment))
 
 
 def wire(launch: Launch) -> None:
     config = _config(launch)
-    server = _server(launch.environment) | {"required": True}
     changes = _reroute(launch, config) | _admit_images(launch, config)
-    changes |= {f"mcp_servers.{MCP_NAME}.{name}": value for name, value in server.items()}
+    if "url" not in (own := table(config, "mcp_servers", MCP_NAME)):
+        server = _server_options(launch.environment) | _SERVER
+        server["env_vars"] += [*own.get("env_vars", [])]
+        changes |= {f"mcp_servers.{MCP_NAME}.{name}": value for name, value in server.items()}
     # Overrides after a subcommand displace those before it, so ours go beside the user's.
     at = max((words.stop for _, words in launch.options(*_OVERRIDE)), default=0)
     launch.arguments[at:at] = [
@@ -38,10 +40,10 @@ def wire(launch: Launch) -> None:
     ]
 
 
-def _server(environment: Mapping[str, str]) -> dict[str, Any]:
+def _server_options(environment: Mapping[str, str]) -> dict[str, Any]:
     return {
-        "command": MCP_COMMAND[0],
-        "args": list(MCP_COMMAND[1:]),
+        # Otherwise the first turn may start without the tools.
+        "required": True,
         # Codex passes on only the variables that are named.
         "env_vars": variables_read(environment, load_settings()),
         "startup_timeout_sec": _SECONDS_TO_START,

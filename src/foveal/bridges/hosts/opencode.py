@@ -50,7 +50,8 @@ def wire(launch: Launch) -> None:
         if change := _reroute(launch, table(config, "provider", name), its_models, upstream):
             providers[name] = change
     own = parse_settings(launch.environment.get(_INLINE_CONFIG, ""), jsonc.parse, _INLINE_CONFIG)
-    ours = {"provider": providers, "mcp": {MCP_NAME: _SERVER}}
+    servers = {} if "url" in table(config, "mcp", MCP_NAME) else {MCP_NAME: _SERVER}
+    ours = {"provider": providers, "mcp": servers}
     launch.environment[_INLINE_CONFIG] = json.dumps(merged(own, ours), separators=(",", ":"))
 
 

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,8 @@ class Registration:
     syntax: Syntax
     section: str
     entry: Entry
+    defaults: Entry = field(default_factory=dict)
+    """Further fields, where the user has not chosen otherwise."""
 
     def adding(self) -> Change | None:
         """None if the entry is there already. What the user has added to it stays."""
@@ -40,7 +42,7 @@ class Registration:
                 f"{self.path} already has a server {MCP_NAME} with a URL, and was left alone. "
                 "To replace it, run this command with --undo first."
             )
-        new = old | self.entry
+        new = self.entry | self.defaults | old | self.entry
         return None if new == old else Change(text, self._edited(text, new), old, new)
 
     def removing(self) -> Change | None:

@@ -8,6 +8,8 @@ import zlib
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
+from pydantic_core import from_json
+
 from foveal.bridges.proxy.formats import Json
 from foveal.errors import LimitError
 
@@ -33,7 +35,7 @@ def decode(sent: bytes, encoding: str) -> Json:
     try:
         data = _decompressed(sent, encoding.strip().lower())
         check_size(len(data))
-        body = json.loads(data)
+        body = _parsed(data)
     except (ValueError, OSError, EOFError, RecursionError, zlib.error, zstd.ZstdError):
         return {}
     return body if isinstance(body, dict) else {}
@@ -48,6 +50,13 @@ def encode(body: Json) -> bytes:
 def can_see(body: Json, patterns: Iterable[str]) -> bool:
     model = str(body.get("model", "")).lower()
     return any(fnmatchcase(model, pattern.lower()) for pattern in patterns)
+
+
+def _parsed(data: bytes) -> object:
+    try:
+        return from_json(data, cache_strings=False)  # Several times as quick on base64.
+    except ValueError:
+        return json.loads(data)  # It takes half a surrogate pair.
 
 
 def _decompressed(sent: bytes, encoding: str) -> bytes:

@@ -9,6 +9,7 @@ import hashlib
 import re
 from collections import OrderedDict
 from collections.abc import Sequence
+from functools import lru_cache
 from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
@@ -25,9 +26,20 @@ from foveal.render.unread import describe_unread
 
 _KEY = "stand-in:v1:"
 _KEPT_IN_MEMORY = 2048
+_LONGEST_SOURCE_HELD = 2 * 2**20
 _LINK = re.compile(r"https?://", re.IGNORECASE)
 _DATA_URL_HEADER = re.compile(r"data:[^,]{0,200};base64,", re.IGNORECASE)
 _FOREIGN_URL = re.compile(r"(?!data:)[a-z][a-z0-9+.-]{0,20}:", re.IGNORECASE)
+
+
+def _digest(source: str) -> str:
+    header = _DATA_URL_HEADER.match(source)
+    data = memoryview(source.encode(errors="replace"))[header.end() if header else 0 :]
+    return hashlib.sha256(data).hexdigest()
+
+
+# Every turn resends the history, and hashing it anew would be most of what the proxy adds.
+_recent_digest = lru_cache(maxsize=48)(_digest)
 
 
 class _StandIn(BaseModel):
@@ -68,12 +80,11 @@ class StandIns:
 
     def _key(self, attachment: Attachment) -> str:
         source = attachment.source or "(none)"
-        header = _DATA_URL_HEADER.match(source)
         if _LINK.match(source):  # In another message, the same URL may show something else.
             source += f"\n{attachment.beside}"
-        data = memoryview(source.encode(errors="replace"))[header.end() if header else 0 :]
+        digest = _recent_digest if len(source) < _LONGEST_SOURCE_HELD else _digest
         made_up = "mock:" if self._service.settings.backend == "mock" else ""
-        return _KEY + made_up + hashlib.sha256(data).hexdigest()
+        return _KEY + made_up + digest(source)
 
     def _recall(self, key: str) -> str | None:
         stored = self._service.store.load_reading(key, _StandIn)
