@@ -1,13 +1,18 @@
-"""Which provider an agent is set up with, and what it is told instead. Nothing is started."""
+"""Which provider an agent is set up with, and what it is told instead."""
 
 import json
+import sys
 from pathlib import Path
 
 import pytest
 
-from foveal.bridges.hosts import claude, codex
+from foveal.bridges.hosts import claude, codex, opencode
 from foveal.bridges.hosts.files import HostError
 from foveal.bridges.hosts.launch import Launch
+
+
+def route(url, sighted):
+    return f"via({', '.join([url, *sighted])})"
 
 
 @pytest.fixture
@@ -15,11 +20,11 @@ def wired(home, tmp_path, monkeypatch):
     (home / "project").mkdir()
     monkeypatch.chdir(home / "project")
 
-    def wire(host, *arguments, files=(), **variables):
+    def wire(host, *arguments, files=(), program=(), **variables):
         for name, content in dict(files).items():
             (home / name).parent.mkdir(exist_ok=True)
             (home / name).write_text(content if isinstance(content, str) else json.dumps(content))
-        launch = Launch([], [*arguments], variables, tmp_path, lambda url, _: f"via({url})")
+        launch = Launch([*program], [*arguments], variables, tmp_path, route)
         host.wire(launch)
         return launch
 
@@ -84,3 +89,32 @@ def test_codex_passes_our_settings_on_by_name(wired):
     assert launch.environment["CODEX_OSS_BASE_URL"] == "via(http://localhost:11434)/v1"
     assert 'mcp_servers.foveal.env_vars=["FOVEAL_API_KEY"]' in launch.arguments
     assert "secret" not in repr(launch.arguments)
+
+
+def catalogued(provider, name, url, sees=False):
+    api = {"id": name, "url": url, "npm": "@ai-sdk/openai-compatible"}
+    capabilities = {"input": {"text": True, "image": sees}, "output": {"text": True}}
+    model = {"id": name, "providerID": provider, "api": api, "capabilities": capabilities}
+    return f"{provider}/{name}\n{json.dumps(model, indent=2)}\n"
+
+
+def test_opencodes_catalogue_decides_what_is_relayed(wired):
+    models = catalogued("mixed", "blind", "http://m") + catalogued(
+        "mixed", "eyes", "http://m", True
+    )
+    models += catalogued("sighted", "a", "http://s", True) + catalogued("unknown", "a", "")
+
+    def told(*arguments, config):
+        printed = {"models": models, "debug": json.dumps(config, indent=2)}
+        program = [sys.executable, "-Sc", f"import sys; print({printed!r}[sys.argv[1]])"]
+        own = '{"theme": "mine"}'
+        launch = wired(opencode, *arguments, program=program, OPENCODE_CONFIG_CONTENT=own)
+        return json.loads(launch.environment["OPENCODE_CONFIG_CONTENT"])
+
+    config = told(config={"model": "mixed/blind"})
+    opened = {"modalities": {"input": ["text", "image", "pdf"], "output": ["text"]}}
+    assert config["theme"] == "mine" and config["provider"] == {
+        "mixed": {"options": {"baseURL": "via(http://m, eyes)"}, "models": {"blind": opened}}
+    }
+    # With no model chosen, naming another provider could make it the default.
+    assert list(told(config={"provider": {"sighted": {}}})["provider"]) == ["sighted"]

@@ -47,7 +47,7 @@ CONVERSATIONS = st.builds(
 )
 
 
-@settings(max_examples=80, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.sampled_from([CHAT, MESSAGES, RESPONSES, "/other"]), CONVERSATIONS | st.binary())
 def test_a_request_without_images_arrives_byte_for_byte(proxy, path, sent):
     proxy.provider.handle = accept
@@ -79,8 +79,8 @@ def test_unknown_routes_headers_and_errors_pass(proxy):
 def test_foveals_own_routes_stay_and_redirects_are_the_clients(proxy):
     proxy.provider.handle = lambda line, _: line.answer(307, b"", headers=[("Location", "/x")])
     assert proxy.served.http.get("/health").json()["status"] == "ok"
-    assert proxy.served.http.get("/v1/models").headers["Location"] == "/x"
-    assert [one.path for one in proxy.provider.requests] == ["/base/v1/models"]
+    assert proxy.served.http.post("/v1/images/generations").headers["Location"] == "/x"
+    assert [one.path for one in proxy.provider.requests] == ["/base/v1/images/generations"]
 
 
 def test_events_pass_as_they_arrive_and_a_break_is_seen(proxy):

@@ -5,13 +5,14 @@ import json
 import re
 import subprocess
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from contextlib import suppress
 from pathlib import Path
 from string import Template
 from typing import Any
 
 from foveal.bridges.hosts.editing import jsonc
-from foveal.bridges.hosts.files import HostError, parse_settings
+from foveal.bridges.hosts.files import HostError, parse_settings, read_settings
 from foveal.bridges.hosts.launch import MCP_COMMAND, MCP_NAME, Launch, merged, table
 from foveal.bridges.hosts.registration import Registration
 
@@ -49,10 +50,22 @@ def wire(launch: Launch) -> None:
         upstream = launch.upstream if name == chosen else None
         if change := _reroute(launch, table(config, "provider", name), its_models, upstream):
             providers[name] = change
+    if not chosen and not _has_recent_model(launch, by_provider):
+        # OpenCode then picks among the providers that its settings name. We must not sway that.
+        names = table(config, "provider") or by_provider
+        providers = {name: providers.get(name, {}) for name in names}
     own = parse_settings(launch.environment.get(_INLINE_CONFIG, ""), jsonc.parse, _INLINE_CONFIG)
     servers = {} if "url" in table(config, "mcp", MCP_NAME) else {MCP_NAME: _SERVER}
     ours = {"provider": providers, "mcp": servers}
     launch.environment[_INLINE_CONFIG] = json.dumps(merged(own, ours), separators=(",", ":"))
+
+
+def _has_recent_model(launch: Launch, providers: Container[str]) -> bool:
+    folder = Path(launch.environment.get("XDG_STATE_HOME") or Path.home() / ".local/state")
+    with suppress(HostError):
+        state = read_settings(folder / "opencode" / "model.json", jsonc.parse)
+        return any(model.get("providerID") in providers for model in state.get("recent", []))
+    return False
 
 
 def _reroute(

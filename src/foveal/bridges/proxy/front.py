@@ -41,7 +41,8 @@ class Front:
             await self.relay(scope, receive, send)
 
     def _is_own(self, scope: Scope) -> bool:
-        return any(route.matches(dict(scope))[0] != Match.NONE for route in self.own.routes)
+        """The method counts too: POST /v1/images/generations is not our /v1/images/{sha256}."""
+        return any(route.matches(dict(scope))[0] == Match.FULL for route in self.own.routes)
 
     def _admit(self, path: str, headers: MutableHeaders) -> None:
         """`Authorization` is the upstream's, unless it holds our token, which goes no further."""
