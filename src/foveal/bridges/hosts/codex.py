@@ -31,7 +31,7 @@ def wire(launch: Launch) -> None:
     changes = _reroute(launch, config) | _admit_images(launch, config)
     if "url" not in (own := table(config, "mcp_servers", MCP_NAME)):
         server = _server_options(launch.environment) | _SERVER
-        server["env_vars"] += [*own.get("env_vars", [])]
+        server["env_vars"] = [*server["env_vars"], *own.get("env_vars", [])]
         changes |= {f"mcp_servers.{MCP_NAME}.{name}": value for name, value in server.items()}
     # Overrides after a subcommand displace those before it, so ours go beside the user's.
     at = max((words.stop for _, words in launch.options(*_OVERRIDE)), default=0)
