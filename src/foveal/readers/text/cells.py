@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +36,7 @@ class Cells:
     def legible_share(self) -> float:
         return float(self.legible.sum() / max(self.inked.sum(), 1))
 
-    @property
+    @cached_property
     def middle(self) -> float:
         return float(np.median(self.ys[self.legible]))
 

@@ -29,7 +29,13 @@ def read_panes(pixels: Pixels, quads: list[Quad], checkpoint: Checkpoint) -> Pan
         boxes = [bounds(quad) for quad in reading.leftover]
         if not any(covered(member, box) > 0.9 for member in grid.members for box in boxes):
             continue  # A larger pane took these lines in.
-        others = [box for box in boxes if not any(covered(m, box) > 0.99 for m in grid.members)]
+        # A line that ran on into the next pane is a member only in part.
+        cut_short = grid.members.keys() - set(boxes)
+        others = [
+            box
+            for box in boxes
+            if box not in grid.members and not any(covered(part, box) > 0.99 for part in cut_short)
+        ]
         sheet = Sheet(pixels, grid, others, [line.box for line in reading.lines])
         sheet.read(checkpoint)
         if sheet.clarity() >= (_CLEAN_SCREEN if sheet.is_on_screen() else _CLEAN_PAGE):
