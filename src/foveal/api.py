@@ -1,7 +1,7 @@
 """The Python interface, which every bridge calls too."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, TypedDict, Unpack
 
@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from foveal import pipeline
 from foveal.errors import CancelledError, LimitError, UsageError
-from foveal.evidence import MAX_IMAGES, Detail, ImageInfo, Mode, Request
+from foveal.evidence import MAX_IMAGES, Checkpoint, Detail, ImageInfo, Mode, Request
 from foveal.images.limits import too_many_pictures
 from foveal.result import Result
 from foveal.settings import Settings, load_settings
@@ -58,7 +58,7 @@ class Foveal:
         finally:
             given_up.set()
 
-    def run(self, request: Request, checkpoint: Callable[[], None] = lambda: None) -> Result:
+    def run(self, request: Request, checkpoint: Checkpoint = lambda: None) -> Result:
         """`checkpoint` is called often, and may raise to stop the work."""
         return pipeline.run(request, self.settings, self.store, checkpoint)
 

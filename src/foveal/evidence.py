@@ -1,5 +1,6 @@
 """What is asked (`Request`) and what comes back (`Evidence`)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -20,6 +21,8 @@ Confidence = Literal["high", "medium", "low"]
 Source = Literal["ocr", "pdf", "pixels", "detector", "vlm"]
 Predicate = Literal["left_of", "right_of", "above", "below", "inside", "overlaps"]
 Corners = tuple[int, int, int, int]
+Checkpoint = Callable[[], None]
+"""Called often during long work, and raises to stop it."""
 
 
 class Box(NamedTuple):
@@ -105,6 +108,11 @@ class Observation(Record):
     """The measured observation whose box took the place of a model's guess."""
     ocr_text: str | None = None
     """What OCR made of a line for which the model's reading is given."""
+
+    @property
+    def safe_to_copy(self) -> bool:
+        """A vision model's reading is its word only, however sure it is."""
+        return self.confidence == "high" and self.source != "vlm"
 
 
 class Relation(Record):

@@ -28,6 +28,11 @@ def likeness(a: Box, b: Box) -> float:
     return shared / (a.area + b.area - shared) if shared else 0.0
 
 
+def grown(box: Box, margin: float) -> Box:
+    """Larger by `margin` on every side; smaller, if it is negative."""
+    return Box(box.x1 - margin, box.y1 - margin, box.x2 + margin, box.y2 + margin)
+
+
 def clamp(box: Box, width: float, height: float) -> Box:
     xs = [min(max(x, 0), width) for x in (box.x1, box.x2)]
     ys = [min(max(y, 0), height) for y in (box.y1, box.y2)]

@@ -21,6 +21,7 @@ from foveal.evidence import (
     MAX_IMAGES,
     Backend,
     CacheInfo,
+    Checkpoint,
     ImageInfo,
     PageReading,
     Reading,
@@ -44,7 +45,6 @@ from foveal.sight import Sight
 from foveal.store import Store
 from foveal.version import __version__
 
-Checkpoint = Callable[[], None]
 # Raise it when the same file would decode to other pixels or text spans.
 _INTAKE_VERSION = 1
 _DO_NOT_GUESS = "Only measured evidence is here. Do not guess the rest."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from foveal.evidence import Box, Observation
 from foveal.fuse.tokens import keys
-from foveal.geometry import covered, intersection, likeness
+from foveal.geometry import covered, grown, intersection, likeness
 
 _SAME_AREA = 0.6
 # In heights of the text: how far a guess may be off, and how much a button adds around its label.
@@ -37,13 +37,7 @@ def _names(name: str, seen: Observation) -> bool:
 
 
 def _is_near(guess: Box, box: Box) -> bool:
-    reach = _REACH * box.height
-    return (
-        intersection(
-            guess, Box(box.x1 - reach, box.y1 - reach, box.x2 + reach, box.y2 + reach)
-        ).area
-        > 0
-    )
+    return intersection(guess, grown(box, _REACH * box.height)).area > 0
 
 
 def _hugs(guess: Box, box: Box) -> bool:

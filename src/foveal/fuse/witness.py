@@ -29,7 +29,7 @@ class Witness:
         self._places: dict[str, list[int]] = defaultdict(list)
         for place, word in enumerate(self._words):
             self._places[word.token.key].append(place)
-        self._doubtful = {w.token.key for w in self._words if not _is_certain(w.line)}
+        self._doubtful = {w.token.key for w in self._words if not w.line.safe_to_copy}
 
     def check(self, text: str, verbatim: bool = False, at: Observation | None = None) -> Claim:
         """`verbatim`: the model says that the image shows this. `at`: and in this very line."""
@@ -38,17 +38,18 @@ class Witness:
         if not passage:
             return Claim(text=text, status="unchecked")
         lines = list(dict.fromkeys(word.line for word in passage))
+        is_certain = all(line.safe_to_copy for line in lines)
         pairs = zip(said, passage, strict=True)
         differing = [(ours, word.token) for ours, word in pairs if ours.key != word.token.key]
         if not differing:
-            if all(map(_is_certain, lines)):  # The model may only be repeating a misreading.
+            if is_certain:  # The model may only be repeating a misreading.
                 return Claim(text=text, status="confirmed", observation=lines[0].id)
             return Claim(text=text, status="unchecked")
         is_pinned = at in lines
         is_false = (
             verbatim
             and (is_pinned or self._is_complete)
-            and all(map(_is_certain, lines))
+            and is_certain
             and all(self._excludes(ours, theirs, is_pinned) for ours, theirs in differing)
         )
         return Claim(
@@ -76,7 +77,7 @@ class Witness:
 
         def rank(start: int) -> tuple[int, bool, bool]:
             line = self._words[start].line
-            return votes[start], line == at, _is_certain(line) == (votes[start] == len(said))
+            return votes[start], line == at, line.safe_to_copy == (votes[start] == len(said))
 
         starts = [start for start in votes if 0 <= start <= len(self._words) - len(said)]
         best = max(starts, key=rank, default=None)
@@ -99,10 +100,6 @@ class Witness:
             )
             return bool(ours.digits and theirs.digits) and not same_value
         return theirs.is_code or (is_pinned and similarity(ours.key, theirs.key) < _ALIKE)
-
-
-def _is_certain(line: Observation) -> bool:
-    return line.confidence == "high" and line.source != "vlm"
 
 
 def _is_slip(ours: Token, theirs: Token) -> bool:

@@ -3,7 +3,7 @@
 import socket
 import ssl
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import wait
 from functools import partial
 
@@ -12,6 +12,7 @@ import httpx2
 from anyio.from_thread import start_blocking_portal
 
 from foveal.errors import AccessDeniedError, DeadlineError, ImageNotFoundError, UsageError
+from foveal.evidence import Checkpoint
 from foveal.images.addresses import may_reach
 from foveal.images.limits import MAX_REDIRECTS, SECONDS_FOR_A_DOWNLOAD, check_bytes
 from foveal.images.paths import shown
@@ -28,9 +29,7 @@ _SECONDS_BETWEEN_CHECKS = 0.1
 _OTHERWISE = "download the image and give its path"
 
 
-def fetch(
-    text: str, allowed_networks: Sequence[str], checkpoint: Callable[[], None]
-) -> tuple[bytes, str]:
+def fetch(text: str, allowed_networks: Sequence[str], checkpoint: Checkpoint) -> tuple[bytes, str]:
     """The file, and a name for it that is safe to print."""
     url = _parsed(text)
     deadline = time.monotonic() + SECONDS_FOR_A_DOWNLOAD

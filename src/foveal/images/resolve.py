@@ -23,6 +23,7 @@ from foveal.errors import (
     InvalidImageError,
     UsageError,
 )
+from foveal.evidence import Checkpoint
 from foveal.images.appearance import as_seen
 from foveal.images.limits import MAX_BYTES, check_bytes, check_downloads, check_pixels
 from foveal.images.paths import find_file, shown, unwrap
@@ -63,7 +64,7 @@ class Resolver:
     roots: Sequence[Path]
     find_stored: Callable[[str], bytes]
     allow_networks: Sequence[str] = ()
-    checkpoint: Callable[[], None] = lambda: None
+    checkpoint: Checkpoint = lambda: None
     _downloaded: int = field(default=0, init=False)
 
     def resolve(self, reference: object) -> Original:

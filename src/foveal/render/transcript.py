@@ -26,8 +26,7 @@ class Line:
 
     @property
     def safe_to_copy(self) -> bool:
-        """A vision model's reading is its word only, however sure it is."""
-        return all(piece.confidence == "high" and piece.source != "vlm" for piece in self.pieces)
+        return all(piece.safe_to_copy for piece in self.pieces)
 
 
 def render_text(evidence: Evidence) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from foveal.bridges.hosts.editing import jsonc
 from foveal.bridges.hosts.files import HostError, parse_settings, read_settings
-from foveal.bridges.hosts.launch import MCP_COMMAND, MCP_NAME, Launch, merged, table
+from foveal.bridges.hosts.launch import MCP_NAME, MCP_SERVER, Launch, merged, table
 from foveal.bridges.hosts.registration import Registration
 from foveal.settings.services import origin
 
@@ -19,7 +19,7 @@ _MANAGED_FOLDERS = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": "C:/Program Files/ClaudeCode",
 }
-_SERVER = {"type": "stdio", "command": MCP_COMMAND[0], "args": list(MCP_COMMAND[1:])}
+_SERVER = {"type": "stdio", **MCP_SERVER}
 
 
 def registration(environment: Mapping[str, str]) -> Registration:

@@ -8,7 +8,7 @@ from typing import Any
 
 from foveal.bridges.hosts.editing import jsonc, toml
 from foveal.bridges.hosts.files import HostError, read_settings
-from foveal.bridges.hosts.launch import MCP_COMMAND, MCP_NAME, Launch, merged, table
+from foveal.bridges.hosts.launch import MCP_NAME, MCP_SERVER, Launch, merged, table
 from foveal.bridges.hosts.registration import Registration
 from foveal.settings import load_settings
 from foveal.settings.environment import variables_read
@@ -18,19 +18,18 @@ _CHATGPT = "https://chatgpt.com/backend-api/codex"
 _LOCAL_PORTS = {"ollama": 11434, "lmstudio": 1234}
 _OVERRIDE = ("-c", "--config")
 _SECONDS_TO_START = 60
-_SERVER = {"command": MCP_COMMAND[0], "args": list(MCP_COMMAND[1:])}
 
 
 def registration(environment: Mapping[str, str]) -> Registration:
     path = _home(environment) / "config.toml"
-    return Registration(path, toml, "mcp_servers", _SERVER, _server_options(environment))
+    return Registration(path, toml, "mcp_servers", MCP_SERVER, _server_options(environment))
 
 
 def wire(launch: Launch) -> None:
     config = _config(launch)
     changes = _reroute(launch, config) | _admit_images(launch, config)
     if "url" not in (own := table(config, "mcp_servers", MCP_NAME)):
-        server = _server_options(launch.environment) | _SERVER
+        server = _server_options(launch.environment) | MCP_SERVER
         server["env_vars"] = [*server["env_vars"], *own.get("env_vars", [])]
         changes |= {f"mcp_servers.{MCP_NAME}.{name}": value for name, value in server.items()}
     # Overrides after a subcommand displace those before it, so ours go beside the user's.

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from foveal.bridges.hosts.editing import yaml
-from foveal.bridges.hosts.launch import MCP_COMMAND
+from foveal.bridges.hosts.launch import MCP_SERVER
 from foveal.bridges.hosts.registration import Registration
 
 
 def registration(environment: Mapping[str, str]) -> Registration:
     home = Path(environment.get("HERMES_HOME") or Path.home() / ".hermes")
-    server = {"command": MCP_COMMAND[0], "args": list(MCP_COMMAND[1:])}
-    return Registration(home / "config.yaml", yaml, "mcp_servers", server)
+    return Registration(home / "config.yaml", yaml, "mcp_servers", MCP_SERVER)

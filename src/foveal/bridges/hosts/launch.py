@@ -9,6 +9,7 @@ from typing import Any
 # Hosts start it in the user's project. With -P, no file there can stand in for one of our imports.
 MCP_COMMAND = (sys.executable, "-P", "-m", "foveal", "mcp")
 MCP_NAME = "foveal"
+MCP_SERVER = {"command": MCP_COMMAND[0], "args": list(MCP_COMMAND[1:])}
 
 
 @dataclass

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from foveal.errors import CancelledError, FovealError
+from foveal.evidence import Checkpoint
 
-Checkpoint = Callable[[], None]
 Outcome = TypeVar("Outcome")
 _LONGEST_RETRY_AFTER = 30
 _WEIGHT_OF_THE_LATEST = 0.2

@@ -7,9 +7,9 @@ import time
 from foveal import errors
 from foveal.api import Foveal
 from foveal.bridges.serving.metrics import Metrics
-from foveal.bridges.serving.queue import Checkpoint, WorkQueue
+from foveal.bridges.serving.queue import WorkQueue
 from foveal.bridges.serving.replies import reportable
-from foveal.evidence import Request
+from foveal.evidence import Checkpoint, Request
 from foveal.images.resolve import fingerprint
 from foveal.images.stored import stored_picture
 from foveal.result import Result

@@ -1,9 +1,8 @@
 """The text reader. Importing it loads neither numpy nor a model."""
 
-from collections.abc import Callable
 from typing import Literal
 
-from foveal.evidence import Detail, Reading
+from foveal.evidence import Checkpoint, Detail, Reading
 from foveal.images.picture import Picture
 from foveal.readers.text import tesseract
 
@@ -24,7 +23,7 @@ def read_text(
     picture: Picture,
     engine: Engine = "auto",
     detail: Detail = "auto",
-    checkpoint: Callable[[], None] = lambda: None,
+    checkpoint: Checkpoint = lambda: None,
 ) -> Reading:
     """Read every line, in reading order. `checkpoint` is called often, and raises to stop."""
     from foveal.readers.text.reader import read_picture

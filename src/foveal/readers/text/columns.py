@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.geometry import enclosing
+from foveal.geometry import enclosing, grown
 from foveal.readers.text.line import Line, Pane
 
 _MOST_STRAYS = 3
@@ -33,9 +33,8 @@ def cut_into_columns(lines: list[Line]) -> list[list[Line]]:
 
 def core(line: Line) -> Box:
     """The line without the margin that detection leaves around it."""
-    x1, y1, x2, y2 = line.box
-    margin = 0.2 * min(x2 - x1, y2 - y1)
-    return Box(x1 + margin, y1 + margin, x2 - margin, y2 - margin)
+    box = line.box
+    return grown(box, -0.2 * min(box.width, box.height))
 
 
 def _cut(units: list[Unit]) -> list[list[Unit]]:

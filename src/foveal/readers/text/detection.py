@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from foveal.evidence import Detail
+from foveal.evidence import Checkpoint, Detail
 from foveal.geometry import covered
 from foveal.readers.text.line import Pixels, Quad, bounds, sides
-from foveal.readers.text.models import Checkpoint, detect
+from foveal.readers.text.models import detect
 from foveal.readers.text.strips import cut_padded
 
 _SHORT_SIDE: dict[Detail, int] = {"low": 1100, "auto": 2200, "high": 4400}

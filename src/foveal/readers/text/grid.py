@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.evidence import Box
+from foveal.evidence import Box, Checkpoint
 from foveal.geometry import enclosing, intersection
 from foveal.readers.text.cells import Cells, read_cells
 from foveal.readers.text.line import Pixels, corners
-from foveal.readers.text.models import Checkpoint, in_parallel
+from foveal.readers.text.models import in_parallel
 from foveal.readers.text.recognition import recognise
 
 _SMALLEST_PITCH = 4.8

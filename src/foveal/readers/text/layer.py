@@ -6,11 +6,11 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from foveal.evidence import Box
-from foveal.geometry import whole_pixels
+from foveal.evidence import Checkpoint
+from foveal.geometry import grown, whole_pixels
 from foveal.images.picture import TextSpan
 from foveal.readers.text.line import Line, Pane, Pixels, Quad, corners, turned
-from foveal.readers.text.models import Checkpoint, in_parallel
+from foveal.readers.text.models import in_parallel
 from foveal.readers.text.recognition import recognise
 
 _CHECKED_SPANS = 4
@@ -66,9 +66,8 @@ def _continues(previous: TextSpan, span: TextSpan) -> bool:
 
 
 def _quad(span: TextSpan, margin: float = 0) -> Quad:
-    x1, y1, x2, y2 = span.box
-    extra = margin * min(x2 - x1, y2 - y1)
-    return turned(corners(Box(x1 - extra, y1 - extra, x2 + extra, y2 + extra)), -span.turn // 90)
+    box = grown(span.box, margin * min(span.box.width, span.box.height))
+    return turned(corners(box), -span.turn // 90)
 
 
 def _plain(text: str) -> str:

@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-Checkpoint = Callable[[], None]
+from foveal.evidence import Checkpoint
+
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 _MOST_THREADS = 8

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from foveal.evidence import Box, Detail
-from foveal.geometry import enclosing
+from foveal.evidence import Checkpoint, Detail
+from foveal.geometry import enclosing, grown
 from foveal.readers.text import scripts
 from foveal.readers.text.detection import find_lines
 from foveal.readers.text.line import Line, Pixels, Quad, corners, sides
-from foveal.readers.text.models import Checkpoint, in_parallel
+from foveal.readers.text.models import in_parallel
 from foveal.readers.text.orientation import (
     join_sideways,
     quarter_turns,
@@ -64,9 +64,7 @@ def read_pixels(
 
 
 def _loosened(gap: Line) -> Quad:
-    x1, y1, x2, y2 = gap.box
-    margin = 0.06 * (y2 - y1)
-    return corners(Box(x1 - margin, y1 - margin, x2 + margin, y2 + margin))
+    return corners(grown(gap.box, 0.06 * gap.box.height))
 
 
 def _filled(gap: Line, line: Line | None) -> Line:

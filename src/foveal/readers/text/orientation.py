@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from foveal.evidence import Box
+from foveal.evidence import Box, Checkpoint
 from foveal.geometry import enclosing, intersection
 from foveal.readers.text.line import Pixels, Quad, bounds, corners, sides, slope, turned
-from foveal.readers.text.models import Checkpoint, in_parallel
+from foveal.readers.text.models import in_parallel
 from foveal.readers.text.recognition import Guess, recognise
 
 _SAMPLED_LINES = 4

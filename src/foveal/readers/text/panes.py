@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from foveal.evidence import Box
+from foveal.evidence import Box, Checkpoint
 from foveal.geometry import covered
 from foveal.readers.text.grid import find_grids
 from foveal.readers.text.line import Line, Pixels, Quad, bounds, sides, slope
-from foveal.readers.text.models import Checkpoint
 from foveal.readers.text.sheet import Sheet
 
 _CLEAN_PAGE, _CLEAN_SCREEN, _STILL_A_GRID = 0.95, 0.8, 0.6
@@ -38,10 +37,11 @@ def read_panes(pixels: Pixels, quads: list[Quad], checkpoint: Checkpoint) -> Pan
         ]
         sheet = Sheet(pixels, grid, others, [line.box for line in reading.lines])
         sheet.read(checkpoint)
-        if sheet.clarity() >= (_CLEAN_SCREEN if sheet.is_on_screen() else _CLEAN_PAGE):
+        clarity = sheet.clarity()
+        if clarity >= (_CLEAN_SCREEN if sheet.is_on_screen() else _CLEAN_PAGE):
             reading.leftover = [rest for quad in reading.leftover for rest in sheet.claim(quad)]
             reading.lines += sheet.lines()
-        elif sheet.clarity() >= _STILL_A_GRID and len(grid.members) > 2:
+        elif clarity >= _STILL_A_GRID and len(grid.members) > 2:
             reading.slots |= sheet.slots()
     return reading
 

@@ -5,14 +5,13 @@ import itertools
 import numpy as np
 from PIL import Image
 
-from foveal.evidence import Corners, Detail, Observation, Reading
+from foveal.evidence import Checkpoint, Corners, Detail, Observation, Reading
 from foveal.geometry import clamp, enclosing, whole_pixels
 from foveal.images.picture import Picture
 from foveal.readers.text import Engine, layer, tesseract
 from foveal.readers.text.detection import search_scale
 from foveal.readers.text.layout import arrange
 from foveal.readers.text.line import Line, Pixels, Quad, bounds, corners
-from foveal.readers.text.models import Checkpoint
 from foveal.readers.text.ocr import Found, read_pixels
 from foveal.readers.text.strips import OTHER
 

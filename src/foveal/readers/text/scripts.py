@@ -7,10 +7,10 @@ from statistics import fmean
 import numpy as np
 from PIL import Image, ImageOps
 
+from foveal.evidence import Checkpoint
 from foveal.readers.text import tesseract
 from foveal.readers.text.confidence import rate
 from foveal.readers.text.line import Line, Pixels, sides
-from foveal.readers.text.models import Checkpoint
 from foveal.readers.text.recognition import Guess, straighten
 
 

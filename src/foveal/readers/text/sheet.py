@@ -5,12 +5,12 @@ import re
 
 import numpy as np
 
-from foveal.evidence import Box, Confidence
+from foveal.evidence import Box, Checkpoint, Confidence
 from foveal.geometry import covered, intersection, whole_pixels
 from foveal.readers.text.cells import Cells, read_cells, reread_line_number
 from foveal.readers.text.grid import Grid, walls
 from foveal.readers.text.line import Line, Pane, Pixels, Quad, bounds, corners
-from foveal.readers.text.models import Checkpoint, in_parallel
+from foveal.readers.text.models import in_parallel
 from foveal.readers.text.rows import find_rows
 from foveal.readers.text.strips import OTHER, cut_padded
 

@@ -2,9 +2,11 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
+
+from foveal.evidence import Checkpoint
 
 Outcome = TypeVar("Outcome")
 _SECONDS_BETWEEN_CHECKS = 0.05
@@ -17,7 +19,7 @@ class Background(Generic[Outcome]):
         self._done = threading.Event()
         threading.Thread(target=self._run, name="foveal-model", daemon=True).start()
 
-    def result(self, checkpoint: Callable[[], None] = lambda: None) -> Outcome:
+    def result(self, checkpoint: Checkpoint = lambda: None) -> Outcome:
         """Wait for the work. If `checkpoint` raises, the work is stopped."""
         try:
             while not self._done.wait(_SECONDS_BETWEEN_CHECKS):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from foveal.evidence import PageReading, Request, Usage
+from foveal.evidence import Checkpoint, PageReading, Request, Usage
 from foveal.geometry import whole_pixels
 from foveal.readers.vlm.exhibits import MOST_CROPS, Exhibit, Measured, numbered_lines
 from foveal.readers.vlm.failure import require_service
@@ -77,7 +77,7 @@ class Inquiry:
                 self._start()
         exhibit.measured.set_result(Measured(lines, crops, missing))
 
-    def result(self, checkpoint: Callable[[], None]) -> Sight | None:
+    def result(self, checkpoint: Checkpoint) -> Sight | None:
         """None if the model was not needed. Raises `UnavailableError` if it failed."""
         if self._is_needed:
             require_service(self._settings)

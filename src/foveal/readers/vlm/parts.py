@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from PIL import Image, ImageDraw, ImageFont
 
 from foveal.evidence import Box, Corners, Detail
-from foveal.geometry import clamp, project, whole_pixels
+from foveal.geometry import clamp, grown, project, whole_pixels
 from foveal.readers.vlm.profiles import Profile
 
 # Eight of these in base64 stay under the smallest limits: 5 MB an image, 20 MB a request.
@@ -81,8 +81,7 @@ def crop_line(image: Image.Image, corners: Corners) -> Image.Image:
     """One line from the original pixels, at a size that is easy to read."""
     box = Box(*corners)
     margin = max(min(box.width, box.height) * 0.15, 2)
-    padded = Box(box.x1 - margin, box.y1 - margin, box.x2 + margin, box.y2 + margin)
-    crop = image.crop(whole_pixels(clamp(padded, *image.size)))
+    crop = image.crop(whole_pixels(clamp(grown(box, margin), *image.size)))
     if crop.height > 3 * crop.width:
         crop = crop.transpose(Image.Transpose.ROTATE_90)
     scale = min(_CROP_SIZE[0] / max(crop.width, 1), _CROP_SIZE[1] / max(crop.height, 1))
