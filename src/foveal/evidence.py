@@ -20,7 +20,11 @@ Kind = Literal["text", "control", "object", "table", "chart", "diagram", "change
 Confidence = Literal["high", "medium", "low"]
 Source = Literal["ocr", "pdf", "pixels", "detector", "vlm"]
 Predicate = Literal["left_of", "right_of", "above", "below", "inside", "overlaps"]
+Role = Literal["button", "input", "select", "checkbox", "radio", "toggle", "icon", "link", "tab"]
+Change = Literal["text", "color", "moved", "added", "removed"]
+Origin = Literal["printed", "measured", "vlm", ""]
 Corners = tuple[int, int, int, int]
+Rows = tuple[tuple[str, ...], ...]
 Checkpoint = Callable[[], None]
 """Called often during long work, and raises to stop it."""
 
@@ -92,6 +96,30 @@ class Place(Record):
     """Characters from the block's left edge, known where the text is on a character grid."""
 
 
+class Plot(Record):
+    """What a chart's numbers mean, and where each came from."""
+
+    type: Literal["bar", "line", "scatter", "pie"]
+    category_axis: str | None = None
+    value_axis: str | None = None
+    unit: str | None = None
+    stacked: bool | None = None
+    logarithmic: bool | None = None
+    origins: tuple[tuple[Origin, ...], ...] = ()
+    """In the shape of `rows`. It is "" for headings and empty cells."""
+    tolerance: float | None = None
+    """How far off a measured value may be: in its unit, or on a log axis as a share of itself."""
+
+
+class Group(Record):
+    """A frame around some of a diagram's nodes."""
+
+    label: str
+    nodes: tuple[str, ...]
+    parent: int | None = None
+    """The index of the group around it."""
+
+
 class Observation(Record):
     """One fact. A reader gives `pixel_box` in its own picture; fusion places and numbers it."""
 
@@ -108,6 +136,37 @@ class Observation(Record):
     """The measured observation whose box took the place of a model's guess."""
     ocr_text: str | None = None
     """What OCR made of a line for which the model's reading is given."""
+    click: tuple[int, int] | None = None
+    """Of a control or a match: where to click, in the pixels of the whole image."""
+    role: Role | None = None
+    checked: bool | None = None
+    """Also whether a tab is the open one."""
+    disabled: bool | None = None
+    fill: str | None = None
+    value: str | None = None
+    """What a field or dropdown shows."""
+    pane: str | None = None
+    """The part of the screen that a control belongs to."""
+    text_source: Source | None = None
+    """Given where a model named something that was measured."""
+    rows: Rows | None = None
+    spans: tuple[Corners, ...] | None = None
+    """A table's merged cells, as row, column, rows covered and columns covered."""
+    plot: Plot | None = None
+    nodes: tuple[str, ...] | None = None
+    edges: Rows | None = None
+    groups: tuple[Group, ...] | None = None
+    undirected_edges: tuple[int, ...] | None = None
+    """The indexes of the edges whose direction is unclear."""
+    prompted_edges: tuple[int, ...] | None = None
+    """The indexes of the edges that are a model's word only."""
+    change: Change | None = None
+    before: str | None = None
+    after: str | None = None
+    share: float | None = None
+    """How much of the image or region has this colour, from 0 to 1."""
+    symbology: str | None = None
+    """The kind of code, such as `QR Code` or `EAN-13`."""
 
     @property
     def safe_to_copy(self) -> bool:
@@ -214,8 +273,16 @@ class Reading:
     """Where there is text that could not be read. A vision model is asked for it."""
 
 
+class Match(Record):
+    """A candidate for what `locate` was asked to find."""
+
+    index: int
+    """Among the observations of its page."""
+    score: float
+
+
 class PageReading(Record):
-    """All that was measured in one image or page, whatever the question. The store keeps it."""
+    """What was measured in one image or page. The store keeps it."""
 
     width: int
     height: int
@@ -226,3 +293,4 @@ class PageReading(Record):
     observations: list[Observation]
     uncertainties: list[str]
     unread: list[Corners] = []
+    matches: list[Match] = []

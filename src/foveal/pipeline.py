@@ -1,9 +1,7 @@
 """The steps, in order: resolve, decode, read, fuse."""
 
-import hashlib
-import json
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -24,7 +22,6 @@ from foveal.evidence import (
     Checkpoint,
     ImageInfo,
     PageReading,
-    Reading,
     Request,
     Unavailable,
     Usage,
@@ -34,19 +31,17 @@ from foveal.fuse.summary import not_examined
 from foveal.images.formats import open_document
 from foveal.images.limits import too_many_pictures
 from foveal.images.pages import choose_pages
-from foveal.images.picture import Picture
 from foveal.images.resolve import Original, Resolver
-from foveal.images.view import Document, View
+from foveal.images.view import View
+from foveal.measuring import Measurer, Page
 from foveal.readers import mock
+from foveal.readers.pixels.plan import pairs_to_compare, wants_comparison
 from foveal.readers.vlm.inquiry import Inquiry, sight_key
 from foveal.result import Result
 from foveal.settings import Settings
 from foveal.sight import Sight
 from foveal.store import Store
-from foveal.version import __version__
 
-# Raise it when the same file would decode to other pixels or text spans.
-_INTAKE_VERSION = 1
 _DO_NOT_GUESS = "Only measured evidence is here. Do not guess the rest."
 
 
@@ -122,7 +117,7 @@ class _Job:
         elif sight:
             backend = Backend(id=settings.backend, model=sight.model)
         else:
-            backend = Backend(id="local", model=self._engine)
+            backend = Backend(id="local", model=self._measurer.engine)
         notes = not_examined(request, settings.backend, settings.ocr, sight)
         evidence = fuse(request, sheets, backend, notes, sight)
         hit = CacheInfo(hit=evidence.cache.hit and not (usage and usage.calls))
@@ -140,7 +135,7 @@ class _Job:
             original = resolver.resolve(reference)
             with closing(open_document(original)) as document:
                 pages, notes = choose_pages(document, self.request.pages, original.name)
-            keys += [self._key(original.sha256, page) for page in pages]
+            keys += [self._measurer.key(original.sha256, page) for page in pages]
             # Holding every file until its turn would make memory grow with their number.
             held = None if original.repeatable and files else original
             files.append(_File(reference, original.sha256, held, pages, notes))
@@ -149,77 +144,64 @@ class _Job:
         return files, keys
 
     def _read(self, files: Sequence[_File], inquiry: Inquiry | None = None) -> list[Sheet]:
-        return [sheet for file in files for sheet in self._read_file(file, inquiry)]
+        sheets = [sheet for file in files for sheet in self._read_file(file, inquiry)]
+        return sheets if self._is_mock else self._compared(files, sheets)
 
     def _read_file(self, file: _File, inquiry: Inquiry | None) -> Iterator[Sheet]:
-        resolver = Resolver(self.settings.roots, self.store.find_image)
-        original = file.held or resolver.resolve(file.reference)
-        if original.sha256 != file.sha256:
-            raise DamagedImageError(f"{original.name} changed while it was being read. Try again.")
+        original = self._original(file)
         with closing(open_document(original)) as document:
             for page in file.pages:
                 self.checkpoint()
-                reading, cached = self._read_page(file.sha256, document, page, inquiry)
+                view = cache(partial(document.view, page, self.request.region))
+                reading, cached = self._read_page(Page(file.sha256, page, view), inquiry)
                 number, count = (page, document.page_count) if document.unit else (None, None)
                 last_notes = file.notes if page == file.pages[-1] else []
                 yield Sheet(file.sha256, number, count, reading, cached, last_notes)
         self.store.keep_image(original.sha256, original.data)
 
-    def _read_page(
-        self, sha256: str, document: Document, page: int, inquiry: Inquiry | None
-    ) -> tuple[PageReading, bool]:
-        """The reading, and whether the store had it. The page is decoded at most once."""
-        view = cache(partial(document.view, page, self.request.region))
-        if self._is_mock:
-            return self._measure(view(), mock.read_mock), False
+    def _read_page(self, page: Page, inquiry: Inquiry | None) -> tuple[PageReading, bool]:
         if inquiry:
-            inquiry.before_reading(lambda: view().picture.image)
-        key = self._key(sha256, page)
-        known = self.store.load_reading(key, PageReading)
-        reading = known or self._measure(view(), self._read_text)
+            inquiry.before_reading(lambda: page.view().picture.image)
+        reading, cached = self._measurer.read(page)
         if inquiry:
-            inquiry.after_reading(reading, lambda: view().picture.image)
-        if not known:
-            self.store.keep_reading(key, reading)
-        return reading, bool(known)
+            inquiry.after_reading(reading, lambda: page.view().picture.image)
+        return reading, cached
 
-    def _measure(self, view: View, reader: Callable[[Picture], Reading]) -> PageReading:
-        self.checkpoint()
-        reading = reader(view.picture)
-        return PageReading(
-            width=view.width,
-            height=view.height,
-            area=view.area,
-            picture_size=view.picture.image.size,
-            observations=reading.observations,
-            uncertainties=[*view.notes, *reading.uncertainties],
-            unread=reading.unread,
-        )
+    def _compared(self, files: Sequence[_File], sheets: list[Sheet]) -> list[Sheet]:
+        pages = [
+            Page(file.sha256, page, partial(self._view_again, file, page))
+            for file in files
+            for page in file.pages
+        ]
+        asked = wants_comparison(self.request)
+        for old, new in pairs_to_compare(self.request, [len(file.pages) for file in files]):
+            before, after = ((pages[index], sheets[index].reading) for index in (old, new))
+            found, cached = self._measurer.compare(before, after, asked)
+            gone = [seen for seen in found.observations if seen.change == "removed"]
+            rest = [seen for seen in found.observations if seen.change != "removed"]
+            sheets[old] = sheets[old].with_changes(gone, [], cached)
+            sheets[new] = sheets[new].with_changes(rest, found.uncertainties, cached)
+        return sheets
 
-    def _key(self, sha256: str, page: int) -> str:
-        return "" if self._is_mock else f"{sha256}:{page}:{self._recipe}"
+    def _view_again(self, file: _File, page: int) -> View:
+        """Holding every picture for its comparison would make memory grow with their number."""
+        with closing(open_document(self._original(file))) as document:
+            return document.view(page, self.request.region)
 
-    def _read_text(self, picture: Picture) -> Reading:
-        from foveal.readers.text import read_text
-
-        return read_text(picture, self.settings.ocr, self.request.detail, self.checkpoint)
+    def _original(self, file: _File) -> Original:
+        resolver = Resolver(self.settings.roots, self.store.find_image)
+        original = file.held or resolver.resolve(file.reference)
+        if original.sha256 != file.sha256:
+            raise DamagedImageError(f"{original.name} changed while it was being read. Try again.")
+        return original
 
     @property
     def _is_mock(self) -> bool:
         return self.settings.backend == "mock"
 
     @cached_property
-    def _engine(self) -> str:
-        from foveal.readers.text import describe_engine
-
-        return describe_engine(self.settings.ocr)
-
-    @cached_property
-    def _recipe(self) -> str:
-        """All that decides a reading, beside the file. The question does not."""
-        versions = [__version__, _INTAKE_VERSION, self.settings.ocr, self._engine]
-        recipe = json.dumps([*versions, self.request.detail, self.request.region])
-        return hashlib.sha256(recipe.encode()).hexdigest()[:32]
+    def _measurer(self) -> Measurer:
+        return Measurer(self.request, self.settings, self.store, self.checkpoint)
 
 
 def _without_model(measured: Result, error: UnavailableError) -> Result:

@@ -1,7 +1,7 @@
 """Readings in, evidence out. No I/O."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from foveal.evidence import (
     Backend,
@@ -30,6 +30,14 @@ class Sheet:
     reading: PageReading
     cached: bool = False
     notes: Sequence[str] = ()
+    changes: Sequence[Observation] = ()
+    """What differs from another sheet and is boxed in this one."""
+
+    def with_changes(
+        self, changes: Sequence[Observation], notes: Sequence[str], cached: bool
+    ) -> "Sheet":
+        changes, notes = [*self.changes, *changes], [*self.notes, *notes]
+        return replace(self, changes=changes, notes=notes, cached=self.cached and cached)
 
 
 def fuse(
@@ -42,6 +50,7 @@ def fuse(
     images: list[ImageInfo] = []
     observations: list[Observation] = []
     doubts: dict[str, list[str]] = {}
+    scores: dict[str, float] = {}
     for number, sheet in enumerate(sheets, 1):
         image = ImageInfo(
             id=f"img_{number}",
@@ -54,8 +63,13 @@ def fuse(
         placed, warnings = place(sheet.reading, image.id, first=len(observations) + 1)
         images.append(image)
         observations += placed
+        scores |= {placed[match.index].id: match.score for match in sheet.reading.matches}
         for doubt in dict.fromkeys([*sheet.notes, *sheet.reading.uncertainties, *warnings]):
             doubts.setdefault(doubt, []).append(image.id)
+    # Changes are numbered last, since a model is shown the other numbers before they are known.
+    for image, sheet in zip(images, sheets, strict=True):
+        changed = sheet.reading.model_copy(update={"observations": sheet.changes})
+        observations += place(changed, image.id, first=len(observations) + 1)[0]
     named = [f"{', '.join(ids)}: {doubt}" if sheets[1:] else doubt for doubt, ids in doubts.items()]
 
     checked = Checked(observations)
@@ -64,7 +78,10 @@ def fuse(
         checked.notes += sight.notes
     by_image = [[seen for seen in checked.observations if seen.image_id == i.id] for i in images]
     ordered = [seen for own in by_image for seen in own]
-    things = [seen.id for seen in checked.observations if seen.kind == "object"]
+    matches = sorted(scores, key=lambda name: -scores[name])
+    if request.mode == "locate":
+        things = [s.id for s in checked.observations if s.kind == "object" and s.source == "vlm"]
+        matches = [*things, *matches]
     described = f" The model says: {checked.summary}" if checked.summary else ""
     return Evidence(
         images=images,
@@ -72,7 +89,7 @@ def fuse(
         summary=summarise(images, ordered) + described,
         observations=ordered,
         relations=[relation for own in by_image for relation in relate(_distinct(own))],
-        matches=things if request.mode == "locate" else [],
+        matches=matches,
         uncertainties=[*checked.notes, *named, *notes],
         answer=checked.answer or None,
         claims=checked.claims or None,

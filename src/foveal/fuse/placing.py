@@ -26,6 +26,9 @@ def place(reading: PageReading, image_id: str, first: int) -> tuple[list[Observa
                 clamped.append(f"obs_{number}")
             # A box with nothing left in the image is dropped; what was read stays.
             update |= place_box(given, reading) or {"pixel_box": None}
+        if seen.click:
+            x, y, _, _ = project(Box(*seen.click, *seen.click), reading.picture_size, reading.area)
+            update["click"] = min(int(x), reading.width - 1), min(int(y), reading.height - 1)
         placed.append(seen.model_copy(update=update))
     if not clamped:
         return placed, []

@@ -1,0 +1,8 @@
+"""Charts."""
+
+from foveal.evidence import Reading
+from foveal.readers.pixels.scene import Scene
+
+
+def read_charts(scene: Scene, asked: bool) -> Reading:
+    return Reading()

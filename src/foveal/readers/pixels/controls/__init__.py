@@ -1,0 +1,8 @@
+"""Controls."""
+
+from foveal.evidence import Reading
+from foveal.readers.pixels.scene import Scene
+
+
+def read_controls(scene: Scene, asked: bool) -> Reading:
+    return Reading()

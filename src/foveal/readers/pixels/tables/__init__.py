@@ -1,0 +1,8 @@
+"""Tables."""
+
+from foveal.evidence import Reading
+from foveal.readers.pixels.scene import Scene
+
+
+def read_tables(scene: Scene, asked: bool) -> Reading:
+    return Reading()

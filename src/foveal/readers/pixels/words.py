@@ -1,0 +1,64 @@
+"""Where each word of a line lies."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foveal.evidence import Box
+from foveal.geometry import whole_pixels
+
+_NARROW, _WIDE = set("iljtfrI.,:;'!|()[] "), set("mwMW%@")
+
+
+class Word(NamedTuple):
+    text: str
+    box: Box
+
+
+def split_words(grey: NDArray[np.uint8], text: str, box: Box) -> list[Word]:
+    """Each space goes to the widest gap in the ink near where its letters put it."""
+    left, top, right, bottom = whole_pixels(box)
+    patch = grey[top:bottom, left:right].astype(np.int16)
+    words = text.split()
+    if not patch.size or not words:
+        return []
+    contrast = np.abs(patch - np.median(patch))
+    ink = contrast > 0.35 * contrast.max()
+    ink[ink.mean(1) > 0.9] = False  # An underline or a rule would close every gap.
+    inked = np.flatnonzero(ink.any(0))
+    if not len(inked):
+        return [Word(text, box)]
+
+    steps = np.flatnonzero(np.diff(inked) > 1)
+    gaps = [(int(inked[step]) + 1, int(inked[step + 1])) for step in steps]
+    start, end = int(inked[0]), int(inked[-1]) + 1
+    found = []
+    for number, word in enumerate(words):
+        stop = after = end
+        if rest := " ".join(words[number + 1 :]):
+            share = (_length(word) + _length(" ") / 2) / _length(f"{word} {rest}")
+            stop, after = _best_gap(gaps, start, start + share * (end - start), bottom - top)
+        rows = np.flatnonzero(ink[:, start:stop].any(1))
+        y1, y2 = (int(rows[0]), int(rows[-1]) + 1) if len(rows) else (0, bottom - top)
+        found.append(Word(word, Box(left + start, top + y1, left + max(stop, start + 1), top + y2)))
+        start = after
+    return found
+
+
+def _best_gap(
+    gaps: list[tuple[int, int]], start: int, expected: float, height: int
+) -> tuple[int, int]:
+    def merit(gap: tuple[int, int]) -> float:
+        distance = max(gap[0] - expected, expected - gap[1], 0)
+        return min(gap[1] - gap[0], height) - 0.15 * distance
+
+    ahead = [gap for gap in gaps if gap[0] > start]
+    return max(ahead, key=merit, default=(round(expected), round(expected)))
+
+
+def _length(text: str) -> float:
+    return sum(
+        1.8 if ord(one) > 0x2E7F else 0.55 if one in _NARROW else 1.5 if one in _WIDE else 1
+        for one in text
+    )
