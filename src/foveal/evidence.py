@@ -16,7 +16,9 @@ Mode = Literal[
     "auto", "describe", "ocr", "ui", "document", "table", "chart", "diagram", "locate", "compare"
 ]
 Detail = Literal["low", "auto", "high"]
-Kind = Literal["text", "control", "object", "table", "chart", "diagram", "change", "color", "code"]
+Kind = Literal[
+    "text", "control", "object", "table", "chart", "diagram", "change", "color", "code", "caption"
+]
 Confidence = Literal["high", "medium", "low"]
 Source = Literal["ocr", "pdf", "pixels", "detector", "vlm"]
 Predicate = Literal["left_of", "right_of", "above", "below", "inside", "overlaps"]

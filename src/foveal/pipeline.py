@@ -27,7 +27,7 @@ from foveal.evidence import (
     Usage,
 )
 from foveal.fuse import Sheet, fuse
-from foveal.fuse.summary import not_examined
+from foveal.fuse.summary import not_examined, not_possible
 from foveal.images.formats import open_document
 from foveal.images.limits import too_many_pictures
 from foveal.images.pages import choose_pages
@@ -80,9 +80,11 @@ class _Job:
     store: Store
     check_cancelled: Checkpoint
     deadline: float
+    _page_counts: Sequence[int] = ()
 
     def run(self) -> Result:
         files, pages = self._check_files()
+        self._page_counts = [len(file.pages) for file in files]
         if self.settings.backend in ("local", "mock"):
             return self._result(self._read(files), mock.SIGHT if self._is_mock else None)
         key = sight_key(self.request, self.settings, pages)
@@ -118,7 +120,9 @@ class _Job:
             backend = Backend(id=settings.backend, model=sight.model)
         else:
             backend = Backend(id="local", model=self._measurer.engine)
-        notes = not_examined(request, settings.backend, settings.ocr, sight)
+        notes = not_possible(request, self._page_counts) + not_examined(
+            request, settings.backend, sight
+        )
         evidence = fuse(request, sheets, backend, notes, sight)
         hit = CacheInfo(hit=evidence.cache.hit and not (usage and usage.calls))
         evidence = evidence.model_copy(update={"usage": usage, "cache": hit})
@@ -174,7 +178,7 @@ class _Job:
             for page in file.pages
         ]
         asked = wants_comparison(self.request)
-        for old, new in pairs_to_compare(self.request, [len(file.pages) for file in files]):
+        for old, new in pairs_to_compare(self.request, self._page_counts):
             before, after = ((pages[index], sheets[index].reading) for index in (old, new))
             found, cached = self._measurer.compare(before, after, asked)
             gone = [seen for seen in found.observations if seen.change == "removed"]

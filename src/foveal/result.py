@@ -7,6 +7,7 @@ from pydantic import Field
 from foveal.errors import UsageError
 from foveal.evidence import Evidence, Request
 from foveal.render.budget import MIN_BUDGET, render_context
+from foveal.render.spreadsheet import render_csv
 from foveal.render.transcript import render_text
 
 _DEFAULT_BUDGET: int = Request.model_fields["budget"].default
@@ -49,3 +50,7 @@ class Result(Evidence):
     def to_text(self) -> str:
         """All the text, in reading order, with its indentation and nothing added."""
         return render_text(self)
+
+    def to_csv(self) -> str:
+        """The tables and chart values. A cell that could be a formula gets a leading `'`."""
+        return render_csv(self)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from foveal.evidence import NORM, Box, Corners, Observation, Predicate, Relation
-from foveal.geometry import covered, touching_pairs
+from foveal.geometry import covered, touching_pairs, within
 
 _LEAST_GAP = 20
 _INSIDE = 0.9
@@ -17,7 +17,7 @@ Link = tuple[int, Predicate, int]
 
 def relate(observations: Sequence[Observation]) -> list[Relation]:
     """Relations within one image: to the nearest neighbours only, and without inverses."""
-    placed = [(seen.id, seen.box, seen.pixel_box) for seen in observations]
+    placed = [(seen.id, seen.box, seen.pixel_box) for seen in _things(observations)]
     boxed = [(name, box, Box(*pixels)) for name, box, pixels in placed if box and pixels]
     if not boxed:
         return []
@@ -31,6 +31,13 @@ def relate(observations: Sequence[Observation]) -> list[Relation]:
         Relation(subject=names[subject], predicate=predicate, object=names[other])
         for subject, predicate, other in sorted(links)
     ]
+
+
+def _things(observations: Sequence[Observation]) -> list[Observation]:
+    """A control stands for the text on it. Colours and changes are nobody's neighbours."""
+    texts = [seen for seen in observations if seen.kind == "text"]
+    labels = within(texts, [seen for seen in observations if seen.role])
+    return [s for s in observations if s.id not in labels and s.kind not in ("color", "change")]
 
 
 def _stacked(boxes: Sequence[Corners], predicate: Predicate) -> Iterator[Link]:

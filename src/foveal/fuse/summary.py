@@ -1,20 +1,14 @@
 """The sentences that say what was read, and what was not looked at."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from foveal.evidence import ImageInfo, Mode, Observation, Request
+from foveal.evidence import ImageInfo, Observation, Request
 from foveal.sight import Sight
 
 _SOURCES = {"ocr": "by OCR", "pdf": "from the PDF's text layer", "vlm": "from a model"}
 _MODELS_WORD = "Answer, description and object names are the model's word, unless confirmed."
-_NOT_MEASURED: dict[Mode, str] = {
-    "ui": "Controls were not detected",
-    "table": "Tables were not put into rows and columns",
-    "chart": "Chart values were not measured",
-    "diagram": "Arrows and shapes were not traced",
-    "locate": "Nothing was searched for",
-    "compare": "The images were not compared",
-}
+_COUNTED = ("change", "chart", "diagram", "table", "control", "code", "object")
 
 
 def summarise(images: Sequence[ImageInfo], observations: Sequence[Observation]) -> str:
@@ -24,28 +18,47 @@ def summarise(images: Sequence[ImageInfo], observations: Sequence[Observation]) 
         subject = f"{len(images)} {'pages' if all(one.page for one in images) else 'images'}"
     texts = [seen for seen in observations if seen.kind == "text"]
     if not texts:
-        return f"{subject}. No text was read."
+        return f"{subject}. No text was read.{_structure(observations)}"
     lines = len({_line_of(seen) for seen in texts})
     sources = dict.fromkeys(_SOURCES.get(seen.source, "from the pixels") for seen in texts)
-    return f"{subject} with {lines} line{'s' * (lines != 1)} of text, {' and '.join(sources)}."
+    text = f"{lines} line{'s' * (lines != 1)} of text, {' and '.join(sources)}"
+    return f"{subject} with {text}.{_structure(observations)}"
 
 
-def not_examined(request: Request, backend: str, ocr: str, sight: Sight | None = None) -> list[str]:
+def _structure(observations: Sequence[Observation]) -> str:
+    measured = [seen for seen in observations if seen.source in ("pixels", "detector")]
+    kinds = Counter[str]("control" if seen.role else seen.kind for seen in measured)
+    found = [f"{kinds[kind]} {kind}{'s' * (kinds[kind] > 1)}" for kind in _COUNTED if kinds[kind]]
+    return f" Found: {', '.join(found)}." if found else ""
+
+
+def not_possible(request: Request, page_counts: Sequence[int]) -> list[str]:
+    """What the mode promises and this request does not allow."""
+    if request.mode == "locate" and not request.instruction:
+        return ["Nothing was searched for. Say what to find in the instruction (--prompt)."]
+    if request.mode != "compare":
+        return []
+    if sum(page_counts) < 2:
+        return ["Nothing was compared. Give two images: the earlier, then the later."]
+    if len(page_counts) == 2 and len(set(page_counts)) == 2:
+        return [
+            f"The files differ in length. Pages after the first {min(page_counts)} were not compared."
+        ]
+    return []
+
+
+def not_examined(request: Request, backend: str, sight: Sight | None = None) -> list[str]:
     """Silence must not pass for "nothing there"."""
     if backend == "mock":
         return ["This is made-up output of the mock backend. It says nothing about the image."]
     notes = []
-    if ocr == "none":
-        notes.append("OCR is turned off (FOVEAL_OCR=none), so text in the pixels was not measured.")
     if request.mode == "ocr":
         if request.instruction and backend != "local":
             notes.append("Mode ocr only reads text, so the question was not put to the model.")
     elif sight:
         notes += [*_unanswered(request, sight), _MODELS_WORD]
     else:
-        if request.mode in _NOT_MEASURED:
-            notes.append(f"{_NOT_MEASURED[request.mode]}: only text was read.")
-        notes.append("No vision model was used: objects, colours and meaning were not examined.")
+        notes.append("No vision model was used: whatever is not measured here was not examined.")
     if request.model and backend == "local":
         notes.append("A model was named, but there is no backend to call it. Set FOVEAL_BACKEND.")
     return notes

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from foveal.evidence import Evidence
+from foveal.geometry import within
 from foveal.render.context import Context, Item, Part
-from foveal.render.relevance import rank_lines
+from foveal.render.figures import FIGURE_KINDS
+from foveal.render.relevance import pointed_to, rank_lines
 
 MIN_BUDGET = 500
 _TEXT_SHARE = 1 / 2
@@ -19,16 +21,19 @@ def render_context(evidence: Evidence, budget: int, max_objects: int) -> str:
     """The context, in at most `budget` characters and `max_objects` primitives."""
     context = Context(evidence)
     boxes = _items("box", range(min(len(context.primitives), max_objects)))
-    facts = [box for box in boxes if context.primitives[box.number].is_fact]
+    facts, incidental = _facts(context, boxes)
+    remarks = _items("remark", range(len(context.remarks)))
+    figures = _figure_items(context)
     answer = _items("answer", range(len(context.answer)))
     doubts = _items("uncertainty", range(len(evidence.uncertainties)))
     images = _items("image", range(len(evidence.images)))
     vital, others = rank_lines(context.lines, evidence.task.instruction)
-    lines = _items("line", [*vital, *others])
+    repeated = _lines_in_figures(context)
+    lines = _items("line", [*vital, *sorted(others, key=repeated.__contains__)])
     claims = _items("claim", range(len(context.claims)))
 
     everything = {Item("partial"), Item("summary"), Item("tags")}
-    everything.update(images, answer, claims, boxes, lines, doubts)
+    everything.update(images, answer, claims, boxes, lines, doubts, remarks, figures)
     whole = context.render({*everything, *context.relations_among(everything)})
     if len(whole) <= budget:
         return whole
@@ -41,20 +46,56 @@ def render_context(evidence: Evidence, budget: int, max_objects: int) -> str:
 
     for line in _items("line", vital):
         selection.add_leading([line])
+    if evidence.task.mode in FIGURE_KINDS:  # Then the figures are the text that was asked for.
+        selection.add_leading(doubts[:1])
+        selection.add(figures)
     selection.add(_first_share(lines, line_lengths, budget * _TEXT_SHARE))
     selection.add_leading([Item("tags")])
     selection.add_leading(_first_share(answer, map(len, context.answer), budget * _ANSWER_SHARE))
     selection.add(doubts)
     selection.add(facts)
+    selection.add(remarks)
+    selection.add(figures)
     selection.add_leading(answer)
     selection.add_leading(claims)
     selection.add(lines)
+    selection.add(incidental)
     selection.add(images)
     selection.add_leading([Item("summary")])
     if selection.kept.issuperset(lines):  # These boxes only repeat what the transcript says.
         selection.add(boxes)
     selection.add_leading(context.relations_among(selection.kept))
     return context.render(selection.kept)
+
+
+def _facts(context: Context, boxes: Sequence[Item]) -> tuple[list[Item], list[Item]]:
+    """The boxes that say something new. Second come the controls, unless they were asked about."""
+    task = context.evidence.task
+    facts = {box: one for box in boxes if (one := context.primitives[box.number]).is_fact}
+    named = pointed_to(task.instruction, [one.ref for one in facts.values()])
+    incidental = [
+        box
+        for index, (box, one) in enumerate(facts.items())
+        if one.is_control and task.mode != "ui" and not one.match and index not in named
+    ]
+    return [box for box in facts if box not in incidental], incidental
+
+
+def _figure_items(context: Context) -> list[Item]:
+    """Figure by figure, and in each the rows that the question points to first."""
+    items, first = [], 0
+    for number, figure in enumerate(context.figures):
+        asked = pointed_to(context.evidence.task.instruction, figure.rows)
+        rows = dict.fromkeys([*asked, *range(len(figure.rows))])
+        items += [Item("figure", number), *_items("row", (first + row for row in rows))]
+        first += len(figure.rows)
+    return items
+
+
+def _lines_in_figures(context: Context) -> set[int]:
+    pieces = [piece for line in context.lines for piece in line.pieces]
+    inside = within(pieces, [figure.source for figure in context.figures if figure.rows])
+    return {n for n, line in enumerate(context.lines) if all(p.id in inside for p in line.pieces)}
 
 
 class _Selection:

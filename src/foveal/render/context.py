@@ -6,9 +6,11 @@ from typing import Literal, NamedTuple
 
 from foveal.evidence import Evidence, ImageInfo
 from foveal.render.claims import choose_claims, describe_claims
+from foveal.render.figures import choose_figures
 from foveal.render.omissions import count, describe_omissions, reference
 from foveal.render.primitives import WEAKEST_GROUNDING_FIRST, choose_primitives
 from foveal.render.quoting import quote, quote_field
+from foveal.render.remarks import describe_pictures
 from foveal.render.transcript import Line, lay_out
 
 Part = Literal[
@@ -17,6 +19,9 @@ Part = Literal[
     "summary",
     "answer",
     "claim",
+    "remark",
+    "figure",
+    "row",
     "tags",
     "box",
     "relation",
@@ -45,6 +50,10 @@ class Context:
         self.primitives = choose_primitives(evidence, self.lines)
         self.answer = [part for part in _SENTENCE_END.split(evidence.answer or "") if part]
         self.claims = choose_claims(evidence)
+        self.remarks = describe_pictures(evidence)
+        self.figures = choose_figures(evidence)
+        self.rows = [(n, row) for n, one in enumerate(self.figures) for row in range(len(one.rows))]
+        """Every figure's rows in one list: which figure, and which row of it."""
         self._marked_lines = [_marked(line) for line in self.lines]
         self._several_images = len(evidence.images) > 1
 
@@ -61,6 +70,8 @@ class Context:
                 *_labelled("summary", self.evidence.summary if Item("summary") in kept else ""),
                 *_labelled("answer", answer),
                 *describe_claims([self.claims[number] for number in _numbers(kept, "claim")]),
+                *(self.remarks[number] for number in _numbers(kept, "remark")),
+                *self._figures(kept),
                 *(self._layout(boxes, kept) if boxes or Item("tags") in kept else []),
                 *self._transcript(lines),
                 *(line for doubt in doubts for line in _labelled("uncertainty", doubt)),
@@ -89,6 +100,7 @@ class Context:
     def _images_named(self, kept: Set[Item]) -> list[ImageInfo]:
         in_use = {self.lines[number].image_id for number in _numbers(kept, "line")}
         in_use |= {self.primitives[number].image_id for number in _numbers(kept, "box")}
+        in_use |= {self.figures[number].source.image_id for number in self._rows_shown(kept)}
         return [
             image
             for number, image in enumerate(self.evidence.images)
@@ -102,6 +114,17 @@ class Context:
         if region := self.evidence.task.region:
             fields.append(f"region: [{', '.join(f'{edge:g}' for edge in region)}]")
         return f"image: {' | '.join(fields)}"
+
+    def _rows_shown(self, kept: Set[Item]) -> dict[int, list[int]]:
+        """By figure. A row brings its figure's heading along."""
+        shown: dict[int, list[int]] = {number: [] for number in _numbers(kept, "figure")}
+        for figure, row in (self.rows[number] for number in _numbers(kept, "row")):
+            shown.setdefault(figure, []).append(row)
+        return shown
+
+    def _figures(self, kept: Set[Item]) -> Iterator[str]:
+        for number, rows in sorted(self._rows_shown(kept).items()):
+            yield from self.figures[number].render(rows)
 
     def _layout(self, boxes: list[int], kept: Set[Item]) -> Iterator[str]:
         shown = {f"v{place}": self.primitives[number] for place, number in enumerate(boxes, 1)}
@@ -142,10 +165,13 @@ class Context:
         lost_lines = [line for number, line in enumerate(self.lines) if number not in shown]
         tally = {
             "line": len(lost_lines),
+            "figure": len(self.figures) - len(self._rows_shown(kept)),
+            "row": missing("row", len(self.rows)),
             "box": missing("box", len(self.primitives)),
             "answer sentence": missing("answer", len(self.answer)),
             "uncertainty": missing("uncertainty", len(evidence.uncertainties)),
             "check": missing("claim", len(self.claims)),
+            "remark": missing("remark", len(self.remarks)),
             "image": len(evidence.images) - len(self._images_named(kept)),
             "relation": missing("relation", len(self.relations_among(kept))),
             "summary": missing("summary", 1) if evidence.summary else 0,

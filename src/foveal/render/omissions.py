@@ -9,6 +9,7 @@ from foveal.render.transcript import Line, extent
 _HASH_DIGITS = 12
 _REGION_MARGIN = 0.15  # Of a line's height: enough to spare its glyphs, too little for the next.
 _KINDS_NAMED = 3
+_MODES_OF_STRUCTURE = ("ui", "table", "chart", "diagram", "locate", "compare")
 _PLURALS = {"box": "boxes", "uncertainty": "uncertainties"}
 
 
@@ -29,15 +30,22 @@ def describe_omissions(
     if not losses:
         return []
     what = ", ".join(losses[:_KINDS_NAMED]) + (" and more" if losses[_KINDS_NAMED:] else "")
-    return [f"omitted: {what} | fetch: foveal analyze {_arguments(lost_lines, evidence)}"]
+    asked = evidence.task.mode in _MODES_OF_STRUCTURE
+    lacks_structure = asked and any(tally.get(noun) for noun in ("figure", "row", "box"))
+    arguments = _arguments(lost_lines, evidence, lacks_structure)
+    return [f"omitted: {what} | fetch: foveal analyze {arguments}"]
 
 
-def _arguments(lost_lines: Sequence[Line], evidence: Evidence) -> str:
+def _arguments(lost_lines: Sequence[Line], evidence: Evidence, lacks_structure: bool) -> str:
     images, task = evidence.images, evidence.task
+    lost_lines = [] if lacks_structure else lost_lines
     with_losses = {line.image_id for line in lost_lines}
     concerned = [image for image in images if image.id in with_losses] or images
     image = concerned[0]
     arguments = reference(image) + (f" --pages {image.page}" if image.page else "")
+    if lacks_structure and task.mode == "compare":
+        arguments = " ".join(dict.fromkeys(map(reference, images)))
+        concerned = [image]
     region = _region([line for line in lost_lines if line.image_id == image.id], image)
     # The text and JSON formats have no budget, so one call brings all of it.
     if edges := region or task.region:
@@ -45,6 +53,7 @@ def _arguments(lost_lines: Sequence[Line], evidence: Evidence) -> str:
     if lost_lines:
         arguments += " --format text"
     else:
+        arguments += f" --mode {task.mode}" if lacks_structure else ""
         arguments += " --format json" + (" | with: the same prompt" if task.instruction else "")
     return arguments + (" | likewise: later images" if concerned[1:] else "")
 

@@ -6,8 +6,11 @@ from itertools import groupby
 from typing import Literal
 
 from foveal.evidence import Confidence, Corners, Evidence, Observation, Source
+from foveal.geometry import within
+from foveal.render.figures import FIGURE_KINDS
 from foveal.render.quoting import quote_field
 from foveal.render.relevance import pointed_to
+from foveal.render.remarks import REMARK_KINDS
 from foveal.render.transcript import Line, extent, weakest
 
 Grounding = Literal["prompted", "detected", "measured"]
@@ -33,6 +36,8 @@ class Primitive:
     match: int | None = None
     """Its rank among the matches of `locate`."""
     named_by_model: bool = False
+    details: tuple[tuple[str, str], ...] = ()
+    is_control: bool = False
 
     @property
     def is_fact(self) -> bool:
@@ -48,8 +53,9 @@ class Primitive:
         line += f" | grounding: {self.grounding}"
         if self.named_by_model and self.grounding != "prompted":
             line += " | ref_source: vlm"
-        if self.kind not in ("text", "object"):
+        if self.kind not in ("text", "object") and not self.is_control:
             line += f" | kind: {self.kind}"
+        line += "".join(f" | {name}: {value}" for name, value in self.details)
         if self.match:
             line += f" | match: {self.match}"
         return f"{line} | image: {self.image_id}" if with_image else line
@@ -62,22 +68,51 @@ def choose_primitives(evidence: Evidence, lines: Sequence[Line]) -> list[Primiti
     matches = [positions[name] for name in evidence.matches if name in positions]
     ranks = {index: rank for rank, index in enumerate(matches, 1)}
     asked = pointed_to(evidence.task.instruction, [observation.text for observation in seen])
+    things = [index for index, observation in enumerate(seen) if observation.kind != "text"]
     leading = dict.fromkeys(
         [
             *matches,
             *(index for index in asked if seen[index].kind != "text"),
             *[i for i in asked if seen[i].kind == "text" and seen[i].box][:_POINTED_TEXTS],
-            *(index for index, observation in enumerate(seen) if observation.kind != "text"),
+            *sorted(things, key=lambda index: _order(seen[index])),
         ]
     )
-    taken = {one.snapped_to for one in seen}  # The object that took its box stands for it.
-    leading = {index: None for index in leading if seen[index].id not in taken}
+    taken = _spoken_for(seen)
+    leading = {index: None for index in leading if index in ranks or seen[index].id not in taken}
     others = [one for index, one in enumerate(seen) if index not in leading and one.id not in taken]
     return [
         *(_of_observation(seen[index], ranks.get(index)) for index in leading),
-        *_blocks(lines),
+        *_blocks([line for line in lines if not all(p.id in taken for p in line.pieces)]),
         *(_of_observation(label) for label in others if _is_label(label)),
     ]
+
+
+def _order(seen: Observation) -> int:
+    """Controls come after other things, and last of them the icons that have no name."""
+    return 0 if not seen.role else 1 if seen.text or seen.role != "icon" else 2
+
+
+def _spoken_for(seen: Sequence[Observation]) -> set[str | None]:
+    """What has lines of its own in a context, or is part of something that has."""
+    texts = [one for one in seen if one.kind == "text"]
+    holders = [one for one in seen if one.role or one.kind in FIGURE_KINDS]
+    apart = {one.id for one in seen if one.kind in (*FIGURE_KINDS, *REMARK_KINDS)}
+    return {*apart, *within(texts, holders), *(one.snapped_to for one in seen)}
+
+
+def _details(seen: Observation) -> tuple[tuple[str, str], ...]:
+    fields = {
+        "role": seen.role,
+        "checked": None if seen.checked is None else str(seen.checked).lower(),
+        "disabled": "true" if seen.disabled else None,
+        "value": _excerpt(seen.value, _NAME_LENGTH) if seen.value else None,
+        "fill": seen.fill,
+        "pane": _excerpt(seen.pane, _LABEL_LENGTH) if seen.pane else None,
+        "click_px": list(seen.click) if seen.click else None,
+        "change": seen.change,
+        "symbology": seen.symbology,
+    }
+    return tuple((name, quote_field(str(value))) for name, value in fields.items() if value)
 
 
 def _is_label(seen: Observation) -> bool:
@@ -96,12 +131,14 @@ def _of_observation(seen: Observation, match: int | None = None) -> Primitive:
         seen.id,
         seen.image_id,
         seen.box,
-        ref,
+        ref or "(unnamed)",
         seen.confidence,
         grounding,
         seen.kind,
         match,
-        seen.source == "vlm",
+        "vlm" in (seen.source, seen.text_source),
+        _details(seen),
+        seen.role is not None,
     )
 
 

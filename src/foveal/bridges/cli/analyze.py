@@ -19,7 +19,10 @@ from foveal.result import Result
 @click.option("--clipboard", is_flag=True, help="Read the copied image.")
 @request_options
 @click.option(
-    "--format", "form", type=FORMATS, help="[default: readable on a terminal, context when piped]"
+    "--format",
+    "form",
+    type=click.Choice([*FORMATS, "csv"]),
+    help="[default: readable on a terminal, context when piped]",
 )
 @click.option(
     "--annotate",
@@ -65,12 +68,16 @@ def command(
 def _present(result: Result, form: str | None) -> None:
     if form == "json":
         emit(to_json(result.to_dict(), indent=2 if sys.stdout.isatty() else None))
-    elif form == "text":
-        if text := result.to_text():
+    elif form in ("text", "csv"):
+        if text := result.to_text() if form == "text" else result.to_csv().removesuffix("\n"):
             emit(text)
         # Bare text has no room for them, yet "could not read" must not pass for "nothing there".
         for doubt in result.uncertainties[bool(result.partial) :]:  # The failure is told last.
             tell(f"Note: {doubt}")
+        if form == "csv" and not text:
+            raise click.ClickException(
+                "No table or chart values were found. Try --mode table or chart, with a --region."
+            )
     elif form == "context" or not sys.stdout.isatty():
         emit(result.to_context())
     else:

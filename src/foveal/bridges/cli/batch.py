@@ -20,7 +20,7 @@ from foveal.result import Result
 @click.command("batch")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @request_options
-@click.option("--format", "form", type=FORMATS, default="json", show_default=True)
+@click.option("--format", "form", type=click.Choice(FORMATS), default="json", show_default=True)
 def command(paths: tuple[str, ...], form: str, **fields: Any) -> None:
     """Read many files, and print one JSON line for each.
 

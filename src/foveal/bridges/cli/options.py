@@ -13,7 +13,7 @@ from foveal.images.limits import too_many_pictures
 from foveal.images.resolve import read_stream
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-FORMATS = click.Choice(["context", "json", "text"])
+FORMATS = ("context", "json", "text")
 _PAGE_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?")
 
 

@@ -3,10 +3,12 @@
 from rich.console import Console
 from rich.text import Text
 
-from foveal.evidence import Evidence
+from foveal.evidence import Evidence, Observation
 from foveal.render.claims import choose_claims, describe_claims
+from foveal.render.figures import FIGURE_KINDS, choose_figures
 from foveal.render.omissions import count, reference
 from foveal.render.quoting import inert, inert_lines
+from foveal.render.remarks import REMARK_KINDS, describe_pictures
 from foveal.render.transcript import lay_out
 
 # Underlined as well, for terminals without colour. A mark in the margin would be copied along.
@@ -31,10 +33,20 @@ def show(evidence: Evidence) -> None:
             if not line.safe_to_copy:
                 shown.stylize(_UNSURE, len(line.text) - len(line.text.lstrip(" ")))
             console.print(shown)
-        for seen in evidence.observations:
-            if seen.image_id == image.id and seen.kind != "text":
-                say(f"{seen.kind}: {seen.text} {list(seen.box or [])} ({seen.source})", "cyan")
         console.line()
+        own = [seen for seen in evidence.observations if seen.image_id == image.id]
+        things = [seen for seen in own if seen.kind not in ("text", *FIGURE_KINDS, *REMARK_KINDS)]
+        for seen in things:
+            say(_describe(seen), "cyan")
+        console.line(bool(things))
+
+    for figure in choose_figures(evidence):
+        say("\n".join(figure.render(range(len(figure.rows)))) + "\n", "cyan")
+    for remark in describe_pictures(evidence):
+        say(remark, "cyan")
+    by_id = {seen.id: seen for seen in evidence.observations}
+    for rank, name in enumerate(evidence.matches, 1):
+        say(f"Match {rank}, {_describe(by_id[name])}", "bold")
 
     if evidence.answer:
         say(f"{evidence.answer}\n", "bold")
@@ -48,3 +60,15 @@ def show(evidence: Evidence) -> None:
         say(f"Check before copying: {count(unsure, 'underlined line')}.", "yellow")
     for doubt in evidence.uncertainties[bool(evidence.partial) :]:  # The failure is told last.
         say(doubt, "yellow")
+
+
+def _describe(seen: Observation) -> str:
+    facts = [
+        None if seen.checked is None else "on" if seen.checked else "off",
+        "disabled" if seen.disabled else None,
+        f'showing "{seen.value}"' if seen.value else None,
+        f"in {seen.pane}" if seen.pane else None,
+        "click at pixel {}, {}".format(*seen.click) if seen.click else None,
+    ]
+    named = f"{seen.role or seen.kind}: {seen.text} {list(seen.box or [])} ({seen.source})"
+    return inert(", ".join([named, *filter(None, facts)]))

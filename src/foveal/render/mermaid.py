@@ -1,0 +1,43 @@
+"""A diagram as Mermaid statements, each of which can stand without the others."""
+
+import re
+from collections.abc import Sequence
+
+from foveal.evidence import Group, Observation
+from foveal.render.quoting import quote
+
+HEADER = "flowchart TD"
+# Mermaid would take these for the end of a label, an entity, markup, a comment or a formula.
+_SYNTAX = re.compile(r'["#<>`|\\]|&(?=\w+;)|%(?=%)|\$(?=\$)')
+
+
+def statements(diagram: Observation) -> list[str]:
+    """The groups, the edges, and then the nodes that neither names."""
+    edges, groups = diagram.edges or (), diagram.groups or ()
+    joined = [end for edge in edges for end in edge[:2]]
+    grouped = [label for group in groups for label in group.nodes]
+    labels = dict.fromkeys([*(diagram.nodes or ()), *joined, *grouped])
+    nodes = {label: f"n{number}[{_label(label)}]" for number, label in enumerate(labels, 1)}
+
+    lines = [_subgraph(n, groups, nodes) for n, group in enumerate(groups) if group.parent is None]
+    for number, (start, end, *words) in enumerate(edges):
+        unclear = number in (diagram.undirected_edges or ())
+        words += ["(direction unclear)"] * unclear
+        words += ["(model's word)"] * (number in (diagram.prompted_edges or ()))
+        caption = f"|{_label(' '.join(words))}|" if any(words) else ""
+        lines.append(f"{nodes[start]} {'---' if unclear else '-->'}{caption} {nodes[end]}")
+    named = {*joined, *grouped}
+    return lines + [node for label, node in nodes.items() if label not in named]
+
+
+def _subgraph(number: int, groups: Sequence[Group], nodes: dict[str, str]) -> str:
+    inner = [_subgraph(n, groups, nodes) for n, one in enumerate(groups) if one.parent == number]
+    members = [nodes[label] for label in groups[number].nodes]
+    return "; ".join(
+        [f"subgraph g{number + 1}[{_label(groups[number].label)}]", *inner, *members, "end"]
+    )
+
+
+def _label(text: str) -> str:
+    plain = _SYNTAX.sub(lambda found: f"#{ord(found[0])};", text)
+    return f'"{quote(plain) or " "}"'

@@ -1,0 +1,24 @@
+"""What a context says of a picture as a whole: its colours, and a caption."""
+
+from foveal.evidence import Evidence, Observation
+from foveal.render.quoting import quote, quote_field
+
+REMARK_KINDS = ("color", "caption")
+
+
+def describe_pictures(evidence: Evidence) -> list[str]:
+    lines = []
+    for image in evidence.images:
+        own = [seen for seen in evidence.observations if seen.image_id == image.id]
+        which = f"[{quote_field(image.id)}] " if evidence.images[1:] else ""
+        captions = [seen for seen in own if seen.kind == "caption"]
+        lines += [f"unverified_caption: {which}{quote(seen.text)}" for seen in captions]
+        if colours := [_colour(seen) for seen in own if seen.kind == "color"]:
+            lines.append(f"colors: {which}{', '.join(colours)}")
+    return lines
+
+
+def _colour(seen: Observation) -> str:
+    if seen.share is None:
+        return quote(seen.text)
+    return f"{quote(seen.text)} {f'{seen.share:.0%}' if seen.share >= 0.01 else 'under 1%'}"
