@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from foveal.evidence import Checkpoint, PageReading, Reading, Request
+from foveal.evidence import Checkpoint, PageReading, Reading, Record, Request
 from foveal.images.view import View
 from foveal.readers import mock, photos, pixels
 from foveal.readers.pixels.plan import Plan, plan_for
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 
 # Raise it when the same file would decode to other pixels or text spans.
 _INTAKE_VERSION = 1
+
+
+class _RecentLines(Record):
+    answers: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,12 @@ class Measurer:
         return reading, False
 
     def _read_text(self, view: View) -> PageReading:
-        found = read_text(view.picture, self.settings.ocr, self.request.detail, self.checkpoint)
+        key = f"lines:{_digest([__version__, self.engine])}"
+        memory = self.store.load_reading(key, _RecentLines) or _RecentLines(answers={})
+        engine, detail = self.settings.ocr, self.request.detail
+        found = read_text(view.picture, engine, detail, self.checkpoint, memory.answers)
+        if memory.answers:
+            self.store.keep_reading(key, memory)
         return _framed(view, found)
 
     def _read_structure(self, view: View, text: PageReading) -> PageReading:

@@ -13,7 +13,7 @@ def describe_engine(engine: Engine) -> str:
     """Name what reads the text. It changes whenever the same pixels could read differently."""
     if engine == "none":
         return "none"
-    names = [] if engine == "tesseract" else ["PP-OCRv6-small", "foveal-cells-1"]
+    names = [] if engine == "tesseract" else ["PP-OCRv6-small", "foveal-cells-2"]
     if engine != "ppocr" and (languages := tesseract.installed_languages()):
         names.append(f"tesseract({','.join(languages)})")
     return "+".join(names) or "tesseract"
@@ -24,8 +24,14 @@ def read_text(
     engine: Engine = "auto",
     detail: Detail = "auto",
     checkpoint: Checkpoint = lambda: None,
+    memory: dict[str, str] | None = None,
 ) -> Reading:
-    """Read every line, in reading order. `checkpoint` is called often, and raises to stop."""
+    """Read every line, in reading order. `checkpoint` is called often, and raises to stop.
+
+    `memory` is what an earlier call left in it. It saves time, and never changes the result.
+    """
+    from foveal.readers.text.memory import remembering
     from foveal.readers.text.reader import read_picture
 
-    return read_picture(picture, engine, detail, checkpoint)
+    with remembering({} if memory is None else memory):
+        return read_picture(picture, engine, detail, checkpoint)

@@ -1,19 +1,25 @@
 """Reads a row of monospaced text one cell at a time, with Foveal's own model (see training/)."""
 
+import math
 import re
+import statistics
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from foveal.readers.text.line import Pixels
+from foveal.readers.text.memory import Answer, recall
 from foveal.readers.text.models import cell_reader
-from foveal.readers.text.strips import ALPHABET, OTHER, cut_strip
+from foveal.readers.text.strips import ALPHABET, CELL_HEIGHT, CELL_WIDTH, OTHER, cut_padded
 
 _LEGIBLE, _SETTLED = 0.7, 0.99
 _GUTTER = re.compile(r" *(\S{1,5})(?:  |$)")
 _CHARACTERS = np.array(list(ALPHABET))
+_BLANK = np.array([ALPHABET.index(" "), 1, 0, 0], np.float32)
+_FAINTEST_INK, _BLANKS_READ = 10, 2
 
 
 @dataclass(frozen=True)
@@ -38,15 +44,37 @@ class Cells:
 
     @cached_property
     def middle(self) -> float:
-        return float(np.median(self.ys[self.legible]))
+        return statistics.median(self.ys[self.legible].tolist() or [math.nan])
 
 
 def read_cells(pixels: Pixels, left: float, middle: float, pitch: float, count: int) -> Cells:
-    strip = cut_strip(pixels, left, middle, pitch, count)
-    (scores,), (offsets,) = cell_reader().run(None, {"strips": strip[None]})
+    """Only the inked stretch is read, and in whole pixels, so that a row is known again."""
+    height = round(pitch * CELL_HEIGHT / CELL_WIDTH)
+    top = round(middle - height / 2)
+    edges = np.round(left + pitch * np.arange(count + 1)).astype(int)
+    row = cut_padded(pixels, edges[0], top, edges[-1], top + height)
+    answer = np.tile(_BLANK, (count, 1))
+    xs = left + (np.arange(count) + 0.5) * pitch
+    if len(inked := np.flatnonzero((row.max(0) - row.min(0)).max(1) > _FAINTEST_INK)):
+        first, last = np.searchsorted(edges - edges[0], inked[[0, -1]], "right").tolist()
+        first, last = max(first - 1 - _BLANKS_READ, 0), min(last + _BLANKS_READ, count)
+        patch = row[:, edges[first] - edges[0] : edges[last] - edges[0]]
+        read = recall(f"cells {last - first}", patch, partial(_read_patch, patch, last - first))
+        answer[first:last] = read.reshape(-1, 4)
+        centres = (np.arange(last - first) + 0.5) / (last - first)
+        xs[first:last] = edges[first] + centres * patch.shape[1]
+    classes, chances, across, down = answer.T
+    return Cells(
+        _CHARACTERS[classes.astype(int)], chances, xs + across * pitch, top + height / 2 + down * pitch
+    )
+
+
+def _read_patch(patch: Pixels, count: int) -> Answer:
+    """For each cell: its class, the chance of that, and the character's offset each way."""
+    strip = Image.fromarray(patch).resize((count * CELL_WIDTH, CELL_HEIGHT), Image.Resampling.BICUBIC)
+    (scores,), (offsets,) = cell_reader().run(None, {"strips": np.asarray(strip)[None]})
     chances = 1 / np.exp(scores - scores.max(1, keepdims=True)).sum(1)
-    xs = left + (np.arange(count) + 0.5 + offsets[:, 0]) * pitch
-    return Cells(_CHARACTERS[scores.argmax(1)], chances, xs, middle + offsets[:, 1] * pitch)
+    return np.column_stack([scores.argmax(1), chances, offsets])
 
 
 def reread_line_number(

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from foveal.evidence import Checkpoint, Detail
 from foveal.geometry import covered
 from foveal.readers.text.line import Pixels, Quad, bounds, sides
-from foveal.readers.text.models import detect
+from foveal.readers.text.models import detect, small_detector
 from foveal.readers.text.strips import cut_padded
 
 _SHORT_SIDE: dict[Detail, int] = {"low": 1100, "auto": 2200, "high": 4400}
@@ -31,7 +32,7 @@ def search_scale(pixels: Pixels, detail: Detail) -> float:
     return min(_SHORT_SIDE[detail] / min(pixels.shape[:2]), 1.0)
 
 
-def find_lines(pixels: Pixels, detail: Detail, checkpoint: Checkpoint) -> list[Quad]:
+def detect_lines(pixels: Pixels, detail: Detail, checkpoint: Checkpoint) -> list[Quad]:
     scale, area = search_scale(pixels, detail), pixels.shape[0] * pixels.shape[1]
     if detail != "high":
         scale = min(scale, _enough_scale(pixels))
@@ -75,11 +76,34 @@ def _with_huge_text(fine: list[Quad], coarse: list[Quad], scale: float) -> list[
     return fine
 
 
+def detect_at(patch: Pixels, scale: float) -> list[Quad]:
+    """For a small patch with a blank margin, on the calling thread alone."""
+    patch = _scaled(patch, scale)
+    down, across = (-side % _STRIDE for side in patch.shape[:2])
+    padded = cv2.copyMakeBorder(patch, down // 2, down - down // 2, 0, across, cv2.BORDER_REPLICATE)
+    found = small_detector().run(None, {"x": _as_batch(np.asarray(padded))})[0][0, 0]
+    likelihood = (found[down // 2 :] * 255).astype(np.uint8)
+    return [quad / np.float32(scale) for quad in _outline(likelihood)]
+
+
+def in_page_order(quads: list[Quad]) -> list[Quad]:
+    return sorted(quads, key=lambda quad: (quad[0, 1], quad[0, 0]))
+
+
 def _find_at(pixels: Pixels, scale: float, checkpoint: Checkpoint) -> list[Quad]:
-    if scale != 1:
-        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
-        pixels = np.asarray(cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=method))
-    return [quad / np.float32(scale) for quad in _outline(_likelihood(pixels, checkpoint))]
+    likelihood = _likelihood(_scaled(pixels, scale), checkpoint)
+    return [quad / np.float32(scale) for quad in _outline(likelihood)]
+
+
+def _as_batch(tile: Pixels) -> Any:
+    return cv2.dnn.blobFromImage(tile, 1 / 127.5, mean=(127.5,) * 3, swapRB=True)
+
+
+def _scaled(pixels: Pixels, scale: float) -> Pixels:
+    if scale == 1:
+        return pixels
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=method))
 
 
 def _likelihood(pixels: Pixels, checkpoint: Checkpoint) -> Pixels:
@@ -99,9 +123,7 @@ def _likelihood(pixels: Pixels, checkpoint: Checkpoint) -> Pixels:
         x1, x2 = max(x1, x1 + x - _BORDER), min(x2, x1 + x + across + _BORDER)
         y1, y2 = max(y1, y1 + y - _BORDER), min(y2, y1 + y + down + _BORDER)
         (left, right), (top, bottom) = _widen(x1, x2, width), _widen(y1, y2, height)
-        tile = cut_padded(pixels, left, top, right, bottom)
-        batch = cv2.dnn.blobFromImage(tile, 1 / 127.5, mean=(127.5,) * 3, swapRB=True)
-        found = detect(batch)[0, 0]
+        found = detect(_as_batch(cut_padded(pixels, left, top, right, bottom)))[0, 0]
         joined[y1:y2, x1:x2] = found[y1 - top : y2 - top, x1 - left : x2 - left] * 255
     return joined
 
@@ -134,7 +156,7 @@ def _outline(likelihood: Pixels) -> list[Quad]:
         # The network marks a shrunken core; this undoes the shrinking it was trained with.
         spread = _SPREAD * length * height / (length + height)
         quads.append(_rectangle(centre, length + spread, height + spread, angle))
-    return sorted(quads, key=lambda quad: (quad[0, 1], quad[0, 0]))
+    return in_page_order(quads)
 
 
 def _rectangle(centre: Sequence[float], length: float, height: float, degrees: float) -> Quad:

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,6 +18,8 @@ from foveal.readers.text.recognition import recognise
 _SMALLEST_PITCH = 4.8
 _PROBED_CELLS = 48
 _TOO_LONG_FOR_CHANCE = 16
+_NUMBERS_TRIED = 12
+_POINTED = re.compile(r"(\d+([.,:])\d+)")
 _ASTRAY, _WANDERING = 0.2, 0.065
 _NARROWEST_PANE, _WIDEST_GUTTER = 30, 6
 
@@ -118,7 +121,7 @@ def _probe(pixels: Pixels, grid: Grid, box: Box, middle: float, from_end: bool =
 def _grow(pixels: Pixels, grid: Grid, boxes: list[Box], checkpoint: Checkpoint) -> None:
     def probe(box: Box) -> Cells:
         # Some are sampled at their far end, which is what pins the pitch down.
-        return _probe(pixels, grid, box, box.centre[1], from_end=round(box.y1) % 3 == 0)
+        return _probe(pixels, grid, box, box.centre[1], from_end=round(box.width) % 3 == 0)
 
     waiting = [box for box in boxes if 0.8 < box.height / grid.pitch < 4.5]
     refused: list[Box] = []
@@ -177,7 +180,16 @@ def _is_monospaced(pixels: Pixels, grid: Grid) -> bool:
     box = Box(first - reach / 2, longest.middle - reach, last + reach / 2, longest.middle + reach)
     read = "".join(longest.characters), recognise(pixels, corners(box)).text
     ours, theirs = ("".join(filter(str.isalnum, text)) for text in read)
-    return len(ours) == len(theirs) and sum(map(str.__eq__, ours, theirs)) >= 0.8 * len(ours)
+    if len(ours) != len(theirs) or sum(map(str.__eq__, ours, theirs)) < 0.8 * len(ours):
+        return False
+    numbers = [b for b, cells in grid.members.items() if np.char.isdigit(cells.characters).sum() > 2]
+    return not any(_loses_a_point(pixels, box, grid.members[box]) for box in numbers[:_NUMBERS_TRIED])
+
+
+def _loses_a_point(pixels: Pixels, box: Box, cells: Cells) -> bool:
+    """In a proportional font, a decimal point fits between two cells."""
+    ours, theirs = "".join(cells.characters), recognise(pixels, corners(box)).text
+    return any(number.replace(point, "") in ours for number, point in _POINTED.findall(theirs))
 
 
 def _split_at_walls(pixels: Pixels, grid: Grid) -> list[Grid]:

@@ -1,6 +1,8 @@
 """A run of text, as it passes between the reader's steps."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,13 +32,14 @@ class Line:
     pane: Pane | None = None
     """On a grid, the quad runs exactly from the first cell to the last."""
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return bounds(self.quad)
 
 
 def bounds(quad: Quad) -> Box:
-    return Box(*quad.min(0).tolist(), *quad.max(0).tolist())
+    xs, ys = quad.T.tolist()
+    return Box(min(xs), min(ys), max(xs), max(ys))
 
 
 def corners(box: Box) -> Quad:
@@ -46,13 +49,14 @@ def corners(box: Box) -> Quad:
 
 def sides(quad: Quad) -> tuple[float, float]:
     """Length along the text, and height across it."""
-    return float(np.linalg.norm(quad[1] - quad[0])), float(np.linalg.norm(quad[3] - quad[0]))
+    start, end, _, below = quad.tolist()
+    return math.dist(start, end), math.dist(start, below)
 
 
 def slope(quad: Quad) -> float:
     """Radians clockwise from level."""
-    across, down = quad[1] - quad[0]
-    return float(np.arctan2(down, across))
+    (x1, y1), (x2, y2), _, _ = quad.tolist()
+    return math.atan2(y2 - y1, x2 - x1)
 
 
 def turned(quad: Quad, turns: int) -> Quad:

@@ -5,29 +5,38 @@ import importlib.metadata
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from pathlib import Path
 from typing import Any, TypeVar
+
+import cv2
 
 from foveal.evidence import Checkpoint
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 _MOST_THREADS = 8
+_DETECTOR = "PP-OCRv6_det_small.onnx"
+# cuDNN's default is to try every algorithm on each new shape, and no two lines have one shape.
+_GPU_PROVIDERS: dict[str, dict[str, str]] = {
+    "CUDAExecutionProvider": {"cudnn_conv_algo_search": "HEURISTIC", "use_tf32": "0"},
+    "ROCMExecutionProvider": {},
+}
 
 
 def thread_count() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return min(len(affinity(0)) if affinity else os.cpu_count() or 1, _MOST_THREADS)
+    """OpenCV's count follows the process's affinity and a container's quota."""
+    return min(cv2.getNumberOfCPUs(), _MOST_THREADS)
 
 
 def in_parallel(
     work: Callable[[Item], Outcome], items: Iterable[Item], checkpoint: Checkpoint
 ) -> list[Outcome]:
     """One line to each thread, which is faster than all threads on one line."""
-    outcomes = []
+    outcomes, context = [], copy_context()
     with ThreadPoolExecutor(thread_count()) as pool:
         try:
-            for outcome in pool.map(work, items):
+            for outcome in pool.map(lambda item: context.copy().run(work, item), items):
                 checkpoint()
                 outcomes.append(outcome)
         finally:
@@ -35,10 +44,23 @@ def in_parallel(
     return outcomes
 
 
+def beside_detector(
+    work: Callable[[Item], Outcome], items: Iterable[Item], checkpoint: Checkpoint
+) -> list[Outcome]:
+    """As `in_parallel`, on threads that take over the detector's handling of denormal numbers."""
+    small_detector()
+    task = functools.partial(copy_context().run, in_parallel, work, items, checkpoint)
+    return _own_thread(os.getpid()).submit(task).result()
+
+
 def detect(batch: Any) -> Any:
     """The detector's output. Requests take turns, since one tile already fills every core."""
-    session = _session(_bundled("PP-OCRv6_det_small.onnx"), thread_count())
+    session = _session(_bundled(_DETECTOR), thread_count())
     return _own_thread(os.getpid()).submit(session.run, None, {"x": batch}).result()[0]
+
+
+def small_detector() -> Any:
+    return _session(_bundled(_DETECTOR), 1)
 
 
 def recogniser() -> Any:
@@ -84,4 +106,11 @@ def _load(path: Path, threads: int) -> Any:
     options.enable_mem_pattern = False
     options.add_session_config_entry("session.force_spinning_stop", "1")
     options.add_session_config_entry("session.set_denormal_as_zero", "1")
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    providers = choose_providers(onnxruntime.get_available_providers())
+    return onnxruntime.InferenceSession(str(path), options, providers=providers)
+
+
+def choose_providers(installed: Iterable[str]) -> list[tuple[str, dict[str, str]]]:
+    """onnxruntime goes on to the next where one cannot start."""
+    gpus = [(name, _GPU_PROVIDERS[name]) for name in installed if name in _GPU_PROVIDERS]
+    return [*gpus, ("CPUExecutionProvider", {})]

@@ -7,7 +7,7 @@ import numpy as np
 from foveal.evidence import Checkpoint, Detail
 from foveal.geometry import enclosing, grown
 from foveal.readers.text import scripts
-from foveal.readers.text.detection import find_lines
+from foveal.readers.text.search import find_lines
 from foveal.readers.text.line import Line, Pixels, Quad, corners, sides
 from foveal.readers.text.models import in_parallel
 from foveal.readers.text.orientation import (

@@ -27,10 +27,13 @@ def quarter_turns(pixels: Pixels, quads: list[Quad], checkpoint: Checkpoint) -> 
     if not sample:
         return 0
 
-    def merit(turns: int) -> float:
-        read = in_parallel(lambda quad: recognise(pixels, turned(quad, turns)), sample, checkpoint)
+    def merit(turns: int, lines: list[Quad] = sample) -> float:
+        read = in_parallel(lambda quad: recognise(pixels, turned(quad, turns)), lines, checkpoint)
         return float(np.mean([guess.merit for guess in read]))
 
+    # These lines must be read anyway, and are remembered until then.
+    if not sideways and merit(0, longest[:_SAMPLED_LINES]) >= _READS_WELL:
+        return 0
     as_found = merit(0)
     if sideways:
         reversed_ = merit(2)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from foveal.evidence import Box
 from foveal.readers.text.line import Pixels, Quad, corners, sides
+from foveal.readers.text.memory import Answer, recall
 from foveal.readers.text.models import recogniser
 
 HEIGHT = 48
@@ -44,9 +45,10 @@ def recognise(pixels: Pixels, quad: Quad) -> Guess:
     read: list[tuple[str, float, float]] = []
     doubt = 0.0
     for start, end in _parts(ink):
-        chances = _chances(crop[:, start:end])
-        part = [(one, score, start + x) for one, score, x in _decode(chances)]
-        doubt = max(doubt, _doubt(chances))
+        answer = recall("line", crop[:, start:end], functools.partial(_read_part, crop[:, start:end]))
+        letters = answer[1:].reshape(-1, 3).tolist()
+        part = [(alphabet()[int(index)], score, start + x) for index, score, x in letters]
+        doubt = max(doubt, float(answer[0]))
         if read and part and read[-1][0].isascii() and part[0][0].isascii():
             read.append((" ", 1.0, start))
         read += part
@@ -63,9 +65,13 @@ def straighten(pixels: Pixels, quad: Quad, height: int = HEIGHT) -> Pixels:
     # Warping skips pixels when it shrinks, so large text is warped large and then averaged.
     factor = max(round(thickness / height), 1)
     size = (width * factor, height * factor)
-    warp = cv2.getAffineTransform(corners(Box(0, 0, *size))[:3] - 0.5, quad[:3] - 0.5)
+    # Measured from its own corner, a line gives the same crop wherever it lies.
+    x, y = np.clip(quad.min(0).astype(int) - 3, 0, np.array(pixels.shape[1::-1]) - 1).tolist()
+    right, bottom = np.maximum(quad.max(0).astype(int) + 5, (x + 1, y + 1)).tolist()
+    local = quad[:3] - np.array([x + 0.5, y + 0.5], np.float32)
+    warp = cv2.getAffineTransform(corners(Box(0, 0, *size))[:3] - 0.5, local)
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    crop = cv2.warpAffine(pixels, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    crop = cv2.warpAffine(pixels[y:bottom, x:right], warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(cv2.resize(crop, (width, height), interpolation=cv2.INTER_AREA))
 
 
@@ -75,6 +81,13 @@ def alphabet() -> list[str]:
     return ["", *listed.rstrip("\n").split("\n"), " "]
 
 
+def _read_part(crop: Pixels) -> Answer:
+    """The doubt, and then for each character its index in the alphabet, its score and its place."""
+    chances = _chances(crop)
+    best = chances.argmax(1)
+    return np.append(np.float32(_doubt(chances, best)), _decode(chances, best))
+
+
 def _chances(crop: Pixels) -> NDArray[np.float32]:
     width = max(math.ceil(crop.shape[1] / _STEP + 1) * _STEP, _NARROWEST)
     batch = np.zeros((1, 3, HEIGHT, width), np.float32)
@@ -82,19 +95,15 @@ def _chances(crop: Pixels) -> NDArray[np.float32]:
     return np.asarray(recogniser().run(None, {"x": batch})[0][0])
 
 
-def _decode(chances: NDArray[np.float32]) -> list[tuple[str, float, float]]:
-    best = chances.argmax(1)
+def _decode(chances: NDArray[np.float32], best: NDArray[np.intp]) -> Answer:
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     scores = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
-    return [
-        (alphabet()[best[step]], float(score), (step + 0.5) * _STEP)
-        for step, score in zip(starts.tolist(), scores, strict=True)
-        if best[step]
-    ]
+    letters = np.stack([best[starts], scores, (starts + 0.5) * _STEP], axis=1)
+    return np.asarray(letters[best[starts] > 0], np.float32)
 
 
-def _doubt(chances: NDArray[np.float32]) -> float:
-    best, doubt = chances.argmax(1), 0.0
+def _doubt(chances: NDArray[np.float32], best: NDArray[np.intp]) -> float:
+    doubt = 0.0
     for step in np.flatnonzero(chances[np.arange(len(best)), best] < 0.99):
         rivals = chances[step].copy()
         # Wavering over where a character starts changes nothing; a space must earn its place.

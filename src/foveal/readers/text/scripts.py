@@ -46,6 +46,7 @@ SCRIPTS = (
     Script("\u1780-\u17ff", "khm"),
 )
 _SAMPLED_LINES = 5
+_LONGEST_ICON = 2.4
 _ACCEPTED, _OVERRULES = 0.6, 0.88
 _ACCENTED = re.compile("[À-ÃÈ-ÊÌÍÒ-ÕÙÚÝà-ãè-êìíò-õùúýĂăĐđĨĩŨũƠơƯư]")
 _NO_VOWEL = re.compile(r"(?<!\S)[B-DF-HJ-NP-TV-XĐb-df-hj-np-tv-xđ][cghmnprt]{1,3}(?![\w'’])")
@@ -56,7 +57,9 @@ def settle(
 ) -> list[Line | None]:
     """For each guess, the line to report, or None where it would be nonsense."""
     vietnamese = _vietnamese(guesses)
-    foreign = [i for i, guess in enumerate(guesses) if _mostly_unread(guess)]
+    unread = [i for i, guess in enumerate(guesses) if _mostly_unread(guess)]
+    # Among lines that read well, a switch or a pair of icons is no sign of another script.
+    foreign = [i for i in unread if 2 * len(unread) >= len(guesses) or _is_long(guesses[i])]
     # Beside unread lines, a shaky one is most likely look-alike letters of the same script.
     shaky = [i for i, guess in enumerate(guesses) if guess.unread > 0.04 or guess.score < 0.97]
     read: dict[int, Line] = {}
@@ -68,7 +71,7 @@ def settle(
             doubted = [i for i, one in enumerate(guesses) if i not in read and rate(one) != "high"]
             read |= _read_in(script, pixels, guesses, telling, doubted, languages)
 
-    lost = {*vietnamese, *foreign}
+    lost = {*vietnamese, *unread}
     if len(foreign) > 0.3 * len(shaky) and len(foreign) > 0.2 * len(guesses):
         lost.update(i for i in shaky if guesses[i].unread > 0.04 or guesses[i].score < 0.9)
     lost.update(i for i, guess in enumerate(guesses) if guess.score < 0.5 or guess.unread > 0.6)
@@ -76,6 +79,11 @@ def settle(
         read.get(i) or (None if i in lost else Line(guess.text, guess.quad, rate(guess)))
         for i, guess in enumerate(guesses)
     ]
+
+
+def _is_long(guess: Guess) -> bool:
+    length, height = sides(guess.quad)
+    return length > _LONGEST_ICON * height
 
 
 def _mostly_unread(guess: Guess) -> bool:

@@ -163,7 +163,9 @@ class Sheet:
             self.rows[middle], blanks = cells, 0
 
     def _accounts_for(self, box: Box) -> bool:
-        under = [(row.inked[span], row.legible[span]) for row, span in self._under(box)]
+        # A caret or an underscore lies clear of its row's middle.
+        rows = self._under(box) or self._under(box, reach=0.6)
+        under = [(row.inked[span], row.legible[span]) for row, span in rows]
         inked, legible = (sum(int(pair[k].sum()) for pair in under) for k in (0, 1))
         on_a_row = min(abs(box.centre[1] - middle) for middle in self.rows) < 0.2 * self.pane.step
         return (on_a_row and box.height < 4 * self.grid.pitch) or legible >= max(0.8 * inked, 1)

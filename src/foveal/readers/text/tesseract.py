@@ -1,9 +1,11 @@
 """Tesseract, which reads the scripts that the built-in models lack."""
 
+import functools
 import io
 import os
 import shutil
 import subprocess
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +20,7 @@ INSTALL_ADVICE = (
 )
 _PAGE, _LINE = "3", "7"
 _SECONDS_A_CALL = 120
+_SECONDS_A_LISTING_HOLDS = 60
 
 
 @dataclass(frozen=True)
@@ -31,10 +34,15 @@ class Word:
 
 def installed_languages() -> list[str]:
     """Tesseract's names for the languages it can read here; empty when it is not installed."""
-    if shutil.which("tesseract") is None:
+    if (program := shutil.which("tesseract")) is None:
         return []
-    listing = _run(["--list-langs"]).splitlines()[1:]
-    return sorted(set(listing) - {"osd", "equ", "snum"})
+    period = int(time.monotonic() // _SECONDS_A_LISTING_HOLDS)
+    return list(_listing(program, os.environ.get("TESSDATA_PREFIX"), period))
+
+
+@functools.lru_cache(1)
+def _listing(*_valid_for: object) -> list[str]:
+    return sorted(set(_run(["--list-langs"]).splitlines()[1:]) - {"osd", "equ", "snum"})
 
 
 def read_page(image: Image.Image, language: str) -> list[Word]:
