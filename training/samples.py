@@ -1,11 +1,13 @@
 """Strips cut from sheets as imperfectly as the reader cuts them, with what each cell holds."""
 
+import math
 import random
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
-from foveal.readers.text.strips import ALPHABET, OTHER, cut_strip
+from foveal.readers.text.strips import ALPHABET, CELL_HEIGHT, CELL_WIDTH, OTHER, cut_padded
 from training.sheets import COLUMNS, Sheet, make_sheet
 
 IGNORED = -100
@@ -35,7 +37,7 @@ def _cut(rng: random.Random, sheet: Sheet, row: int, exact: bool) -> Samples:
     elif kind < 0.2:
         across, down = rng.uniform(-0.25, 0.25), rng.uniform(-0.45, 0.45)
     left, middle = sheet.left + across * sheet.pitch, sheet.middles[row] + down * sheet.pitch
-    strip = cut_strip(sheet.pixels, left, middle, sheet.pitch * stretch, COLUMNS)
+    strip = _cut_strip(sheet.pixels, left, middle, sheet.pitch * stretch, COLUMNS)
 
     centres = across + (np.arange(COLUMNS) + 0.5) * stretch - 0.5
     nearest = centres.round().astype(int)
@@ -50,3 +52,15 @@ def _cut(rng: random.Random, sheet: Sheet, row: int, exact: bool) -> Samples:
         classes[(astray > 0.38) & ~blank] = _OTHER
     offsets = np.stack([nearest - centres, np.full(COLUMNS, -down)], axis=1)
     return strip, classes, offsets.astype(np.float32)
+
+
+def _cut_strip(
+    pixels: NDArray[np.uint8], left: float, middle: float, pitch: float, cells: int
+) -> NDArray[np.uint8]:
+    """One row of `cells` cells, scaled so that each is CELL_WIDTH by CELL_HEIGHT."""
+    reach = pitch * CELL_HEIGHT / CELL_WIDTH / 2
+    x1, y1, x2, y2 = left, middle - reach, left + pitch * cells, middle + reach
+    x, y = math.floor(x1) - 2, math.floor(y1) - 2
+    patch = cut_padded(pixels, x, y, math.ceil(x2) + 2, math.ceil(y2) + 2)
+    size, window = (cells * CELL_WIDTH, CELL_HEIGHT), (x1 - x, y1 - y, x2 - x, y2 - y)
+    return np.asarray(Image.fromarray(patch).resize(size, Image.Resampling.BICUBIC, window))

@@ -31,9 +31,7 @@ _ABOUT_PLACE = re.compile(
     r"|在哪|点击",
     re.I,
 )
-_ABOUT_CHANGE = re.compile(
-    r"chang|differ|\bdiff\b|compar|变化|区别|不同|对比", re.I
-)
+_ABOUT_CHANGE = re.compile(r"chang|differ|\bdiff\b|compar|变化|区别|不同|对比", re.I)
 
 
 @dataclass(frozen=True)

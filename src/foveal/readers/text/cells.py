@@ -44,7 +44,7 @@ class Cells:
 
     @cached_property
     def middle(self) -> float:
-        return statistics.median(self.ys[self.legible].tolist() or [math.nan])
+        return float(statistics.median(self.ys[self.legible].tolist() or [math.nan]))
 
 
 def read_cells(pixels: Pixels, left: float, middle: float, pitch: float, count: int) -> Cells:
@@ -55,7 +55,7 @@ def read_cells(pixels: Pixels, left: float, middle: float, pitch: float, count: 
     row = cut_padded(pixels, edges[0], top, edges[-1], top + height)
     answer = np.tile(_BLANK, (count, 1))
     xs = left + (np.arange(count) + 0.5) * pitch
-    if len(inked := np.flatnonzero((row.max(0) - row.min(0)).max(1) > _FAINTEST_INK)):
+    if len(inked := np.flatnonzero(np.ptp(row, axis=0) > _FAINTEST_INK) // 3):
         first, last = np.searchsorted(edges - edges[0], inked[[0, -1]], "right").tolist()
         first, last = max(first - 1 - _BLANKS_READ, 0), min(last + _BLANKS_READ, count)
         patch = row[:, edges[first] - edges[0] : edges[last] - edges[0]]
@@ -65,13 +65,18 @@ def read_cells(pixels: Pixels, left: float, middle: float, pitch: float, count: 
         xs[first:last] = edges[first] + centres * patch.shape[1]
     classes, chances, across, down = answer.T
     return Cells(
-        _CHARACTERS[classes.astype(int)], chances, xs + across * pitch, top + height / 2 + down * pitch
+        _CHARACTERS[classes.astype(int)],
+        chances,
+        xs + across * pitch,
+        top + height / 2 + down * pitch,
     )
 
 
 def _read_patch(patch: Pixels, count: int) -> Answer:
     """For each cell: its class, the chance of that, and the character's offset each way."""
-    strip = Image.fromarray(patch).resize((count * CELL_WIDTH, CELL_HEIGHT), Image.Resampling.BICUBIC)
+    strip = Image.fromarray(patch).resize(
+        (count * CELL_WIDTH, CELL_HEIGHT), Image.Resampling.BICUBIC
+    )
     (scores,), (offsets,) = cell_reader().run(None, {"strips": np.asarray(strip)[None]})
     chances = 1 / np.exp(scores - scores.max(1, keepdims=True)).sum(1)
     return np.column_stack([scores.argmax(1), chances, offsets])

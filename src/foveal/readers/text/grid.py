@@ -5,6 +5,7 @@ import math
 import re
 from dataclasses import dataclass, field
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -66,10 +67,11 @@ def find_grids(pixels: Pixels, boxes: list[Box], checkpoint: Checkpoint) -> list
 def walls(pixels: Pixels, area: Box) -> list[float]:
     """Where an upright edge runs the whole height of `area`: a border, or a change of ground."""
     x1, y1, x2, y2 = (max(round(value), 0) for value in area)
-    patch = pixels[y1 : y2 : max((y2 - y1) // 200, 1), x1:x2].astype(np.int16)
+    patch = pixels[y1 : y2 : max((y2 - y1) // 200, 1), x1:x2]
     if min(patch.shape[:2]) < 2:
         return []
-    edges = (np.abs(np.diff(patch, axis=1)).max(2) > 5).mean(0) > 0.93
+    alike = cv2.inRange(cv2.absdiff(patch[:, 1:], patch[:, :-1]), np.zeros(3), np.full(3, 5.0))
+    edges = np.asarray(alike).mean(0) < 0.07 * 255
     return [float(x1 + x + 1) for x in np.flatnonzero(edges)]
 
 
@@ -182,8 +184,12 @@ def _is_monospaced(pixels: Pixels, grid: Grid) -> bool:
     ours, theirs = ("".join(filter(str.isalnum, text)) for text in read)
     if len(ours) != len(theirs) or sum(map(str.__eq__, ours, theirs)) < 0.8 * len(ours):
         return False
-    numbers = [b for b, cells in grid.members.items() if np.char.isdigit(cells.characters).sum() > 2]
-    return not any(_loses_a_point(pixels, box, grid.members[box]) for box in numbers[:_NUMBERS_TRIED])
+    numbers = [
+        b for b, cells in grid.members.items() if np.char.isdigit(cells.characters).sum() > 2
+    ]
+    return not any(
+        _loses_a_point(pixels, box, grid.members[box]) for box in numbers[:_NUMBERS_TRIED]
+    )
 
 
 def _loses_a_point(pixels: Pixels, box: Box, cells: Cells) -> bool:

@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -36,7 +37,8 @@ def find_marks(pixels: Pixels) -> Marks | None:
         return None
     strokes = _differs(pixels[:, 1:], pixels[:, :-1], (0, 0, 1, 0))
     levels = _differs(pixels[1:], pixels[:-1], (1, 0, 0, 0))
-    _, labels, stats, centres = cv2.connectedComponentsWithStats(strokes | levels)
+    found: Any = cv2.connectedComponentsWithStats(strokes | levels)
+    _, labels, stats, centres = found
     if len(stats) > _MOST_MARKS or not _has_twins(stats, centres):
         return None
     boxes = _corners(stats)
@@ -46,6 +48,12 @@ def find_marks(pixels: Pixels) -> Marks | None:
     for n in np.flatnonzero(_frames(boxes) & ~is_line).tolist():
         x1, y1, x2, y2 = boxes[n]
         is_line[n] = _is_bare((labels[y1:y2, x1:x2] == n + 1).view(np.uint8))
+    for n in np.flatnonzero(
+        (stats[1:, 3] > 4 * stats[1:, 2]) & (stats[1:, 3] > _STRAIGHT)
+    ).tolist():
+        x1, y1, x2, y2 = boxes[n]
+        shaft = strokes[y1 + (x2 - x1) : y2 - (x2 - x1), x1:x2]
+        is_line[n] |= x2 - x1 > _THIN and (shaft == shaft[0]).all()  # A scroll bar.
     boxes = boxes[~is_line]
     boxes[:, 2:] = np.maximum(boxes[:, 2:] - 1, boxes[:, :2] + 1)  # An edge lies past its ink.
     return Marks(strokes, boxes)
@@ -107,7 +115,7 @@ def _is_bare(shape: Pixels) -> bool:
     """Whether it is only straight lines and their corners, with no text or picture attached."""
     straight = np.zeros_like(shape)
     for run in ((1, _STRAIGHT + 1), (_STRAIGHT + 1, 1)):
-        straight |= cv2.morphologyEx(shape, cv2.MORPH_OPEN, np.ones(run, np.uint8))
+        straight |= np.asarray(cv2.morphologyEx(shape, cv2.MORPH_OPEN, np.ones(run, np.uint8)))
     rest = shape - straight
     for outline in cv2.findContours(rest, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)

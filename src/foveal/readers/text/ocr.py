@@ -7,7 +7,6 @@ import numpy as np
 from foveal.evidence import Checkpoint, Detail
 from foveal.geometry import enclosing, grown
 from foveal.readers.text import scripts
-from foveal.readers.text.search import find_lines
 from foveal.readers.text.line import Line, Pixels, Quad, corners, sides
 from foveal.readers.text.models import in_parallel
 from foveal.readers.text.orientation import (
@@ -18,6 +17,7 @@ from foveal.readers.text.orientation import (
 )
 from foveal.readers.text.panes import read_panes
 from foveal.readers.text.recognition import recognise
+from foveal.readers.text.search import find_lines
 from foveal.readers.text.strips import OTHER
 
 

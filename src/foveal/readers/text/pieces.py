@@ -13,12 +13,13 @@ from foveal.evidence import Box, Corners
 from foveal.readers.text.line import Pixels
 from foveal.readers.text.marks import Boxes, Marks, extent, runs
 from foveal.readers.text.plain import SPACE, plain_line
+from foveal.readers.text.zones import around_figures, around_lying_lines
 
 _SMALLEST_LETTER, _SMALLEST_ICON, _LARGEST_ACCENTED = 5, 12, 50
 _STEP_IN_DENSITY = 8.5
+_MOST_PIECES = 2000
 # In line heights. No space between words is as wide as the first.
 _WORD_GAP, _GUTTER = 1.1, 2.5
-_FIGURE_LENGTH, _FIGURE_HEIGHT, _AROUND_A_FIGURE = 5, 3.5, 7
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def cut_into_pieces(marks: Marks) -> list[Piece]:
         return []
     usual = _density(marks.boxes, 0.5)
     pieces = []
-    for boxes in _cut(_with_figures_whole(marks.boxes)):
+    for boxes in _cut_around_zones(marks.boxes):
         x1, y1, x2, y2 = area = extent(boxes)
         if y2 - y1 >= _SMALLEST_LETTER and not _is_empty_box(marks.strokes[y1:y2, x1:x2]):
             density = min(usual, _density(boxes, 0.1)) if usual > 1 else 1
@@ -50,13 +51,18 @@ def _density(boxes: Boxes, rank: float) -> int:
     return int(np.clip(letter // _STEP_IN_DENSITY, 1, 3))
 
 
-def _with_figures_whole(boxes: Boxes) -> Boxes:
-    """Labels around a drawing lie at any angle, so it and all that is near it stay one piece."""
-    line, sides = _line_height(boxes), boxes[:, 2:] - boxes[:, :2]
-    figures = boxes[(sides.max(1) > _FIGURE_LENGTH * line) & (sides[:, 1] > _FIGURE_HEIGHT * line)]
-    zones = figures + np.array([-1, -1, 1, 1]) * round(_AROUND_A_FIGURE * line)
-    x1, y1, x2, y2 = extent(boxes)
-    return np.concatenate([boxes, np.clip(zones, (x1, y1) * 2, (x2, y2) * 2)])
+def _cut_around_zones(boxes: Boxes) -> list[Boxes]:
+    line, (x1, y1, x2, y2) = _line_height(boxes), extent(boxes)
+
+    def cut(*zones: Boxes) -> list[Boxes]:
+        return list(_cut(np.concatenate([boxes, *zones]).clip((x1, y1) * 2, (x2, y2) * 2)))
+
+    figures = around_figures(boxes, line)
+    parts = cut(figures)
+    if len(parts) > _MOST_PIECES:
+        return [boxes]
+    lying = around_lying_lines(np.array([extent(part) for part in parts], np.int32), line)
+    return cut(figures, lying) if len(lying) else parts
 
 
 def _cut(boxes: Boxes) -> Iterator[Boxes]:
@@ -89,8 +95,6 @@ def _bands(boxes: Boxes) -> list[Boxes]:
     spans = [(int(band[0, 1]), int(band[:, 3].max())) for band in bands]
     gaps = [below[0] - above[1] for above, below in itertools.pairwise(spans)]
     heights = [bottom - top for top, bottom in spans]
-    if not gaps or _runs_upwards(boxes, heights, gaps):
-        return [boxes]
     joined = [[bands[0]]]
     for n, gap in enumerate(gaps):
         small, large = sorted(min(height, _LARGEST_ACCENTED) for height in heights[n : n + 2])
@@ -102,13 +106,6 @@ def _bands(boxes: Boxes) -> list[Boxes]:
         else:
             joined.append([bands[n + 1]])
     return [np.concatenate(group) for group in joined]
-
-
-def _runs_upwards(boxes: Boxes, heights: list[int], gaps: list[int]) -> bool:
-    """Whether the bands are the letters of one line that lies on its side."""
-    x1, _, x2, _ = extent(boxes)
-    letter, gap = (sorted(values)[len(values) // 2] for values in (heights, gaps))
-    return len(gaps) > 1 and gap < 0.4 * letter and x2 - x1 < 3 * letter
 
 
 def _apart_from_icons(boxes: Boxes, line: float) -> list[Boxes]:

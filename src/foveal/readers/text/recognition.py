@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.evidence import Box
-from foveal.readers.text.line import Pixels, Quad, corners, sides
+from foveal.readers.text.line import Pixels, Quad, bounds, corners, sides
 from foveal.readers.text.memory import Answer, recall
 from foveal.readers.text.models import recogniser
 
@@ -40,22 +40,35 @@ class Guess:
 
 
 def recognise(pixels: Pixels, quad: Quad) -> Guess:
-    crop = straighten(pixels, quad)
-    ink = _ink_by_column(crop)
-    read: list[tuple[str, float, float]] = []
+    # Measured from its own corner, a line is known again wherever it lies.
+    box, (height, width) = bounds(quad), pixels.shape[:2]
+    x, y = min(max(int(box.x1) - 3, 0), width - 1), min(max(int(box.y1) - 3, 0), height - 1)
+    patch = pixels[y : max(int(box.y2) + 5, y + 1), x : max(int(box.x2) + 5, x + 1)]
+    local = quad - np.array([x, y], np.float32)
+    answer = recall(f"line {local.tolist()}", patch, lambda: _read(straighten(patch, local)))
+    (doubt, unread), *letters = answer.reshape(-1, 2).tolist()
+    read = [(alphabet()[int(index)], score) for index, score in letters]
+    text = " ".join("".join(one for one, _ in read).split())
+    return Guess(
+        quad, text, tuple(score for one, score in read if not one.isspace()), doubt, unread
+    )
+
+
+def _read(crop: Pixels) -> Answer:
+    """Pairs: the doubt and the unread share, then each character's index and score."""
+    ink, letters = _ink_by_column(crop), alphabet()
+    read: list[tuple[int, float, float]] = []
     doubt = 0.0
     for start, end in _parts(ink):
-        answer = recall("line", crop[:, start:end], functools.partial(_read_part, crop[:, start:end]))
-        letters = answer[1:].reshape(-1, 3).tolist()
-        part = [(alphabet()[int(index)], score, start + x) for index, score, x in letters]
-        doubt = max(doubt, float(answer[0]))
-        if read and part and read[-1][0].isascii() and part[0][0].isascii():
-            read.append((" ", 1.0, start))
+        chances = _chances(crop[:, start:end])
+        best = chances.argmax(1)
+        part = [(index, score, start + x) for index, score, x in _decode(chances, best)]
+        doubt = max(doubt, _doubt(chances, best))
+        if read and part and letters[read[-1][0]].isascii() and letters[part[0][0]].isascii():
+            read.append((len(letters) - 1, 1.0, start))
         read += part
-    text = " ".join("".join(one for one, _, _ in read).split())
-    inked = [(score, x) for one, score, x in read if not one.isspace()]
-    unread = _unread(ink, [x for _, x in inked])
-    return Guess(quad, text, tuple(score for score, _ in inked), doubt, unread)
+    unread = _unread(ink, [x for index, _, x in read if not letters[index].isspace()])
+    return np.array([(doubt, unread), *(letter[:2] for letter in read)], np.float32)
 
 
 def straighten(pixels: Pixels, quad: Quad, height: int = HEIGHT) -> Pixels:
@@ -65,13 +78,9 @@ def straighten(pixels: Pixels, quad: Quad, height: int = HEIGHT) -> Pixels:
     # Warping skips pixels when it shrinks, so large text is warped large and then averaged.
     factor = max(round(thickness / height), 1)
     size = (width * factor, height * factor)
-    # Measured from its own corner, a line gives the same crop wherever it lies.
-    x, y = np.clip(quad.min(0).astype(int) - 3, 0, np.array(pixels.shape[1::-1]) - 1).tolist()
-    right, bottom = np.maximum(quad.max(0).astype(int) + 5, (x + 1, y + 1)).tolist()
-    local = quad[:3] - np.array([x + 0.5, y + 0.5], np.float32)
-    warp = cv2.getAffineTransform(corners(Box(0, 0, *size))[:3] - 0.5, local)
+    warp = cv2.getAffineTransform(corners(Box(0, 0, *size))[:3] - 0.5, quad[:3] - 0.5)
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    crop = cv2.warpAffine(pixels[y:bottom, x:right], warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    crop = cv2.warpAffine(pixels, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(cv2.resize(crop, (width, height), interpolation=cv2.INTER_AREA))
 
 
@@ -81,13 +90,6 @@ def alphabet() -> list[str]:
     return ["", *listed.rstrip("\n").split("\n"), " "]
 
 
-def _read_part(crop: Pixels) -> Answer:
-    """The doubt, and then for each character its index in the alphabet, its score and its place."""
-    chances = _chances(crop)
-    best = chances.argmax(1)
-    return np.append(np.float32(_doubt(chances, best)), _decode(chances, best))
-
-
 def _chances(crop: Pixels) -> NDArray[np.float32]:
     width = max(math.ceil(crop.shape[1] / _STEP + 1) * _STEP, _NARROWEST)
     batch = np.zeros((1, 3, HEIGHT, width), np.float32)
@@ -95,11 +97,14 @@ def _chances(crop: Pixels) -> NDArray[np.float32]:
     return np.asarray(recogniser().run(None, {"x": batch})[0][0])
 
 
-def _decode(chances: NDArray[np.float32], best: NDArray[np.intp]) -> Answer:
+def _decode(chances: NDArray[np.float32], best: NDArray[np.intp]) -> list[tuple[int, float, float]]:
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     scores = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
-    letters = np.stack([best[starts], scores, (starts + 0.5) * _STEP], axis=1)
-    return np.asarray(letters[best[starts] > 0], np.float32)
+    return [
+        (int(best[step]), float(score), (step + 0.5) * _STEP)
+        for step, score in zip(starts.tolist(), scores, strict=True)
+        if best[step]
+    ]
 
 
 def _doubt(chances: NDArray[np.float32], best: NDArray[np.intp]) -> float:

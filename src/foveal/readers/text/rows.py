@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 
+from foveal.readers.text.cells import Cells
 from foveal.readers.text.grid import Grid
 
 _SHORTEST_STEP, _USUAL_STEP, _LONGEST_STEP = 1.4, 2.25, 3.4  # in pitches
@@ -13,7 +14,7 @@ def find_rows(grid: Grid) -> tuple[list[float], float]:
     """The middle of every row from the grid's first line to its last, and the usual step."""
     seen: list[float] = []
     # Letters and digits show a row's height best; a rule or an underline could lie anywhere.
-    for cells in sorted(grid.members.values(), key=lambda c: -np.char.isalnum(c.characters).sum()):
+    for cells in sorted(grid.members.values(), key=lambda cells: -_letters(cells)):
         if all(abs(cells.middle - middle) > _SHORTEST_STEP * grid.pitch for middle in seen):
             seen.append(cells.middle)
     seen.sort()
@@ -26,6 +27,10 @@ def find_rows(grid: Grid) -> tuple[list[float], float]:
             rows += np.linspace(above, below, round(steps) + 1)[1:-1].tolist()
         rows.append(below)
     return rows, step
+
+
+def _letters(cells: Cells) -> int:
+    return sum(map(str.isalnum, cells.characters.tolist()))
 
 
 def _step(gaps: list[float], pitch: float) -> float:

@@ -2,7 +2,6 @@
 
 import math
 
-import cv2
 import numpy as np
 
 from foveal.evidence import Box, Checkpoint, Detail
@@ -57,10 +56,13 @@ def _search(pixels: Pixels, piece: Piece, detail: Detail, checkpoint: Checkpoint
 
     def ask() -> Quad:
         rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
-        alone = cv2.copyMakeBorder(patch, *[margin] * 4, 0, value=np.median(rim, 0).tolist())
+        alone = np.full(
+            np.add(patch.shape, (2 * margin, 2 * margin, 0)), np.median(rim, 0), np.uint8
+        )
+        alone[margin:-margin, margin:-margin] = patch
         if _is_small(piece):
-            return np.array(detect_at(np.asarray(alone), scale))
-        return np.array(detect_lines(np.asarray(alone), detail, checkpoint))
+            return np.array(detect_at(alone, scale))
+        return np.array(detect_lines(alone, detail, checkpoint))
 
     quads = recall(f"lines {scale} {margin} {detail}", patch, ask).reshape(-1, 4, 2)
     # Eighths add to whole pixels without rounding, so a line is cut alike wherever it lies.

@@ -1,0 +1,69 @@
+"""Cutting a screenshot into pieces loses no text."""
+
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw
+
+import foveal
+from foveal.readers.text.marks import Marks, find_marks
+from foveal.readers.text.pieces import cut_into_pieces
+from tests.drawing import SANS, draw_text, font
+
+PAGE = "\n".join(["Delivery of the parcel is delayed", "Please update the address"] * 3)
+marks = st.tuples(*[st.integers(0, 300)] * 2, st.integers(1, 9), st.integers(5, 11))
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(marks, min_size=1, max_size=60))
+def test_every_mark_lies_in_exactly_one_piece(found):
+    boxes = np.array([(x, y, x + across, y + down) for x, y, across, down in found], np.int32)
+    pieces = cut_into_pieces(Marks(np.ones((320, 320), np.uint8), boxes))
+    for x1, y1, x2, y2 in boxes:
+        areas = [piece.area for piece in pieces]
+        assert sum(a <= x1 and b <= y1 and x2 <= c and y2 <= d for a, b, c, d in areas) == 1
+
+
+def test_lines_of_prose_need_no_detector():
+    pieces = cut_into_pieces(find_marks(np.asarray(draw_text(PAGE, size=15))))
+    assert [bool(piece.line) for piece in pieces] == [True] * 6
+
+
+def test_a_noisy_scan_is_searched_whole():
+    pixels = np.asarray(draw_text(PAGE, size=15, paper="#eeeeee")).astype(int)
+    noise = np.random.default_rng(0).integers(-4, 5, (*pixels.shape[:2], 1))
+    assert find_marks((pixels + noise).clip(0, 255).astype(np.uint8)) is None
+
+
+def page_with(draw):
+    image = Image.new("RGB", (700, 420), "white")
+    image.paste(draw_text(PAGE, size=15))
+    draw(ImageDraw.Draw(image))
+    return foveal.analyze(image, mode="ocr").to_text()
+
+
+def test_a_number_that_a_rule_runs_through_is_read_whole():
+    def draw(pen):
+        pen.rectangle((20, 260, 680, 400), outline="#bbbbbb")
+        pen.line((310, 260, 310, 400), "#bbbbbb")
+        pen.text((300, 320), "24.6", "black", font(SANS, 15))
+
+    assert "24.6" in page_with(draw)
+
+
+def test_huge_straight_letters_are_not_taken_for_frames():
+    assert "HELL" in page_with(lambda pen: pen.text((60, 200), "HELL", "black", font(SANS, 200)))
+
+
+@pytest.mark.parametrize("size", [14, 24])
+def test_an_empty_checkbox_is_no_zero(size):
+    def draw(pen):
+        for row in range(3):
+            top = 260 + 45 * row
+            pen.rounded_rectangle((30, top, 30 + size, top + size), 3, outline="#555555")
+            pen.text((120, top), f"Order {random.Random(row).randint(100, 999)}", 0, font(SANS, 15))
+
+    assert all(line.startswith("Order") for line in page_with(draw).split("\n\n")[-3:])
