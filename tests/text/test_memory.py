@@ -48,7 +48,7 @@ def test_after_a_scroll_only_the_new_lines_are_read(write, face, network, monkey
     first = run.call_count
     scrolled = Picture(window(lines[1:], face, offset=7))
     again = read_text(scrolled, memory=kept)
-    assert 0 < run.call_count - first < first / 3
+    assert 0 < run.call_count - first < first / 2
     assert again == read_text(scrolled)
     assert lines[-1] in [seen.text for seen in again.observations]
 

@@ -14,7 +14,7 @@ def around_figures(marks: Boxes, line: float) -> Boxes:
     """Each drawing or photo, with room for its labels."""
     sides = marks[:, 2:] - marks[:, :2]
     figures = marks[(sides.max(1) > _FIGURE_LENGTH * line) & (sides[:, 1] > _FIGURE_HEIGHT * line)]
-    return figures + np.array([-1, -1, 1, 1], np.int32) * round(_AROUND_A_FIGURE * line)
+    return np.asarray(figures + np.array([-1, -1, 1, 1], np.int32) * round(_AROUND_A_FIGURE * line))
 
 
 def around_lying_lines(pieces: Boxes, line: float) -> Boxes:
@@ -27,4 +27,4 @@ def around_lying_lines(pieces: Boxes, line: float) -> Boxes:
     is_close = gaps <= np.clip(0.25 * np.minimum(x2 - x1, (x2 - x1)[:, None]), 2, 0.3 * line)
     is_tall = y2 - y1 > np.maximum(2 * (x2 - x1), 1.7 * line)
     lying = narrow[(is_stacked & is_close).any(1) | is_tall]
-    return lying + np.array([0, -2, 0, 2], np.int32) * (lying[:, 2:3] - lying[:, :1])
+    return np.asarray(lying + np.array([0, -2, 0, 2], np.int32) * (lying[:, 2:3] - lying[:, :1]))
