@@ -1,0 +1,96 @@
+"""Cuts OCR's lines into phrases: the labels as the screen sets them."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from foveal.evidence import Box, Observation
+from foveal.geometry import enclosing, intersection
+from foveal.readers.pixels.controls.parts import Control, Glyph, Layer, Phrase, outside
+from foveal.readers.pixels.controls.screen import Screen
+from foveal.readers.pixels.scene import box_of
+
+_WIDE_GAP = 0.8  # Of the height of the line's ink.
+_LOOKALIKES = set("OoQ0DCVvXx")
+_NARROW, _WIDE = set("iljtfrI.,:;'!|()"), set("mwMW@")
+
+
+def find_phrases(screen: Screen, glyphs: Layer[Glyph], shapes: Sequence[Control]) -> Layer[Phrase]:
+    """`shapes` are the marks and icons, which OCR may have read as letters."""
+    words = Layer(outside(glyphs, (shape.box for shape in shapes)))
+    drawn = Layer(shapes)
+    found = []
+    for text in screen.scene.texts:
+        screen.scene.checkpoint()
+        line = screen.shrunk(box_of(text))
+        core = Box(line.x1, line.y1 + line.height / 5, line.x2, line.y2 - line.height / 5)
+        inks = [intersection(word.box, line) for word in words.within(core)]
+        others = [shape.box for shape in drawn.within(line)]
+        if inks or (len(text.text) > 2 * len(others) + 1):
+            found += _split(text, _runs(inks) or [core], others)
+    return Layer(found)
+
+
+def _runs(inks: list[Box]) -> list[Box]:
+    runs: list[Box] = []
+    height = max((ink.height for ink in inks), default=0)
+    for ink in sorted(inks):
+        if runs and ink.x1 - runs[-1].x2 < _WIDE_GAP * height:
+            runs[-1] = enclosing([runs[-1], ink])
+        else:
+            runs.append(ink)
+    return runs
+
+
+def _split(line: Observation, runs: list[Box], shapes: list[Box]) -> list[Phrase]:
+    monospaced = bool(line.place and line.place.column is not None)
+    if monospaced and not shapes:
+        runs = [enclosing(runs)]
+    found = []
+    pieces = share_out(line.text, [run.width for run in runs])
+    for run, piece in zip(runs, pieces, strict=True):
+        text = piece
+        if any(shape.x1 < run.x2 for shape in shapes):
+            text = _without_stray(text)
+        if any(shape.x2 > run.x2 for shape in shapes):
+            text = _without_stray(text[::-1])[::-1]
+        if text:
+            found.append(Phrase(run, text, line.safe_to_copy and len(runs) == 1, monospaced))
+    return found
+
+
+def share_out(text: str, widths: Sequence[float]) -> list[str]:
+    """Cut text into pieces of about these widths, at spaces where there are any near."""
+    ends = list(accumulate(map(_width, text), initial=0.0))
+    pieces, start = [], 0
+    for index, width in enumerate(widths[:-1]):
+        expected = ends[start] + (ends[-1] - ends[start]) * width / sum(widths[index:])
+        cuts = range(start, len(text) + 1)
+        stop = min((abs(ends[cut] - expected) + _cost(text, cut), cut) for cut in cuts)[1]
+        pieces.append(text[start:stop].strip())
+        start = stop
+    return [*pieces, text[start:].strip()]
+
+
+def _width(letter: str) -> float:
+    if ord(letter) > 0x2E7F:
+        return 1.8
+    return 0.5 if letter in _NARROW or letter == " " else 1.5 if letter in _WIDE else 1
+
+
+def _cost(text: str, cut: int) -> float:
+    """How unlikely a phrase is to start here, in letters' widths."""
+    before, after = text[cut - 1 : cut], text[cut : cut + 1]
+    if before == " ":
+        return 0
+    return 1 if (before.islower() and after.isupper()) or not after.isascii() else 4
+
+
+def _without_stray(text: str) -> str:
+    """Drops what OCR made of the icon at the start."""
+    first, rest = text[:1], text[1:]
+    is_foreign = not first.isascii() and not (first.isalpha() and ord(first) < 0x2000)
+    if rest[:1] == " " and (first in _LOOKALIKES or not (first.isascii() and first.isalnum())):
+        return rest.strip()
+    if is_foreign and (rest.isascii() or not first.isalpha()):
+        return rest.strip()
+    return text
