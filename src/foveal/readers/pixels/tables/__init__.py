@@ -1,8 +1,5 @@
-"""Tables."""
+"""Tables, ruled or not: from the scene's text and the edges around it to rows of cells."""
 
-from foveal.evidence import Reading
-from foveal.readers.pixels.scene import Scene
+from foveal.readers.pixels.tables.reader import read_tables
 
-
-def read_tables(scene: Scene, asked: bool) -> Reading:
-    return Reading()
+__all__ = ["read_tables"]

@@ -1,0 +1,138 @@
+"""Text as a table sees it: pieces that lie in one cell each, and the lines that they form."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+
+from foveal.evidence import Box, Confidence, Observation
+from foveal.geometry import enclosing
+from foveal.readers.pixels.scene import box_of
+from foveal.readers.pixels.tables.rules import Rule, Rules
+
+_BARS = "|│┃║"
+_DRAWN_RULE = re.compile(r"(?=.*[-─━═=]{3})[-=+:| \u2500-\u257f\ufffd]{4,}")
+_CELL_TEXT = re.compile(rf"[^\s{_BARS}]+(?: [^\s{_BARS}]+)*")
+_LEADER = re.compile(r"(?: ?[.…·]){5,} ?")
+_FIGURE = re.compile(r"[^\w(\[]{0,3}\d[\d\W]*(?:[^\W\d]{1,3}\W*)?")
+_OCR_MARGIN = 0.14
+"""OCR leaves this share of a box's height free on every side of the letters."""
+_EM_PER_PITCH = 1.66
+_SAME_LINE = 0.42
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    text: str
+    box: Box
+    """About one em high, whatever read it."""
+    confidence: Confidence
+    monospaced: bool = False
+    from_pdf: bool = False
+
+    @property
+    def x(self) -> float:
+        return (self.box.x1 + self.box.x2) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.box.y1 + self.box.y2) / 2
+
+    @property
+    def is_figure(self) -> bool:
+        """A number, perhaps with a sign, a unit or a range: something that never wraps."""
+        return bool(_FIGURE.fullmatch(self.text))
+
+    def part(self, start: int, end: int) -> "Piece":
+        """Some of its characters, taken to be equally wide."""
+        left, pitch = self.box.x1, self.box.width / len(self.text)
+        box = self.box._replace(x1=left + start * pitch, x2=left + end * pitch)
+        return replace(self, text=self.text[start:end], box=box)
+
+
+Line = list[Piece]
+
+
+def to_pieces(texts: Sequence[Observation]) -> tuple[list[Piece], Rules]:
+    """The pieces, and the rules that are drawn with characters."""
+    pieces, drawn = [], Rules([], [])
+    for text in texts:
+        box = box_of(text)
+        if not (box.area and text.text.strip()):
+            continue
+        whole = _piece(text)
+        if _DRAWN_RULE.fullmatch(text.text):
+            drawn.level.append(Rule(whole.y, box.x1, box.x2))
+        elif whole.monospaced or text.text == "|" or "│" in text.text:
+            plain = _LEADER.sub(lambda dots: " " * len(dots[0]), text.text)
+            pieces += [whole.part(*found.span()) for found in _CELL_TEXT.finditer(plain)]
+            reach = 0.8 * whole.box.height
+            drawn.upright.extend(
+                Rule(whole.part(*bar.span()).x, whole.y - reach, whole.y + reach)
+                for bar in re.finditer(f"[{_BARS}]", text.text)
+            )
+        else:
+            pieces += _without_leader(whole)
+    return pieces, drawn
+
+
+def to_lines(pieces: Iterable[Piece]) -> list[Line]:
+    """From the top, each from the left."""
+    lines: list[Line] = []
+    for piece in sorted(pieces, key=lambda piece: piece.y):
+        middle = lines[-1][len(lines[-1]) // 2] if lines else None
+        if middle and piece.y - middle.y < _SAME_LINE * max(piece.box.height, middle.box.height):
+            lines[-1].append(piece)
+        else:
+            lines.append([piece])
+    return [sorted(line, key=lambda piece: piece.box.x1) for line in lines]
+
+
+def flat(lines: Iterable[Line]) -> list[Piece]:
+    return [piece for line in lines for piece in line]
+
+
+def middle_of(line: Line) -> float:
+    return sum(piece.y for piece in line) / len(line)
+
+
+def extent_of(pieces: Iterable[Piece]) -> Box:
+    return enclosing(piece.box for piece in pieces)
+
+
+def em_of(pieces: Iterable[Piece]) -> float:
+    return median(piece.box.height for piece in pieces)
+
+
+def are_aligned(a: Piece, b: Piece) -> bool:
+    """By their left edges, right edges or centres."""
+    offset = min(abs(a.box.x1 - b.box.x1), abs(a.box.x2 - b.box.x2), abs(a.x - b.x))
+    return offset < 0.5 * a.box.height
+
+
+def _piece(text: Observation) -> Piece:
+    box, from_pdf = box_of(text), text.source == "pdf"
+    monospaced = text.place is not None and text.place.column is not None
+    if from_pdf:
+        across = down = 0.0
+    elif monospaced:
+        across, down = 0, max(box.height - _EM_PER_PITCH * box.width / len(text.text), 0) / 2
+    else:
+        across, down = _OCR_MARGIN * min(box.width, box.height), _OCR_MARGIN * box.height
+    core = Box(box.x1 + across, box.y1 + down, box.x2 - across, box.y2 - down)
+    return Piece(text.text, core, text.confidence, monospaced, from_pdf)
+
+
+def _without_leader(piece: Piece) -> list[Piece]:
+    """The dots that lead the eye to the next column belong to neither."""
+    dots = _LEADER.search(piece.text)
+    if not dots:
+        return [piece]
+    before, after = piece.text[: dots.start()], piece.text[dots.end() :]
+    x1, y1, x2, y2 = piece.box
+    letter = min(0.5 * piece.box.height, piece.box.width / len(piece.text) * 1.5)
+    parts = [
+        (before, Box(x1, y1, x1 + letter * len(before), y2)),
+        (after, Box(x2 - letter * len(after), y1, x2, y2)),
+    ]
+    return [replace(piece, text=text, box=box) for text, box in parts if text]

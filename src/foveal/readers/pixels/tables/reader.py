@@ -1,0 +1,123 @@
+"""The steps from a scene to its tables."""
+
+from collections.abc import Iterator, Sequence
+
+from foveal.evidence import Box, Confidence, Observation, Reading
+from foveal.geometry import clamp, grown, whole_pixels
+from foveal.readers.pixels.scene import Scene
+from foveal.readers.pixels.tables.captions import find_caption
+from foveal.readers.pixels.tables.cells import Cell, find_cells
+from foveal.readers.pixels.tables.columns import find_columns
+from foveal.readers.pixels.tables.judging import could_be_table, is_surely_table
+from foveal.readers.pixels.tables.layout import Layout
+from foveal.readers.pixels.tables.levelling import Levelled, level, quarter_turns
+from foveal.readers.pixels.tables.missed import Search
+from foveal.readers.pixels.tables.pieces import Line, Piece, em_of, extent_of, to_lines, to_pieces
+from foveal.readers.pixels.tables.regions import find_runs
+from foveal.readers.pixels.tables.rules import Rules, find_rules
+from foveal.readers.pixels.tables.splitting import split_cells
+
+_READS_WHEN_ASKED, _READS_OTHERWISE = 300, 20
+_FAINTEST_DRAWN, _FAINTEST_PRINTED = 4, 14
+_MARGIN = 4
+_NONE_FOUND = (
+    "No table was found: no text stands in two or more rows and columns. If there is one,"
+    " give its region, or a sharper image."
+)
+
+
+def read_tables(scene: Scene, asked: bool) -> Reading:
+    reading = Reading()
+    turns = quarter_turns(scene)
+    if asked or turns or _has_rows(scene):
+        _read_into(reading, level(scene, turns), asked)
+    if asked and not reading.observations:
+        reading.uncertainties.append(_NONE_FOUND)
+    return reading
+
+
+def _has_rows(scene: Scene) -> bool:
+    return sum(len(line) > 1 for line in to_lines(to_pieces(scene.texts)[0])) > 1
+
+
+def _read_into(reading: Reading, levelled: Levelled, asked: bool) -> None:
+    scene = levelled.scene
+    pieces, drawn = to_pieces(scene.texts)
+    if len(pieces) < 3:
+        return
+    rules = _rules(scene, pieces, drawn)
+    search = Search(scene, _READS_WHEN_ASKED if asked else _READS_OTHERWISE)
+    found = list(_judged(scene, pieces, rules, asked))
+    # Beside a real table, a few words that happen to line up are not wanted.
+    least = max((len(layout.pieces) for layout, _, sure in found if sure), default=0) / 2
+    for layout, caption, sure in sorted(found, key=lambda table: table[0].area[1::-1]):
+        if not sure and len(layout.pieces) < least:
+            continue
+        layout = _laid_out(split_cells(scene, layout.lines, rules), rules)
+        unread = search.unread
+        if not all(piece.from_pdf or piece.monospaced for piece in layout.pieces):
+            layout = Layout(search.completed(layout), layout.columns, rules)
+        cells, unread = find_cells(layout), search.unread - unread
+        if not could_be_table(layout, cells):
+            continue
+        box = levelled.restore(grown(layout.area, 0.4 * layout.em))
+        confidence = _confidence(layout, cells, unread) if sure else "low"
+        reading.observations.append(_observation(cells, caption, box, confidence))
+    if search.unread and reading.observations:
+        reading.uncertainties.append(
+            f"Table cells that hold a mark or an icon but no readable text ({search.unread}) are"
+            " given as empty. Ask for the table's region to look closer."
+        )
+
+
+def _rules(scene: Scene, pieces: Sequence[Piece], drawn: Rules) -> Rules:
+    em = em_of(pieces)
+    area = clamp(grown(extent_of(pieces), _MARGIN * em), *scene.picture.image.size)
+    contrast = _FAINTEST_DRAWN if scene.look == "drawn" else _FAINTEST_PRINTED
+    return find_rules(scene.grey, area, [p.box for p in pieces], em, contrast).joined(drawn, em)
+
+
+def _judged(
+    scene: Scene, pieces: Sequence[Piece], rules: Rules, asked: bool
+) -> Iterator[tuple[Layout, str, bool]]:
+    """Each table with its caption, and whether it is surely one. No pixels are read again yet."""
+    for lines in find_runs(pieces, rules, scene.checkpoint):
+        layout = _laid_out(lines, rules)
+        cells, caption = find_cells(layout), find_caption(layout, pieces)
+        sure = is_surely_table(layout, cells, bool(caption))
+        if sure or (asked and could_be_table(layout, cells)):
+            yield layout, caption, sure
+
+
+def _laid_out(lines: list[Line], rules: Rules) -> Layout:
+    return Layout(lines, find_columns(lines, rules), rules)
+
+
+def _confidence(layout: Layout, cells: Sequence[Cell], unread: int) -> Confidence:
+    """High needs safe text, and rows that were not guessed: one line each, or ruled off."""
+    ratings = [piece.confidence for piece in layout.pieces]
+    if ratings.count("low") > 0.2 * len(ratings):
+        return "low"
+    height = max(cell.rows.stop for cell in cells)
+    is_ruled = sum(map(bool, layout.ruled)) == height - 1
+    is_plain = height == len(layout.lines) and all(len(line) > 1 for line in layout.lines)
+    is_merged = any(len(cell.columns) > 1 for cell in cells) and layout.walled_share < 1
+    is_certain = (is_ruled or is_plain) and not is_merged and not unread
+    return "high" if is_certain and set(ratings) == {"high"} else "medium"
+
+
+def _observation(cells: Sequence[Cell], caption: str, box: Box, sure: Confidence) -> Observation:
+    height = max(cell.rows.stop for cell in cells)
+    grid = [[""] * max(cell.columns.stop for cell in cells) for _ in range(height)]
+    for cell in cells:
+        grid[cell.rows.start][cell.columns.start] = cell.text
+    spans = [(c.rows.start, c.columns.start, len(c.rows), len(c.columns)) for c in cells]
+    return Observation(
+        kind="table",
+        text=caption,
+        confidence=sure,
+        source="pixels",
+        pixel_box=whole_pixels(box),
+        rows=tuple(map(tuple, grid)),
+        spans=tuple(sorted(span for span in spans if span[2:] != (1, 1))),
+    )

@@ -1,0 +1,120 @@
+"""Finds the runs of lines that may be tables, and frees each of what merely stands beside it."""
+
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+
+from foveal.evidence import Checkpoint
+from foveal.readers.pixels.tables.columns import Gutter, find_columns
+from foveal.readers.pixels.tables.pieces import Line, Piece, em_of, extent_of, flat, to_lines
+from foveal.readers.pixels.tables.rules import Rules
+from foveal.readers.pixels.tables.runs import Run, rank_seeds
+
+_PASSES, _MOST_CUTS, _LINES_AROUND = 3, 4, 12
+_IN_STEP = 0.3
+_PROSE_WIDTH = 12
+
+
+def find_runs(
+    pieces: Sequence[Piece], rules: Rules, checkpoint: Checkpoint
+) -> Iterator[list[Line]]:
+    """No piece is in two runs. What was cut from the side of one gets a later pass."""
+    free = list(pieces)
+    for _ in range(_PASSES):
+        lines, taken, was_cut = to_lines(free), set[Piece](), False
+        for seed in rank_seeds(lines):
+            checkpoint()
+            if len(lines[seed]) < 2:
+                continue
+            run = Run(lines, seed, rules)
+            start, end = max(run.first - _LINES_AROUND, 0), run.last + 1 + _LINES_AROUND
+            found = _narrowed(run.lines, flat(lines[start:end]), rules)
+            was_cut |= found != run.lines
+            taken.update(flat(found))
+            lines[run.first : run.last + 1] = [[] for _ in run.lines]
+            lines[start:end] = [[p for p in line if p not in taken] for line in lines[start:end]]
+            if len(found) > 1:
+                yield found
+        free = [piece for piece in free if piece not in taken]
+        if not was_cut:
+            return
+
+
+def _narrowed(run: list[Line], around: list[Piece], rules: Rules) -> list[Line]:
+    """The run, grown again on the fuller side of each gutter that parts it from something else."""
+    for _ in range(_MOST_CUTS):
+        gutter = _border(run, rules) if len(run) > 1 else None
+        if not gutter:
+            break
+        own = set(flat(run))
+        before = [piece for piece in around if piece.box.x1 < gutter.left]
+        after = [piece for piece in around if piece.box.x2 > gutter.right]
+        sides = [(side, to_lines(own.intersection(side))) for side in (before, after)]
+        around, kept = max(sides, key=lambda side: sum(len(line) - 1 for line in side[1]))
+        lines = to_lines(around)
+        seeds = (seed for seed in rank_seeds(lines) if own.intersection(lines[seed]))
+        if (seed := next(seeds, None)) is None:
+            return [flat(kept)]
+        run = Run(lines, seed, rules).lines
+    return run
+
+
+def _border(run: list[Line], rules: Rules) -> Gutter | None:
+    columns, pieces = find_columns(run, rules), flat(run)
+    area, em = extent_of(pieces), em_of(pieces)
+    stacks: list[list[Piece]] = [[] for _ in range(len(columns))]
+    for piece in pieces:
+        if len(place := columns.of(piece)) == 1:
+            stacks[place[0]].append(piece)
+    if not all(stacks):
+        return None
+    centres = [median(piece.x for piece in stack) for stack in stacks]
+    # Each rule as the columns that it runs over.
+    ruled = [
+        range(bisect(centres, rule.start), bisect(centres, rule.end))
+        for rule in rules.level_between(area.y1 - 1.5 * em, area.y2 + 1.5 * em)
+    ]
+    for number, gutter in enumerate(columns.gutters, 1):
+        bridges = sum(number - 1 in rule and number in rule for rule in ruled)
+        stops = sum(len(rule) > 1 and number in (rule.start, rule.stop) for rule in ruled)
+        if bridges >= max(stops / 3, 2):
+            continue
+        before, after = flat(stacks[:number]), flat(stacks[number:])
+        overshoots = any(wall.end - wall.start > area.height + 6 * em for wall in gutter.walls)
+        if (
+            stops >= bridges + 2
+            or (overshoots and not bridges)
+            or not _are_in_step(before, after, em)
+            or (number == 1 and _is_prose(before, after, em))
+            or (number == len(stacks) - 1 and _is_prose(after, before, em))
+        ):
+            return gutter
+    return None
+
+
+def _are_in_step(one: list[Piece], other: list[Piece], em: float) -> bool:
+    """Whether the side with fewer lines has them level with the other's lines or wrapped cells."""
+    few, many = sorted(([line[0].y for line in to_lines(side)] for side in (one, other)), key=len)
+    levels = sorted(many + [(a + b) / 2 for a, b in pairwise(many) if b - a < 1.5 * em])
+    return sum(_is_near(levels, y, _IN_STEP * em) for y in few) >= 0.6 * len(few)
+
+
+def _is_prose(column: list[Piece], rest: list[Piece], em: float) -> bool:
+    """Prose runs on where the rows beside it begin; a column of descriptions begins anew."""
+    width, levels = extent_of(column).width, sorted(piece.y for piece in rest)
+    beside = [pair for pair in pairwise(column) if _is_near(levels, pair[1].y, em / 2)]
+    flowing = sum(
+        above.box.width > 0.85 * width
+        and piece.y - above.y < 2 * em
+        and not piece.text[0].isupper()
+        for above, piece in beside
+    )
+    worded = median(
+        max(p.text.count(" "), len(p.text) * (not p.text.isascii()) / 3) for p in column
+    )
+    return width > _PROSE_WIDTH * em and worded >= 4 and flowing > 0.45 * len(beside)
+
+
+def _is_near(levels: list[float], y: float, reach: float) -> bool:
+    return bisect(levels, y + reach) > bisect(levels, y - reach)

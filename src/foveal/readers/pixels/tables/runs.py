@@ -1,0 +1,192 @@
+"""Grows a run of lines that keep to the same columns, up and down from one of them."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from foveal.readers.pixels.tables.pieces import (
+    Line,
+    Piece,
+    are_aligned,
+    em_of,
+    extent_of,
+    flat,
+    middle_of,
+)
+from foveal.readers.pixels.tables.rules import Rules
+
+CAPTION = re.compile(
+    r"(?:table|tab\.|exhibit|tabelle|tableau|tabla|tabela|表)\s*[A-Z]{0,3}[-.]?[\dIVX]", re.I
+)
+_LOOK_AROUND = 4
+_MOST_LOOSE_LINES, _MOST_CROSSING_LINES, _MOST_HEADING_LINES = 14, 2, 8
+# Distances between the middles of lines, in ems.
+_FARTHEST, _WRAPPED = 4.6, 1.75
+
+
+def rank_seeds(lines: Sequence[Line]) -> list[int]:
+    """The lines with two or more pieces in line with those of a line nearby, the best first."""
+
+    def support(number: int) -> int:
+        line = lines[number]
+        if len(line) < 2:
+            return 0
+        near = [other for other in lines[number + 1 :][: _LOOK_AROUND * 3] if len(other) > 1]
+        counts = [_count_aligned(line, other) for other in near[:_LOOK_AROUND]]
+        return sum(count for count in counts if count > 1)
+
+    supports = {number: support(number) for number in range(len(lines))}
+    return sorted(filter(supports.__getitem__, supports), key=lambda number: -supports[number])
+
+
+def _count_aligned(line: Line, other: Line) -> int:
+    count = position = 0
+    for piece in line:
+        while position < len(other) - 1 and other[position].box.x2 < piece.box.x1:
+            position += 1
+        count += are_aligned(piece, other[position])
+    return count
+
+
+class Run:
+    """`first` and `last` are among `lines`, of which an empty one cannot be passed."""
+
+    def __init__(self, lines: Sequence[Line], seed: int, rules: Rules) -> None:
+        self._lines, self._rules, self._em = lines, rules, em_of(lines[seed])
+        self._columns = [[piece] for piece in lines[seed]]
+        self._spans = [(piece.box.x1, piece.box.x2) for piece in lines[seed]]
+        self._steps: list[float] = []
+        self.first = self.last = seed
+        self.last = self._grow(seed, 1)
+        self.first = self._grow(seed, -1)
+        self.last = self._with_loose_lines(self.last, 1)
+        self.first = self._with_loose_lines(self._with_headings(self.first), -1)
+
+    @property
+    def lines(self) -> list[Line]:
+        return list(self._lines[self.first : self.last + 1])
+
+    def _grow(self, end: int, way: int) -> int:
+        number, crossing, widest = end, 0, 0.0
+        while self._follows(number, way) and abs(number - end) <= _MOST_LOOSE_LINES:
+            step, number = self._step(number, way), number + way
+            line, widest = self._lines[number], max(widest, step)
+            walled = self._is_walled(end, number)
+            usual = max(self._steps[-8:], default=_FARTHEST * self._em / 1.3)
+            if not walled and step > max(_FARTHEST * self._em, 1.3 * usual):
+                break
+            interrupted = crossing > 0 or widest > max(1.6 * usual, 2.5 * self._em)
+            if (walled and len(line) > 1) or self._fits(line, interrupted):
+                self._take(line)
+                self._steps.append(step)
+                end, crossing, widest = number, 0, 0
+            elif self._crossed(line):
+                crossing += 1
+                if crossing > _MOST_CROSSING_LINES or (crossing > 1 and self._is_prose(line)):
+                    break
+        return end
+
+    def _fits(self, line: Line, interrupted: bool) -> bool:
+        hits = {p: under[0] for p in line if len(under := self._under(p)) == 1}
+        aligned = {
+            column
+            for piece, column in hits.items()
+            if any(are_aligned(piece, other) for other in self._columns[column][-6:])
+        }
+        if interrupted:
+            return len(aligned) >= max(0.75 * len(line), 0.6 * len(self._spans), 2)
+        if 2 * self._crossed(line) > len(self._spans) - 1:
+            return False
+        return len(set(hits.values())) >= 2 and (bool(aligned) or len(line) == len(self._spans))
+
+    def _take(self, line: Line) -> None:
+        for piece in line:
+            under = self._under(piece)
+            if len(under) == 1:
+                left, right = self._spans[under[0]]
+                self._spans[under[0]] = min(left, piece.box.x1), max(right, piece.box.x2)
+                self._columns[under[0]].append(piece)
+            elif not under:
+                self._spans.append((piece.box.x1, piece.box.x2))
+                self._columns.append([piece])
+
+    def _with_headings(self, first: int) -> int:
+        """Headings over several columns fit none. A rule above them, or under each, tells them."""
+        number, left = first, min(self._spans)[1]
+        while self._follows(number, -1) and first - number < _MOST_HEADING_LINES:
+            line = self._lines[number - 1]
+            beside_stub = line[0].box.x1 > left
+            if self._step(number, -1) > 3 * self._em or not (beside_stub or len(line) > 1):
+                if self._crossed(line) or not self._is_ruled(number - 1, -1):
+                    break
+            number -= 1
+            closed = self._is_ruled(number, 1)
+            if len(line) == 1 and closed and not self._is_walled(first, number):
+                break
+            spanning = beside_stub and len(line) > 1 and self._crossed(line) >= len(line)
+            if self._is_ruled(number, -1) or self._is_walled(first, number) or spanning:
+                first = number
+        return first
+
+    def _with_loose_lines(self, end: int, way: int) -> int:
+        """The rest of a wrapped cell, and rows with a single cell that rules still enclose."""
+        number = end
+        while self._follows(number, way) and abs(number - end) < _MOST_LOOSE_LINES:
+            line, step = self._lines[number + way], self._step(number, way)
+            walled = self._is_walled(end, number + way)
+            if not walled and (self._crossed(line) or not all(map(self._under, line))):
+                break
+            ruled_off = self._is_ruled(number, way)
+            if not walled and (ruled_off or step > _FARTHEST * self._em):
+                break
+            number += way
+            beside_stub = line[0].box.x1 > min(self._spans)[1]
+            wraps = beside_stub or (way > 0 and line[0].text[0].islower())
+            tight = number == end + way and step < _WRAPPED * self._em
+            if walled or (tight and wraps) or self._is_ruled(number, way):
+                end = number
+        return end
+
+    def _follows(self, number: int, way: int) -> bool:
+        line = self._lines[number + way] if 0 <= number + way < len(self._lines) else []
+        return bool(line) and not (len(line) < 3 and CAPTION.match(line[0].text))
+
+    def _step(self, number: int, way: int) -> float:
+        return abs(middle_of(self._lines[number + way]) - middle_of(self._lines[number]))
+
+    def _under(self, piece: Piece) -> list[int]:
+        x1, _, x2, _ = piece.box
+        return [n for n, (left, right) in enumerate(self._spans) if left < x2 and x1 < right]
+
+    def _crossed(self, line: Line) -> int:
+        return sum(max(len(self._under(piece)) - 1, 0) for piece in line)
+
+    def _is_prose(self, line: Line) -> bool:
+        return any(len(self._under(piece)) > 1 and len(piece.text) > 30 for piece in line)
+
+    def _is_walled(self, inside: int, number: int) -> bool:
+        """Whether a rule between two columns runs on from a line of the run to this one."""
+        top, bottom = sorted(middle_of(self._lines[n]) for n in (inside, number))
+        return any(
+            rule.covers(top, bottom) and self._is_crossed(rule.at, top, bottom)
+            for (_, left), (right, _) in pairwise(sorted(self._spans))
+            for rule in self._rules.upright_between(left, right)
+        )
+
+    def _is_crossed(self, x: float, top: float, bottom: float) -> bool:
+        """Level rules meet a table's walls from both sides, and a pane's border from one."""
+        reach = 2 * _FARTHEST * self._em
+        near = self._rules.level_between(top - reach, bottom + reach)
+        return any(rule.covers(x - self._em, x + self._em) for rule in near)
+
+    def _is_ruled(self, number: int, way: int) -> bool:
+        """Whether a rule as wide as the run lies next to a line, before any other line."""
+        y = middle_of(self._lines[number])
+        reach = 2 * self._em
+        if 0 <= number + way < len(self._lines) and self._lines[number + way]:
+            reach = min(reach, self._step(number, way))
+        area = extent_of(flat([column[:1] for column in self._columns]))
+        return any(
+            rule.covers(area.x1 + self._em, area.x2 - self._em)
+            for rule in self._rules.level_between(*sorted((y, y + way * reach)))
+        )
