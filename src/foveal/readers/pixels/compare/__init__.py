@@ -1,9 +1,53 @@
-"""Comparing."""
+"""Two pictures of one screen become a list of named changes."""
 
 from foveal.evidence import Reading
+from foveal.readers.pixels.compare.causes import beyond_the_edge, explain
+from foveal.readers.pixels.compare.judging import judge
+from foveal.readers.pixels.compare.kinship import (
+    are_plainly_one_screen,
+    are_related,
+    bring_together,
+)
+from foveal.readers.pixels.compare.motion import find_slides
+from foveal.readers.pixels.compare.pair import Pair
+from foveal.readers.pixels.compare.spots import find_spots
 from foveal.readers.pixels.scene import Scene
+
+_MOST_SPOTS = 100
+_UNRELATED = (
+    "This image has too little in common with the one before it to list changes. "
+    "Read each on its own, or compare two screenshots of one screen."
+)
 
 
 def compare(before: Scene, after: Scene, asked: bool) -> Reading:
     """The changes. A removal is boxed in `before`, and every other change in `after`."""
-    return Reading()
+    pair = bring_together(before, after)
+    if not (are_related(pair) if asked else are_plainly_one_screen(pair)):
+        return Reading(uncertainties=[_UNRELATED] if asked else [])
+    slides = find_slides(pair)
+    spots = sorted(find_spots(pair, slides), key=lambda spot: -spot.box.area)
+    found = [one for spot in spots[:_MOST_SPOTS] for one in judge(pair, spot)]
+    found = explain(pair, slides, [*found, *beyond_the_edge(pair, slides)])
+    in_order = sorted(dict.fromkeys(found), key=lambda one: (one.box.y1, one.box.x1))
+    notes = _notes(pair, bool(found), len(spots) - _MOST_SPOTS) if asked or found else []
+    return Reading([one.observed(pair) for one in in_order], notes)
+
+
+def _notes(pair: Pair, has_changes: bool, spots_left: int) -> list[str]:
+    notes = []
+    if pair.old.scale != pair.new.scale:
+        notes.append(
+            f"This image is drawn at {pair.old.scale / pair.new.scale:.3g} times the scale of the "
+            "one before it, so slight changes of shape or place may be missed."
+        )
+    if pair.old.frame != pair.new.frame and pair.old.scale == pair.new.scale:
+        notes.append("This image and the one before it differ in size; their top left was aligned.")
+    if spots_left > 0:
+        notes.append(
+            f"{spots_left} smaller differences were not examined. Compare a region to see them."
+        )
+    elif not has_changes:
+        but = ", apart from noise of compression or drawing" if pair.noise or pair.rough else ""
+        notes.append(f"Nothing differs between this image and the one before it{but}.")
+    return notes

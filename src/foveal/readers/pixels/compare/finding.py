@@ -1,0 +1,39 @@
+"""A change on the shared canvas, before it is placed in a picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from foveal.evidence import Box, Change, Confidence, Observation
+from foveal.readers.pixels.compare.pair import Pair
+from foveal.readers.pixels.compare.side import Line
+
+_RANKS: tuple[Confidence, ...] = ("low", "medium", "high")
+
+
+@dataclass(frozen=True)
+class Finding:
+    change: Change
+    box: Box
+    """In the first picture for a removal, and in the second otherwise."""
+    sentence: str
+    before: str | None = None
+    after: str | None = None
+    confidence: Confidence = "medium"
+
+    def observed(self, pair: Pair) -> Observation:
+        side = pair.old if self.change == "removed" else pair.new
+        return Observation(
+            kind="change",
+            change=self.change,
+            text=self.sentence[0].upper() + self.sentence[1:],
+            before=self.before,
+            after=self.after,
+            confidence=self.confidence,
+            source="pixels",
+            pixel_box=side.in_picture(self.box),
+        )
+
+
+def weakest(lines: Sequence[Line]) -> Confidence:
+    """A sentence is as safe to copy as the least safe line that it quotes."""
+    return min((line.confidence for line in lines), key=_RANKS.index, default="medium")

@@ -1,0 +1,87 @@
+"""Whether two pictures show one screen, and at what densities."""
+
+import math
+from collections import Counter
+
+import numpy as np
+
+from foveal.evidence import Box
+from foveal.readers.pixels.compare.masks import spread, window
+from foveal.readers.pixels.compare.pair import Pair
+from foveal.readers.pixels.compare.side import Side, letters, scaled_size
+from foveal.readers.pixels.scene import Scene, box_of
+
+_MOST_PIXELS = 17_000_000
+_SAME_SIZE = 0.06
+_PLAINLY = 0.6
+_BARELY = 0.15
+_FEW_LINES = 3
+
+
+def bring_together(before: Scene, after: Scene) -> Pair:
+    """The denser picture is reduced to the other. Both lie at the canvas's top left."""
+    zoom = _zoom(before, after)
+    scales = [min(zoom, 1), min(1 / zoom, 1)]
+    if (excess := math.prod(_canvas(before, after, scales)) / _MOST_PIXELS) > 1:
+        scales = [scale / math.sqrt(excess) for scale in scales]
+    canvas = _canvas(before, after, scales)
+    return Pair(Side(before, scales[0], canvas), Side(after, scales[1], canvas))
+
+
+def are_plainly_one_screen(pair: Pair) -> bool:
+    if min(len(pair.old.lines), len(pair.new.lines)) >= _FEW_LINES:
+        shares = _shared_text(pair)
+        return min(shares) >= _PLAINLY or (max(shares) >= 0.8 and pair.old.frame == pair.new.frame)
+    return pair.old.frame == pair.new.frame and min(_shared_edges(pair)) >= _PLAINLY
+
+
+def are_related(pair: Pair) -> bool:
+    if max(_shared_text(pair)) >= _BARELY:
+        return True
+    is_sparse = max(len(pair.old.lines), len(pair.new.lines)) <= _FEW_LINES
+    if is_sparse and pair.old.frame == pair.new.frame and pair.changed.mean() < 0.5:
+        return True
+    return max(_shared_edges(pair)) >= 2 * _BARELY
+
+
+def _canvas(before: Scene, after: Scene, scales: list[float]) -> tuple[int, int]:
+    old, new = scaled_size(before, scales[0]), scaled_size(after, scales[1])
+    return max(old[0], new[0]), max(old[1], new[1])
+
+
+def _zoom(before: Scene, after: Scene) -> float:
+    """How many times larger things are in the second picture."""
+    old_size, new_size = before.picture.image.size, after.picture.image.size
+    across, down = new_size[0] / old_size[0], new_size[1] / old_size[1]
+    old, new = _unique_lines(before), _unique_lines(after)
+    ratios = [new[text].width / old[text].width for text in old if text in new]
+    if not ratios:
+        return across if math.isclose(across, down, rel_tol=0.01) else 1
+    measured = float(np.median(ratios))
+    # Boxes of text are a few pixels off, so an exact ratio that is near is the better guess.
+    exact = [across] if math.isclose(across, down, rel_tol=0.01) else [1, across, down]
+    usual = [1, *(zoom for ratio in (1.25, 1.5, 2, 3) for zoom in (ratio, 1 / ratio))]
+    near = (z for z in (*exact, *usual) if math.isclose(z, measured, rel_tol=_SAME_SIZE))
+    return next(near, measured)
+
+
+def _unique_lines(scene: Scene) -> dict[str, Box]:
+    counts = Counter(text.text for text in scene.texts)
+    boxes = {text.text: box_of(text) for text in scene.texts if counts[text.text] == 1}
+    return {text: box for text, box in boxes.items() if len(text) > 3 and box.area}
+
+
+def _shared_text(pair: Pair) -> list[float]:
+    """For each picture, the share of its lines that the other has too."""
+    old, new = (Counter(letters(line.text) for line in s.lines) for s in (pair.old, pair.new))
+    del old[""], new[""]
+    return [(old & new).total() / max(own.total(), 1) for own in (old, new)]
+
+
+def _shared_edges(pair: Pair) -> list[float]:
+    """For each picture, the share of its ink that the other has in the same place."""
+    same = ~spread(pair.changed[window(pair.shared)], 1)
+    inks = [pair.ink(side, pair.shared) for side in (pair.old, pair.new)]
+    if not any(ink.any() for ink in inks):
+        return [float(same.mean())] * 2
+    return [np.count_nonzero(ink & same) / max(np.count_nonzero(ink), 1) for ink in inks]

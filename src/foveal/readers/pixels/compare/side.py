@@ -1,0 +1,99 @@
+"""One of the two pictures, brought to the density and the canvas that they share."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from foveal.evidence import Box, Confidence, Corners, Observation
+from foveal.geometry import clamp, covered, whole_pixels
+from foveal.readers.pixels.compare.masks import Pixels, strongest
+from foveal.readers.pixels.controls import read_controls
+from foveal.readers.pixels.scene import Scene, box_of
+
+
+class Line(NamedTuple):
+    text: str
+    box: Box
+    confidence: Confidence
+
+
+class Control(NamedTuple):
+    seen: Observation
+    box: Box
+
+
+def letters(text: str) -> str:
+    """What is left of a text without the spaces and marks on which two readings may disagree."""
+    return "".join(filter(str.isalnum, text))
+
+
+def joined(lines: Iterable[Line]) -> str:
+    return " ".join(line.text for line in lines if line.text)
+
+
+def core(box: Box) -> Box:
+    """A line's box without its margin, which reaches into its neighbours."""
+    return Box(box.x1 + 1, box.y1 + box.height / 4, box.x2 - 1, box.y2 - box.height / 5)
+
+
+def scaled_size(scene: Scene, scale: float) -> tuple[int, int]:
+    width, height = scene.picture.image.size
+    return max(round(width * scale), 1), max(round(height * scale), 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    scene: Scene
+    scale: float
+    canvas: tuple[int, int]
+
+    @cached_property
+    def frame(self) -> Box:
+        """The part of the canvas that the picture fills."""
+        return Box(0, 0, *scaled_size(self.scene, self.scale))
+
+    @cached_property
+    def pixels(self) -> Pixels:
+        width, height = scaled_size(self.scene, self.scale)
+        own = cv2.resize(self.scene.pixels, (width, height), interpolation=cv2.INTER_AREA)
+        right, below = self.canvas[0] - width, self.canvas[1] - height
+        return np.asarray(cv2.copyMakeBorder(own, 0, below, 0, right, cv2.BORDER_REPLICATE))
+
+    @cached_property
+    def grey(self) -> Pixels:
+        return np.asarray(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY))
+
+    @cached_property
+    def relief(self) -> Pixels:
+        """The contrast around each pixel."""
+        kernel = np.ones((3, 3), np.uint8)
+        return strongest(cv2.morphologyEx(self.pixels, cv2.MORPH_GRADIENT, kernel))
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """Without the doubtful letter or two that OCR makes of an icon."""
+        texts = [t for t in self.scene.texts if t.confidence != "low" or len(letters(t.text)) > 2]
+        return [Line(text.text.strip(), self._placed(text), text.confidence) for text in texts]
+
+    @cached_property
+    def controls(self) -> list[Control]:
+        found = read_controls(self.scene, False).observations
+        return [Control(seen, self._placed(seen)) for seen in found]
+
+    def lines_in(self, box: Box) -> list[Line]:
+        return [line for line in self.lines if covered(line.box, box) > 0.5]
+
+    def read(self, box: Box) -> Line:
+        text, confidence = self.scene.read_line(Box(*self.in_picture(box)))
+        return Line(text.strip(), box, confidence)
+
+    def in_picture(self, box: Box) -> Corners:
+        whole = Box(*(edge / self.scale for edge in box))
+        return whole_pixels(clamp(whole, *self.scene.picture.image.size))
+
+    def _placed(self, seen: Observation) -> Box:
+        return Box(*(round(edge * self.scale) for edge in box_of(seen)))

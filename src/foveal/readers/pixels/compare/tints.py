@@ -1,0 +1,56 @@
+"""Changes of colour, from one button to the dimming of a whole page."""
+
+import cv2
+import numpy as np
+
+from foveal.readers.pixels.compare.masks import Mask, Pixels, spread, strongest, window
+from foveal.readers.pixels.compare.pair import Pair
+from foveal.readers.pixels.compare.spots import Spot, gather
+
+_WIDE = 40
+"""In squares one line of text high: an area that may hold changes of its own."""
+_SAMPLES = 50_000
+_MISFIT = 6
+
+
+def colours(pair: Pair, spot: Spot) -> tuple[str, str, bool]:
+    """The colour that most of a spot had and has, and whether that is a fill, and so exact."""
+    old, new = pair.old.pixels[window(spot.source)], pair.new.pixels[window(spot.box)]
+    flat = spot.mask & ~pair.edges(pair.old, spot.source) & ~pair.edges(pair.new, spot.box)
+    is_a_fill = bool(flat.sum() > 0.15 * spot.mask.sum())
+    if not is_a_fill:
+        # Thin strokes show their true colour only in their middle, where they differ most.
+        distance = strongest(cv2.absdiff(old, new))
+        flat = spot.mask & (distance >= 0.9 * distance[spot.mask].max())
+    both = np.hstack([old[flat], new[flat]])[:: 1 + int(flat.sum()) // _SAMPLES]
+    bins = (both >> 4) @ (16 ** np.arange(6))
+    values, counts = np.unique(bins, return_counts=True)
+    usual = bytes(np.median(both[bins == values[counts.argmax()]], axis=0).astype(np.uint8))
+    return f"#{usual[:3].hex()}", f"#{usual[3:].hex()}", is_a_fill
+
+
+def beneath_tint(pair: Pair, spot: Spot) -> list[Spot] | None:
+    """If a wide area kept its content and changed its colours: what else changed in it."""
+    if spot.box.area < _WIDE * pair.unit**2 or spot.mask.mean() < 0.4:
+        return None
+    sides = (pair.old, spot.source), (pair.new, spot.box)
+    old_ink, new_ink = (pair.ink(*side) for side in sides)
+    old_edges, new_edges = (spread(pair.edges(*side), 1) for side in sides)
+    lost, gained = old_ink & ~new_edges, new_ink & ~old_edges
+    kept = np.count_nonzero(old_ink & new_ink & spot.mask)
+    if kept < max(min(np.count_nonzero(lost), np.count_nonzero(gained)), 4 * pair.unit**2):
+        return None
+    old, new = (side.grey[window(box)] for side, box in sides)
+    flat = ~old_edges & ~new_edges
+    misfit = np.maximum(_misfit(old, new, spot.mask & flat), _misfit(new, old, spot.mask & flat))
+    mask = np.zeros_like(pair.changed)
+    mask[window(spot.box)] = lost | gained | (flat & (misfit > _MISFIT + pair.noise / 3))
+    return gather(pair, mask, spot.box, spot.shift, (spot.old_lines, spot.new_lines), True)
+
+
+def _misfit(given: Pixels, wanted: Pixels, where: Mask) -> Pixels:
+    """How far each pixel is from what most pixels of its brightness became."""
+    counts = cv2.calcHist([given, wanted], [0, 1], where.view(np.uint8), [256, 256], [0, 256] * 2)
+    usual = counts.argmax(1).astype(np.uint8)
+    is_known = counts.max(1) > 0
+    return np.asarray(cv2.absdiff(usual[given], wanted)) * is_known[given]

@@ -1,0 +1,47 @@
+"""Changes of text: which line became which."""
+
+from collections.abc import Sequence
+
+from foveal.evidence import Box
+from foveal.geometry import enclosing, grown
+from foveal.readers.pixels.compare.finding import Finding, weakest
+from foveal.readers.pixels.compare.masks import linked
+from foveal.readers.pixels.compare.naming import control_around, name_control, quote, quote_both
+from foveal.readers.pixels.compare.pair import Pair
+from foveal.readers.pixels.compare.side import Line, core, joined
+
+Rewording = tuple[list[Line], list[Line]]
+
+
+def pair_lines(pair: Pair, old: Sequence[Line], new: Sequence[Line]) -> list[Rewording]:
+    """The lines that share a place. OCR may split in one picture what it joins in the other."""
+    groups = linked([grown(core(line.box), 1) for line in (*old, *new)], 8 * pair.unit)
+    return [
+        (
+            [old[i] for i in group if i < len(old)],
+            [new[i - len(old)] for i in group if i >= len(old)],
+        )
+        for group in groups
+    ]
+
+
+def reworded(pair: Pair, old: Sequence[Line], new: Sequence[Line]) -> Finding:
+    before, after = joined(old), joined(new)
+    box = enclosing(line.box for line in new or old)
+    field = field_at(pair, box)
+    subject = f"the text in {field}" if field else "the text"
+    if before and after:
+        was, now = quote_both(before, after)
+        sentence = f"{subject} changed from {was} to {now}."
+    elif after:
+        sentence = f"{field} was empty and now reads {quote(after)}."
+    else:
+        sentence = f"{field} read {quote(before)} and is now empty."
+    return Finding("text", box, sentence, before, after, weakest([*old, *new]))
+
+
+def field_at(pair: Pair, box: Box) -> str | None:
+    """The name of the field or dropdown that shows the text in a box."""
+    control = control_around(pair.new, box)
+    is_a_field = control and control.seen.role in ("input", "select")
+    return name_control(pair.new, control) if control and is_a_field else None
