@@ -1,8 +1,57 @@
-"""Diagrams."""
+"""Reads flowcharts and architecture drawings: nodes, groups, and the arrows between them."""
 
 from foveal.evidence import Reading
-from foveal.readers.pixels.scene import Scene
+from foveal.geometry import covered, enclosing, grown
+from foveal.readers.pixels.diagrams.choice import HEAD
+from foveal.readers.pixels.diagrams.glance import wired_shapes
+from foveal.readers.pixels.diagrams.graph import Graph, trace
+from foveal.readers.pixels.diagrams.nodes import settle
+from foveal.readers.pixels.diagrams.report import Part, describe, split
+from foveal.readers.pixels.diagrams.shapes import find_shapes
+from foveal.readers.pixels.scene import Scene, box_of
+
+_MOST_LINES = 1000
+_NEIGHBOURHOOD = 30
+"""How far from the shapes seen at a glance others are looked for, in line heights."""
+_CLEAN_PRICE = 3.0
+_NOTHING_FOUND = (
+    "No diagram could be measured: that takes labelled shapes joined by lines. "
+    "Set a region around it, or configure a vision model."
+)
 
 
 def read_diagrams(scene: Scene, asked: bool) -> Reading:
-    return Reading()
+    found = Reading()
+    if graph := _find_graph(scene, asked):
+        for part in split(graph):
+            if asked or _is_certain(graph, part):
+                reading = describe(graph, part, scene.picture.image.size)
+                found.observations += reading.observations
+                found.uncertainties += reading.uncertainties
+    if asked and not found.observations:
+        found.uncertainties.append(_NOTHING_FOUND)
+    return found
+
+
+def _find_graph(scene: Scene, asked: bool) -> Graph | None:
+    texts = scene.texts
+    if not asked:
+        wired = wired_shapes(scene) if len(texts) > 1 and scene.look == "drawn" else []
+        if len(wired) < 2:
+            return None
+        area = grown(enclosing(shape.box for shape in wired), _NEIGHBOURHOOD * scene.text_height)
+        texts = [text for text in texts if covered(box_of(text), area)]
+    if len(texts) > _MOST_LINES:
+        return None
+    shapes = settle(find_shapes(scene, texts), scene.text_height)
+    return trace(scene, shapes) if shapes else None
+
+
+def _is_certain(graph: Graph, part: Part) -> bool:
+    """Rules and borders join boxes on any page, but without arrowheads and not cleanly."""
+    clean = [a for a in part.arrows if a.route.price < _CLEAN_PRICE and a.source != a.target]
+    pointed = [a for a in clean if a.heads == 1 and max(end.head for end in a.route.ends) > HEAD]
+    is_alone = len(part.linked) == len(graph.nodes) and len(graph.other_labels) <= 1
+    if is_alone and len(clean) == len(part.arrows) and not graph.loose:
+        return bool(pointed) or len(part.linked) >= 3
+    return len(pointed) >= max(2, len(part.arrows) / 3)

@@ -1,0 +1,116 @@
+"""Chooses, among the routes that could be there, those that account for the ink."""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from foveal.readers.pixels.diagrams.routes import DEAREST_ROUTE, Port, Route
+from foveal.readers.pixels.diagrams.shapes import Mask
+from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, sample
+
+HEAD = 0.6
+"""The likeness from which an end is an arrowhead, whatever the other end is like."""
+_SHARING = 1.5
+"""The price of a second line at one port."""
+_ROUTE_WIDTH = 9
+
+
+@dataclass(frozen=True)
+class Arrow:
+    route: Route
+    source: int
+    target: int
+    heads: int
+    """0 where the direction is unclear, 2 where it goes both ways."""
+
+
+def choose_arrows(sheet: Sheet, routes: list[Route]) -> tuple[list[Arrow], Mask]:
+    """The arrows, and where they run."""
+    prices = {route: _price(route) for route in routes if _is_plausible(route)}
+    ranked = sorted((r for r in prices if prices[r] < DEAREST_ROUTE), key=prices.__getitem__)
+    paired = _pair_off(ranked, prices)
+    followed = np.zeros_like(sheet.ink)
+    used: set[Port] = set()
+    arrows = []
+    # Lines that fork or merge share a port, so they come after those that have two of their own.
+    for route in sorted(ranked, key=lambda route: route not in paired):
+        new = sample(followed, route.course) == 0
+        fresh = 2 * int((new & (sample(sheet.ink, route.course) > 0)).sum())
+        spare = sum(end.port not in used for end in route.ends)
+        if new.mean() > 0.8 or fresh > (2 * UNIT, 0.6 * UNIT, 0.3 * UNIT)[spare]:
+            cv2.polylines(followed, [route.bends.astype(np.int32)], False, (1,), _ROUTE_WIDTH)
+            used |= _ports(route)
+            arrows.append(_point(route))
+    return arrows, followed
+
+
+def _point(route: Route) -> Arrow:
+    tail, tip = sorted(route.ends, key=lambda end: end.head)
+    if tail.head > max(HEAD, tip.head - 0.25):
+        heads = 2
+    else:
+        heads = int(tip.head > HEAD or tip.head - tail.head > 0.3)
+    if heads != 1:
+        tail, tip = sorted(route.ends, key=lambda end: end.port.node)
+    return Arrow(route, tail.port.node, tip.port.node, heads)
+
+
+def _is_plausible(route: Route) -> bool:
+    """Shadows and the remains of an outline lead from a node to itself without going anywhere."""
+    first, last = route.ends
+    if first.port.node != last.port.node:
+        return True
+    turns_back = math.cos(first.heading - last.heading) > -0.3
+    is_long = 2 * len(route.course) > 2 * UNIT
+    return turns_back and is_long and _point(route).heads == 1 and route.price < 4
+
+
+def _price(route: Route) -> float:
+    """Most lines have exactly one head. Two like ends side by side are the prongs of a fork."""
+    first, last = route.ends
+    price = route.price + 1.0 * (first.port.node == last.port.node)
+    if _point(route).heads == 1:
+        return price
+    return price + (4.0 if math.cos(first.heading - last.heading) > 0.9 else 1.2)
+
+
+def _ports(route: Route) -> frozenset[Port]:
+    return frozenset(end.port for end in route.ends)
+
+
+def _pair_off(ranked: list[Route], prices: dict[Route, float]) -> set[Route]:
+    """Routes with no port in common: the cheapest first, then better by exchanging partners."""
+    alone: dict[Port, float] = {}
+    for route in ranked:
+        for port in _ports(route):
+            alone.setdefault(port, prices[route] + _SHARING)
+    gains = {r: sum(alone[end.port] for end in r.ends) - prices[r] for r in ranked}
+    useful = [route for route in ranked if gains[route] > 0]
+    at: dict[Port, list[Route]] = {port: [] for port in alone}
+    for route in useful:
+        for port in _ports(route):
+            at[port].append(route)
+    holder: dict[Port, Route] = {}
+
+    def exchange(new: tuple[Route, ...]) -> bool:
+        ports = [end.port for route in new for end in route.ends]
+        old = {holder[port] for port in ports if port in holder}
+        gain = sum(gains[route] for route in new) - sum(gains[route] for route in old)
+        if len(set(ports)) < len(ports) or gain < 1e-6:
+            return False
+        for route in old:
+            for port in _ports(route):
+                del holder[port]
+        holder.update({end.port: route for route in new for end in route.ends})
+        return True
+
+    improved = True
+    while improved:
+        improved = any([exchange((route,)) for route in useful])  # noqa: C419
+        for route in [route for route in useful if holder.get(route.ends[0].port) is route]:
+            rivals = [rival for end in route.ends for rival in at[end.port]]
+            improved |= any(exchange(pair) for pair in combinations(rivals, 2))
+    return set(holder.values())

@@ -1,0 +1,90 @@
+"""Runs the steps from nodes to a graph, and notes the lines that led nowhere."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from foveal.evidence import Box
+from foveal.geometry import covered, enclosing, grown
+from foveal.readers.pixels.diagrams.choice import Arrow, choose_arrows
+from foveal.readers.pixels.diagrams.frames import find_frames
+from foveal.readers.pixels.diagrams.labels import (
+    Label,
+    gather,
+    join_lines,
+    may_be_arrowhead,
+    name_arrows,
+    title_of,
+)
+from foveal.readers.pixels.diagrams.routes import find_ports, find_routes
+from foveal.readers.pixels.diagrams.shapes import Mask, Shape
+from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, prepare, square
+from foveal.readers.pixels.diagrams.web import weave
+from foveal.readers.pixels.scene import Scene
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Boxes are on the sheet. Arrows and `loose` refer to nodes by index."""
+
+    sheet: Sheet
+    nodes: list[Label]
+    arrows: list[Arrow]
+    arrow_labels: dict[Arrow, Label]
+    frames: dict[Box, str]
+    """Largest first, with their titles."""
+    loose: set[int]
+    """The nodes from which a line leaves that could not be followed."""
+    other_labels: list[Label]
+
+
+def trace(scene: Scene, shapes: Sequence[Shape]) -> Graph | None:
+    """None where there is too much ink to follow."""
+    held = {text for shape in shapes for text in shape.texts}
+    free = [text for text in scene.texts if text not in held]
+    words = [text for text in free if not may_be_arrowhead(text)]
+    sheet = prepare(scene, shapes, words)
+    nodes = [Label(tuple(shape.texts), sheet.place(shape.box)) for shape in shapes]
+    labels = gather(sheet, words)
+    web = weave(sheet, [label.box for label in labels])
+    if web is None:
+        return None
+    routes = find_routes(sheet, web, find_ports(sheet, web), scene.checkpoint)
+    arrows, followed = choose_arrows(sheet, routes)
+
+    frames = {}
+    for frame in find_frames(sheet, [node.box for node in nodes]):
+        title = title_of(frame, labels, arrows)
+        if title:
+            labels.remove(title)
+        if title or not _is_made_of(followed, frame):
+            frames[frame] = title.text if title else ""
+            corners = np.array(frame, np.int32).reshape(2, 2)
+            cv2.rectangle(followed, *corners.tolist(), (1,), UNIT // 2)
+    named = name_arrows(labels, arrows)
+    others = [label for label in labels if label not in named.values()]
+    return Graph(sheet, nodes, arrows, named, frames, _loose_nodes(sheet, followed), others)
+
+
+def _is_made_of(followed: Mask, frame: Box) -> bool:
+    """Elbowed arrows can close a rectangle by chance."""
+    x1, y1, x2, y2 = map(int, frame)
+    sides = followed[y1, x1:x2], followed[y2, x1:x2], followed[y1:y2, x1], followed[y1:y2, x2]
+    return any(side.mean() > 0.5 for side in sides)
+
+
+def _loose_nodes(sheet: Sheet, followed: Mask) -> set[int]:
+    rest = sheet.ink & (1 - (cv2.dilate(followed, square(5)) | sheet.written))
+    _, marks, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(rest, square(11)))
+    loose = set()
+    for number, (x, y, width, height, _) in enumerate(stats.tolist()):
+        if number and max(width, height) > 2 * UNIT:
+            window = np.s_[y : y + height, x : x + width]
+            mark, owners = marks[window] == number, sheet.owners[window]
+            touched = owners[mark & (owners > 0)]
+            # A shadow touches its node all along.
+            if len(touched) < 0.1 * mark.sum():
+                loose |= {owner - 1 for owner in np.unique(touched).tolist()}
+    return loose

@@ -1,0 +1,151 @@
+"""The part of a picture that holds the nodes, at a standard size, with its lines set apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from foveal.evidence import Box, Corners, Observation
+from foveal.geometry import clamp, enclosing, grown, whole_pixels
+from foveal.readers.pixels.diagrams.shapes import Mask, Shape, filled
+from foveal.readers.pixels.scene import Scene, box_of
+
+Points = NDArray[np.float64]
+
+UNIT = 28
+"""The height of a line of text on a sheet. All lengths on a sheet are pixels at this size."""
+_MARGIN = 10
+"""How far an arrow may swing out from the nodes, in line heights."""
+_MOST_PIXELS = 12e6
+_FAINTEST = 26
+_THICKEST_OUTLINE = 7
+
+
+@dataclass(eq=False)
+class Sheet:
+    area: Box
+    scale: float
+    grey: Mask
+    ink: Mask
+    """1 on lines and arrowheads. Nodes and loose letters are wiped off."""
+    owners: NDArray[np.int16]
+    """On each node, its index plus one."""
+    written: Mask
+    """1 where a label may hide a line."""
+
+    def place(self, box: Box) -> Box:
+        """Where a box of the picture lies on the sheet."""
+        x, y = self.area.x1, self.area.y1
+        return Box(*(side * self.scale for side in np.subtract(box, (x, y, x, y)).tolist()))
+
+    def restore(self, box: Box) -> Box:
+        """Where a box of the sheet lies in the picture."""
+        x, y = self.area.x1, self.area.y1
+        return Box(*(np.divide(box, self.scale) + np.array([x, y, x, y])).tolist())
+
+    def window(self, box: Box) -> tuple[slice, slice]:
+        left, top, right, bottom = self.within(box)
+        return slice(top, bottom), slice(left, right)
+
+    def within(self, box: Box) -> Corners:
+        return whole_pixels(clamp(box, self.ink.shape[1], self.ink.shape[0]))
+
+
+def sample(image: NDArray[np.generic], points: Points) -> NDArray[np.int32]:
+    """The pixels nearest to an array of (x, y)."""
+    x = np.clip((points[..., 0] + 0.5).astype(np.intp), 0, image.shape[1] - 1)
+    y = np.clip((points[..., 1] + 0.5).astype(np.intp), 0, image.shape[0] - 1)
+    return image[y, x].astype(np.int32)
+
+
+def disc(radius: int) -> Mask:
+    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
+    return np.asarray(x * x + y * y <= radius * (radius + 1), np.uint8)
+
+
+def square(side: int) -> Mask:
+    return np.ones((side, side), np.uint8)
+
+
+def prepare(scene: Scene, shapes: Sequence[Shape], labels: Sequence[Observation]) -> Sheet:
+    line = float(np.median([shape.line_height for shape in shapes]))
+    around = grown(enclosing(shape.box for shape in shapes), _MARGIN * line)
+    left, top, right, bottom = whole_pixels(clamp(around, *scene.picture.image.size))
+    area = Box(left, top, right, bottom)
+    scale = min(UNIT / line, (_MOST_PIXELS / area.area) ** 0.5)
+    method = cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA
+    part = scene.grey[top:bottom, left:right]
+    grey = np.asarray(cv2.resize(part, None, fx=scale, fy=scale, interpolation=method))
+    blank = np.zeros_like(grey)
+    sheet = Sheet(area, scale, grey, blank, blank.astype(np.int16), blank.copy())
+    sheet.ink = _find_ink(grey, _has_dark_paper(sheet, shapes))
+    for number, shape in enumerate(shapes, 1):
+        scene.checkpoint()
+        _claim(sheet, shape, number)
+    sheet.ink[sheet.owners > 0] = 0
+    for label in labels:
+        _wipe_letters(sheet, sheet.place(box_of(label)))
+    return sheet
+
+
+def _has_dark_paper(sheet: Sheet, shapes: Sequence[Shape]) -> bool:
+    corners = np.array([grown(sheet.place(shape.box), UNIT / 3) for shape in shapes])
+    around = corners[:, [[0, 1], [0, 3], [2, 1], [2, 3]]]
+    return bool(np.median(sample(sheet.grey, around)) < 120)
+
+
+def _find_ink(grey: Mask, dark_paper: bool) -> Mask:
+    """What is narrow and stands out from the paper, whatever colour that has in each place."""
+    operation = cv2.MORPH_TOPHAT if dark_paper else cv2.MORPH_BLACKHAT
+    contrast = cv2.morphologyEx(grey, operation, square(UNIT - 3))
+    # Judging by the strongest ink nearby drops blur and JPEG ringing, yet keeps faint lines.
+    close, near = cv2.dilate(contrast, square(3)), cv2.dilate(contrast, square(13))
+    least = cv2.max(cv2.convertScaleAbs(close, alpha=0.42), cv2.convertScaleAbs(near, alpha=0.24))
+    return np.asarray((contrast > least) & (contrast > _FAINTEST), np.uint8)
+
+
+def _claim(sheet: Sheet, shape: Shape, number: int) -> None:
+    """Mark a node with its outline and the lids, tabs and bars that belong to it."""
+    box = sheet.place(shape.box)
+    window = sheet.window(grown(box, 2 * UNIT))
+    ink = sheet.ink[window]
+    centring = (sheet.scale - 1) / 2
+    shift = box.x1 - window[1].start + centring, box.y1 - window[0].start + centring
+    move = np.array([[sheet.scale, 0, shift[0]], [0, sheet.scale, shift[1]]])
+    inside = np.asarray(cv2.warpAffine(shape.mask, move, ink.shape[::-1]))
+    inside = np.asarray(cv2.morphologyEx(inside, cv2.MORPH_CLOSE, square(UNIT // 2 | 1)))
+    outline = _outline_width(inside, ink)
+    body = filled(_with_parts(inside, ink, outline))
+    sheet.owners[window][cv2.dilate(body, disc(outline + 1)) > 0] = number
+
+
+def _outline_width(inside: Mask, ink: Mask) -> int:
+    distance = np.rint(cv2.distanceTransform(1 - inside, cv2.DIST_L2, 3))
+    inked = [ink[distance == step].mean() for step in range(1, _THICKEST_OUTLINE + 1)]
+    return max((step for step, share in enumerate(inked, 1) if share > 0.42), default=1)
+
+
+def _with_parts(inside: Mask, ink: Mask, outline: int) -> Mask:
+    """Add the small cells that lie along the shape. A hollow arrowhead touches only by its tip."""
+    count, cells, stats, _ = cv2.connectedComponentsWithStats(1 - (ink | inside), connectivity=4)
+    rims = cv2.dilate(ink | inside, square(3)) > 0
+    beside = cv2.dilate(inside, disc(outline + 3)) > 0
+    rim = np.bincount(cells[rims], minlength=count)
+    shared = np.bincount(cells[rims & beside], minlength=count)
+    is_part = (shared > 0.3 * rim) & (stats[:, cv2.CC_STAT_AREA] < 0.8 * inside.sum())
+    is_part[[0, *cells[0], *cells[-1], *cells[:, 0], *cells[:, -1]]] = False
+    whole = inside | is_part[cells].astype(np.uint8)
+    return np.asarray(cv2.morphologyEx(whole, cv2.MORPH_CLOSE, square(2 * outline + 3)))
+
+
+def _wipe_letters(sheet: Sheet, box: Box) -> None:
+    """Letters that touch a line stay, so that the line does too."""
+    sheet.written[sheet.window(grown(box, 3))] = 1
+    window = sheet.window(grown(box, 2))
+    ink = sheet.ink[window]
+    if ink.size:
+        _, marks = cv2.connectedComponents(ink)
+        leaving = np.concatenate([marks[0], marks[-1], marks[:, 0], marks[:, -1]])
+        ink[~np.isin(marks, leaving)] = 0

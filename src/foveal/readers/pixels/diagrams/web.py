@@ -1,0 +1,139 @@
+"""Turns ink into a web of short, straight hops, each priced by how much bare paper it crosses.
+
+Solid lines, dashes, crossings and the gaps that labels leave are then all one thing: a cheap run
+of hops that turns little.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from foveal.evidence import Box
+from foveal.geometry import grown
+from foveal.readers.pixels.diagrams.sheet import UNIT, Points, Sheet, disc, sample, square
+
+Indexes = NDArray[np.intp]
+Numbers = NDArray[np.float64]
+
+SPACING = 5
+_LONGEST_HOP = 32
+_LONGEST_DASH = UNIT
+_MOST_POINTS = 20_000
+_SHARPEST_TURN = np.radians(112)
+_DEAREST_HOP = 2.5
+
+
+@dataclass(eq=False)
+class Web:
+    points: Points
+    starts: Indexes
+    """The point that each hop leaves from, in rising order."""
+    ends: Indexes
+    headings: Numbers
+    lengths: Numbers
+    prices: Numbers
+    is_inked: NDArray[np.bool_]
+    is_dash: NDArray[np.bool_]
+    """For each point, whether it lies on a short, loose mark."""
+
+    def __post_init__(self) -> None:
+        self._first = np.searchsorted(self.starts, np.arange(len(self.points) + 1)).tolist()
+        self._onward: dict[int, list[tuple[int, float]]] = {}
+
+    def leaving(self, point: int) -> range:
+        return range(self._first[point], self._first[point + 1])
+
+    def onward(self, hop: int) -> list[tuple[int, float]]:
+        """The hops that can follow this one, each with its price, the turn included."""
+        if hop not in self._onward:
+            hops = self.leaving(self.ends[hop])
+            span = slice(hops.start, hops.stop)
+            turns = np.abs((self.headings[span] - self.headings[hop] + np.pi) % (2 * np.pi) - np.pi)
+            bends = np.minimum(2.5 * turns**2, 1.3 * turns)
+            # A corner that the ink itself takes says little against a route.
+            inked = bends[self.is_inked[span] & (turns < _SHARPEST_TURN)]
+            if len(inked) and self.is_inked[hop]:
+                bends = np.maximum(bends - 0.8 * inked.min(), 0.2 * bends)
+            prices = (bends + self.prices[span]).tolist()
+            allowed = np.flatnonzero(turns < _SHARPEST_TURN).tolist()
+            self._onward[hop] = [(hops.start + index, prices[index]) for index in allowed]
+        return self._onward[hop]
+
+
+def weave(sheet: Sheet, labels: list[Box]) -> Web | None:
+    """None if there is too much ink for a drawing of lines."""
+    points = _spread_points(sheet)
+    if len(points) > _MOST_POINTS:
+        return None
+    _, marks, stats, _ = cv2.connectedComponentsWithStats(sheet.ink)
+    extents = np.hypot(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT])
+    is_dash = extents[sample(marks, points)] < _LONGEST_DASH
+    pairs = np.unique(np.concatenate([_close_pairs(points), *_across(points, labels)]), axis=0)
+    prices, is_inked = _price(sheet, points[pairs], is_dash[pairs])
+    kept = prices < _DEAREST_HOP
+    hops = np.concatenate([pairs[kept], pairs[kept, ::-1]])
+    order = np.argsort(hops[:, 0], kind="stable")
+    starts, ends = hops[order].T
+    x, y = (points[ends] - points[starts]).T
+    prices, is_inked = np.tile(prices[kept], 2)[order], np.tile(is_inked[kept], 2)[order]
+    return Web(points, starts, ends, np.arctan2(y, x), np.hypot(x, y), prices, is_inked, is_dash)
+
+
+def _spread_points(sheet: Sheet) -> Points:
+    """Points along the middle of the ink, `SPACING` apart, in rising y."""
+    depth = cv2.GaussianBlur(sheet.ink * np.uint8(255), (0, 0), 1.6)
+    ys, xs = np.nonzero(sheet.ink[1:-1, 1:-1])
+    ys, xs = ys + 1, xs + 1
+    here = depth[ys, xs]
+    across = (here >= depth[ys, xs - 1]) & (here >= depth[ys, xs + 1])
+    down = (here >= depth[ys - 1, xs]) & (here >= depth[ys + 1, xs])
+    ridge = np.flatnonzero((across | down) & (here > 25))
+    ridge = ridge[np.argsort(255 - here[ridge], kind="stable")]
+    taken, around = np.pad(np.zeros_like(sheet.ink), SPACING), disc(SPACING)
+    points = []
+    for x, y in zip(xs[ridge].tolist(), ys[ridge].tolist(), strict=True):
+        if not taken[y + SPACING, x + SPACING]:
+            taken[y : y + 2 * SPACING + 1, x : x + 2 * SPACING + 1] |= around
+            points.append((y, x))
+            if len(points) > _MOST_POINTS:
+                break
+    return np.array(sorted(points), float).reshape(-1, 2)[:, ::-1]
+
+
+def _close_pairs(points: Points, batch: int = 128) -> Indexes:
+    pairs = [np.empty((0, 2), np.intp)]
+    for start in range(0, len(points), batch):
+        some = points[start : start + batch]
+        stop = np.searchsorted(points[:, 1], some[-1, 1] + _LONGEST_HOP, "right")
+        apart = np.linalg.norm(some[:, None] - points[None, start:stop], axis=2)
+        pairs.append(np.argwhere(np.triu(apart <= _LONGEST_HOP, 1)) + start)
+    return np.concatenate(pairs)
+
+
+def _across(points: Points, labels: list[Box]) -> list[Indexes]:
+    """The pairs of points around each label, however wide it is."""
+
+    def within(box: Box) -> NDArray[np.bool_]:
+        return np.asarray(((points >= box[:2]) & (points <= box[2:])).all(1))
+
+    rims = [np.flatnonzero(within(grown(box, UNIT * 0.6)) & ~within(box)) for box in labels]
+    return [rim[np.transpose(np.triu_indices(len(rim), 1))] for rim in rims]
+
+
+def _price(
+    sheet: Sheet, hops: Points, on_dash: NDArray[np.bool_]
+) -> tuple[Numbers, NDArray[np.bool_]]:
+    steps = np.linspace(0, 1, 24)[None, :, None]
+    along = hops[:, :1] + steps * (hops[:, 1:] - hops[:, :1])
+    lengths = np.linalg.norm(hops[:, 1] - hops[:, 0], axis=1)
+    bare = sample(cv2.dilate(sheet.ink, square(3)), along) == 0
+    hidden = bare & (sample(sheet.written, along) > 0)
+    gap = (bare & ~hidden).mean(1) * lengths
+    dashes = on_dash.sum(1)
+    rate = np.array([0.12, 0.02, 0.004])[dashes]
+    prices = gap * rate + (np.maximum(gap - UNIT / 2, 0) / 10) ** 2
+    prices += hidden.any(1) * 0.25 + hidden.mean(1) * lengths * 0.003 + (dashes == 1) * 0.15
+    prices[sample(sheet.owners, along).any(1)] = np.inf
+    return prices + 0.002, ~bare.any(1)
