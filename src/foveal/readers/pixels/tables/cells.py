@@ -35,15 +35,25 @@ def find_cells(layout: Layout) -> list[Cell]:
     cells = _header_cells(layout, length)
     depth = max((cell.rows.stop for cell in cells), default=0)
     above: dict[range, Cell] = {}
+    free_from = [depth] * len(layout.columns)
     for number, row in enumerate(find_rows(layout, length), depth):
         new = _row_cells(layout, row, number)
         ruled = layout.ruled[row.start]
-        if len(ruled) >= len(layout.columns) / 2 or (ruled and layout.walled_share > 0.5):
+        is_telling = len(ruled) >= len(layout.columns) / 2 or (ruled and layout.walled_share > 0.5)
+        for column in ruled if is_telling else range(len(free_from)):
+            free_from[column] = number
+        if is_telling:
             new = _merge_upwards(new, above, ruled, number)
             cells += [cell for cell in new if cell.rows.start == number]
         else:
             cells += new
         above = {cell.columns: cell for cell in new}
+        for cell in new:
+            is_label = all(p.y < layout.middles[row[-1]] - layout.em / 2 for p in cell.pieces)
+            if cell.rows.start == number and (is_label or layout.walled_share > 0.5):
+                cell.rows = range(max(free_from[n] for n in cell.columns), number + 1)
+            for column in cell.columns:
+                free_from[column] = number + 1
     return cells
 
 

@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 from foveal.readers.pixels.tables.cells import Cell
 from foveal.readers.pixels.tables.layout import Layout
 
-_MARKER = re.compile(r"\W|[o\ufffd]|\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,4})[.)、]|\[\d+\]")
+_MARKER = re.compile(
+    r"[^\w\s]{1,2}|[o\u0080-\uffff]|\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,4})[.)、]|\[\d+\]"
+)
 _CODE = re.compile(r"^(?:#|//|--|=|:=|=>|->)(?: |$)|[;{}]$|\w\(.*\)[,:]?$| = |^[\w\"']+:$|,$")
 _SHORTCUT = re.compile(r"(?:ctrl|alt|shift|cmd)\s*\+|[⌘⇧⌥]|^F\d+$", re.I)
 _DIGITS = re.compile(r"\d")

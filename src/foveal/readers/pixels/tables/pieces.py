@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
+import numpy as np
+
 from foveal.evidence import Box, Confidence, Observation
-from foveal.geometry import enclosing
-from foveal.readers.pixels.scene import box_of
+from foveal.geometry import enclosing, whole_pixels
+from foveal.readers.pixels.scene import Scene, box_of
 from foveal.readers.pixels.tables.rules import Rule, Rules
 
 _BARS = "|│┃║"
@@ -15,8 +17,8 @@ _DRAWN_RULE = re.compile(r"(?=.*[-─━═=]{3})[-=+:| \u2500-\u257f\ufffd]{4,}
 _CELL_TEXT = re.compile(rf"[^\s{_BARS}]+(?: [^\s{_BARS}]+)*")
 _LEADER = re.compile(r"(?: ?[.…·]){5,} ?")
 _FIGURE = re.compile(r"[^\w(\[]{0,3}\d[\d\W]*(?:[^\W\d]{1,3}\W*)?")
-_OCR_MARGIN = 0.14
-"""OCR leaves this share of a box's height free on every side of the letters."""
+_USUAL_MARGIN, _WIDEST_MARGIN = 0.14, 0.24
+_EM_PER_INK, _SAMPLED_LINES = 1.25, 12
 _EM_PER_PITCH = 1.66
 _SAME_LINE = 0.42
 
@@ -53,14 +55,28 @@ class Piece:
 Line = list[Piece]
 
 
-def to_pieces(texts: Sequence[Observation]) -> tuple[list[Piece], Rules]:
+def ocr_margin(scene: Scene) -> float:
+    """The share of a box's height that OCR left free on each side. It is more in small print."""
+    boxes = [box_of(text) for text in scene.texts if len(text.text) > 3]
+    inked = []
+    for x1, y1, x2, y2 in map(whole_pixels, boxes[:: len(boxes) // _SAMPLED_LINES + 1]):
+        if (patch := scene.grey[max(y1, 0) : y2, max(x1, 0) : x2]).size:
+            contrast = np.ptp(patch, axis=1)
+            inked.append(float((contrast > 0.3 * contrast.max()).mean()))
+    margin = (1 - _EM_PER_INK * median(inked or [1])) / 2
+    return min(max(margin, _USUAL_MARGIN), _WIDEST_MARGIN)
+
+
+def to_pieces(
+    texts: Sequence[Observation], margin: float = _USUAL_MARGIN
+) -> tuple[list[Piece], Rules]:
     """The pieces, and the rules that are drawn with characters."""
     pieces, drawn = [], Rules([], [])
     for text in texts:
         box = box_of(text)
         if not (box.area and text.text.strip()):
             continue
-        whole = _piece(text)
+        whole = _piece(text, margin)
         if _DRAWN_RULE.fullmatch(text.text):
             drawn.level.append(Rule(whole.y, box.x1, box.x2))
         elif whole.monospaced or text.text == "|" or "│" in text.text:
@@ -104,13 +120,13 @@ def em_of(pieces: Iterable[Piece]) -> float:
     return median(piece.box.height for piece in pieces)
 
 
-def are_aligned(a: Piece, b: Piece) -> bool:
+def are_aligned(a: Piece, b: Piece, ems: float = 0.5) -> bool:
     """By their left edges, right edges or centres."""
     offset = min(abs(a.box.x1 - b.box.x1), abs(a.box.x2 - b.box.x2), abs(a.x - b.x))
-    return offset < 0.5 * a.box.height
+    return offset < ems * a.box.height
 
 
-def _piece(text: Observation) -> Piece:
+def _piece(text: Observation, margin: float) -> Piece:
     box, from_pdf = box_of(text), text.source == "pdf"
     monospaced = text.place is not None and text.place.column is not None
     if from_pdf:
@@ -118,7 +134,7 @@ def _piece(text: Observation) -> Piece:
     elif monospaced:
         across, down = 0, max(box.height - _EM_PER_PITCH * box.width / len(text.text), 0) / 2
     else:
-        across, down = _OCR_MARGIN * min(box.width, box.height), _OCR_MARGIN * box.height
+        across, down = _USUAL_MARGIN * min(box.width, box.height), margin * box.height
     core = Box(box.x1 + across, box.y1 + down, box.x2 - across, box.y2 - down)
     return Piece(text.text, core, text.confidence, monospaced, from_pdf)
 

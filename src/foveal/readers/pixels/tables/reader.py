@@ -11,15 +11,27 @@ from foveal.readers.pixels.tables.columns import find_columns
 from foveal.readers.pixels.tables.judging import could_be_table, is_surely_table
 from foveal.readers.pixels.tables.layout import Layout
 from foveal.readers.pixels.tables.levelling import Levelled, level, quarter_turns
-from foveal.readers.pixels.tables.missed import Search
-from foveal.readers.pixels.tables.pieces import Line, Piece, em_of, extent_of, to_lines, to_pieces
+from foveal.readers.pixels.tables.rereading import SMALL_PRINT, Rereader
+from foveal.readers.pixels.tables.pieces import (
+    Line,
+    Piece,
+    em_of,
+    extent_of,
+    ocr_margin,
+    to_lines,
+    to_pieces,
+)
 from foveal.readers.pixels.tables.regions import find_runs
 from foveal.readers.pixels.tables.rules import Rules, find_rules
-from foveal.readers.pixels.tables.splitting import split_cells
+from foveal.readers.pixels.tables.splitting import split_at_wide_gaps, split_cells
 
-_READS_WHEN_ASKED, _READS_OTHERWISE = 300, 20
+_READS_WHEN_ASKED, _READS_OTHERWISE = 400, 30
 _FAINTEST_DRAWN, _FAINTEST_PRINTED = 4, 14
 _MARGIN = 4
+_SMALL_PRINT = (
+    "A table is in very small print, in which a decimal point or a sign is easily lost."
+    " Check the figures that matter in a larger image."
+)
 _NONE_FOUND = (
     "No table was found: no text stands in two or more rows and columns. If there is one,"
     " give its region, or a sharper image."
@@ -42,30 +54,32 @@ def _has_rows(scene: Scene) -> bool:
 
 def _read_into(reading: Reading, levelled: Levelled, asked: bool) -> None:
     scene = levelled.scene
-    pieces, drawn = to_pieces(scene.texts)
-    if len(pieces) < 3:
+    pieces, drawn = to_pieces(scene.texts, ocr_margin(scene))
+    if len(pieces) < 2:
         return
+    pieces = split_at_wide_gaps(scene, pieces)
     rules = _rules(scene, pieces, drawn)
-    search = Search(scene, _READS_WHEN_ASKED if asked else _READS_OTHERWISE)
+    rereader = Rereader(scene, _READS_WHEN_ASKED if asked else _READS_OTHERWISE)
     found = list(_judged(scene, pieces, rules, asked))
     # Beside a real table, a few words that happen to line up are not wanted.
     least = max((len(layout.pieces) for layout, _, sure in found if sure), default=0) / 2
     for layout, caption, sure in sorted(found, key=lambda table: table[0].area[1::-1]):
         if not sure and len(layout.pieces) < least:
             continue
+        unread = rereader.unread
         layout = _laid_out(split_cells(scene, layout.lines, rules), rules)
-        unread = search.unread
-        if not all(piece.from_pdf or piece.monospaced for piece in layout.pieces):
-            layout = Layout(search.completed(layout), layout.columns, rules)
-        cells, unread = find_cells(layout), search.unread - unread
+        layout = rereader.completed(layout)
+        cells, unread = find_cells(layout), rereader.unread - unread
         if not could_be_table(layout, cells):
             continue
         box = levelled.restore(grown(layout.area, 0.4 * layout.em))
         confidence = _confidence(layout, cells, unread) if sure else "low"
         reading.observations.append(_observation(cells, caption, box, confidence))
-    if search.unread and reading.observations:
+        if layout.em < SMALL_PRINT and not layout.pieces[0].from_pdf:
+            reading.uncertainties[:] = [_SMALL_PRINT]
+    if rereader.unread and reading.observations:
         reading.uncertainties.append(
-            f"Table cells that hold a mark or an icon but no readable text ({search.unread}) are"
+            f"Table cells that hold a mark or an icon but no readable text ({rereader.unread}) are"
             " given as empty. Ask for the table's region to look closer."
         )
 

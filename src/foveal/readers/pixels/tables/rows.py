@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from foveal.readers.pixels.tables.layout import Layout
-from foveal.readers.pixels.tables.pieces import Piece
+from foveal.readers.pixels.tables.pieces import Piece, are_aligned
 
 # Distances between the middles of lines, in ems.
 _OVERLAPPING, _LOOSEST_WRAP = 0.8, 1.75
@@ -45,7 +45,8 @@ class _RowFinder:
         self._row_step = median(before_full) if before_full else _LOOSEST_WRAP
 
     def holds_several_rows(self, band: range) -> bool:
-        if any(self._stacks_figures(range(band.start, n), n) for n in band[1:]):
+        with_several = [n for n in band[1:] if len(self._cells[n]) > 1]
+        if any(self._stacks_figures(range(band.start, n), n) for n in with_several):
             return True
         fresh = [n for n in band[1:] if self._is_full[n] and not self._wrapping(n, band.start)]
         return len(fresh) >= 2 or (len(band) > 0.6 * len(self._cells) and bool(fresh))
@@ -58,12 +59,12 @@ class _RowFinder:
         return [range(*pair) for pair in pairwise([*tops, band.stop])]
 
     def _continues(self, row: range, number: int) -> bool:
-        if self._stacks_figures(row, number):
-            return False
         step, cells = self._steps[number], self._cells[number]
         if step < _OVERLAPPING:
-            return True
-        if step > _LOOSEST_WRAP:
+            return len(cells) == 1 or not self._stacks_figures(row, number)
+        if step > _LOOSEST_WRAP or self._stacks_figures(row, number):
+            return False
+        if self._is_outdented(row, number):
             return False
         filled = {column for line in row for column in self._cells[line]}
         is_tight = step < _TIGHTER * self._row_step
@@ -79,6 +80,15 @@ class _RowFinder:
         # The first column is left empty beside a wrapped cell, but also under a group's label.
         return self._wrapping(number, row.start) >= len(shared) / 2 and (
             self._is_full[number] or shared == cells.keys()
+        )
+
+    def _is_outdented(self, row: range, number: int) -> bool:
+        """A heading stands further left than the label above it; the rest of a label never does."""
+        piece, above = self._cells[number].get(0), self._above(0, row)
+        if not piece or not above or piece.text[0].islower():
+            return False
+        return piece.box.x1 < above.box.x1 - 0.3 * self._layout.em and not are_aligned(
+            piece, above, 0.25
         )
 
     def _is_heading(self, row: range) -> bool:

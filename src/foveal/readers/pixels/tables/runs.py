@@ -33,7 +33,7 @@ def rank_seeds(lines: Sequence[Line]) -> list[int]:
             return 0
         near = [other for other in lines[number + 1 :][: _LOOK_AROUND * 3] if len(other) > 1]
         counts = [_count_aligned(line, other) for other in near[:_LOOK_AROUND]]
-        return sum(count for count in counts if count > 1)
+        return sum(max(2 * count - len(line), 1) for count in counts if count > 1)
 
     supports = {number: support(number) for number in range(len(lines))}
     return sorted(filter(supports.__getitem__, supports), key=lambda number: -supports[number])
@@ -87,7 +87,12 @@ class Run:
         return end
 
     def _fits(self, line: Line, interrupted: bool) -> bool:
-        hits = {p: under[0] for p in line if len(under := self._under(p)) == 1}
+        unders = {piece: self._under(piece) for piece in line}
+        hits = {
+            p: under[-1]
+            for p, under in unders.items()
+            if len(under) == 1 or (under and p.is_figure)
+        }
         aligned = {
             column
             for piece, column in hits.items()
@@ -121,7 +126,10 @@ class Run:
                     break
             number -= 1
             closed = self._is_ruled(number, 1)
-            if len(line) == 1 and closed and not self._is_walled(first, number):
+            is_title = (
+                len(line) == 1 and closed and not (beside_stub and self._is_over_one(line[0]))
+            )
+            if is_title and not self._is_walled(first, number):
                 break
             spanning = beside_stub and len(line) > 1 and self._crossed(line) >= len(line)
             if self._is_ruled(number, -1) or self._is_walled(first, number) or spanning:
@@ -157,6 +165,10 @@ class Run:
     def _under(self, piece: Piece) -> list[int]:
         x1, _, x2, _ = piece.box
         return [n for n, (left, right) in enumerate(self._spans) if left < x2 and x1 < right]
+
+    def _is_over_one(self, piece: Piece) -> bool:
+        under = self._under(piece)
+        return len(under) == 1 and any(are_aligned(piece, p) for p in self._columns[under[0]])
 
     def _crossed(self, line: Line) -> int:
         return sum(max(len(self._under(piece)) - 1, 0) for piece in line)

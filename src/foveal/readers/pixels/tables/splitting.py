@@ -12,15 +12,36 @@ from foveal.evidence import Box
 from foveal.geometry import grown, whole_pixels
 from foveal.readers.pixels.scene import Scene
 from foveal.readers.pixels.tables.columns import Columns, Gutter, find_columns
-from foveal.readers.pixels.tables.pieces import Line, Piece, extent_of, flat
+from foveal.readers.pixels.tables.pieces import Line, Piece, em_of, extent_of, flat
 from foveal.readers.pixels.tables.rules import Rules
 from foveal.readers.pixels.words import split_words
 
 # In ems.
-_ALWAYS_A_GUTTER, _WIDER_THAN_A_SPACE = 1.0, 0.6
+_ALWAYS_A_GUTTER, _WIDER_THAN_A_SPACE = 0.95, 0.45
 _LEAST_PARTED = 0.75
 
 Gap = tuple[float, float]
+
+
+def split_at_wide_gaps(scene: Scene, pieces: list[Piece]) -> list[Piece]:
+    """The cheap part, done before tables are looked for: nothing is read again."""
+    em = em_of(pieces)
+    return [
+        part
+        for piece in pieces
+        if not _is_misread(piece, em)
+        for part in _by_words(scene, piece, _wide_gaps(scene, piece) if " " in piece.text else [])
+        or [piece]
+    ]
+
+
+def _is_misread(piece: Piece, em: float) -> bool:
+    """OCR reads a column of lone digits as a sideways word, and crossing rules as a letter."""
+    if piece.from_pdf or len(piece.text) > 4 or piece.box.height < 1.6 * em:
+        return False
+    return piece.box.width < 0.7 * piece.box.height or (
+        len(piece.text) == 1 and piece.box.width > 3 * em
+    )
 
 
 def split_cells(scene: Scene, lines: list[Line], rules: Rules) -> list[Line]:
@@ -39,8 +60,7 @@ def _each(lines: list[Line], split: Callable[[Piece], list[Piece]]) -> list[Line
 def _wide_gaps(scene: Scene, piece: Piece) -> list[Gap]:
     if piece.from_pdf or piece.monospaced or piece.box.width < 3 * piece.box.height:
         return []
-    least = _ALWAYS_A_GUTTER * piece.box.height
-    return [(left, right) for left, right in _gaps(scene, piece) if right - left > least]
+    return _gaps(scene, piece, _ALWAYS_A_GUTTER * piece.box.height + 1)
 
 
 def _gaps_at_gutters(scene: Scene, piece: Piece, columns: Columns) -> list[Gap]:
@@ -62,7 +82,7 @@ def _gaps_at_gutters(scene: Scene, piece: Piece, columns: Columns) -> list[Gap]:
     return sorted(set(filter(None, map(gap_at, columns.gutters[place[0] : place[-1]]))))
 
 
-def _gaps(scene: Scene, piece: Piece) -> list[Gap]:
+def _gaps(scene: Scene, piece: Piece, least: float = 1) -> list[Gap]:
     """The blank stretches between its letters."""
     if piece.monospaced:
         return [(a.box.x2, b.box.x1) for a, b in pairwise(_words(scene, piece))]
@@ -72,32 +92,45 @@ def _gaps(scene: Scene, piece: Piece) -> list[Gap]:
         return []
     contrast = np.ptp(patch, axis=0)
     inked = np.flatnonzero(contrast > 0.25 * contrast.max())
-    return [
-        (left + int(inked[step]) + 1, left + int(inked[step + 1]))
-        for step in np.flatnonzero(np.diff(inked) > 1)
-    ]
+    steps = np.flatnonzero(np.diff(inked) > max(least, 1))
+    return [(left + int(inked[step]) + 1, left + int(inked[step + 1])) for step in steps]
 
 
 def _cut(scene: Scene, piece: Piece, gaps: list[Gap]) -> list[Piece]:
     """Where the text has no space at a gap, the parts have to be read again."""
-    if not gaps:
+    if parts := _by_words(scene, piece, gaps):
+        return parts
+    boxes = _between(piece, gaps)
+    if piece.from_pdf or piece.monospaced or any(box.width < 1 for box in boxes):
         return [piece]
-    edges = [piece.box.x1, *(side for gap in gaps for side in gap), piece.box.x2]
-    boxes = [piece.box._replace(x1=a, x2=b) for a, b in zip(edges[::2], edges[1::2], strict=True)]
-    if any(box.width < 1 for box in boxes):
+    scene.checkpoint()
+    read = [(scene.read_line(grown(box, 0.2 * box.height)), box) for box in boxes]
+    return [Piece(text, box, sure) for (text, sure), box in read if text] or [piece]
+
+
+def _by_words(scene: Scene, piece: Piece, gaps: list[Gap]) -> list[Piece] | None:
+    if not gaps:
         return [piece]
     words, slack = _words(scene, piece), 0.4 * piece.box.height
     parts = [
-        [w for w in words if b.x1 - slack < w.box.x1 and w.box.x2 < b.x2 + slack] for b in boxes
+        [word for word in words if box.x1 - slack < word.box.x1 and word.box.x2 < box.x2 + slack]
+        for box in _between(piece, gaps)
     ]
-    if all(parts) and len(flat(parts)) == len(words):
-        texts = [" ".join(word.text for word in part) for part in parts]
-        return [replace(piece, text=t, box=box) for t, box in zip(texts, boxes, strict=True)]
-    if piece.from_pdf or piece.monospaced:
-        return [piece]
-    scene.checkpoint()
-    read = [(scene.read_line(grown(box, 0.15 * box.height)), box) for box in boxes]
-    return [Piece(text, box, sure) for (text, sure), box in read if text] or [piece]
+    if not all(parts) or len(flat(parts)) != len(words):
+        return None
+    return [
+        replace(
+            piece,
+            text=" ".join(word.text for word in part),
+            box=piece.box._replace(x1=part[0].box.x1, x2=part[-1].box.x2),
+        )
+        for part in parts
+    ]
+
+
+def _between(piece: Piece, gaps: list[Gap]) -> list[Box]:
+    edges = [piece.box.x1, *(side for gap in gaps for side in gap), piece.box.x2]
+    return [piece.box._replace(x1=a, x2=b) for a, b in zip(edges[::2], edges[1::2], strict=True)]
 
 
 def _words(scene: Scene, piece: Piece) -> list[Piece]:
