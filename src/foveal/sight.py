@@ -30,6 +30,29 @@ class Quote(Record):
     sheet: int = 0
 
 
+class Value(Record):
+    category: str
+    series: str = ""
+    number: str
+    """A plain decimal."""
+
+
+class SeenChart(Record):
+    sheet: int = 0
+    line: int | None = None
+    """The measured chart that this is."""
+    title: str = ""
+    type: str = ""
+    values: list[Value] = []
+
+
+class Arrow(Record):
+    start: str
+    end: str
+    label: str = ""
+    sheet: int = 0
+
+
 class Sight(Record):
     model: str = ""
     summary: str = ""
@@ -40,4 +63,8 @@ class Sight(Record):
     """Its reading of the lines that OCR was unsure of."""
     missed: list[Quote] = []
     """Lines that it sees and that were not measured."""
+    names: list[Quote] = []
+    """What it calls the measured controls that have no label."""
+    charts: list[SeenChart] = []
+    arrows: list[Arrow] = []
     notes: list[str] = []

@@ -14,7 +14,7 @@ from foveal.evidence import (
     Task,
 )
 from foveal.fuse.checking import Checked, check
-from foveal.fuse.placing import place
+from foveal.fuse.placing import place, with_click
 from foveal.fuse.relations import relate
 from foveal.fuse.summary import summarise
 from foveal.sight import Sight
@@ -72,16 +72,20 @@ def fuse(
         observations += place(changed, image.id, first=len(observations) + 1)[0]
     named = [f"{', '.join(ids)}: {doubt}" if sheets[1:] else doubt for doubt, ids in doubts.items()]
 
-    checked = Checked(observations)
+    checked, matches = Checked(observations), sorted(scores, key=lambda name: -scores[name])
     if sight:
-        checked = check(sight, observations, images, [sheet.reading for sheet in sheets])
+        is_choosing = request.mode == "locate"
+        offered = (
+            {*matches, *(seen.id for seen in observations if seen.role)} if is_choosing else ()
+        )
+        checked = check(sight, observations, images, [sheet.reading for sheet in sheets], offered)
         checked.notes += sight.notes
-    by_image = [[seen for seen in checked.observations if seen.image_id == i.id] for i in images]
+        if is_choosing and checked.pointed_to:
+            checked.notes.append("The first match is the model's choice.")
+            matches = _chosen_first(checked, matches)
+    found = [with_click(seen) if seen.id in matches else seen for seen in checked.observations]
+    by_image = [[seen for seen in found if seen.image_id == image.id] for image in images]
     ordered = [seen for own in by_image for seen in own]
-    matches = sorted(scores, key=lambda name: -scores[name])
-    if request.mode == "locate":
-        things = [s.id for s in checked.observations if s.kind == "object" and s.source == "vlm"]
-        matches = [*things, *matches]
     described = f" The model says: {checked.summary}" if checked.summary else ""
     return Evidence(
         images=images,
@@ -96,6 +100,11 @@ def fuse(
         backend=backend,
         cache=CacheInfo(hit=all(sheet.cached for sheet in sheets)),
     )
+
+
+def _chosen_first(checked: Checked, matches: Sequence[str]) -> list[str]:
+    taken = {seen.snapped_to for seen in checked.observations}
+    return list(dict.fromkeys([*checked.pointed_to, *(one for one in matches if one not in taken)]))
 
 
 def _distinct(observations: Sequence[Observation]) -> list[Observation]:

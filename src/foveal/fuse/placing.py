@@ -34,3 +34,11 @@ def place(reading: PageReading, image_id: str, first: int) -> tuple[list[Observa
         return placed, []
     which = clamped[0] + (f" and {len(clamped) - 1} more" if clamped[1:] else "")
     return placed, [f"The box of {which} reached past the edge and was clamped."]
+
+
+def with_click(seen: Observation) -> Observation:
+    """At the middle of its box, unless its reader knows better."""
+    if seen.click or not seen.pixel_box:
+        return seen
+    x, y = Box(*seen.pixel_box).centre
+    return seen.model_copy(update={"click": (int(x), int(y))})

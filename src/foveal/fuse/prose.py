@@ -24,7 +24,7 @@ _SUPPOSES = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_BREAK = re.compile(r"[.!?。]\s|\n")
-_OUR_IDS = re.compile(r"(img_|L)\d+")
+_OUR_IDS = re.compile(r"(img_|obs_|L)\d+")
 _WORDS_OF_CONTEXT = 40
 
 

@@ -6,7 +6,10 @@ from foveal.evidence import Box, Observation
 from foveal.fuse.tokens import keys
 from foveal.geometry import covered, grown, intersection, likeness
 
-_SAME_AREA = 0.6
+_TWIN_KINDS = ("control", "object", "code")
+_SAME_AREA, _SIMILAR_AREA = 0.6, 0.45
+# A model boxes an icon with the room around it.
+_MOST_GROWTH = 6
 # In heights of the text: how far a guess may be off, and how much a button adds around its label.
 _REACH, _TALLEST, _WIDEST_MARGIN = 2, 3.5, 8
 
@@ -17,18 +20,49 @@ def find_anchor(
     cited: Observation | None,
     measured: Sequence[Observation],
 ) -> Observation | None:
-    """The measured thing that the guess is a guess at. A sign or a dialog is more than its text."""
+    """The line that the guess is a guess at. A sign or a dialog is more than its text."""
     if guess is None:
-        return cited if cited and cited.pixel_box else None
-    boxes = {seen: Box(*seen.pixel_box) for seen in measured if seen.pixel_box}
+        return cited if cited and cited.pixel_box and cited.kind == "text" else None
+    boxes = {s: Box(*s.pixel_box) for s in measured if s.pixel_box and s.kind == "text"}
     near = [seen for seen, box in boxes.items() if _is_near(guess, box) and _hugs(guess, box)]
     named = [seen for seen in near if seen == cited or any(_names(n, seen) for n in names)]
     same = [seen for seen, box in boxes.items() if likeness(guess, box) >= _SAME_AREA]
     return min(named or same, key=lambda seen: _distance(guess, boxes[seen]), default=None)
 
 
+def find_twin(
+    guess: Box | None,
+    names: Sequence[str],
+    cited: Observation | None,
+    line: Observation | None,
+    measured: Sequence[Observation],
+) -> Observation | None:
+    """The control, code or object that it is a guess at. `line` is the text that it hugs."""
+    boxes = {s: Box(*s.pixel_box) for s in measured if s.pixel_box and s.kind in _TWIN_KINDS}
+    if guess is None:
+        return cited if cited in boxes else None
+
+    def is_twin(seen: Observation, box: Box) -> bool:
+        is_named = seen == cited or any(_names(name, seen) for name in names)
+        if seen.source == "detector":  # A dog and the sofa under it may have much the same box.
+            return is_named and likeness(guess, box) >= _SIMILAR_AREA
+        if seen.role and line and line.pixel_box and covered(Box(*line.pixel_box), box) > 0.5:
+            return True
+        if not 1 / _MOST_GROWTH < guess.area / box.area < _MOST_GROWTH:
+            return False
+        if is_named:
+            return intersection(guess, grown(box, min(box.width, box.height))).area > 0
+        return likeness(guess, box) >= _SIMILAR_AREA or (
+            not seen.text and covered(box, guess) > 0.7
+        )
+
+    twins = [seen for seen, box in boxes.items() if is_twin(seen, box)]
+    return min(twins, key=lambda seen: (seen != cited, _distance(guess, boxes[seen])), default=None)
+
+
 def text_within(box: Box, measured: Sequence[Observation]) -> list[Observation]:
-    return [s for s in measured if s.pixel_box and covered(Box(*s.pixel_box), box) > 0.5]
+    texts = [seen for seen in measured if seen.kind == "text"]
+    return [s for s in texts if s.pixel_box and covered(Box(*s.pixel_box), box) > 0.5]
 
 
 def _names(name: str, seen: Observation) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ _LETTER = rf"[^\W{_UNSPACED}]"
 TOKEN = re.compile(
     rf"[{_UNSPACED}]|(?:(?<![\w)%-])[-−](?=\d))?{_LETTER}+(?:(?<=\d)[.,:/-]\d{_LETTER}*)*"
 )
+_MISREAD = 0.85
 _GROUPED = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d+)?")
 
 
@@ -38,6 +40,25 @@ def keys(text: str) -> list[str]:
 
 def similarity(a: str, b: str) -> float:
     return SequenceMatcher(None, a, b, autojunk=False).ratio()
+
+
+def same_names(name: str, names: Sequence[str]) -> list[int]:
+    """The indexes of those that are this name, or else of the one that OCR nearly read as it."""
+    wanted, known = "".join(keys(name)), ["".join(keys(one)) for one in names]
+    if same := [n for n, one in enumerate(names) if one == name]:
+        return same
+    if same := [n for n, key in enumerate(known) if wanted and key == wanted]:
+        return same
+    near = [
+        n
+        for n, key in enumerate(known)
+        if wanted
+        and len(key) == len(wanted)
+        and key[-1] == wanted[-1]
+        and re.findall(r"\d+", key) == re.findall(r"\d+", wanted)
+        and similarity(key, wanted) >= _MISREAD
+    ]
+    return near if len(near) == 1 else []
 
 
 def _key(written: str) -> str:

@@ -38,6 +38,17 @@ def read_box(item: Mapping[str, Any], profile: Profile, size: tuple[int, int]) -
     return box if all(abs(edge) <= _FARTHEST for edge in box) else None  # Also false for NaN.
 
 
+def write_box(box: Box, area: Box, profile: Profile, size: tuple[int, int]) -> list[float]:
+    """As this family writes it, for an image of `size` that shows `area`."""
+    scale = profile.box_scale
+    across, down = size if scale == "pixels" else (scale, scale)
+    xs = [(x - area.x1) * across / area.width for x in (box.x1, box.x2)]
+    ys = [(y - area.y1) * down / area.height for y in (box.y1, box.y2)]
+    first, second = (xs, ys) if profile.box_order == "xyxy" else (ys, xs)
+    edges = first[0], second[0], first[1], second[1]
+    return [round(edge, 3) if scale == 1 else round(edge) for edge in edges]
+
+
 def _extent(numbers: list[float], profile: Profile, size: tuple[int, int]) -> tuple[int, int]:
     """The numbers that stand for the right and bottom edges."""
     if max(numbers) <= _LARGEST_FRACTION and (

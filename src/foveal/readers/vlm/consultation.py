@@ -8,20 +8,23 @@ from dataclasses import dataclass, field
 
 from foveal.evidence import Request
 from foveal.geometry import covered
-from foveal.readers.vlm.exhibits import MOST_CROPS, Exhibit, Line, Measured
+from foveal.readers.vlm.exhibits import MOST_CROPS, Exhibit, Item, Line, Measured
 from foveal.readers.vlm.failure import unavailable
 from foveal.readers.vlm.faults import Fault
+from foveal.readers.vlm.listing import list_measured
 from foveal.readers.vlm.model import Model
 from foveal.readers.vlm.parts import Part, cut, encode, stack
 from foveal.readers.vlm.prompt import wants_answer, write_prompt
 from foveal.readers.vlm.reply import read_reply
 from foveal.readers.vlm.wire import Completion
+from foveal.readers.vlm.zooming import look_closer
 from foveal.settings import Settings
 from foveal.settings.model import Fallback
 from foveal.settings.services import SERVICES
 from foveal.sight import Sight
 
 _CALLS_AT_ONCE = 3
+_FIGURE_FIELDS = {"charts": "charts", "arrows": "edges"}
 
 
 @dataclass
@@ -87,7 +90,11 @@ class Consultation:
                     calls.append((batch, group.create_task(self._ask(model, batch, turns))))
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
-        return _joined([(batch, call.result()) for batch, call in calls])
+        sight = _joined([(batch, call.result()) for batch, call in calls])
+        if self.request.mode != "locate" or self.request.detail == "low":
+            return sight
+        target = self.request.instruction or ""
+        return await look_closer(model, sight, target, self.exhibits, self._share_of_time())
 
     async def _batches(self, model: Model) -> AsyncIterator[_Batch]:
         """As few calls as the model's limit allows, so that one answer can draw on every page."""
@@ -116,7 +123,8 @@ class Consultation:
             try:
                 return await self._call(model, batch, measured, with_text=True)
             except Fault as fault:
-                if fault.cause != "too_large" or not any(one.lines for one in measured.values()):
+                was_listed = any(one.lines or one.structure for one in measured.values())
+                if fault.cause != "too_large" or not was_listed:
                     raise
             return await self._call(model, batch, measured, with_text=False)
 
@@ -137,7 +145,9 @@ class Consultation:
             {one.number: one.text for one in own if one.number not in wanted} for own in lines
         ]
         missing = any(one.text_is_missing for one in measured.values())
-        prompt = write_prompt(self.request, profile, parts, listed, wanted, missing)
+        structure = [_items_in(part, measured[part.sheet]) if with_text else [] for part in parts]
+        listing = list_measured(profile, parts, listed, structure)
+        prompt = write_prompt(self.request, profile, parts, listing, wanted, missing)
         own_text = " ".join(line.text for one in measured.values() for line in one.lines)
 
         def understand(reply: Completion) -> Sight:
@@ -146,13 +156,20 @@ class Consultation:
             if reply.ending == "length" and lacks_answer and not sight.things:
                 raise Fault("cut_off", again=True)
             readings = [reading for reading in sight.readings if reading.line in wanted]
-            return sight.model_copy(update={"readings": readings, "missed": sight.missed * missing})
+            names = [name for name in sight.names if name.line in listing.unnamed]
+            asked_for = {"readings": readings, "names": names, "missed": sight.missed * missing}
+            unasked = {name: [] for name, key in _FIGURE_FIELDS.items() if not prompt.asks_for(key)}
+            return sight.model_copy(update=asked_for | unasked)
 
         return await model.ask(prompt, uploads, understand, self._share_of_time())
 
 
 def _lines_in(part: Part, measured: Measured) -> list[Line]:
     return [line for line in measured.lines if covered(line.box, part.area) > 0.5]
+
+
+def _items_in(part: Part, measured: Measured) -> list[Item]:
+    return [item for item in measured.structure if covered(item.box, part.area) > 0.5]
 
 
 def _joined(sights: Sequence[tuple[_Batch, Sight]]) -> Sight:
@@ -165,7 +182,7 @@ def _joined(sights: Sequence[tuple[_Batch, Sight]]) -> Sight:
 
     lists = {
         name: [item for _, sight in sights for item in getattr(sight, name)]
-        for name in ("things", "quotes", "readings", "missed", "notes")
+        for name in ("things", "quotes", "readings", "missed", "names", "charts", "arrows", "notes")
     }
     if answer := together("answer"):
         lists["notes"].append(

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from foveal.evidence import Box, PageReading
+from foveal.evidence import Box, Observation, PageReading
 from foveal.readers.vlm.parts import Copy
 
 MOST_CROPS = 16
+_NOT_LISTED = ("text", "table", "caption")
 
 
 class Line(NamedTuple):
@@ -19,12 +20,23 @@ class Line(NamedTuple):
     is_unsure: bool
 
 
+class Item(NamedTuple):
+    """Something measured that is more than a line of text."""
+
+    number: int
+    seen: Observation
+    box: Box
+    is_candidate: bool
+    """Whether it matches what `locate` was asked to find."""
+
+
 @dataclass(frozen=True)
 class Measured:
     lines: list[Line] = field(default_factory=list)
     crops: dict[int, Image.Image] = field(default_factory=dict)
     """The lines that OCR was unsure of, by number."""
     text_is_missing: bool = False
+    structure: list[Item] = field(default_factory=list)
 
 
 class Exhibit:
@@ -41,4 +53,15 @@ def numbered_lines(reading: PageReading, first: int) -> list[Line]:
         Line(number, seen.text, Box(*seen.pixel_box), seen.confidence == "low")
         for number, seen in enumerate(reading.observations, first)
         if seen.kind == "text" and seen.pixel_box
+    ]
+
+
+def numbered_structure(reading: PageReading, first: int) -> list[Item]:
+    """The candidates come first, best first. A model has a table's text already."""
+    ranked = [match.index for match in reading.matches]
+    rest = [n for n, seen in enumerate(reading.observations) if seen.kind not in _NOT_LISTED]
+    return [
+        Item(first + index, seen, Box(*seen.pixel_box), index in ranked)
+        for index in dict.fromkeys([*ranked, *rest])
+        if (seen := reading.observations[index]).pixel_box
     ]

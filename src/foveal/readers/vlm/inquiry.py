@@ -10,7 +10,13 @@ from PIL import Image
 
 from foveal.evidence import Checkpoint, PageReading, Request, Usage
 from foveal.geometry import whole_pixels
-from foveal.readers.vlm.exhibits import MOST_CROPS, Exhibit, Measured, numbered_lines
+from foveal.readers.vlm.exhibits import (
+    MOST_CROPS,
+    Exhibit,
+    Measured,
+    numbered_lines,
+    numbered_structure,
+)
 from foveal.readers.vlm.failure import require_service
 from foveal.readers.vlm.parts import Copy, crop_line
 from foveal.settings import Settings
@@ -20,7 +26,7 @@ if TYPE_CHECKING:
     from foveal.readers.vlm.background import Background
 
 # Raise it when the prompts change, or the way that replies are read.
-_VERSION = 1
+_VERSION = 2
 Decode = Callable[[], Image.Image]
 
 
@@ -64,6 +70,7 @@ class Inquiry:
 
     def after_reading(self, reading: PageReading, decode: Decode) -> None:
         exhibit, lines = self._exhibits[self._page], numbered_lines(reading, self._next_line)
+        structure = numbered_structure(reading, self._next_line)
         self._page += 1
         self._next_line += len(reading.observations)
         if not self._waits_for_text:
@@ -75,7 +82,7 @@ class Inquiry:
             exhibit.picture.set_result(Copy.of(decode()) if missing else None)
             if missing or crops:
                 self._start()
-        exhibit.measured.set_result(Measured(lines, crops, missing))
+        exhibit.measured.set_result(Measured(lines, crops, missing, structure))
 
     def result(self, checkpoint: Checkpoint) -> Sight | None:
         """None if the model was not needed. Raises `UnavailableError` if it failed."""

@@ -1,23 +1,22 @@
 """From a model's reply to a `Sight`, or to the reason why it is none."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from foveal.evidence import NORM, Box
 from foveal.geometry import clamp, project
 from foveal.readers.vlm.boxes import has_box, read_box
 from foveal.readers.vlm.faults import Fault
+from foveal.readers.vlm.fields import Fields, decimal, items_in, line_number, one_line, words_in
 from foveal.readers.vlm.parts import Part
 from foveal.readers.vlm.profiles import Profile
 from foveal.readers.vlm.salvage import is_json, salvage, without_thinking
 from foveal.readers.vlm.wire import Completion
-from foveal.sight import Quote, Sight, Thing
-
-Item = Mapping[str, Any]
+from foveal.sight import Arrow, Quote, SeenChart, Sight, Thing, Value
 
 _MOST_THINGS = 100
+_MOST_VALUES = 500
 _LONGEST_LABEL = 200
 _REFUSAL = re.compile(
     r"\W*(?:(?:I(?:['’]m| am) )?sorry\W+(?:but )?)?"
@@ -49,7 +48,7 @@ def read_reply(
 
     found = _Findings(profile, parts)
     values = salvage(text, cut_off)
-    for item in _items(values):
+    for item in items_in(values):
         found.take(item)
     sight = found.sight([_CUT_OFF] if cut_off else [])
 
@@ -62,7 +61,7 @@ def read_reply(
             raise Fault("refused", again=True)
     if sight.summary or sight.answer or sight.things or (found.has_text_lists and not cut_off):
         return sight
-    if sight.readings or sight.missed:
+    if sight.readings or sight.missed or sight.names or sight.charts or sight.arrows:
         return sight
     raise Fault("cut_off" if cut_off else "malformed" if text.strip() else "empty", again=True)
 
@@ -74,6 +73,8 @@ class _Findings:
     words: dict[str, str] = field(default_factory=dict)
     texts: dict[str, list[Quote]] = field(default_factory=dict)
     things: list[Thing] = field(default_factory=list)
+    charts: list[SeenChart] = field(default_factory=list)
+    arrows: list[Arrow] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -81,17 +82,21 @@ class _Findings:
         """Where only text was asked for, "none is legible" is an answer."""
         return bool(self.texts.keys() & {"readings", "missed_text"}) and not self.words
 
-    def take(self, item: Item) -> None:
+    def take(self, item: Fields) -> None:
         if has_box(item):
             self._take_thing(item)
             return
         for name, value in item.items():
             if name in ("summary", "description", "caption", "answer"):
-                self.words.setdefault("answer" if name == "answer" else "summary", _words(value))
-            elif name in ("quotes", "readings", "missed_text") and isinstance(value, list):
+                self.words.setdefault("answer" if name == "answer" else "summary", words_in(value))
+            elif name in ("quotes", "readings", "missed_text", "names") and isinstance(value, list):
                 self.texts[name] = [quote for one in value if (quote := self._quote(one))]
+            elif name == "charts":
+                self.charts += filter(None, map(self._chart, items_in(value)))
+            elif name == "edges":
+                self.arrows += filter(None, map(self._arrow, items_in(value)))
             elif isinstance(value, list):
-                for one in _items(value):
+                for one in items_in(value):
                     if has_box(one) or name == "objects":
                         self._take_thing(one)
 
@@ -103,21 +108,24 @@ class _Findings:
             quotes=self.texts.get("quotes", []),
             readings=self.texts.get("readings", []),
             missed=self.texts.get("missed_text", []),
+            names=self.texts.get("names", []),
+            charts=self.charts[:_MOST_THINGS],
+            arrows=list(dict.fromkeys(self.arrows))[:_MOST_VALUES],
             notes=list(dict.fromkeys([*notes, *self.notes])),
         )
 
-    def _take_thing(self, item: Item) -> None:
-        label = _one_line(
+    def _take_thing(self, item: Fields) -> None:
+        label = one_line(
             item.get("label") or item.get("name") or item.get("ref") or item.get("text")
         )
-        part, line = self._part(item), _number(item.get("line"))
+        part, line = self._part(item), line_number(item.get("line"))
         given = read_box(item, self.profile, part.upload.size) if part else None
         box = None
         if part and given and (inside := clamp(given, NORM, NORM)).area:
             box = project(inside, (NORM, NORM), part.area)
             self.notes += [_CLAMPED] if inside != given else []
         if label and (box or line):
-            sheet, text = part.sheet if part else 0, _one_line(item.get("text"))
+            sheet, text = part.sheet if part else 0, one_line(item.get("text"))
             self.things.append(
                 Thing(
                     label=label[:_LONGEST_LABEL],
@@ -132,44 +140,41 @@ class _Findings:
 
     def _quote(self, given: object) -> Quote | None:
         item = given if isinstance(given, Mapping) else {"text": given}
-        part = self._part(item) or next(iter(self.parts), None)
-        text, line = _one_line(item.get("text")), _number(item.get("line"))
-        return Quote(text=text, line=line, sheet=part.sheet if part else 0) if text else None
+        text, line = one_line(item.get("text")), line_number(item.get("line"))
+        return Quote(text=text, line=line, sheet=self._sheet(item)) if text else None
 
-    def _part(self, item: Item) -> Part | None:
+    def _chart(self, item: Fields) -> SeenChart | None:
+        values = [
+            Value(category=category, series=_label(one.get("series")), number=number)
+            for one in items_in(item.get("values"))
+            if (category := _label(one.get("category"))) and (number := decimal(one.get("value")))
+        ]
+        chart = SeenChart(
+            sheet=self._sheet(item),
+            line=line_number(item.get("line")),
+            title=_label(item.get("title")),
+            type=_label(item.get("type")).lower(),
+            values=values[:_MOST_VALUES],
+        )
+        return chart if values else None
+
+    def _arrow(self, item: Fields) -> Arrow | None:
+        start, end, label = (_label(item.get(name)) for name in ("from", "to", "label"))
+        arrow = Arrow(start=start, end=end, label=label, sheet=self._sheet(item))
+        return arrow if start and end else None
+
+    def _sheet(self, item: Fields) -> int:
+        part = self._part(item) or next(iter(self.parts), None)
+        return part.sheet if part else 0
+
+    def _part(self, item: Fields) -> Part | None:
         """Among several images, a box that names none belongs nowhere."""
-        number = _number(item.get("image")) if self.parts[1:] else 1
+        number = line_number(item.get("image")) if self.parts[1:] else 1
         return self.parts[number - 1] if number and number <= len(self.parts) else None
 
 
-def _items(value: object) -> Iterator[Item]:
-    waiting = [value]
-    while waiting:
-        if isinstance(one := waiting.pop(), Mapping):
-            yield one
-        elif isinstance(one, list):
-            waiting += reversed(one)
-
-
-def _words(value: object) -> str:
-    match value:
-        case bool():
-            return "Yes." if value else "No."
-        case list():
-            return "\n".join(_words(one) for one in value if not isinstance(one, list)).strip()
-        case str() | int() | float():
-            # JSON can spell half of a surrogate pair, which UTF-8 cannot.
-            return str(value).strip().encode(errors="replace").decode()
-    return ""
-
-
-def _one_line(value: object) -> str:
-    return " ".join(_words(value).split())
-
-
-def _number(value: object) -> int | None:
-    found = re.fullmatch(r"L?([0-9]{1,6})", _words(value))
-    return (int(found[1]) or None) if found else None
+def _label(value: object) -> str:
+    return one_line(value)[:_LONGEST_LABEL]
 
 
 def _rounded(box: Box | None) -> Box | None:

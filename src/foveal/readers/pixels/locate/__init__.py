@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from foveal.evidence import Match, Observation, Reading
 from foveal.readers.pixels.locate.candidates import Candidate, Index
+from foveal.readers.pixels.locate.overlooked import read_overlooked
 from foveal.readers.pixels.locate.parsing import understand
 from foveal.readers.pixels.locate.ranking import TIE, best_reading
 from foveal.readers.pixels.locate.vocabulary import FIELDS, MARKS
@@ -23,7 +24,12 @@ _NOTHING = (
 def locate(scene: Scene, found: Sequence[Observation], target: str) -> tuple[Reading, list[Match]]:
     """More observations, and matches. Indexes count the texts, `found`, then the new ones."""
     index = Index(scene, found)
-    wish, ranked = best_reading(index, understand(target, index.keys))
+    wishes = understand(target, index.keys)
+    wish, ranked = best_reading(index, wishes)
+    if not ranked or ranked[0].wording < SAME:
+        labels = [one.label for one in wishes if one.label and one.match == "loose"]
+        if more := read_overlooked(scene, labels):
+            wish, ranked = best_reading(Index(scene, [*found, *more]), wishes)
     if not ranked:
         return Reading(uncertainties=[_NOTHING]), []
     listed = [

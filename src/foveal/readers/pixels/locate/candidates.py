@@ -3,19 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from foveal.evidence import Box, Observation
-from foveal.geometry import covered
 from foveal.readers.pixels.locate.glossary import other_names
-from foveal.readers.pixels.locate.glyphs import glyph_in, glyph_read_as, glyphs_called
 from foveal.readers.pixels.locate.pieces import part_of, runs_of_lines
+from foveal.readers.pixels.locate.symbols import symbol_of, symbols_called
 from foveal.readers.pixels.locate.wish import Wish
 from foveal.readers.pixels.locate.wording import SAME, fit, key_of
 from foveal.readers.pixels.scene import Scene, box_of
 
 _OTHER_NAME, _BY_SHAPE, _STANDS_APART = 0.92, 0.93, 0.96
-_MOST_PARTS, _MOST_ICONS = 60, 300
+_MOST_PARTS = 60
+_UNPLACED = ("color", "caption")
 _ADDRESS = re.compile(r"https?:/|\bwww\.|\b(?:enter|type) (?:an? |web )?(?:address|url)", re.I)
 _KINDS = {"table": ["table"], "chart": ["chart", "graph", "plot"], "diagram": ["diagram"]}
 
@@ -35,8 +34,9 @@ class Candidate:
 class Index:
     def __init__(self, scene: Scene, found: Sequence[Observation]) -> None:
         self.scene = scene
-        self.things = [s for s in (*scene.texts, *found) if s.pixel_box and s.kind != "color"]
+        self.things = [s for s in (*scene.texts, *found) if s.pixel_box and s.kind not in _UNPLACED]
         self.controls = [seen for seen in self.things if seen.role]
+        self._answers: dict[tuple[str, bool], list[tuple[Observation, float]]] = {}
         self.keys = {key_of(seen.text) for seen in self.things}
 
     def answering_to(self, wish: Wish) -> list[Candidate]:
@@ -46,12 +46,15 @@ class Index:
             self.scene.checkpoint()
             # A synonym is already one step away, so it may not also be a loose match.
             loosely = wish.match == "loose" and label == wish.label
-            for seen, score in self._worded(label, loosely):
+            if (label, loosely) not in self._answers:
+                self._answers[label, loosely] = list(self._worded(label, loosely))
+            for seen, score in self._answers[label, loosely]:
                 if wish.match != "same" or score >= SAME:
                     best[seen] = max(best.get(seen, 0), score * weight)
         chinese = [] if wish.label.isascii() else others
-        if shapes := {shape for name in (wish.label, *chinese) for shape in glyphs_called(name)}:
-            best |= {seen: _BY_SHAPE for seen, shape in self._glyphs.items() if shape in shapes}
+        if shapes := {shape for name in (wish.label, *chinese) for shape in symbols_called(name)}:
+            drawn = [seen for seen in self.things if symbol_of(seen) in shapes]
+            best |= {seen: max(best.get(seen, 0), _BY_SHAPE) for seen in drawn}
         return [Candidate(seen, score, score) for seen, score in best.items()]
 
     def _worded(self, label: str, loosely: bool) -> Iterator[tuple[Observation, float]]:
@@ -67,19 +70,6 @@ class Index:
             part, is_apart = part_of(self.scene, line, span)
             yield part, _STANDS_APART if is_apart else score
         yield from runs_of_lines(self.scene, label)
-
-    @cached_property
-    def _glyphs(self) -> dict[Observation, str | None]:
-        icons = [
-            seen for seen in self.controls if seen.role in ("icon", "button") and not seen.text[1:]
-        ]
-        shapes = {seen: glyph_in(self.scene.grey, box_of(seen)) for seen in icons[:_MOST_ICONS]}
-        for sign in self.things:
-            if shape := glyph_read_as(sign.text):
-                around = [icon for icon in shapes if covered(box_of(icon), box_of(sign)) > 0.5]
-                if not any(shapes[icon] for icon in around):
-                    shapes[sign] = shape
-        return shapes
 
 
 def is_address(seen: Observation) -> bool:

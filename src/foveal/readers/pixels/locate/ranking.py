@@ -104,6 +104,8 @@ def _suits(index: Index, wish: Wish, one: Candidate) -> float:
         fit *= 0.5 + 0.5 * there if wish.label else there * (there > 0.5)
     elif wish.likely_sides:
         fit *= 0.85 + 0.15 * at_sides(one.box, wish.likely_sides, frame)
+    if one.seen.role == "icon":  # The smallest show a status more often than they take a click.
+        fit *= 0.99 + 0.01 * min(one.box.height / index.scene.text_height, 1)
     if wish.colour and not has_colour(index.scene.pixels, one.box, wish.colour):
         fit *= 0.7 if wish.label else 0
     return fit

@@ -1,0 +1,85 @@
+"""A second, enlarged look at small things that a model pointed to and nothing measured."""
+
+import asyncio
+from collections.abc import Sequence
+
+from PIL import Image
+
+from foveal.evidence import Box
+from foveal.geometry import clamp, covered, grown, likeness, project, whole_pixels
+from foveal.readers.vlm.exhibits import Exhibit, Measured
+from foveal.readers.vlm.faults import Fault
+from foveal.readers.vlm.model import Model
+from foveal.readers.vlm.parts import Copy, Part, encode
+from foveal.readers.vlm.profiles import Profile
+from foveal.readers.vlm.prompt import write_closer_look
+from foveal.readers.vlm.reply import read_reply
+from foveal.sight import Sight, Thing
+
+_MOST_LOOKS = 2
+# As shares of the side of a square with the picture's area.
+_SMALL, _LEAST_REACH = 0.07, 0.1
+_REACH_IN_SIDES = 2.5
+_ENLARGED_SIDE = 896
+_SAME_AREA = 0.6
+
+
+async def look_closer(
+    model: Model, sight: Sight, target: str, exhibits: Sequence[Exhibit], deadline: float
+) -> Sight:
+    """The first look has answered already, so a failure here costs only precision."""
+    things, notes = list(sight.things), list(sight.notes)
+    for index, thing in enumerate(sight.things[:_MOST_LOOKS]):
+        copy = exhibits[thing.sheet].picture.result()
+        if (
+            not copy
+            or not thing.box
+            or _is_measured(thing, exhibits[thing.sheet].measured.result())
+        ):
+            continue
+        if max(thing.box.width, thing.box.height) > _SMALL * _side(copy):
+            continue
+        part = await asyncio.to_thread(_around, thing.box, thing.sheet, copy, model.profile)
+        try:
+            box = await _find(model, thing.label, target, part, deadline)
+        except Fault as fault:
+            notes.append(
+                f"A closer look at “{thing.label}” failed ({fault.cause}): its box is rough."
+            )
+            break
+        if box:
+            things[index] = thing.model_copy(update={"box": box})
+        else:
+            notes.append(f"On a closer look, the model did not find “{thing.label}” in its box.")
+    return sight.model_copy(update={"things": things, "notes": notes})
+
+
+async def _find(model: Model, label: str, target: str, part: Part, deadline: float) -> Box | None:
+    prompt = write_closer_look(label, target, model.profile, part)
+    closer = await model.ask(
+        prompt, [part.upload], lambda reply: read_reply(reply, model.profile, [part]), deadline
+    )
+    # A box around the whole crop is a model's way of having nothing to point to.
+    boxes = (one.box for one in closer.things if one.box and covered(part.area, one.box) < 0.5)
+    return next(boxes, None)
+
+
+def _is_measured(thing: Thing, measured: Measured) -> bool:
+    boxes = [*(line.box for line in measured.lines), *(item.box for item in measured.structure)]
+    is_chosen = any(item.number == thing.line for item in measured.structure)
+    return is_chosen or any(thing.box and likeness(thing.box, box) >= _SAME_AREA for box in boxes)
+
+
+def _around(box: Box, sheet: int, copy: Copy, profile: Profile) -> Part:
+    """Wide enough to hold the thing, though the first guess missed it."""
+    reach = max(_REACH_IN_SIDES * max(box.width, box.height), _LEAST_REACH * _side(copy))
+    wanted = clamp(grown(Box(*box.centre, *box.centre), reach), *copy.full_size)
+    corners = whole_pixels(project(wanted, copy.full_size, Box(0, 0, *copy.image.size)))
+    crop = copy.image.crop(corners)
+    size = [max(round(side * _ENLARGED_SIDE / max(crop.size)), 1) for side in crop.size]
+    upload = encode(crop.resize(size, Image.Resampling.BICUBIC), profile)
+    return Part(sheet, project(Box(*corners), copy.image.size, Box(0, 0, *copy.full_size)), upload)
+
+
+def _side(copy: Copy) -> float:
+    return float((copy.full_size[0] * copy.full_size[1]) ** 0.5)
