@@ -1,50 +1,66 @@
 """Finds what can be clicked or typed into, with its label and state."""
 
-from foveal.evidence import Observation, Reading
-from foveal.readers.pixels.controls.fields import Contents, find_fields
-from foveal.readers.pixels.controls.frames import find_frames
-from foveal.readers.pixels.controls.glyphs import find_glyphs, find_icons, squared
-from foveal.readers.pixels.controls.labels import label_controls
-from foveal.readers.pixels.controls.marks import find_marks
+from foveal.evidence import Confidence, Observation, Reading
+from foveal.readers.pixels.controls.contents import find_contents
 from foveal.readers.pixels.controls.paint import fill_of
-from foveal.readers.pixels.controls.parts import Control, Layer, outside
-from foveal.readers.pixels.controls.phrases import find_phrases
+from foveal.readers.pixels.controls.panes import arrange
+from foveal.readers.pixels.controls.parts import Control
 from foveal.readers.pixels.controls.screen import Screen, prepare
+from foveal.readers.pixels.controls.search import find_controls
+from foveal.readers.pixels.controls.trial import may_be_interface, is_interface
 from foveal.readers.pixels.scene import Scene
+
+_NONE_FOUND = (
+    "No controls were found. Buttons that are drawn as bare words are listed only as text; "
+    "use mode locate to find one by its words."
+)
+_COMPRESSED = (
+    "The image is compressed, so a control's fill may be off by a few levels in each channel. "
+    "Use a PNG screenshot for exact colours."
+)
 
 
 def read_controls(scene: Scene, asked: bool) -> Reading:
-    if not asked and scene.look != "drawn":
+    if not (asked or may_be_interface(scene)):
         return Reading()
     screen = prepare(scene)
-    frames = find_frames(screen)
-    wide = [f.box for f in frames if f.box.width > 1.3 * f.box.height]
-    glyphs = find_glyphs(screen, wide)
-    marks = find_marks(screen, frames, glyphs)
-    icons = find_icons(screen, glyphs, marks)
-    phrases = find_phrases(screen, glyphs, marks + icons)
-    fields = find_fields(screen, Contents(Layer(frames), glyphs, phrases, Layer(marks + icons)))
-    icons = outside(icons, (field.box for field in fields))
-    for icon in icons:
-        icon.box = squared(icon, screen.em)
-    controls = marks + fields + icons
-    label_controls(screen, controls, phrases)
-    if not asked and not any(c.plain and c.text for c in marks + fields):
+    contents = find_contents(screen)
+    controls = find_controls(contents)
+    if not (asked or is_interface(contents, controls)):
         return Reading()
-    return Reading([_observe(screen, control) for control in Layer(controls)])
+    found = [
+        _observe(screen, control, pane.name)
+        for pane in arrange(contents, controls)
+        for control in pane.controls
+    ]
+    if not found:
+        return Reading(uncertainties=[_NONE_FOUND])
+    is_inexact = screen.lossy and any(seen.fill for seen in found)
+    return Reading(found, [_COMPRESSED] if is_inexact else [])
 
 
-def _observe(screen: Screen, control: Control) -> Observation:
+def _observe(screen: Screen, control: Control, pane: str) -> Observation:
     x1, y1, x2, y2 = box = screen.restored(control.box)
     return Observation(
-        kind="control",
+        kind="object" if control.role in ("link", "tab") else "control",
         text=control.text,
-        confidence="medium",
+        confidence=_confidence(control),
         source="pixels",
         pixel_box=box,
         click=((x1 + x2) // 2, (y1 + y2) // 2),
         role=control.role,
         checked=control.checked,
+        disabled=control.disabled,
         value=control.value,
-        fill=None if control.role == "icon" else fill_of(screen, control.box),
+        fill=fill_of(screen, control.box)
+        if control.role in ("button", "input", "select")
+        else None,
+        pane=pane,
     )
+
+
+def _confidence(control: Control) -> Confidence:
+    if control.role == "icon":
+        return "medium" if control.text else "low"
+    is_read = control.label is not None and control.label.sure
+    return "high" if control.plain and is_read and not control.value else "medium"

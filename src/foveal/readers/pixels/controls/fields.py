@@ -1,111 +1,80 @@
 """Tells buttons, fields and dropdowns by what their frames hold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from foveal.evidence import Box
 from foveal.geometry import covered, enclosing, grown
-from foveal.readers.pixels.controls.paint import ground_of, is_grey, ink_contrast
-from foveal.readers.pixels.controls.parts import Control, Frame, Glyph, Layer, Phrase
-from foveal.readers.pixels.controls.screen import Screen
+from foveal.readers.pixels.controls.contents import Contents
+from foveal.readers.pixels.controls.paint import ground_of, is_grey
+from foveal.readers.pixels.controls.parts import Control, Frame, Phrase
+from foveal.readers.pixels.controls.screen import middle
 
 # Heights, in em.
-_LOWEST = 1.22
-_TALLEST_BADGE = 1.5
+_LOWEST = 1.15
+_TALLEST_BADGE = 1.48
 _TALLEST_LINE = 4.6
-_TALLEST_AREA = 16
+_TALLEST_AREA = 30
+_LONGEST_LABEL = 48  # Characters.
 
 
-@dataclass(frozen=True)
-class Contents:
-    """All that was found on the screen, for a frame to look into."""
-
-    frames: Layer[Frame]
-    glyphs: Layer[Glyph]
-    phrases: Layer[Phrase]
-    shapes: Layer[Control]
-
-
-def find_fields(screen: Screen, contents: Contents) -> list[Control]:
+def find_fields(contents: Contents) -> list[Control]:
     """Smaller frames go first: one that holds a control is a toolbar or a card."""
-    found: list[Control] = []
-    by_frame: dict[Frame, Control] = {}
+    screen = contents.screen
+    found: dict[Frame, Control] = {}
     for frame in sorted(contents.frames, key=lambda frame: frame.box.area):
         box = frame.box
-        if _LOWEST < box.height / screen.em < _TALLEST_AREA and box.width > 1.15 * box.height:
+        if _LOWEST < box.height / screen.em < _TALLEST_AREA and box.width > 0.9 * box.height:
             screen.scene.checkpoint()
-            inner = [by_frame[other] for other in contents.frames.within(box) if other in by_frame]
-            if _may_hold(box, inner) and not _is_cell(frame, contents.frames, screen.em):
-                if control := _judge(screen, frame, contents, inner):
-                    by_frame[frame] = control
-                    found.append(control)
-    return found
+            inner = [found[other] for other in contents.frames.within(box) if other in found]
+            if _may_hold(box, inner) and (control := _judge(contents, frame, inner)):
+                found[frame] = control
+    return list(found.values())
 
 
 def _may_hold(box: Box, inner: Sequence[Control]) -> bool:
     """A search field may have its button inside it, at the right."""
-    return not inner or (
-        len(inner) == 1
-        and inner[0].role == "button"
-        and inner[0].box.x1 > box.x1 + 0.6 * box.width
-        and inner[0].box.height > 0.6 * box.height
+    return len(inner) < 2 and all(
+        held.role == "button"
+        and held.box.x1 > box.x1 + 0.6 * box.width
+        and held.box.height > 0.68 * box.height
+        for held in inner
     )
 
 
-def _is_cell(frame: Frame, frames: Layer[Frame], em: float) -> bool:
-    """It shares its top or bottom with another frame, as in a table or a card's header."""
-    if frame.free:
-        return False
-    box = frame.box
-    near = frames.within(
-        Box(box.centre[0] - 3, box.y1 - 30 * em, box.centre[0] + 3, box.y2 + 30 * em)
-    )
-    return any(
-        abs(other.box.width - box.width) < 6
-        and min(abs(other.box.y1 - box.y2), abs(other.box.y2 - box.y1)) < 5
-        for other in near
-    )
-
-
-def _judge(
-    screen: Screen, frame: Frame, contents: Contents, inner: Sequence[Control]
-) -> Control | None:
-    box, em = frame.box, screen.em
+def _judge(contents: Contents, frame: Frame, inner: Sequence[Control]) -> Control | None:
+    box, em = frame.box, contents.screen.em
     room = box._replace(x2=inner[0].box.x1) if inner else box
-    shapes = [shape for shape in contents.shapes.within(room) if covered(shape.box, box) > 0.8]
-    phrases = sorted(contents.phrases.within(room), key=lambda phrase: phrase.box.x1)
-    if any(shape.role != "icon" for shape in shapes) or any(
-        covered(phrase.box, grown(box, 2)) < 0.8 for phrase in phrases
-    ):
+    shapes = [
+        shape for shape in contents.shapes.within(room) if shape.box.height < 0.9 * box.height
+    ]
+    phrases = contents.phrases.within(room)
+    if any(shape.role != "icon" for shape in shapes):
         return None
     if box.height > _TALLEST_LINE * em:
-        return None if shapes else _text_area(screen, frame, contents, phrases)
+        return _text_area(contents, frame, phrases, shapes)
+    if any(covered(phrase.box, grown(box, 2)) < 0.8 for phrase in phrases):
+        return None
     if phrases and not _is_one_label(phrases, em):
         return None
-    phrases.sort(key=lambda phrase: (round((phrase.box.y1 - box.y1) / em), phrase.box.x1))
-    text = " ".join(phrase.text for phrase in phrases)
-    label = None
-    if phrases:
-        label = Phrase(enclosing(p.box for p in phrases), text, all(p.sure for p in phrases))
+    label = _joined(phrases, em) if phrases else None
+    if _is_cell(contents, frame) and not (label and contents.is_faint(label)):
+        return None
 
-    last = max(shapes, key=lambda shape: shape.box.x2, default=None)
-    if (
-        last
-        and last.text == "chevron down"
-        and box.x2 - last.box.x2 < 1.6 * em
-        and box.width > 3 * em
-    ):
-        if not label or last.box.x1 > label.box.x2:
-            return Control(box, "select", value=text, label=label)
+    if _has_arrow(contents, frame, label):
+        return Control(box, "select", value=label.text if label else "", label=label)
     if label and not inner:
         held = enclosing([label.box, *(shape.box for shape in shapes)])
-        if (
-            _is_centred(held, box, em)
-            and label.box.width > 0.55 * held.width - em
-            or _is_centred(label.box, box, em)
-        ):
-            return _button(screen, frame, label)
-    return _input(screen, frame, contents, label)
+        is_snug = label.box.width > 0.55 * held.width - em
+        if (is_snug and _is_centred(held, box, em)) or _is_centred(label.box, box, em):
+            return _button(contents, frame, label)
+    return _input(contents, frame, label)
+
+
+def _joined(phrases: Sequence[Phrase], em: float) -> Phrase:
+    whole = enclosing(phrase.box for phrase in phrases)
+    ordered = sorted(phrases, key=lambda p: (round((p.box.y1 - whole.y1) / em), p.box.x1))
+    text = " ".join(phrase.text for phrase in ordered)
+    return Phrase(whole, text, all(p.sure for p in phrases), all(p.monospaced for p in phrases))
 
 
 def _is_one_label(phrases: Sequence[Phrase], em: float) -> bool:
@@ -114,45 +83,96 @@ def _is_one_label(phrases: Sequence[Phrase], em: float) -> bool:
     return len(phrases) <= 3 and whole.width < sum(p.box.width for p in phrases) + 1.5 * em
 
 
-def _is_centred(held: Box, box: Box, em: float) -> bool:
-    left, right = held.x1 - box.x1, box.x2 - held.x2
-    return (
-        abs(left - right) < max(0.75 * em, 0.12 * (left + right))
-        and abs(held.centre[1] - box.centre[1]) < 0.2 * box.height
+def _is_cell(contents: Contents, frame: Frame) -> bool:
+    """It shares its top or bottom with another frame, as in a table or a card's header."""
+    if frame.free:
+        return False
+    box, reach = frame.box, 30 * contents.screen.em
+    x = box.centre[0]
+    return any(
+        abs(other.box.width - box.width) < 6
+        and min(abs(other.box.y1 - box.y2), abs(other.box.y2 - box.y1)) < 5
+        for other in contents.frames.within(Box(x - 3, box.y1 - reach, x + 3, box.y2 + reach))
     )
 
 
-def _button(screen: Screen, frame: Frame, label: Phrase) -> Control | None:
-    box = frame.box
-    if len(label.text) > 48 or label.box.height > 0.85 * box.height:
+def _has_arrow(contents: Contents, frame: Frame, label: Phrase | None) -> bool:
+    """A dropdown's arrow is at its right end, or in a compartment of its own after it."""
+    box, em = frame.box, contents.screen.em
+    start = max(box.x2 - 2.4 * em, label.box.x2 if label else box.x1 + 2 * em)
+    end = Box(start, box.y1, box.x2 + (0 if frame.free else 1.6 * em), box.y2)
+    return any(shape.text == "chevron down" for shape in contents.shapes.within(end))
+
+
+def _is_centred(held: Box, box: Box, em: float) -> bool:
+    left, right = held.x1 - box.x1, box.x2 - held.x2
+    is_level = abs(held.centre[1] - box.centre[1]) < 0.2 * box.height
+    return is_level and abs(left - right) < max(0.75 * em, 0.12 * (left + right))
+
+
+def _button(contents: Contents, frame: Frame, label: Phrase) -> Control | None:
+    screen, box = contents.screen, frame.box
+    if len(label.text) > _LONGEST_LABEL or label.box.height > 0.85 * box.height:
         return None
-    if box.height < _TALLEST_BADGE * screen.em and (
-        frame.radius > 0.3 * box.height
-        or not is_grey(ground_of(screen, box))
-        or ground_of(screen, box)[1] < 170
-    ):
-        return None
+    if box.height < _TALLEST_BADGE * screen.em:
+        # Only a system's own button is as low as a badge, and that is pale, square and outlined.
+        ground = ground_of(screen, box)
+        border = int(screen.patch(Box(box.centre[0], box.y1 - 1, box.centre[0], box.y1 + 2)).min())
+        if (
+            frame.radius > 0.3 * box.height
+            or not is_grey(ground)
+            or border > ground[1] - 25
+            or ground[1] < 170
+        ):
+            return None
     return Control(box, "button", label.text, label=label, plain=frame.free)
 
 
-def _input(
-    screen: Screen, frame: Frame, contents: Contents, label: Phrase | None
-) -> Control | None:
-    box, em = frame.box, screen.em
+def _input(contents: Contents, frame: Frame, label: Phrase | None) -> Control | None:
+    screen, box, em = contents.screen, frame.box, contents.screen.em
     if box.width < max(3 * em, 1.6 * box.height) or not is_grey(ground_of(screen, box)):
         return None
-    if label and (
-        label.box.x1 - box.x1 > 4.5 * em or label.box.height > max(1.7 * em, 0.6 * box.height)
-    ):
-        return None
-    if label and abs(label.box.centre[1] - box.centre[1]) > 0.25 * box.height:
-        return None
-    if not label and len(contents.glyphs.within(box)) > 4:
-        return None
-    return Control(box, "input", value=label.text if label else "", label=label, plain=frame.free)
+    if label is None:
+        if not (frame.free or contents.is_captioned(box)):
+            return None
+        marks = contents.glyphs.within(box)
+        if any(glyph.box.height > 0.8 * box.height for glyph in marks):
+            return None
+        # What OCR leaves unread, such as the dots of a password, is still not an empty field.
+        is_empty = all(
+            glyph.box.x1 > box.centre[0] or glyph.box.width < 1.6 * em for glyph in marks
+        )
+        return Control(
+            box, "input", value="" if is_empty and len(marks) < 4 else None, plain=frame.free
+        )
+    is_one_line = label.box.height < max(1.7 * em, 0.6 * box.height)
+    is_level = abs(label.box.centre[1] - box.centre[1]) < 0.25 * box.height
+    if is_one_line and is_level and label.box.x1 - box.x1 < 4.5 * em:
+        return Control(box, "input", value=label.text, label=label, plain=frame.free)
+    return None
 
 
 def _text_area(
-    screen: Screen, frame: Frame, contents: Contents, phrases: Sequence[Phrase]
+    contents: Contents, frame: Frame, phrases: Sequence[Phrase], shapes: Sequence[Control]
 ) -> Control | None:
-    return None
+    """A captioned frame whose text, if any, starts in its very corner and leaves room below."""
+    screen, box, em = contents.screen, frame.box, contents.screen.em
+    grip = Box(box.x2 - 1.2 * em, box.y2 - 1.2 * em, box.x2, box.y2)
+    if not frame.free or box.width < 1.3 * box.height or not contents.is_captioned(box):
+        return None
+    if any(covered(shape.box, grip) < 0.5 for shape in shapes) or not is_grey(
+        ground_of(screen, box)
+    ):
+        return None
+    label = _joined(phrases, em) if phrases else None
+    if label and (max(label.box.x1 - box.x1, label.box.y1 - box.y1) > 1.05 * em):
+        return None
+    rest = screen.patch(
+        Box(box.x1 + em, label.box.y2 + 4 if label else box.y1 + em, grip.x1, box.y2 - 4)
+    )
+    if (
+        len(rest) < 1.5 * em
+        or abs(int(rest.min()) - middle(rest)) + abs(int(rest.max()) - middle(rest)) > 40
+    ):
+        return None
+    return Control(box, "input", value=label.text if label else "", label=label, plain=False)

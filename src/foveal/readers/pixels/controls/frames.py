@@ -1,6 +1,9 @@
 """Finds the rectangles, pills and circles that controls and panes are drawn as."""
 
-from collections.abc import Iterator
+import math
+from collections import defaultdict
+from itertools import product
+from statistics import median
 
 import cv2
 import numpy as np
@@ -8,88 +11,113 @@ from cv2.typing import MatLike
 
 from foveal.evidence import Box
 from foveal.geometry import likeness
-from foveal.readers.pixels.controls.parts import Frame, Layer
+from foveal.readers.pixels.controls.parts import Frame
 from foveal.readers.pixels.controls.screen import Screen
 
-# No one threshold serves: a faint border needs a low one, a shadow or JPEG ringing a high one.
-_CLEAN_STEPS = (40, 13, 4)
-_LOSSY_STEPS = (60, 32, 18, 11, 6)
+# No one step serves: a faint border needs a low one, a shadow or JPEG ringing a high one.
+_CLEAN_STEPS = (12, 4)
+_LOSSY_STEPS = (75, 24, 13, 7)
 _SMALLEST = 0.68  # em
 _SAME = 0.68
+_CORNER_LOSS = 4 - math.pi  # The area that rounding takes from a rectangle, in squared radii.
+_CORNER_GAP = math.sqrt(2) - 1  # From a rectangle's corner to its rounding, in radii.
 
 
 def find_frames(screen: Screen) -> list[Frame]:
     """Each outline once, as it shows at the strongest contrast."""
+    em = screen.em
+    steps = (screen.ink_step, *(_LOSSY_STEPS if screen.lossy else _CLEAN_STEPS))
+    by_place: dict[tuple[int, int], list[Frame]] = defaultdict(list)
     found = []
-    for threshold in _LOSSY_STEPS if screen.lossy else _CLEAN_STEPS:
-        screen.scene.checkpoint()
-        found += sorted(_outlines(screen, threshold), key=lambda frame: -frame.box.area)
-    layer, seen, kept = Layer(found), set(), []
-    for frame in found:
-        if id(frame) not in seen:
-            x, y = frame.box.centre
-            reach = 0.4 * screen.em
-            near = layer.within(Box(x - reach, y - reach, x + reach, y + reach))
-            twins = [other for other in near if _is_twin(frame.box, other.box, screen.em)]
-            seen.update(map(id, twins))
-            kept.append(Frame(frame.box, frame.radius, any(twin.free for twin in twins)))
-    return kept
+    for step in sorted(steps, reverse=True):
+        for box, contour, area in _candidates(screen, step):
+            x, y = box.centre
+            near = by_place[round(x / em), round(y / em)]
+            if twin := next((one for one in near if _is_twin(one.box, box, em)), None):
+                twin.free |= area < 0
+            elif (frame := _fit(box, contour, area)) and _has_sides(screen, frame, step):
+                found.append(frame)
+                for place in _around(x / em, y / em):
+                    by_place[place].append(frame)
+    return found
+
+
+def _around(x: float, y: float) -> list[tuple[int, int]]:
+    return list(product((int(x), int(x) + 1), (int(y), int(y) + 1)))
 
 
 def _is_twin(a: Box, b: Box, em: float) -> bool:
-    return likeness(a, b) > _SAME and max(abs(a.width - b.width), abs(a.height - b.height)) < em
+    return max(abs(a.width - b.width), abs(a.height - b.height)) < em and likeness(a, b) > _SAME
 
 
-def _outlines(screen: Screen, threshold: int) -> Iterator[Frame]:
-    mask = cv2.threshold(screen.edges, threshold, 1, cv2.THRESH_BINARY)[1]
-    least = _SMALLEST * screen.em
-    for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        if len(contour) < 4:
-            continue
-        _, _, width, height = cv2.boundingRect(contour)
-        if height <= least or width <= least:
-            continue
+def _candidates(screen: Screen, step: int) -> list[tuple[Box, MatLike, float]]:
+    """Contours that fill their bounds, largest first. An outer one has a negative area."""
+    contours, bounds = screen.outlines(step)
+    large = np.flatnonzero(bounds[:, 2:].min(1) > _SMALLEST * screen.em)
+    longest = 2.7 if screen.lossy else 2.15
+    found = []
+    for index, (x, y, width, height) in zip(large.tolist(), bounds[large].tolist(), strict=True):
+        contour = contours[index]
         area = cv2.contourArea(contour, oriented=True)
-        if abs(area) > 0.66 * (width - 1) * (height - 1) and (frame := _fit(contour, area)):
-            yield frame
+        is_full = abs(area) > 0.68 * (width - 1) * (height - 1)
+        is_low = width > 3 * height and height < screen.em
+        if is_full and not is_low and cv2.arcLength(contour, True) < longest * (width + height):
+            found.append((Box(x, y, x + width - 1, y + height - 1), contour, area))
+    return sorted(found, key=lambda candidate: -abs(candidate[2]))
 
 
-def _fit(contour: MatLike, area: float) -> Frame | None:
-    """The rounded rectangle that the contour follows, if it does. Outer ones have area < 0."""
-    x, y, width, height = cv2.boundingRect(contour)
-    box = Box(x, y, x + width - 1, y + height - 1)
-    if cv2.arcLength(contour, closed=True) > 2.7 * (width + height):
+def _fit(bounds: Box, contour: MatLike, area: float) -> Frame | None:
+    """The rounded rectangle that the contour follows, if it does."""
+
+    def gap(x: float, y: float) -> float:
+        return abs(cv2.pointPolygonTest(contour, (x, y), measureDist=True))
+
+    x1, y1, x2, y2 = bounds
+    short = min(bounds.width, bounds.height)
+    slack = min(max(0.06 * short, 1.05), 2.5)
+    xs = _spread(x1 + 0.45 * short, x2 - 0.45 * short, 7 if bounds.width > 1.4 * short else 1)
+    tops, bottoms = ([gap(x, y) for x in xs] for y in (y1, y2))
+    # Specks of noise push the bounds outwards, so each side goes where most of it runs.
+    top, bottom = round(median(tops)), round(median(bottoms))
+    strays = sum(abs(g - top) > slack for g in tops) + sum(abs(g - bottom) > slack for g in bottoms)
+    ys = _spread(y1 + 0.42 * short, y2 - 0.42 * short, 3)
+    left, right = (int(median(gap(x, y) for y in ys)) for x in (x1, x2))
+    box = Box(x1 + left, y1 + top, x2 - right, y2 - bottom)
+    if strays > 2 or box.area < 0.6 * bounds.area:
         return None
-    points = contour[:, 0].astype(np.float32)
-    moves = np.concatenate([points[1:], points[:1]]) - points
-    centres, lengths = points + moves / 2, np.abs(moves).max(1)
-    if width > 1.4 * height:
-        box = _without_spurs(box, centres, moves)
+
     short = min(box.width, box.height)
-    if short < 4:
+    corners = sorted(gap(x, y) for x in (box.x1, box.x2) for y in (box.y1, box.y2))
+    radius = min((corners[1] + corners[2]) / 2 / _CORNER_GAP, short / 2)
+    expected = box.area - _CORNER_LOSS * radius**2
+    if abs(abs(area) - expected) > 0.5 * slack * (box.width + box.height) + 0.01 * expected:
         return None
-    # A corner of radius r stays 0.586 r away from the box's corner, counted along both axes.
-    offsets = np.abs(points - box.centre)
-    signs = (points > box.centre) @ (1, 2)
-    reach = offsets.sum(1)
-    gaps = sorted((box.width + box.height) / 2 - reach[signs == n].max(initial=0) for n in range(4))
-    radius = float(min(max((gaps[1] + gaps[2]) / 2 / 0.586, 0), short / 2))
-
-    beyond = np.abs(centres - box.centre) - (box.width / 2 - radius, box.height / 2 - radius)
-    distance = np.hypot(*np.maximum(beyond, 0).T) + np.minimum(beyond.max(1), 0) - radius
-    close = np.abs(distance) <= min(max(0.06 * short, 1.05), 2.5)
-    if lengths[close].sum() < 0.8 * lengths.sum():
+    if corners[3] > 0.3 * short + 1:
         return None
-    ends = np.abs(centres[:, 0] - box.centre[0]) > box.width / 2 - max(radius, 3)
-    if np.abs(moves[close & ends, 1]).sum() < 1.1 * box.height:
+    # A lens or a star is nearly a circle, so a small outline must have four like corners.
+    if max(box.width, box.height) < 1.3 * short and corners[3] - corners[0] > max(
+        1.5, 0.09 * short
+    ):
         return None
     return Frame(box, radius, free=area < 0)
 
 
-def _without_spurs(box: Box, centres: MatLike, moves: MatLike) -> Box:
-    """Takes the top and bottom from where most of the outline runs, past specks of noise."""
-    rows = (centres[:, 1] - box.y1).astype(np.intp)
-    runs = np.bincount(rows, np.abs(moves[:, 0]), int(box.height) + 1)
-    half = len(runs) // 2
-    top, bottom = int(runs[:half].argmax()), half + int(runs[half:].argmax())
-    return Box(box.x1, box.y1 + top, box.x2, box.y1 + bottom)
+def _spread(start: float, stop: float, count: int) -> list[float]:
+    return [start + (stop - start) * (index + 0.5) / count for index in range(count)]
+
+
+def _has_sides(screen: Screen, frame: Frame, step: int) -> bool:
+    """Along a drawn side brightness steps one way. Letters and JPEG ringing go both ways."""
+    x1, y1, x2, y2 = (int(side) for side in frame.box)
+    trim = int(min(frame.radius + 1, 0.38 * min(x2 - x1, y2 - y1)))
+    level = [screen.grey[max(y - 2, 0) : y + 2, x1 + trim : x2 - trim] for y in (y1, y2)]
+    upright = [screen.grey[y1 + trim : y2 - trim, max(x - 2, 0) : x + 2].T for x in (x1, x2)]
+    is_cut_off = y2 >= len(screen.grey) - 2
+    for side in (*level[: 2 - is_cut_off], *upright):
+        changes = side[1:].astype(np.int16) - side[:-1]
+        if not changes.size:
+            return False
+        mean, size = np.abs(changes.sum(1)), np.abs(changes).sum(1)
+        if not ((mean > 0.35 * step * side.shape[1]) & (mean > 0.85 * size)).any():
+            return False
+    return True

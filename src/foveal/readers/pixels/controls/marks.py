@@ -6,14 +6,14 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.geometry import covered, grown
+from foveal.geometry import covered, enclosing, grown
 from foveal.readers.pixels.controls.parts import Control, Frame, Glyph, Layer
 from foveal.readers.pixels.controls.screen import Mask, Screen, contrast, middle
 from foveal.readers.pixels.controls.symbols import trimmed
 
 _LARGEST = 2.1  # em
 _TALLEST_SWITCH = 2.6  # em
-_ROUND = 0.41  # A corner's radius, as a share of the side.
+_ROUND = 0.37  # A corner's radius, as a share of the side.
 _VISIBLE = 28  # Levels of brightness.
 _SAMPLE = 20
 _RADII = np.hypot(*(np.indices((_SAMPLE, _SAMPLE)) - (_SAMPLE - 1) / 2)) / (_SAMPLE / 2)
@@ -24,7 +24,10 @@ def find_marks(screen: Screen, frames: Iterable[Frame], glyphs: Layer[Glyph]) ->
     for frame in frames:
         screen.scene.checkpoint()
         box, mark = frame.box, None
-        if 0.86 < box.width / box.height < 1.16 and box.height < _LARGEST * screen.em:
+        if (
+            abs(box.width - box.height) <= max(1, 0.09 * box.height)
+            and box.height < _LARGEST * screen.em
+        ):
             if _stands_alone(box, glyphs, screen.em):
                 is_round = frame.radius > _ROUND * box.height
                 mark = _radio(screen, box) if is_round else _checkbox(screen, box)
@@ -44,16 +47,18 @@ def find_marks(screen: Screen, frames: Iterable[Frame], glyphs: Layer[Glyph]) ->
 
 def _stands_alone(box: Box, glyphs: Layer[Glyph], em: float) -> bool:
     """The letter O and the lens of a magnifier are round too, but are part of something."""
-    near = glyphs.across(box.y1 - em / 2, box.y2 + em / 2)
+    near = glyphs.within(Box(box.x1 - 6 * em, box.y1 - em, box.x2 + 6 * em, box.y2 + em))
     return not any(
-        covered(box, glyph.box) > 0.6 and glyph.box.area > 1.45 * grown(box, 0.5).area
+        glyph.box.x1 < box.x2
+        and glyph.box.x2 > box.x1
+        and covered(box, glyph.box) > 0.3
+        and enclosing([box, glyph.box]).area > 1.45 * grown(box, 0.5).area
         for glyph in near
     )
 
 
 def _ground(screen: Screen, box: Box) -> int:
-    patch = screen.patch(grown(box, 3))
-    return middle(np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]]))
+    return middle(screen.rim(box, 3))
 
 
 def _radio(screen: Screen, box: Box) -> Control | None:
@@ -82,8 +87,6 @@ def _is_even(disc: cv2.typing.MatLike, span: float) -> bool:
 
 def _checkbox(screen: Screen, box: Box) -> Control | None:
     inside = screen.patch(grown(box, -max(0.2 * box.height, 2)))
-    if not inside.size:
-        return None
     if np.ptp(inside) < _VISIBLE * (1.5 if screen.lossy else 1):
         # A square of another colour than its ground is a swatch, unless it is a white well.
         level = middle(inside)
@@ -95,10 +98,9 @@ def _checkbox(screen: Screen, box: Box) -> Control | None:
 def _is_ticked(screen: Screen, box: Box) -> bool:
     for inset in (0.13, 0.2):
         inside = screen.patch(grown(box, -max(inset * box.height, 1.6)))
-        if inside.size:
-            strength = contrast(inside)
-            if _is_tick(trimmed(strength > 0.5 * strength.max()), box.width):
-                return True
+        strength = contrast(inside)
+        if _is_tick(trimmed(strength > 0.55 * strength.max()), box.width):
+            return True
     return False
 
 
@@ -109,14 +111,14 @@ def _is_tick(ink: Mask, side: float) -> bool:
         return False
     counts = ink.sum(0)
     heights = (ink * np.arange(height)[:, None]).sum(0) / counts / (height - 1)
-    lowest = int(heights.argmax())
+    lowest = round(float(np.flatnonzero(heights == heights.max()).mean()))
     path = np.interp(np.arange(width), [0, lowest, width - 1], heights[[0, lowest, -1]])
     return bool(
         0.12 < lowest / (width - 1) < 0.55
-        and heights[-1] < min(heights[0] - 0.1, 0.35)
-        and heights[lowest] > 0.65
+        and heights[-1] < min(heights[0] - 0.05, 0.35)
+        and heights[lowest] > 0.6
         and np.abs(heights - path).max() < 0.22
-        and counts.mean() < 0.62 * height
+        and counts.mean() < 0.7 * height
     )
 
 

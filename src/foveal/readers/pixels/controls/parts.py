@@ -7,8 +7,10 @@ from typing import Generic, Protocol, TypeVar
 
 from foveal.evidence import Box, Role
 
+MARKS = ("checkbox", "radio", "toggle")
 
-@dataclass(frozen=True)
+
+@dataclass(eq=False)
 class Frame:
     """A closed outline: a rectangle, with corners that may be rounded as far as a circle."""
 
@@ -18,14 +20,14 @@ class Frame:
     """Nothing touches it from outside, as neighbours do a cell and arrows do a node."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Glyph:
     """Ink that hangs together: a word or an icon."""
 
     box: Box
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Phrase:
     """A run of words without the icons and wide gaps that OCR reads across."""
 
@@ -42,7 +44,6 @@ class Control:
     text: str = ""
     checked: bool | None = None
     value: str | None = None
-    fill: str | None = None
     disabled: bool | None = None
     label: Phrase | None = None
     plain: bool = True
@@ -61,9 +62,12 @@ class Layer(Generic[Item]):
     """Things sorted from the top, so that a search only meets those at its own height."""
 
     def __init__(self, items: Iterable[Item]) -> None:
-        self._items = sorted(items, key=lambda item: item.box.centre[::-1])
-        self._xs = [item.box.centre[0] for item in self._items]
-        self._ys = [item.box.centre[1] for item in self._items]
+        given = list(items)
+        boxes = enumerate(item.box for item in given)
+        places = sorted(((y1 + y2) / 2, (x1 + x2) / 2, n) for n, (x1, y1, x2, y2) in boxes)
+        self._items = [given[n] for _, _, n in places]
+        self._xs = [x for _, x, _ in places]
+        self._ys = [y for y, _, _ in places]
 
     def __iter__(self) -> Iterator[Item]:
         return iter(self._items)
@@ -82,6 +86,16 @@ class Layer(Generic[Item]):
 
 def outside(items: Iterable[Item], areas: Iterable[Box]) -> list[Item]:
     """The items whose centre is in none of the areas."""
-    layer = Layer(items)
+    layer = items if isinstance(items, Layer) else Layer(items)
     taken = {id(item) for area in areas for item in layer.within(area)}
     return [item for item in layer if id(item) not in taken]
+
+
+def rows_of(items: Iterable[Item], slack: float) -> list[list[Item]]:
+    """From the top, each from the left. The centres of a row are within `slack` of its first."""
+    rows: list[list[Item]] = []
+    for item in Layer(items):
+        if not rows or item.box.centre[1] - rows[-1][0].box.centre[1] > slack:
+            rows.append([])
+        rows[-1].append(item)
+    return [sorted(row, key=lambda item: item.box.x1) for row in rows]

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from foveal.evidence import Box, Observation
 from foveal.geometry import enclosing, intersection
-from foveal.readers.pixels.controls.parts import Control, Glyph, Layer, Phrase, outside
+from foveal.readers.pixels.controls.parts import Control, Glyph, Layer, Phrase
 from foveal.readers.pixels.controls.screen import Screen
 from foveal.readers.pixels.scene import box_of
 
@@ -14,18 +14,24 @@ _LOOKALIKES = set("OoQ0DCVvXx")
 _NARROW, _WIDE = set("iljtfrI.,:;'!|()"), set("mwMW@")
 
 
-def find_phrases(screen: Screen, glyphs: Layer[Glyph], shapes: Sequence[Control]) -> Layer[Phrase]:
+def find_phrases(screen: Screen, glyphs: Layer[Glyph], shapes: Layer[Control]) -> Layer[Phrase]:
     """`shapes` are the marks and icons, which OCR may have read as letters."""
-    words = Layer(outside(glyphs, (shape.box for shape in shapes)))
-    drawn = Layer(shapes)
+    drawn = {glyph for shape in shapes for glyph in glyphs.within(shape.box)}
     found = []
     for text in screen.scene.texts:
         screen.scene.checkpoint()
-        line = screen.shrunk(box_of(text))
-        core = Box(line.x1, line.y1 + line.height / 5, line.x2, line.y2 - line.height / 5)
-        inks = [intersection(word.box, line) for word in words.within(core)]
-        others = [shape.box for shape in drawn.within(line)]
-        if inks or (len(text.text) > 2 * len(others) + 1):
+        x1, y1, x2, y2 = line = screen.shrunk(box_of(text))
+        core = Box(x1, y1 + line.height / 4, x2, y2 - line.height / 4)
+        inks = []
+        for glyph in glyphs.within(Box(x1, y1 - screen.em, x2, y2 + screen.em)):
+            box = glyph.box
+            if box.y1 < core.y2 and box.y2 > core.y1 and glyph not in drawn:
+                if box.y1 >= y1 and box.y2 <= y2:
+                    inks.append(box)
+                elif box.y1 < (y1 + y2) / 2 < box.y2:
+                    inks.append(intersection(box, core))  # It hangs together with another line.
+        others = [shape.box for shape in shapes.within(line)]
+        if inks or len(text.text) > 2 * len(others) + 1:
             found += _split(text, _runs(inks) or [core], others)
     return Layer(found)
 
@@ -60,6 +66,8 @@ def _split(line: Observation, runs: list[Box], shapes: list[Box]) -> list[Phrase
 
 def share_out(text: str, widths: Sequence[float]) -> list[str]:
     """Cut text into pieces of about these widths, at spaces where there are any near."""
+    if len(widths) == 1:
+        return [text.strip()]
     ends = list(accumulate(map(_width, text), initial=0.0))
     pieces, start = [], 0
     for index, width in enumerate(widths[:-1]):

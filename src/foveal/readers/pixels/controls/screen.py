@@ -1,15 +1,17 @@
 """The picture as the search for controls sees it: its edges, its type size, its noise."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from foveal.evidence import Box, Corners
-from foveal.geometry import clamp, whole_pixels
+from foveal.geometry import clamp, grown, whole_pixels
 from foveal.readers.pixels.scene import Scene, box_of
 
 Pixels = NDArray[np.uint8]
@@ -17,10 +19,16 @@ Mask = NDArray[np.bool_]
 
 _USUAL_EM = 14.0
 _EM_PER_ASCENT = 1.32
-_SAMPLED_LINES = 40
+_SAMPLED_LINES = 30
 _FULL_SIZE_PIXELS = 2_200_000
 _MOST_PIXELS = 16_000_000
 _RINGING_SHARE = 0.14
+
+
+class Outlines(NamedTuple):
+    contours: Sequence[cv2.typing.MatLike]
+    bounds: NDArray[np.int32]
+    """A row of x, y, width and height for each contour."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +41,35 @@ class Screen:
     em: float
     """The size of the body type, which is the unit of every length."""
     lossy: bool
+    _traced: dict[int, Outlines] = field(default_factory=dict)
 
     @cached_property
     def edges(self) -> Pixels:
         """The step in brightness at the top left corner of each pixel."""
         kernel = np.ones((2, 2), np.uint8)
-        return np.asarray(cv2.morphologyEx(self.grey, cv2.MORPH_GRADIENT, kernel))
+        edges = np.asarray(cv2.morphologyEx(self.grey, cv2.MORPH_GRADIENT, kernel))
+        edges[-1] = 255  # Closes the cards that run off the bottom of the screen.
+        return edges
+
+    @property
+    def ink_step(self) -> int:
+        """The least step in brightness at the edge of a letter or an icon."""
+        return 44 if self.lossy else 30
+
+    def outlines(self, step: int) -> Outlines:
+        """The contours, outer and inner, of the edges that are stronger than `step`."""
+        if step not in self._traced:
+            self.scene.checkpoint()
+            mask = cv2.threshold(self.edges, step, 1, cv2.THRESH_BINARY)[1]
+            contours = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+            bounds = np.array([cv2.boundingRect(one) for one in contours], np.int32)
+            self._traced[step] = Outlines(contours, bounds.reshape(-1, 4))
+        return self._traced[step]
+
+    def rim(self, box: Box, margin: float) -> Pixels:
+        """The pixels along a line `margin` outside the box."""
+        patch = self.patch(grown(box, margin))
+        return np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
 
     @property
     def box(self) -> Box:
@@ -63,7 +94,7 @@ def prepare(scene: Scene) -> Screen:
     lines = [box_of(text) for text in scene.texts if len(text.text) > 3]
     lines = [box for box in lines if box.width > box.height > 4]
     patches = [crop(scene.grey, box) for box in lines[:: len(lines) // _SAMPLED_LINES + 1]]
-    contrasts = [contrast(patch) for patch in patches if patch.size]
+    contrasts = [contrast(patch) for patch in patches]
     ascents = [ascent for one in contrasts if (ascent := ascent_of(one)) > 3]
     em = _EM_PER_ASCENT * float(np.percentile(ascents, 55)) if ascents else _USUAL_EM
     ringing = [((one > 0) & (one < 6)).mean() for one in contrasts]
@@ -81,8 +112,10 @@ def prepare(scene: Scene) -> Screen:
 
 
 def crop(pixels: Pixels, box: Box) -> Pixels:
-    x1, y1, x2, y2 = (max(round(side), 0) for side in box)
-    return pixels[y1:y2, x1:x2]
+    """At least one pixel, also of a box that is empty or beyond the edge."""
+    top = min(max(round(box.y1), 0), pixels.shape[0] - 1)
+    left = min(max(round(box.x1), 0), pixels.shape[1] - 1)
+    return pixels[top : max(round(box.y2), top + 1), left : max(round(box.x2), left + 1)]
 
 
 def middle(values: Pixels) -> int:

@@ -14,7 +14,7 @@ Stroke = list[tuple[float, float]]
 
 _SIDE = 24
 _MARGIN = 2
-_WORST_FIT = 0.42
+_WORST_FIT = 0.55
 
 
 def _ring(x: float, y: float, radius: float) -> Stroke:
@@ -40,7 +40,6 @@ _SYMBOLS: list[Symbol] = [
     ("close", 0.8, 1.25, [[(0, 0), (1, 1)], [(0, 1), (1, 0)]]),
     ("plus", 0.8, 1.25, [[(0.5, 0), (0.5, 1)], [(0, 0.5), (1, 0.5)]]),
     ("check", 0.95, 1.7, [[(0, 0.55), (0.33, 1), (1, 0)]]),
-    ("menu", 0.9, 1.9, [[(0, y), (1, y)] for y in (0, 0.5, 1)]),
     *(
         ("search", 0.85, 1.18, [[(abs(flip - x), y) for x, y in stroke] for stroke in lens])
         for r in (0.33, 0.39, 0.45)
@@ -58,11 +57,7 @@ _SYMBOLS: list[Symbol] = [
 
 def ink_of(screen: Screen, box: Box) -> Mask:
     """What stands out from the ground around the box, cut to its own extent."""
-    patch = screen.patch(grown(box, 1))
-    if not patch.size:
-        return np.zeros((0, 0), np.bool_)
-    rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
-    strength = contrast(patch, middle(rim))
+    strength = contrast(screen.patch(grown(box, 1)), middle(screen.rim(box, 1)))
     return trimmed(strength > 0.42 * strength.max())
 
 
@@ -80,12 +75,14 @@ def name_symbol(ink: Mask) -> str:
         return "minus"
     if max(height, width) > 2.8 * min(height, width):
         return "more" if _is_three_dots(ink) else ""
+    if _is_three_bars(ink):
+        return "menu"
     if _is_caret(ink):
         return "chevron down"
     if _is_gear(ink):
         return "settings"
     square = cv2.resize(ink.astype(np.uint8) * 255, (_SIDE, _SIDE)) > 127
-    if not square.any() or square.mean() > 0.68:
+    if not square.any() or square.mean() > 0.56:
         return ""
     to_ink = cv2.distanceTransform((~square).astype(np.uint8), cv2.DIST_L2, 3).ravel()
     strokes, to_strokes = _patterns()
@@ -114,7 +111,15 @@ def _patterns() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
 
 def _is_three_dots(ink: Mask) -> bool:
     along = ink.any(0) if ink.shape[1] > ink.shape[0] else ink.any(1)
-    return int((along[1:] & ~along[:-1]).sum()) == 2 and len(along) < 10 * min(ink.shape)
+    are_round = along.sum() <= 3 * (1.3 * min(ink.shape) + 1)
+    return bool((along[1:] & ~along[:-1]).sum() == 2 and are_round)
+
+
+def _is_three_bars(ink: Mask) -> bool:
+    shares = ink.mean(1)
+    bars = shares > 0.8
+    is_clean = bool((bars | (shares == 0)).mean() > 0.8) and ink.shape[1] > 0.85 * ink.shape[0]
+    return is_clean and int((bars[1:] & ~bars[:-1]).sum()) == 2 and shares.min() == 0
 
 
 def _is_caret(ink: Mask) -> bool:

@@ -1,0 +1,61 @@
+"""All the shapes and words of a screen, before any is known to be a button or a field."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from foveal.evidence import Box
+from foveal.readers.pixels.controls.frames import find_frames
+from foveal.readers.pixels.controls.glyphs import find_glyphs
+from foveal.readers.pixels.controls.icons import find_icons
+from foveal.readers.pixels.controls.marks import find_marks
+from foveal.readers.pixels.controls.paint import ink_contrast
+from foveal.readers.pixels.controls.parts import Control, Frame, Glyph, Layer, Phrase
+from foveal.readers.pixels.controls.phrases import find_phrases
+from foveal.readers.pixels.controls.screen import Screen
+
+_FAINT = 0.8  # A placeholder's contrast, as a share of the body text's.
+_SAMPLED_PHRASES = 30
+_SMALLEST_CARD = (9, 4.6)  # em
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    screen: Screen
+    frames: Layer[Frame]
+    glyphs: Layer[Glyph]
+    shapes: Layer[Control]
+    """The marks and icons."""
+    phrases: Layer[Phrase]
+
+    def is_faint(self, phrase: Phrase) -> bool:
+        return ink_contrast(self.screen, phrase.box) < _FAINT * self._body_contrast
+
+    def is_captioned(self, box: Box) -> bool:
+        """Whether words stand just above the box's left end, or just before it."""
+        em = self.screen.em
+        above = self.phrases.across(box.y1 - 2 * em, box.y1)
+        beside = self.phrases.across(box.y1, box.y1 + 2 * em)
+        return any(abs(phrase.box.x1 - box.x1) < 0.6 * em for phrase in above) or any(
+            0 < box.x1 - phrase.box.x2 < 8 * em and phrase.text[-1] in ":：" for phrase in beside
+        )
+
+    @cached_property
+    def cards(self) -> list[Box]:
+        """The frames that are large enough to be a card or a dialog."""
+        width, height = (side * self.screen.em for side in _SMALLEST_CARD)
+        return [f.box for f in self.frames if f.box.width > width and f.box.height > height]
+
+    @cached_property
+    def _body_contrast(self) -> int:
+        phrases = list(self.phrases)
+        sample = phrases[:: len(phrases) // _SAMPLED_PHRASES + 1]
+        contrasts = sorted(ink_contrast(self.screen, phrase.box) for phrase in sample)
+        return contrasts[len(contrasts) * 3 // 4] if contrasts else 0
+
+
+def find_contents(screen: Screen) -> Contents:
+    frames = find_frames(screen)
+    glyphs = find_glyphs(screen, frames)
+    marks = find_marks(screen, frames, glyphs)
+    shapes = Layer([*marks, *find_icons(screen, glyphs, marks)])
+    return Contents(screen, Layer(frames), glyphs, shapes, find_phrases(screen, glyphs, shapes))

@@ -1,0 +1,126 @@
+"""Finds links: blue or underlined words, and the entries of menus."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+import cv2
+
+from foveal.evidence import Box
+from foveal.geometry import enclosing, grown
+from foveal.readers.pixels.controls.contents import Contents
+from foveal.readers.pixels.controls.parts import Control, Layer, Phrase, rows_of
+from foveal.readers.pixels.controls.screen import Screen, contrast, middle
+from foveal.readers.pixels.words import split_words
+
+_BLUE = 0.38  # Blue less red in the ink, as a share of its contrast.
+_LONGEST_ENTRY = 28  # Characters.
+_FEWEST_ENTRIES = 3
+# In em.
+_TALLEST = 1.45
+_MENU_BAR_DEPTH = 5
+
+
+def find_links(screen: Screen, phrases: Sequence[Phrase]) -> list[Control]:
+    found = []
+    for phrase in phrases:
+        if phrase.monospaced or len(phrase.text) < 2 or phrase.box.height > _TALLEST * screen.em:
+            continue
+        screen.scene.checkpoint()
+        if _blueness(screen, phrase.box) > 0.05:
+            found += _blue_runs(screen, phrase)
+        elif _is_underlined(screen, phrase.box):
+            found.append(_link(phrase, plain=False))
+    return found
+
+
+def find_menus(
+    contents: Contents, phrases: Layer[Phrase], fields: Sequence[Control]
+) -> list[Control]:
+    """A bar of short names at the top, and lists of names that each follow an icon.
+
+    The highlighted entry of such a list looks like a field, and becomes a link here.
+    """
+    em = contents.screen.em
+    entries = []
+    top = [p for p in phrases.across(0, _MENU_BAR_DEPTH * em) if _is_entry(p)]
+    for row in rows_of(top, 0.45 * em):
+        close = [(a, b) for a, b in pairwise(row) if b.box.x1 - a.box.x2 < 3.5 * em]
+        if len(close) >= _FEWEST_ENTRIES - 1:
+            entries += list(dict.fromkeys(phrase for pair in close for phrase in pair))
+
+    led = Layer(p for p in phrases if _is_entry(p) and _follows_icon(contents, p.box))
+    entries += [
+        p
+        for p in led
+        if len(_column_at(led, p.box, em)) >= _FEWEST_ENTRIES - 1 and p not in entries
+    ]
+    for field in fields:
+        if field.role == "input" and field.label and field.label.box.x1 - field.box.x1 > 0.5 * em:
+            column = _column_at(phrases, field.label.box, em)
+            if len(column) >= _FEWEST_ENTRIES - 1 and not contents.is_captioned(field.box):
+                field.role, field.text, field.value = "link", field.label.text, None
+                field.checked, field.plain = True, False
+                entries += [p for p in column if p not in entries]
+    return [_link(entry, plain=False) for entry in entries]
+
+
+def _link(phrase: Phrase, plain: bool) -> Control:
+    return Control(grown(phrase.box, 2), "link", phrase.text, label=phrase, plain=plain)
+
+
+def _is_entry(phrase: Phrase) -> bool:
+    return (
+        1 < len(phrase.text) <= _LONGEST_ENTRY
+        and phrase.text[0].isalpha()
+        and not phrase.monospaced
+    )
+
+
+def _follows_icon(contents: Contents, box: Box) -> bool:
+    before = Box(box.x1 - 2.8 * contents.screen.em, box.y1 - 2, box.x1, box.y2 + 2)
+    return any(shape.role == "icon" for shape in contents.shapes.within(before))
+
+
+def _column_at(phrases: Layer[Phrase], box: Box, em: float) -> list[Phrase]:
+    """The other entries that start where this one does, within two steps of a list."""
+    near = phrases.across(box.y1 - 6.5 * em, box.y2 + 6.5 * em)
+    return [p for p in near if abs(p.box.x1 - box.x1) <= 2 and p.box != box and _is_entry(p)]
+
+
+def _blueness(screen: Screen, box: Box) -> float:
+    """The mean colour of a patch leaves its ground's in the direction of its ink's."""
+    ground = cv2.mean(screen.colours(Box(box.x1, box.y1 - 3, box.x2, box.y1 - 2)))
+    mean = cv2.mean(screen.colours(box))
+    red, green, blue = (mean[channel] - ground[channel] for channel in range(3))
+    if max(ground[:3]) - min(ground[:3]) > 40 or blue - green < 0.1 * (blue - red):
+        return 0
+    return (blue - red) / max(abs(red), abs(green), abs(blue), 8)
+
+
+def _blue_runs(screen: Screen, phrase: Phrase) -> list[Control]:
+    words = split_words(screen.grey, phrase.text, grown(phrase.box, 2))
+    boxes = {word: word.box._replace(y1=phrase.box.y1, y2=phrase.box.y2) for word in words}
+    found = []
+    for is_blue, group in groupby(words, lambda word: _blueness(screen, boxes[word]) > _BLUE):
+        if is_blue:
+            run = list(group)
+            text = " ".join(word.text for word in run)
+            if len(run) < len(words):
+                text = text.rstrip(".,;")
+            box = enclosing(boxes[word] for word in run)
+            found.append(_link(Phrase(box, text, phrase.sure), _is_underlined(screen, box)))
+    return found
+
+
+def _is_underlined(screen: Screen, box: Box) -> bool:
+    """A line at the foot of the words, which ends where they do."""
+    em = screen.em
+    if box.width < 2 * em:
+        return False
+    margin = round(0.6 * em)
+    foot = screen.patch(
+        Box(box.x1 - margin, box.y2 - 0.3 * em, box.x2 + margin, box.y2 + 0.35 * em)
+    )
+    ink = contrast(foot, middle(foot[:, :2])) > 40
+    lines = ink[ink[:, margin:-margin].sum(1) > 0.9 * box.width]
+    return 0 < len(lines) <= 0.2 * em + 1 and not lines[:, [0, -1]].any()
