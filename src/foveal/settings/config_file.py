@@ -20,6 +20,8 @@ _STORED_AS_VALIDATED = {
     "cache_max_mb",
     "ocr",
     "passthrough",
+    "photos",
+    "photos_dir",
     "roots",
     "timeout",
 }

@@ -55,6 +55,10 @@ def _folder(path: Path) -> Path:
         raise ValueError("its home folder is unknown, so give the full path") from error
 
 
+def _cache_folder() -> Path:
+    return user_cache_path("foveal", appauthor=False)
+
+
 _ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 _NONE_IS_EMPTY = BeforeValidator(lambda value: () if value == "none" else value)
 Folder = Annotated[Path, AfterValidator(_folder)]
@@ -93,7 +97,9 @@ class Settings(_Strict):
         tuple[Annotated[str, AfterValidator(_network)], ...], _split_on(",")
     ] = ()
     ocr: Annotated[Literal["auto", "ppocr", "tesseract", "none"], _ANY_CASE] = "auto"
-    cache_dir: Folder = Field(default_factory=lambda: user_cache_path("foveal", appauthor=False))
+    photos: Annotated[Literal["auto", "objects", "none"], _ANY_CASE] = "auto"
+    photos_dir: Folder = Field(default_factory=lambda: _cache_folder() / "models")
+    cache_dir: Folder = Field(default_factory=_cache_folder)
     cache_url: SecretStr | None = None
     cache_max_mb: Annotated[int, Field(ge=0)] = 1024
     roots: Annotated[tuple[Folder, ...], _split_on(os.pathsep)] = ()

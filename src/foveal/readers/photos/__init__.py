@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from foveal.readers.pixels.scene import Scene
 
 
-def describe_models() -> str:
+def describe_models(settings: object = None) -> str:
     """Part of the key of what is stored, so it changes whenever a photo could read differently."""
     return ""
 

@@ -1,0 +1,42 @@
+"""One sentence about a photo, from SmolVLM. Nothing checks it."""
+
+import functools
+import re
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+_REQUEST = [{"type": "image"}, {"type": "text", "text": "Describe this photo in one sentence."}]
+_MOST_TOKENS = 40
+
+
+def describe(image: Image.Image, folder: Path) -> str:
+    import torch
+
+    processor, network = _load(folder)
+    prompt = processor.apply_chat_template(
+        [{"role": "user", "content": _REQUEST}], add_generation_prompt=True
+    )
+    # Tiles would take many times as long, and serve only to read text, which OCR does better.
+    given = processor(text=prompt, images=[image], do_image_splitting=False, return_tensors="pt")
+    with torch.inference_mode():
+        tokens = network.generate(**given, max_new_tokens=_MOST_TOKENS, do_sample=False)
+    reply = tokens[0, given["input_ids"].shape[1] :]
+    return first_sentence(processor.decode(reply, skip_special_tokens=True))
+
+
+def first_sentence(reply: str) -> str:
+    """What follows it is mostly embellishment. One that was cut off ends in an ellipsis."""
+    sentence = re.split(r"(?<=[a-z]{2}[.!?]) ", " ".join(reply.split()))[0]
+    return sentence if re.search(r"(^|[.!?][\"”']?)$", sentence) else f"{sentence}…"
+
+
+@functools.cache
+def _load(folder: Path) -> tuple[Any, Any]:
+    import torch
+    from transformers import Idefics3ForConditionalGeneration, Idefics3Processor
+
+    # The file holds bfloat16, which most processors can only emulate.
+    network = Idefics3ForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
+    return Idefics3Processor.from_pretrained(folder, backend="pil"), network
