@@ -10,10 +10,12 @@ from foveal.readers.pixels.compare.kinship import (
 )
 from foveal.readers.pixels.compare.motion import find_slides
 from foveal.readers.pixels.compare.pair import Pair
+from foveal.readers.pixels.compare.reflow import untangle
 from foveal.readers.pixels.compare.spots import find_spots
 from foveal.readers.pixels.scene import Scene
 
 _MOST_SPOTS = 100
+_SHIFTED = "Where the layout shifted, only text and the states of controls were compared."
 _UNRELATED = (
     "This image has too little in common with the one before it to list changes. "
     "Read each on its own, or compare two screenshots of one screen."
@@ -29,9 +31,10 @@ def compare(before: Scene, after: Scene, asked: bool) -> Reading:
     spots = sorted(find_spots(pair, slides), key=lambda spot: -spot.box.area)
     found = [one for spot in spots[:_MOST_SPOTS] for one in judge(pair, spot)]
     found = explain(pair, slides, [*found, *beyond_the_edge(pair, slides)])
-    in_order = sorted(dict.fromkeys(found), key=lambda one: (one.box.y1, one.box.x1))
+    untangled = untangle(pair, slides, found)
+    in_order = sorted(dict.fromkeys(untangled or found), key=lambda one: (one.box.y1, one.box.x1))
     notes = _notes(pair, bool(found), len(spots) - _MOST_SPOTS) if asked or found else []
-    return Reading([one.observed(pair) for one in in_order], notes)
+    return Reading([one.observed(pair) for one in in_order], notes + [_SHIFTED] * bool(untangled))
 
 
 def _notes(pair: Pair, has_changes: bool, spots_left: int) -> list[str]:

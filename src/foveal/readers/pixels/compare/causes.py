@@ -9,10 +9,10 @@ import numpy as np
 from foveal.evidence import Box
 from foveal.geometry import covered, enclosing, grown, intersection
 from foveal.readers.pixels.compare.finding import Finding
-from foveal.readers.pixels.compare.judging import added, removed
+from foveal.readers.pixels.compare.judging import added, moved, removed
 from foveal.readers.pixels.compare.masks import gap, level, window
 from foveal.readers.pixels.compare.motion import Slide
-from foveal.readers.pixels.compare.naming import name, quote, way
+from foveal.readers.pixels.compare.naming import quote, way
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.side import Line, Side, core, joined
 from foveal.readers.pixels.compare.spots import unmatched
@@ -25,13 +25,17 @@ _ONE_ROW = 3
 
 def explain(pair: Pair, slides: Sequence[Slide], found: list[Finding]) -> list[Finding]:
     """`found` with what the slides add, and without what only follows from them."""
-    for slide in sorted(slides, key=lambda slide: -slide.box.area):
+    scrolled: list[Box] = []
+    for slide in slides:
+        if any(covered(slide.box, view) > 0.5 for view in scrolled):
+            continue
         came = unmatched(pair, pair.new, slides, slide.behind)
         went = unmatched(pair, pair.old, slides, slide.ahead)
         found = [one for one in found if not _is_dragged_along(pair, slide, one)]
         if _is_a_scroll(pair, slide, came, went):
             found = [one for one in found if not _is_at_an_end(pair, slide, one.box)]
             found.append(_scrolled(pair, slide, came, went))
+            scrolled.append(slide.behind)
         else:
             found = _pushed_or_moved(pair, slides, slide, (came, went), found)
     return _rejoined(pair, found)
@@ -63,15 +67,15 @@ def _pushed_or_moved(
         if box.area:
             found = _with_cause(pair, slides, side, box, found)
 
-    moved = f"moved {way(slide.shift, pair.new.scale)}"
     for index, one in enumerate(found):
         if one.change in ("added", "removed", "text") and _is_in_line(pair, slide, one.box):
             if slide.is_block and "What follows" not in one.sentence:
-                sentence = f"{one.sentence} What follows {moved}{aside}."
+                sentence = (
+                    f"{one.sentence} What follows moved {way(slide.shift, pair.new.scale)}{aside}."
+                )
                 found[index] = replace(one, sentence=sentence)
             return found
-    subject = name(pair.new, slide.box, pair.unit, pair.new.lines_in(slide.box))
-    return [*found, Finding("moved", slide.box, f"{subject} {moved}{aside}.")]
+    return [*found, moved(pair, slide.box, slide.shift, aside)]
 
 
 def _with_cause(
@@ -130,7 +134,8 @@ def _is_a_scroll(pair: Pair, slide: Slide, came: Box, went: Box) -> bool:
     is_at_the_top = slide.behind.y1 < pair.unit and _reaches_the_bottom(pair, slide)
     is_far = max(map(abs, slide.shift)) > _ONE_ROW * pair.unit
     under_a_heading = slide.behind.y1 > _MARGIN * pair.unit or not _reaches_the_bottom(pair, slide)
-    is_cut = any(end.area and end.height < pair.unit / 2 for end in (came, went))
+    side, top = (pair.new, came) if slide.shift[1] > 0 else (pair.old, went)
+    is_cut = not _lines_at(side, top) and top.height < pair.unit / 2
     if not (came.area and went.area):
         return is_at_the_top and bool(came.area or went.area) and is_far
     return is_at_the_top or is_cut or (is_far and not under_a_heading) or _is_a_page(pair, slide)
@@ -191,9 +196,8 @@ def _rejoined(pair: Pair, found: list[Finding]) -> list[Finding]:
         for come in [one for one in found if one.change == "added"]:
             if _is_the_only_one(pair, gone.box, come.box):
                 shift = round(come.box.x1 - gone.box.x1), round(come.box.y1 - gone.box.y1)
-                subject = name(pair.new, come.box, pair.unit, pair.new.lines_in(come.box))
-                moved = Finding("moved", come.box, f"{subject} moved {way(shift, pair.new.scale)}.")
-                found = [*(one for one in found if one not in (gone, come)), moved]
+                found = [one for one in found if one not in (gone, come)]
+                found.append(moved(pair, come.box, shift))
                 break
     return found
 

@@ -19,6 +19,8 @@ class Finding:
     before: str | None = None
     after: str | None = None
     confidence: Confidence = "medium"
+    is_a_state: bool = False
+    """Whether `before` and `after` are the states of a control."""
 
     def observed(self, pair: Pair) -> Observation:
         side = pair.old if self.change == "removed" else pair.new

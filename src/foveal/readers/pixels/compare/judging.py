@@ -7,10 +7,10 @@ import numpy as np
 from foveal.evidence import Box, Confidence
 from foveal.geometry import covered, enclosing, grown
 from foveal.readers.pixels.compare.finding import Finding, weakest
-from foveal.readers.pixels.compare.masks import Mask, shifted, spread, window
-from foveal.readers.pixels.compare.naming import control_at, name, name_control, whereabouts
+from foveal.readers.pixels.compare.masks import Mask, Shift, shifted, spread, window
+from foveal.readers.pixels.compare.naming import control_at, name, name_control, way, whereabouts
 from foveal.readers.pixels.compare.pair import Pair
-from foveal.readers.pixels.compare.side import Line, joined, letters
+from foveal.readers.pixels.compare.side import Line, core, joined, letters
 from foveal.readers.pixels.compare.spots import Spot
 from foveal.readers.pixels.compare.tints import beneath_tint, colours
 from foveal.readers.pixels.compare.wording import field_at, pair_lines, reworded
@@ -40,6 +40,11 @@ def added(pair: Pair, box: Box, lines: Sequence[Line]) -> Finding:
 def removed(pair: Pair, box: Box, lines: Sequence[Line]) -> Finding:
     sentence = f"{name(pair.old, box, pair.unit, lines)} was removed."
     return Finding("removed", box, sentence, joined(lines) or None, None, weakest(lines))
+
+
+def moved(pair: Pair, box: Box, shift: Shift, aside: str = "") -> Finding:
+    subject = name(pair.new, box, pair.unit, pair.new.lines_in(box))
+    return Finding("moved", box, f"{subject} moved {way(shift, pair.new.scale)}{aside}.")
 
 
 def _judge_thing(pair: Pair, spot: Spot) -> list[Finding]:
@@ -83,7 +88,7 @@ def _switched(pair: Pair, spot: Spot) -> Finding | None:
                 states = _STATES[now.seen.role]
                 before, after = states if now.seen.checked else states[::-1]
                 sentence = f"{name_control(pair.new, now)} was {before} and is now {after}."
-                return Finding("color", now.box, sentence, before, after, now.seen.confidence)
+                return Finding("color", now.box, sentence, before, after, now.seen.confidence, True)
     return None
 
 
@@ -127,7 +132,7 @@ def _is_small_print(spot: Spot) -> bool:
 
 
 def _within(lines: Sequence[Line], box: Box) -> list[Line]:
-    return [line for line in lines if covered(line.box, box) > 0.3]
+    return [line for line in lines if covered(core(line.box), box) > 0.7]
 
 
 def _is_a_frame(edges: Mask, unit: float) -> bool:
@@ -159,7 +164,7 @@ def _recoloured(pair: Pair, spot: Spot) -> Finding:
     lines = pair.new.lines_in(grown(spot.box, pair.unit / 3))
     subject = name(pair.new, spot.box, pair.unit, lines)
     if spot.box.area > 0.5 * pair.shared.area and len(lines) > 1:
-        subject = "the background"
+        subject, lines = "the background", []
     elif not is_a_fill and (_encloses_the_same(pair, spot) or spot.mask.mean() < 0.2):
         subject = f"the outline of {subject}"
     confidence: Confidence = weakest(lines) if is_a_fill and not pair.noise else "medium"

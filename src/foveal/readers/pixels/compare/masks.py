@@ -21,6 +21,12 @@ def window(box: Box) -> tuple[slice, slice]:
     return slice(y1, y2), slice(x1, x2)
 
 
+def corner(box: Box) -> Shift:
+    """Where the box's window begins."""
+    rows, columns = window(box)
+    return columns.start, rows.start
+
+
 def shifted(box: Box, shift: Shift, times: int = 1) -> Box:
     dx, dy = shift[0] * times, shift[1] * times
     return Box(box.x1 + dx, box.y1 + dy, box.x2 + dx, box.y2 + dy)
@@ -40,8 +46,7 @@ def strongest(channels: NDArray[Any]) -> Pixels:
 def bounds(mask: Mask, within: Box) -> Box:
     """The tight box of a mask that was cut out at `within`. Its area is 0 if the mask is empty."""
     x, y, width, height = cv2.boundingRect(mask.astype(np.uint8))
-    rows, columns = window(within)
-    return shifted(Box(x, y, x + width, y + height), (columns.start, rows.start))
+    return shifted(Box(x, y, x + width, y + height), corner(within))
 
 
 def paint(mask: Mask, boxes: Iterable[Box], value: bool = True) -> Mask:

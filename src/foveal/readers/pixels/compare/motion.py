@@ -1,7 +1,6 @@
 """Finds the parts of a screen that slid as a whole."""
 
-import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -17,6 +16,7 @@ from foveal.readers.pixels.compare.masks import (
     Shift,
     bounds,
     clumps,
+    corner,
     gap,
     paint,
     shifted,
@@ -133,15 +133,14 @@ def _grow(pair: Pair, seed: Slide, earlier: Sequence[Slide]) -> Slide:
     old, new = pair.old.grey[window(source)], pair.new.grey[window(area)]
     wrong = spread(pair.differ_in_shape(old, new), 2)
     merit = (pair.changed_edges(pair.new, area) & ~wrong).astype(np.int8) - wrong
-    corner = round(area.x1), round(area.y1)
     for other in earlier:
         for taken in (other.box, shifted(other.source, seed.shift)):
-            merit[window(shifted(taken, corner, -1))] = -1
-    rows, columns = window(shifted(seed.box, corner, -1))
+            merit[window(shifted(taken, corner(area), -1))] = -1
+    rows, columns = window(shifted(seed.box, corner(area), -1))
     for _ in range(2):
         rows = _stretch(merit[:, columns].sum(1), rows, pair.unit)
         columns = _stretch(merit[rows].sum(0), columns, pair.unit)
-    box = shifted(Box(columns.start, rows.start, columns.stop, rows.stop), corner)
+    box = shifted(Box(columns.start, rows.start, columns.stop, rows.stop), corner(area))
     is_straight = min(map(abs, seed.shift)) <= (1 if pair.rough else 0)
     return Slide(box, seed.shift, is_straight and len(pair.new.lines_in(box)) > 1)
 
@@ -163,14 +162,19 @@ def _is_taken(seed: Slide, slides: Sequence[Slide]) -> bool:
 
 
 def _is_a_coincidence(pair: Pair, slide: Slide) -> bool:
-    """One cell that took the value another had, or one of many like icons, did not travel."""
+    """Cells that took the values that others had, or one of many like labels, did not travel."""
     lines = pair.new.lines_in(slide.box)
-    is_small = len(lines) < 2 and slide.box.height < _NEAR * pair.unit
-    if not is_small or covered(slide.box, slide.source) > 0.2:
-        return False
-    own = np.count_nonzero(pair.ink(pair.new, slide.box))
-    others = [pair.ink(pair.old, slide.box), pair.ink(pair.new, slide.source)]
-    if all(np.count_nonzero(ink) > 0.3 * own for ink in others):
+    counts = Counter(line.text for line in pair.new.lines)
+    is_anonymous = all(counts[line.text] > 1 for line in lines)
+    is_near = max(map(abs, slide.shift)) <= _NEAR * pair.unit
+    if len(lines) == 1 and is_anonymous and not is_near:
         return True
-    namesakes = [line for line in pair.new.lines if lines and line.text == lines[0].text]
-    return len(namesakes) > 1 and math.hypot(*slide.shift) > _NEAR * pair.unit
+    if max(map(abs, slide.shift)) < 0.75 * pair.unit or (len(lines) > 1 and not is_anonymous):
+        return False
+
+    def is_occupied(side: Side, box: Box, own: Box) -> bool:
+        rest = paint(pair.ink(side, box), [shifted(grown(own, 2), corner(box), -1)], False)
+        return np.count_nonzero(rest) > 2 * pair.unit
+
+    ends = (pair.old, slide.box, slide.source), (pair.new, slide.source, slide.box)
+    return all(is_occupied(*end) for end in ends)

@@ -1,7 +1,6 @@
 """What to call a thing, so that a reader who cannot see knows which is meant."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from foveal.evidence import Box, Role
 from foveal.geometry import covered, likeness
@@ -19,7 +18,8 @@ def quote(text: str) -> str:
 
 def quote_both(before: str, after: str) -> tuple[str, str]:
     """Long texts are quoted from just before the place where they part."""
-    skip = len(commonprefix([before, after])) - _CONTEXT
+    parting = (at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b)
+    skip = next(parting, min(len(before), len(after))) - _CONTEXT
     if max(len(before), len(after)) > _LONGEST_QUOTE and skip > 0:
         before, after = f"…{before[skip:]}", f"…{after[skip:]}"
     return quote(before), quote(after)

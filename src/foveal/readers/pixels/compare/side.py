@@ -1,8 +1,10 @@
 """One of the two pictures, brought to the density and the canvas that they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 import cv2
@@ -13,6 +15,10 @@ from foveal.geometry import clamp, covered, whole_pixels
 from foveal.readers.pixels.compare.masks import Pixels, strongest
 from foveal.readers.pixels.controls import read_controls
 from foveal.readers.pixels.scene import Scene, box_of
+
+_STROKES = str.maketrans("O", "0", "lIi")
+_WIDE_GAP = 1.6
+"""In heights of its words: a gap that parts two things, not two words."""
 
 
 class Line(NamedTuple):
@@ -29,6 +35,12 @@ class Control(NamedTuple):
 def letters(text: str) -> str:
     """What is left of a text without the spaces and marks on which two readings may disagree."""
     return "".join(filter(str.isalnum, text))
+
+
+def is_misreading(old: Line, new: Line) -> bool:
+    """Whether two lines more likely differ by a slip of OCR: a stroke added or lost."""
+    a, b = (letters(line.text).translate(_STROKES) for line in (old, new))
+    return a == b and {old.confidence, new.confidence} != {"high"}
 
 
 def joined(lines: Iterable[Line]) -> str:
@@ -77,12 +89,12 @@ class Side:
     def lines(self) -> list[Line]:
         """Without the doubtful letter or two that OCR makes of an icon."""
         texts = [t for t in self.scene.texts if t.confidence != "low" or len(letters(t.text)) > 2]
-        return [Line(text.text.strip(), self._placed(text), text.confidence) for text in texts]
+        return [line for text in texts for line in self._parts(text)]
 
     @cached_property
     def controls(self) -> list[Control]:
         found = read_controls(self.scene, False).observations
-        return [Control(seen, self._placed(seen)) for seen in found]
+        return [Control(seen, self._placed(box_of(seen))) for seen in found]
 
     def lines_in(self, box: Box) -> list[Line]:
         return [line for line in self.lines if covered(line.box, box) > 0.5]
@@ -95,5 +107,19 @@ class Side:
         whole = Box(*(edge / self.scale for edge in box))
         return whole_pixels(clamp(whole, *self.scene.picture.image.size))
 
-    def _placed(self, seen: Observation) -> Box:
-        return Box(*(round(edge * self.scale) for edge in box_of(seen)))
+    def _parts(self, text: Observation) -> Iterator[Line]:
+        """OCR joins a label and its neighbour in one picture and not in the other."""
+        box, words = box_of(text), self.scene.words(text)
+        gaps = (b.box.x1 - a.box.x2 for a, b in pairwise(words))
+        widest = _WIDE_GAP * median([box.height / 2, *(word.box.height for word in words)])
+        cuts = [at for at, gap in enumerate(gaps, 1) if gap > widest]
+        if not cuts:
+            yield Line(text.text.strip(), self._placed(box), text.confidence)
+            return
+        for start, stop in pairwise([0, *cuts, len(words)]):
+            part = box._replace(x1=words[start].box.x1 - 3, x2=words[stop - 1].box.x2 + 3)
+            said = " ".join(word.text for word in words[start:stop])
+            yield Line(said, self._placed(part), text.confidence)
+
+    def _placed(self, box: Box) -> Box:
+        return Box(*(round(edge * self.scale) for edge in box))

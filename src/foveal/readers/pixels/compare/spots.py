@@ -13,6 +13,7 @@ from foveal.readers.pixels.compare.masks import (
     Shift,
     bounds,
     clumps,
+    corner,
     linked,
     paint,
     shifted,
@@ -21,7 +22,7 @@ from foveal.readers.pixels.compare.masks import (
 )
 from foveal.readers.pixels.compare.motion import Slide
 from foveal.readers.pixels.compare.pair import Pair
-from foveal.readers.pixels.compare.side import Line, Side, core, letters
+from foveal.readers.pixels.compare.side import Line, Side, core, is_misreading, letters
 
 _SPECK = 3
 """Pixels. Fewer than this, in a noisy picture, are noise."""
@@ -99,9 +100,8 @@ def unmatched(pair: Pair, side: Side, slides: Sequence[Slide], area: Box) -> Box
     if not area.area:
         return area
     ink = pair.ink(side, area) & spread(pair.changed[window(area)], round(pair.unit / 2), 2)
-    corner = round(area.x1), round(area.y1)
     followed = [slide.box if side is pair.new else slide.source for slide in slides]
-    paint(ink, [shifted(grown(box, 2), corner, -1) for box in followed], False)
+    paint(ink, [shifted(grown(box, 2), corner(area), -1) for box in followed], False)
     thick = np.ones((4, 4), np.uint8)  # The edges of a rule are three pixels wide.
     return bounds(cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_OPEN, thick) > 0, area)
 
@@ -116,7 +116,12 @@ def _reworded(
         old, new = lines[first], lines[second]
         box = intersection(new.box, area)
         is_a_pair = first < len(old_lines) <= second and likeness(old.box, new.box) > 0.7
-        if is_a_pair and box.area and letters(old.text) != letters(new.text):
+        if (
+            is_a_pair
+            and box.area
+            and letters(old.text) != letters(new.text)
+            and not is_misreading(old, new)
+        ):
             before = pair.old.pixels[window(shifted(box, shift, -1))]
             mask[window(box)] = pair.differ(before, pair.new.pixels[window(box)])
     return mask

@@ -34,17 +34,19 @@ def beneath_tint(pair: Pair, spot: Spot) -> list[Spot] | None:
     if spot.box.area < _WIDE * pair.unit**2 or spot.mask.mean() < 0.4:
         return None
     sides = (pair.old, spot.source), (pair.new, spot.box)
-    old_ink, new_ink = (pair.ink(*side) for side in sides)
     old_edges, new_edges = (spread(pair.edges(*side), 1) for side in sides)
+    # Dimming halves contrast, so only what stood well above the noise can be missed.
+    old_ink, new_ink = (pair.ink(s, b) & (s.relief[window(b)] > 3 * pair.noise) for s, b in sides)
     lost, gained = old_ink & ~new_edges, new_ink & ~old_edges
-    kept = np.count_nonzero(old_ink & new_ink & spot.mask)
-    if kept < max(min(np.count_nonzero(lost), np.count_nonzero(gained)), 4 * pair.unit**2):
+    kept = np.count_nonzero((old_ink | new_ink) & old_edges & new_edges & spot.mask)
+    if kept < max(min(np.count_nonzero(lost), np.count_nonzero(gained)), 2 * pair.unit**2):
         return None
     old, new = (side.grey[window(box)] for side, box in sides)
     flat = ~old_edges & ~new_edges
     misfit = np.maximum(_misfit(old, new, spot.mask & flat), _misfit(new, old, spot.mask & flat))
+    cores = ~spread(~(flat & (misfit > _MISFIT + pair.noise / 4)), 2)
     mask = np.zeros_like(pair.changed)
-    mask[window(spot.box)] = lost | gained | (flat & (misfit > _MISFIT + pair.noise / 3))
+    mask[window(spot.box)] = lost | gained | spread(cores, 5)  # Out to the edges of the patch.
     return gather(pair, mask, spot.box, spot.shift, (spot.old_lines, spot.new_lines), True)
 
 

@@ -6,9 +6,15 @@ from foveal.evidence import Box
 from foveal.geometry import enclosing, grown
 from foveal.readers.pixels.compare.finding import Finding, weakest
 from foveal.readers.pixels.compare.masks import linked
-from foveal.readers.pixels.compare.naming import control_around, name_control, quote, quote_both
+from foveal.readers.pixels.compare.naming import (
+    control_around,
+    control_at,
+    name_control,
+    quote,
+    quote_both,
+)
 from foveal.readers.pixels.compare.pair import Pair
-from foveal.readers.pixels.compare.side import Line, core, joined
+from foveal.readers.pixels.compare.side import Control, Line, core, joined
 
 Rewording = tuple[list[Line], list[Line]]
 
@@ -28,7 +34,13 @@ def pair_lines(pair: Pair, old: Sequence[Line], new: Sequence[Line]) -> list[Rew
 def reworded(pair: Pair, old: Sequence[Line], new: Sequence[Line]) -> Finding:
     before, after = joined(old), joined(new)
     box = enclosing(line.box for line in new or old)
-    field = field_at(pair, box)
+    control = field_at(pair, new[-1].box if new else box)
+    field = control and name_control(pair.new, control)
+    if control and (was_there := control_at(pair.old, control.box)):
+        # OCR runs a field's label and border into its text.
+        values = was_there.seen.value or "", control.seen.value or ""
+        if values[0] != values[1] and values[0] in before and values[1] in after:
+            before, after = values
     subject = f"the text in {field}" if field else "the text"
     if before and after:
         was, now = quote_both(before, after)
@@ -40,8 +52,7 @@ def reworded(pair: Pair, old: Sequence[Line], new: Sequence[Line]) -> Finding:
     return Finding("text", box, sentence, before, after, weakest([*old, *new]))
 
 
-def field_at(pair: Pair, box: Box) -> str | None:
-    """The name of the field or dropdown that shows the text in a box."""
+def field_at(pair: Pair, box: Box) -> Control | None:
+    """The field or dropdown that shows the text in a box."""
     control = control_around(pair.new, box)
-    is_a_field = control and control.seen.role in ("input", "select")
-    return name_control(pair.new, control) if control and is_a_field else None
+    return control if control and control.seen.role in ("input", "select") else None
