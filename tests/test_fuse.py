@@ -1,11 +1,13 @@
+from dataclasses import replace
 from itertools import combinations
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foveal.evidence import Backend, Box, Observation, PageReading, Request
+from foveal.evidence import Backend, Box, Match, Observation, PageReading, Request
 from foveal.fuse import Sheet, fuse
 from foveal.geometry import covered, intersection, touching_pairs
+from foveal.sight import Sight, Thing
 
 corner, extent = st.integers(-50, 1000), st.integers(1, 400)
 any_boxes = st.lists(
@@ -102,3 +104,27 @@ def test_the_grid_finds_every_touching_pair(corners, cell):
     pairs = combinations(range(len(boxes)), 2)
     expected = [(a, b) for a, b in pairs if intersection(boxes[a], boxes[b]).area]
     assert touching_pairs(boxes, cell) == expected
+
+
+def test_every_match_gets_a_click_in_the_whole_image():
+    plain = sheet([(20, 40, 60, 80)] * 2, area=Box(500, 100, 600, 200), picture_size=(200, 200))
+    reading = plain.reading.model_copy(update={"matches": [Match(index=1, score=1)]})
+    evidence = fused(replace(plain, reading=reading))
+    assert [seen.click for seen in evidence.observations] == [None, (520, 130)]
+
+
+def test_a_model_neither_cites_nor_displaces_a_change():
+    box = (500, 500, 600, 540)
+    change = Observation(
+        kind="change", text="New", confidence="high", source="pixels", pixel_box=box
+    )
+    sheets = [sheet([(0, 0, 50, 20)]).with_changes([change], [], False), sheet([(0, 0, 50, 20)])]
+    sight = Sight(answer="[[L2]] [[L3]]", things=[Thing(label="New", box=Box(*box), line=3)])
+    evidence = fuse(Request(images=["x"]), sheets, Backend(id="a", model="b"), sight=sight)
+    assert evidence.answer == "“x” [a line that was not measured]"
+    assert [(seen.id, seen.kind, seen.snapped_to) for seen in evidence.observations] == [
+        ("obs_1", "text", None),
+        ("obs_3", "change", None),
+        ("obs_4", "object", None),
+        ("obs_2", "text", None),
+    ]

@@ -13,7 +13,6 @@ from PIL import Image
 import foveal
 from foveal.api import make_request
 from foveal.evidence import Mode, Observation, Reading
-from foveal.readers import text as text_reader
 from foveal.readers.vlm.parts import Copy, cut
 from foveal.readers.vlm.profiles import profile_for
 from tests.drawing import draw_text
@@ -166,7 +165,7 @@ def test_a_description_is_asked_for_while_the_text_is_still_being_read(
         assert service.called.wait(30)
         return Reading()
 
-    monkeypatch.setattr(text_reader, "read_text", slow_reader)
+    monkeypatch.setattr("foveal.measuring.read_text", slow_reader)
     assert reader().analyze(GREY, mode="describe").answer == SEEN["answer"]
 
 
@@ -205,7 +204,7 @@ def test_mode_ocr_sends_only_the_lines_that_ocr_was_unsure_of(service, reader, m
         )
 
     found = Reading([line("Sure", "high", 10), line("T0ta1 5", "low", 50)])
-    monkeypatch.setattr(text_reader, "read_text", lambda *_: found)
+    monkeypatch.setattr("foveal.measuring.read_text", lambda *_: found)
     readings = [{"line": 1, "text": "Changed"}, {"line": 2, "text": "Total 5"}]
     service.script = [says({"readings": readings})]
     result = reader(ocr="auto").analyze(GREY, mode="ocr")

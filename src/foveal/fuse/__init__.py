@@ -75,13 +75,12 @@ def fuse(
     checked, matches = Checked(observations), sorted(scores, key=lambda name: -scores[name])
     if sight:
         is_choosing = request.mode == "locate"
-        offered = (
-            {*matches, *(seen.id for seen in observations if seen.role)} if is_choosing else ()
-        )
-        checked = check(sight, observations, images, [sheet.reading for sheet in sheets], offered)
+        offered = {*matches, *(seen.id for seen in observations if seen.role)}
+        readings = [sheet.reading for sheet in sheets]
+        checked = check(sight, observations, images, readings, offered if is_choosing else ())
         checked.notes += sight.notes
-        if is_choosing and checked.pointed_to:
-            checked.notes.append("The first match is the model's choice.")
+        if is_choosing:
+            checked.notes += ["The first match is the model's choice."] * bool(checked.pointed_to)
             matches = _chosen_first(checked, matches)
     found = [with_click(seen) if seen.id in matches else seen for seen in checked.observations]
     by_image = [[seen for seen in found if seen.image_id == image.id] for image in images]
@@ -103,8 +102,9 @@ def fuse(
 
 
 def _chosen_first(checked: Checked, matches: Sequence[str]) -> list[str]:
+    own = [s.id for s in checked.observations if s.kind == "object" and s.source == "vlm"]
     taken = {seen.snapped_to for seen in checked.observations}
-    return list(dict.fromkeys([*checked.pointed_to, *(one for one in matches if one not in taken)]))
+    return list(dict.fromkeys([*checked.pointed_to, *own, *(m for m in matches if m not in taken)]))
 
 
 def _distinct(observations: Sequence[Observation]) -> list[Observation]:

@@ -24,7 +24,6 @@ from foveal.settings.services import SERVICES
 from foveal.sight import Sight
 
 _CALLS_AT_ONCE = 3
-_FIGURE_FIELDS = {"charts": "charts", "arrows": "edges"}
 
 
 @dataclass
@@ -157,9 +156,14 @@ class Consultation:
                 raise Fault("cut_off", again=True)
             readings = [reading for reading in sight.readings if reading.line in wanted]
             names = [name for name in sight.names if name.line in listing.unnamed]
-            asked_for = {"readings": readings, "names": names, "missed": sight.missed * missing}
-            unasked = {name: [] for name, key in _FIGURE_FIELDS.items() if not prompt.asks_for(key)}
-            return sight.model_copy(update=asked_for | unasked)
+            asked_for = {
+                "readings": readings,
+                "names": names,
+                "missed": sight.missed * missing,
+                "charts": sight.charts * prompt.asks_for("charts"),
+                "arrows": sight.arrows * prompt.asks_for("edges"),
+            }
+            return sight.model_copy(update=asked_for)
 
         return await model.ask(prompt, uploads, understand, self._share_of_time())
 

@@ -24,7 +24,7 @@ _TASKS: dict[Mode, str] = {
     "auto": "Work out what kind of image this is, and what matters most in it.",
     "describe": "Describe the subject, the setting, the colours and what is happening.",
     "ocr": "Read text exactly as it is printed.",
-    "ui": "This is a user interface. Give its state, any error, and unmeasured controls as objects.",
+    "ui": "This is a user interface. Give its state, any error, and unlisted controls as objects.",
     "document": "This is a document. Give its kind, its structure, and any figure, stamp or mark.",
     "table": "Give each table in Markdown, with every cell in its own row and column.",
     "chart": "Give the chart's type, axes, series and trend. Say what you estimate.",

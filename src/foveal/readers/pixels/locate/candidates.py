@@ -8,11 +8,12 @@ from foveal.evidence import Box, Observation
 from foveal.readers.pixels.locate.glossary import other_names
 from foveal.readers.pixels.locate.pieces import part_of, runs_of_lines
 from foveal.readers.pixels.locate.symbols import symbol_of, symbols_called
+from foveal.readers.pixels.locate.vocabulary import MARKS
 from foveal.readers.pixels.locate.wish import Wish
 from foveal.readers.pixels.locate.wording import SAME, fit, key_of
 from foveal.readers.pixels.scene import Scene, box_of
 
-_OTHER_NAME, _BY_SHAPE, _STANDS_APART = 0.92, 0.93, 0.96
+_OTHER_NAME, _BY_SHAPE, _STANDS_APART = 0.92, 0.93, 0.985
 _MOST_PARTS = 60
 _UNPLACED = ("color", "caption")
 _ADDRESS = re.compile(r"https?:/|\bwww\.|\b(?:enter|type) (?:an? |web )?(?:address|url)", re.I)
@@ -37,6 +38,7 @@ class Index:
         self.things = [s for s in (*scene.texts, *found) if s.pixel_box and s.kind not in _UNPLACED]
         self.controls = [seen for seen in self.things if seen.role]
         self._answers: dict[tuple[str, bool], list[tuple[Observation, float]]] = {}
+        self._labels = {key_of(s.text) for s in self.controls if s.role in MARKS}
         self.keys = {key_of(seen.text) for seen in self.things}
 
     def answering_to(self, wish: Wish) -> list[Candidate]:
@@ -68,7 +70,8 @@ class Index:
                     yield seen, score
         for score, span, line in sorted(parts, key=lambda part: -part[0])[:_MOST_PARTS]:
             part, is_apart = part_of(self.scene, line, span)
-            yield part, _STANDS_APART if is_apart else score
+            is_label = part is not line and key_of(part.text) in self._labels
+            yield part, _STANDS_APART if is_apart or is_label else score
         yield from runs_of_lines(self.scene, label)
 
 

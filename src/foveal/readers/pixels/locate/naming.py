@@ -12,10 +12,13 @@ from foveal.readers.pixels.locate.wish import Wish
 _FILLER = re.compile(rf"^(?:(?:{said.FILLER})(?: |$))+", re.I)
 _CLOSING = re.compile(rf"(?:close|dismiss|exit|关闭) (?:\S+ )*?({said.WINDOWS})", re.I)
 
+# In "the Blank layout", the last word only says what kind of thing it is.
+_PROPER_NAME = re.compile(r"((?:[^a-z ]\S* )+)[a-z]+")
+
 
 def read_name(name: str, base: Wish, phrase: Phrase) -> Iterator[Wish]:
     """Any of its words may belong to the label, so the longer readings come too."""
-    name = _FILLER.sub("", name.strip())
+    name, has_article = _FILLER.subn("", name.strip())
     if not name:
         return
     yield replace(base, label=phrase.spell(name), match="same")
@@ -33,6 +36,10 @@ def read_name(name: str, base: Wish, phrase: Phrase) -> Iterator[Wish]:
     elif rest:
         yield replace(wish, label=phrase.spell(rest))
         yield from _as_a_command(rest, wish, phrase)
+        if has_article and (proper := _PROPER_NAME.fullmatch(rest)):
+            yield replace(
+                wish, label=phrase.spell(proper[1]), match="same", weight=wish.weight * 0.8
+            )
     else:
         yield replace(wish, label="")
 
@@ -46,6 +53,8 @@ def _take_role(name: str, wish: Wish) -> tuple[str, Wish]:
     if not endings:
         return name, wish
     start, roles = min(endings, key=lambda ending: ending[0])
+    if name[start:].lower() in ("menu", "tab"):
+        wish = replace(wish, likely_sides=wish.likely_sides or ("top",))
     return name[:start].strip(), replace(wish, roles=roles or wish.roles)
 
 

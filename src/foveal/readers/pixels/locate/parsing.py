@@ -23,7 +23,7 @@ _RELATION = re.compile(
     + rf") (?!the (?:{_SIDE})\b)",
     re.I,
 )
-_POINTS = re.compile(rf"(?:^|(?<=[ ,]))({said.POINTING})(?: |$)", re.I)
+_POINTS = re.compile(rf"(?:^|(?<=[ ,])(?<!the )(?<! a ))({said.POINTING}) ", re.I)
 _OPENS = re.compile(
     rf"(?:(?:please|now|then|next,|first,|can you|i (?:want|need) to) )*"
     rf"(?:(?P<typing>{said.TYPING})|(?P<marking>{said.MARKING})|(?P<search>search for)"
@@ -60,6 +60,9 @@ def _read_task(text: str, phrase: Phrase) -> Iterator[Wish]:
     if pointing and not (opening and opening.lastgroup):
         if setting := re.match(r"(?:in|on|from|at|under) (.+?),", text[: pointing.start()], re.I):
             base = _with_setting(base, setting[1], phrase)
+        if opening:  # In "open File and click Save", the second step may not be in view yet.
+            step = text[opening.end() : pointing.start()]
+            yield from _read_description(f" {step}", Wish(weight=0.75), phrase)
         verb, text = pointing[1], text[pointing.end() :]
     elif opening:
         verb, text = opening[0], text[opening.end() :]
@@ -97,15 +100,20 @@ def _read_description(text: str, base: Wish, phrase: Phrase, verb: str = "") -> 
 
     wishes = list(read_name(name, base, phrase))
     yield from wishes
-    if verb:  # It may belong to the label, as in "Select all".
+    if verb and name:  # It may belong to the label, as in "Select all".
         yield replace(base, label=phrase.spell(f"{verb} {name}"), match="same", roles=())
     if settings:  # A label that the picture has only in part, or misread, was not held together.
         yield replace(base, label=phrase.spell(text), match="within", hints=())
     if aside:
         yield from read_name(aside[1], replace(base, weight=0.9), phrase)
-    for nameless in [wish for wish in wishes if not wish.label] or [base] * (not name):
-        for other in [*base.hints, *(_PREPOSITION.split(one)[0] for one in purposes[:1])][:1]:
-            yield from read_name(other, replace(nameless, hints=base.hints[1:]), phrase)
+    # "The box for Alice" and "the link to Pricing" have their label elsewhere.
+    other = next(iter([*base.hints, *(_PREPOSITION.split(one)[0] for one in purposes)]), "")
+    for nameless in [wish for wish in wishes if not wish.label] if name else [base]:
+        rest = replace(nameless, hints=base.hints[1:])
+        if other and nameless.roles == ("icon",) and not nameless.relation:
+            yield replace(rest, relation="row", anchor=(Wish(phrase.spell(other), "within"),))
+            rest = replace(rest, weight=rest.weight * 0.87)
+        yield from read_name(other, rest, phrase)
 
 
 def _with_setting(wish: Wish, setting: str, phrase: Phrase) -> Wish:

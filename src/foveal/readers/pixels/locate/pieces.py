@@ -8,7 +8,7 @@ from foveal.geometry import enclosing, whole_pixels
 from foveal.readers.pixels.locate.wording import key_of, likeness
 from foveal.readers.pixels.scene import Scene, box_of
 
-_MOST_LINES = 6
+_MOST_LINES = 16
 _MOST_STARTS = 40
 _OPENING_LETTERS = 4
 _SEPARATOR = re.compile(r"[|·•›»>/]")

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from foveal.evidence import Box, Observation
-from foveal.geometry import covered, enclosing, grown
+from foveal.evidence import Box
+from foveal.geometry import covered, enclosing, grown, intersection
 from foveal.readers.pixels.locate.candidates import Candidate, Index, is_address
 from foveal.readers.pixels.locate.hues import has_colour
 from foveal.readers.pixels.locate.placement import at_sides, in_reading_order, in_relation
 from foveal.readers.pixels.locate.vocabulary import FIELDS, MARKS
 from foveal.readers.pixels.locate.wish import Wish
-from foveal.readers.pixels.locate.wording import key_of
+from foveal.readers.pixels.locate.wording import SAME, key_of
 from foveal.readers.pixels.scene import box_of
 
 TIE = 0.975
@@ -19,7 +19,7 @@ TIE = 0.975
 _LEAST_SCORE = 0.3
 _NAMELESS = 0.8
 _ALIKE = 0.9
-_MOST_ANCHORS, _MOST_RANKED = 12, 400
+_MOST_ANCHORS, _MOST_RANKED = 12, 200
 _PRESSED = ("button", "link", "tab", "icon")
 
 
@@ -40,8 +40,8 @@ def _rank(index: Index, wish: Wish) -> list[Candidate]:
             found = _scaled(found, [0.75 + 0.25 * near for near in nearness])
         elif not wish.label:
             return []
-    found = _distinct(sorted(found, key=lambda one: -one.score)[:_MOST_RANKED])
     found = [one for one in found if one.score >= _LEAST_SCORE]
+    found = _distinct(sorted(found, key=lambda one: -one.score)[:_MOST_RANKED], wish)
     return _counted(found, wish) if wish.rank and found else found
 
 
@@ -141,19 +141,36 @@ def _scaled(found: Sequence[Candidate], factors: Sequence[float]) -> list[Candid
     return [replace(one, score=one.score * factor) for one, factor in pairs if factor]
 
 
-def _distinct(ranked: Sequence[Candidate]) -> list[Candidate]:
+def _distinct(ranked: Sequence[Candidate], wish: Wish) -> list[Candidate]:
     """A button and the text on it are one thing, as are a field and its label."""
     kept: list[Candidate] = []
     for one in ranked:
-        if not any(_is_one_thing(one.seen, other.seen) for other in kept):
+        twin = next((n for n, other in enumerate(kept) if _is_one_thing(one, other)), None)
+        if twin is None:
             kept.append(one)
+        elif wish.label and not wish.roles and _is_off_centre(one, kept[twin]):
+            kept[twin] = replace(one, score=kept[twin].score)
     return kept
 
 
-def _is_one_thing(a: Observation, b: Observation) -> bool:
-    if a.source == "detector" or b.source == "detector":
-        return a == b
-    return a == b or max(covered(box_of(a), box_of(b)), covered(box_of(b), box_of(a))) > 0.6
+def _is_one_thing(a: Candidate, b: Candidate) -> bool:
+    if "detector" in (a.seen.source, b.seen.source):
+        return a.seen == b.seen
+    if max(covered(a.box, b.box), covered(b.box, a.box)) > 0.6:
+        return True
+    control, label = (a, b) if a.seen.role else (b, a)
+    names_it = not label.seen.role and key_of(label.seen.text) == key_of(control.seen.text)
+    is_in_row = label.box.y1 < control.box.y2 and control.box.y1 < label.box.y2
+    is_near = is_in_row or intersection(grown(label.box, label.box.height), control.box).area > 0
+    return control.seen.role in (*FIELDS, *MARKS) and names_it and is_near
+
+
+def _is_off_centre(words: Candidate, control: Candidate) -> bool:
+    """The middle of a wide row may hold something else, while its words are a sure place."""
+    x, y = control.box.centre
+    is_on_words = words.box.x1 <= x <= words.box.x2 and words.box.y1 <= y <= words.box.y2
+    is_label = not words.seen.role and words.wording >= SAME
+    return is_label and control.seen.role in ("button", "link", "tab") and not is_on_words
 
 
 def _counted(ranked: Sequence[Candidate], wish: Wish) -> list[Candidate]:

@@ -10,7 +10,8 @@ SAME = 0.88
 """From here on, the two differ only in case, punctuation, ornament or number."""
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+# A capital starts a word, as OCR may run neighbouring labels together.
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}](?!(?<=[a-z])[A-Z]))*[^\W_{_UNSPACED}]")
 # A shortcut, an access key, a count, or the one character that OCR makes of an icon.
 _ORNAMENT = re.compile(
     r"\s*(?:(?:ctrl|alt|shift|cmd)\s?\+|[⌘⌥⇧]).*$|\s*[(（](?:\w|\d+)[)）]\W*$"
@@ -20,7 +21,7 @@ _ORNAMENT = re.compile(
 _LOOK_ALIKES = str.maketrans("01i", "oll")
 _CUT_SHORT = re.compile(r"(?:\.\.|…)\s*$")
 _NEGATIONS = ("un", "de", "dis", "in", "non", "re")
-_SMALL_WORDS = frozenset(["the", "a", "an", "of", "to", "in", "on", "for", "and", "or", "my"])
+_SMALL_WORDS = frozenset(["the", "a", "an", "of", "to", "for", "and", "or", "my"])
 _LETTERS_A_SLIP = 10
 _SHORTEST_WITH_A_SLIP = 5
 
