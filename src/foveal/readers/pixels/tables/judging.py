@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from foveal.readers.pixels.tables.cells import Cell
 from foveal.readers.pixels.tables.layout import Layout
+from foveal.readers.pixels.tables.pieces import are_aligned
 
 _MARKER = re.compile(
     r"[^\w\s]{1,2}|[o\u0080-\uffff]|\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,4})[.)、]|\[\d+\]"
@@ -13,6 +15,7 @@ _CODE = re.compile(r"^(?:#|//|--|=|:=|=>|->)(?: |$)|[;{}]$|\w\(.*\)[,:]?$| = |^[
 _SHORTCUT = re.compile(r"(?:ctrl|alt|shift|cmd)\s*\+|[⌘⇧⌥]|^F\d+$", re.I)
 _DIGITS = re.compile(r"\d")
 _MOST = 0.6
+_TIDY, _TIDY_IN_A_GRID = 0.8, 0.6
 
 
 def could_be_table(layout: Layout, cells: Sequence[Cell]) -> bool:
@@ -32,24 +35,57 @@ def is_surely_table(layout: Layout, cells: Sequence[Cell], has_caption: bool) ->
     row_ruled = across >= max(_MOST * (height - 1), 2)
     dense = [texts for texts in columns if len(texts) >= _MOST * height]
     headed = _has_header(cells, len(dense))
-    if has_caption or (layout.walled_share >= _MOST and across and headed and len(columns) > 2):
+    if has_caption:
+        return True
+    is_grid = _is_grid(layout)
+    if not _is_tidy(layout, _TIDY_IN_A_GRID if is_grid else _TIDY):
+        return False
+    if is_grid and across and headed and len(columns) > 2:
         return True
     if height < 3 or len(dense) < 2:
         return False
-    if layout.walled_share >= _MOST and row_ruled:
+    if is_grid and row_ruled:
         return True
 
     told = [texts for texts in dense if not _mostly(_MARKER.fullmatch, texts)]
     figures = sum(_mostly(_is_numeric, texts[1:]) for texts in told)
     if len(told) < 3:
-        return len(told) == 2 and headed and across > 0 and height > 3 and _holds_figures(told[1])
+        if len(told) < 2 or height < 4 or not _holds_figures(told[1]):
+            return False
+        return (headed and across > 0) or (across > 2 and not _holds_figures(told[0]))
     if len(dense) < len(layout.columns) / 2:
         return False
     if layout.pieces[0].monospaced and not across:
         return headed and (figures > 0 or all(texts[0].isupper() for texts in told))
     if row_ruled:
         return headed or figures > 0
-    return (headed and (across > 0 or (figures > 0 and height > 3))) or (figures > 1 and height > 4)
+    # Columns of links have headings too, but no figures, and nothing twice.
+    has_data = any(
+        sum(map(_is_numeric, texts[1:])) >= max(len(texts) / 3, 2)
+        or len(set(texts)) < 0.7 * len(texts)
+        for texts in told
+    )
+    return (headed and (across > 0 or (has_data and height > 3))) or (figures > 1 and height > 4)
+
+
+def _is_grid(layout: Layout) -> bool:
+    gutters = layout.columns.gutters
+    walled = sum(gutter.is_walled_at(y) for gutter in gutters for y in layout.middles)
+    return walled >= _MOST * len(gutters) * len(layout.lines)
+
+
+def _is_tidy(layout: Layout, least: float) -> bool:
+    """Whether text is of one size, lines up down each column, and mostly has neighbours."""
+    aligned = {
+        piece
+        for stack in layout.stacks
+        for pair in (*pairwise(stack), *zip(stack, stack[2:], strict=False))
+        if are_aligned(*pair)
+        for piece in pair
+    }
+    body = [piece for piece in layout.pieces if piece.y > layout.middles[0] + layout.em / 2]
+    tidy = sum(p in aligned and 0.6 < p.box.height / layout.em < 1.5 for p in body)
+    return tidy >= least * len(body) and len(layout.pieces) >= 1.5 * len(layout.lines)
 
 
 def _is_something_else(layout: Layout, columns: list[list[str]]) -> bool:
@@ -100,7 +136,7 @@ def _is_numeric(text: str) -> bool:
 
 def _counts_up(texts: list[str]) -> bool:
     numbers = [int(text) for text in texts if text.isdecimal() and len(text) < 7]
-    steps = [after - before for before, after in zip(numbers, numbers[1:], strict=False)]
+    steps = [after - before for before, after in pairwise(numbers)]
     return len(numbers) == len(texts) and steps.count(1) > _MOST * len(steps)
 
 

@@ -122,8 +122,8 @@ def em_of(pieces: Iterable[Piece]) -> float:
 
 def are_aligned(a: Piece, b: Piece, ems: float = 0.5) -> bool:
     """By their left edges, right edges or centres."""
-    offset = min(abs(a.box.x1 - b.box.x1), abs(a.box.x2 - b.box.x2), abs(a.x - b.x))
-    return offset < ems * a.box.height
+    left, right, reach = a.box.x1 - b.box.x1, a.box.x2 - b.box.x2, ems * (a.box.y2 - a.box.y1)
+    return abs(left) < reach or abs(right) < reach or abs(left + right) < 2 * reach
 
 
 def _piece(text: Observation, margin: float) -> Piece:

@@ -23,6 +23,9 @@ from foveal.readers.pixels.tables.pieces import (
 )
 from foveal.readers.pixels.tables.regions import find_runs
 from foveal.readers.pixels.tables.rules import Rules, find_rules
+from foveal.readers.pixels.tables.runs import CAPTION
+from foveal.readers.pixels.tables.seeds import rank_seeds
+from foveal.readers.pixels.tables.trimming import trimmed
 from foveal.readers.pixels.tables.splitting import split_at_wide_gaps, split_cells
 
 _READS_WHEN_ASKED, _READS_OTHERWISE = 400, 30
@@ -55,12 +58,16 @@ def _has_rows(scene: Scene) -> bool:
 def _read_into(reading: Reading, levelled: Levelled, asked: bool) -> None:
     scene = levelled.scene
     pieces, drawn = to_pieces(scene.texts, ocr_margin(scene))
-    if len(pieces) < 2:
+    # A screen is full of chance alignments, and has to be turned down quickly.
+    only_clear = not asked and not any(p.from_pdf or CAPTION.match(p.text) for p in pieces)
+    if len(pieces) < 2 or (only_clear and not rank_seeds(to_lines(pieces), drawn, only_clear)):
         return
     pieces = split_at_wide_gaps(scene, pieces)
     rules = _rules(scene, pieces, drawn)
     rereader = Rereader(scene, _READS_WHEN_ASKED if asked else _READS_OTHERWISE)
-    found = list(_judged(scene, pieces, rules, asked))
+    found = list(
+        _judged(find_runs(pieces, rules, only_clear, scene.checkpoint), pieces, rules, asked)
+    )
     # Beside a real table, a few words that happen to line up are not wanted.
     least = max((len(layout.pieces) for layout, _, sure in found if sure), default=0) / 2
     for layout, caption, sure in sorted(found, key=lambda table: table[0].area[1::-1]):
@@ -92,11 +99,13 @@ def _rules(scene: Scene, pieces: Sequence[Piece], drawn: Rules) -> Rules:
 
 
 def _judged(
-    scene: Scene, pieces: Sequence[Piece], rules: Rules, asked: bool
+    runs: Iterator[list[Line]], pieces: Sequence[Piece], rules: Rules, asked: bool
 ) -> Iterator[tuple[Layout, str, bool]]:
     """Each table with its caption, and whether it is surely one. No pixels are read again yet."""
-    for lines in find_runs(pieces, rules, scene.checkpoint):
+    for lines in runs:
         layout = _laid_out(lines, rules)
+        if (kept := trimmed(layout)) != lines:
+            layout = _laid_out(kept, rules)
         cells, caption = find_cells(layout), find_caption(layout, pieces)
         sure = is_surely_table(layout, cells, bool(caption))
         if sure or (asked and could_be_table(layout, cells)):
@@ -116,7 +125,8 @@ def _confidence(layout: Layout, cells: Sequence[Cell], unread: int) -> Confidenc
     is_ruled = sum(map(bool, layout.ruled)) == height - 1
     is_plain = height == len(layout.lines) and all(len(line) > 1 for line in layout.lines)
     is_merged = any(len(cell.columns) > 1 for cell in cells) and layout.walled_share < 1
-    is_certain = (is_ruled or is_plain) and not is_merged and not unread
+    is_legible = layout.em >= SMALL_PRINT or all(piece.from_pdf for piece in layout.pieces)
+    is_certain = (is_ruled or is_plain) and is_legible and not is_merged and not unread
     return "high" if is_certain and set(ratings) == {"high"} else "medium"
 
 

@@ -9,21 +9,22 @@ from foveal.evidence import Checkpoint
 from foveal.readers.pixels.tables.columns import Gutter, find_columns
 from foveal.readers.pixels.tables.pieces import Line, Piece, em_of, extent_of, flat, to_lines
 from foveal.readers.pixels.tables.rules import Rules
-from foveal.readers.pixels.tables.runs import Run, rank_seeds
+from foveal.readers.pixels.tables.runs import Run
+from foveal.readers.pixels.tables.seeds import rank_seeds
 
-_PASSES, _MOST_CUTS, _LINES_AROUND = 3, 4, 12
+_PASSES, _MOST_CUTS, _LINES_AROUND = 3, 4, 40
 _IN_STEP = 0.3
 _PROSE_WIDTH = 12
 
 
 def find_runs(
-    pieces: Sequence[Piece], rules: Rules, checkpoint: Checkpoint
+    pieces: Sequence[Piece], rules: Rules, only_clear: bool, checkpoint: Checkpoint
 ) -> Iterator[list[Line]]:
     """No piece is in two runs. What was cut from the side of one gets a later pass."""
     free = list(pieces)
     for _ in range(_PASSES):
         lines, taken, was_cut = to_lines(free), set[Piece](), False
-        for seed in rank_seeds(lines):
+        for seed in rank_seeds(lines, rules, only_clear):
             checkpoint()
             if len(lines[seed]) < 2:
                 continue
@@ -32,7 +33,6 @@ def find_runs(
             found = _narrowed(run.lines, flat(lines[start:end]), rules)
             was_cut |= found != run.lines
             taken.update(flat(found))
-            lines[run.first : run.last + 1] = [[] for _ in run.lines]
             lines[start:end] = [[p for p in line if p not in taken] for line in lines[start:end]]
             if len(found) > 1:
                 yield found
@@ -53,7 +53,7 @@ def _narrowed(run: list[Line], around: list[Piece], rules: Rules) -> list[Line]:
         sides = [(side, to_lines(own.intersection(side))) for side in (before, after)]
         around, kept = max(sides, key=lambda side: sum(len(line) - 1 for line in side[1]))
         lines = to_lines(around)
-        seeds = (seed for seed in rank_seeds(lines) if own.intersection(lines[seed]))
+        seeds = (seed for seed in rank_seeds(lines, rules) if own.intersection(lines[seed]))
         if (seed := next(seeds, None)) is None:
             return [flat(kept)]
         run = Run(lines, seed, rules).lines

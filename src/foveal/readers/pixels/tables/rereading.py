@@ -11,12 +11,13 @@ from foveal.readers.pixels.scene import Scene
 from foveal.readers.pixels.tables.layout import Layout
 from foveal.readers.pixels.tables.pieces import Line, Piece, flat
 
-SMALL_PRINT = 10.5
+SMALL_PRINT = 10
 """An em of fewer pixels loses decimal points, unless it is cropped closely."""
 _LEAST_CONTRAST, _INK_CONTRAST = 45, 32
 # In ems.
 _DASH_HEIGHT, _DASH_WIDTH = 0.3, 0.25
-_CLOSE_CROP = 1.15
+_CLOSE_CROP = 1.25
+_LONGEST_REREAD = 20
 
 
 @dataclass
@@ -32,7 +33,11 @@ class Rereader:
             return layout
         lines = [self._with_missed(layout, number) for number in range(len(layout.lines))]
         if layout.em < SMALL_PRINT and self.scene.engine not in ("none", "tesseract"):
-            doubtful = [p for p in layout.pieces if not (p.from_pdf or p.monospaced)]
+            doubtful = [
+                piece
+                for piece in layout.pieces
+                if not (piece.from_pdf or piece.monospaced) and len(piece.text) <= _LONGEST_REREAD
+            ]
             doubtful.sort(key=lambda piece: not piece.is_figure)
             better = {piece: self._closely(piece, layout.em) for piece in doubtful}
             lines = [[better.get(piece, piece) for piece in line] for line in lines]
@@ -87,9 +92,9 @@ class Rereader:
         inked = np.flatnonzero(contrast >= 0.3 * contrast.max())
         y, reach = max(top, 0) + (inked[0] + inked[-1] + 1) / 2, _CLOSE_CROP * em / 2
         text = self._read(Box(piece.box.x1 - 1.5, y - reach, piece.box.x2 + 1.5, y + reach))
-        if not text:
-            return replace(piece, confidence="low" if piece.confidence == "low" else "medium")
-        return replace(piece, text=text, confidence="medium")
+        again = replace(piece, text=text, confidence="medium")
+        is_same = text.replace(" ", "") == piece.text.replace(" ", "")
+        return piece if is_same or not text or (piece.is_figure and not again.is_figure) else again
 
     def _read(self, box: Box) -> str:
         if self.reads_left <= 0:

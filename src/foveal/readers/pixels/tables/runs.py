@@ -18,34 +18,10 @@ from foveal.readers.pixels.tables.rules import Rules
 CAPTION = re.compile(
     r"(?:table|tab\.|exhibit|tabelle|tableau|tabla|tabela|表)\s*[A-Z]{0,3}[-.]?[\dIVX]", re.I
 )
-_LOOK_AROUND = 4
+
 _MOST_LOOSE_LINES, _MOST_CROSSING_LINES, _MOST_HEADING_LINES = 14, 2, 8
 # Distances between the middles of lines, in ems.
 _FARTHEST, _WRAPPED = 4.6, 1.75
-
-
-def rank_seeds(lines: Sequence[Line]) -> list[int]:
-    """The lines with two or more pieces in line with those of a line nearby, the best first."""
-
-    def support(number: int) -> int:
-        line = lines[number]
-        if len(line) < 2:
-            return 0
-        near = [other for other in lines[number + 1 :][: _LOOK_AROUND * 3] if len(other) > 1]
-        counts = [_count_aligned(line, other) for other in near[:_LOOK_AROUND]]
-        return sum(max(2 * count - len(line), 1) for count in counts if count > 1)
-
-    supports = {number: support(number) for number in range(len(lines))}
-    return sorted(filter(supports.__getitem__, supports), key=lambda number: -supports[number])
-
-
-def _count_aligned(line: Line, other: Line) -> int:
-    count = position = 0
-    for piece in line:
-        while position < len(other) - 1 and other[position].box.x2 < piece.box.x1:
-            position += 1
-        count += are_aligned(piece, other[position])
-    return count
 
 
 class Run:
@@ -56,6 +32,8 @@ class Run:
         self._columns = [[piece] for piece in lines[seed]]
         self._spans = [(piece.box.x1, piece.box.x2) for piece in lines[seed]]
         self._steps: list[float] = []
+        self._walls = self._find_walls(middle_of(lines[seed]))
+        self._is_grid = len(self._walls) >= max(0.6 * (len(self._spans) - 1), 2)
         self.first = self.last = seed
         self.last = self._grow(seed, 1)
         self.first = self._grow(seed, -1)
@@ -75,7 +53,8 @@ class Run:
             usual = max(self._steps[-8:], default=_FARTHEST * self._em / 1.3)
             if not walled and step > max(_FARTHEST * self._em, 1.3 * usual):
                 break
-            interrupted = crossing > 0 or widest > max(1.6 * usual, 2.5 * self._em)
+            leaves_grid = self._is_grid and not walled
+            interrupted = leaves_grid or crossing > 0 or widest > max(1.6 * usual, 2.5 * self._em)
             if (walled and len(line) > 1) or self._fits(line, interrupted):
                 self._take(line)
                 self._steps.append(step)
@@ -125,6 +104,8 @@ class Run:
                 if self._crossed(line) or not self._is_ruled(number - 1, -1):
                     break
             number -= 1
+            if self._is_grid and len(line) > 1 and not self._is_walled(first, number):
+                break
             closed = self._is_ruled(number, 1)
             is_title = (
                 len(line) == 1 and closed and not (beside_stub and self._is_over_one(line[0]))
@@ -176,20 +157,31 @@ class Run:
     def _is_prose(self, line: Line) -> bool:
         return any(len(self._under(piece)) > 1 and len(piece.text) > 30 for piece in line)
 
+    def _find_walls(self, y: float) -> list[float]:
+        """Level rules meet a table's walls from both sides, and a pane's border from one."""
+        reach, em = 2 * _FARTHEST * self._em, self._em
+        near = self._rules.level_between(y - reach, y + reach)
+        return [
+            wall.at
+            for (_, left), (right, _) in pairwise(self._spans)
+            for wall in self._rules.upright_between(left, right)
+            if wall.covers(y, y)
+            and wall.end - wall.start > 2.5 * em
+            and any(
+                rule.covers(wall.at - em, wall.at + em)
+                and wall.start - em < rule.at < wall.end + em
+                for rule in near
+            )
+        ]
+
     def _is_walled(self, inside: int, number: int) -> bool:
-        """Whether a rule between two columns runs on from a line of the run to this one."""
+        """Whether one of the walls runs on from a line of the run to this one."""
         top, bottom = sorted(middle_of(self._lines[n]) for n in (inside, number))
         return any(
-            rule.covers(top, bottom) and self._is_crossed(rule.at, top, bottom)
-            for (_, left), (right, _) in pairwise(sorted(self._spans))
-            for rule in self._rules.upright_between(left, right)
+            rule.covers(top, bottom)
+            for x in self._walls
+            for rule in self._rules.upright_between(x - self._em / 3, x + self._em / 3)
         )
-
-    def _is_crossed(self, x: float, top: float, bottom: float) -> bool:
-        """Level rules meet a table's walls from both sides, and a pane's border from one."""
-        reach = 2 * _FARTHEST * self._em
-        near = self._rules.level_between(top - reach, bottom + reach)
-        return any(rule.covers(x - self._em, x + self._em) for rule in near)
 
     def _is_ruled(self, number: int, way: int) -> bool:
         """Whether a rule as wide as the run lies next to a line, before any other line."""

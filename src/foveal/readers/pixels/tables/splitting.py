@@ -12,7 +12,7 @@ from foveal.evidence import Box
 from foveal.geometry import grown, whole_pixels
 from foveal.readers.pixels.scene import Scene
 from foveal.readers.pixels.tables.columns import Columns, Gutter, find_columns
-from foveal.readers.pixels.tables.pieces import Line, Piece, em_of, extent_of, flat
+from foveal.readers.pixels.tables.pieces import Line, Piece, are_aligned, em_of, extent_of, flat
 from foveal.readers.pixels.tables.rules import Rules
 from foveal.readers.pixels.words import split_words
 
@@ -50,7 +50,20 @@ def split_cells(scene: Scene, lines: list[Line], rules: Rules) -> list[Line]:
     if not any(gutter.walls for gutter in columns.gutters):
         lines = _at_shared_spaces(lines)
         columns = find_columns(lines, rules)
-    return _each(lines, lambda piece: _cut(scene, piece, _gaps_at_gutters(scene, piece, columns)))
+    lines = _each(lines, lambda piece: _cut(scene, piece, _gaps_at_gutters(scene, piece, columns)))
+    return [
+        flat(_under_neighbours(scene, piece, columns, above) for piece in line)
+        for above, line in pairwise([[], *lines])
+    ]
+
+
+def _under_neighbours(scene: Scene, piece: Piece, columns: Columns, above: Line) -> list[Piece]:
+    """Wrapped headings may stand only a space apart, each word under its own first line."""
+    if len(place := columns.of(piece)) == 1 or piece.text.count(" ") != len(place) - 1:
+        return [piece]
+    words = _words(scene, piece)
+    placed = all(any(are_aligned(word, other, 0.3) for other in above) for word in words)
+    return words if placed and [columns.of(word)[0] for word in words] == list(place) else [piece]
 
 
 def _each(lines: list[Line], split: Callable[[Piece], list[Piece]]) -> list[Line]:

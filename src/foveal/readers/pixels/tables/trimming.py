@@ -1,0 +1,75 @@
+"""Takes out of a run what lines up with the table but is none of it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from foveal.readers.pixels.tables.layout import Layout
+from foveal.readers.pixels.tables.pieces import Line, Piece
+
+_LONGEST_ICON = 3
+_WRAPPED = 1.6
+
+
+def trimmed(layout: Layout) -> list[Line]:
+    if sheet := _used_part_of_sheet(layout):
+        return sheet
+    icons = {piece for stack in _icon_columns(layout) for piece in stack}
+    lines = [kept for line in layout.lines if (kept := [p for p in line if p not in icons])]
+    while len(lines) > 2 and _is_title(layout, lines[0], lines[1]):
+        del lines[0]
+    return lines
+
+
+def _icon_columns(layout: Layout) -> list[list[Piece]]:
+    """OCR makes letters of the tick boxes and buttons at the ends of rows."""
+    found: list[list[Piece]] = []
+    for stacks in (layout.stacks, layout.stacks[::-1]):
+        for stack in stacks[: len(stacks) - len(found) - 2]:
+            if not _are_icons(stack, len(layout.lines)):
+                break
+            found.append(stack)
+    return found
+
+
+def _are_icons(stack: Sequence[Piece], line_count: int) -> bool:
+    texts = [piece.text.replace(" ", "") for piece in stack]
+    if (
+        any(p.from_pdf or p.monospaced for p in stack)
+        or max(map(len, texts), default=0) > _LONGEST_ICON
+    ):
+        return False
+    doubted = sum(piece.confidence != "high" for piece in stack)
+    numbers = {text for text in texts if text.strip("-.%").isdecimal() or "." in text}
+    is_varied = len(set(texts)) > max(0.6 * line_count, 2)
+    return 2 * doubted > len(stack) and len(numbers) < 2 and not is_varied
+
+
+def _is_title(layout: Layout, line: Line, following: Line) -> bool:
+    first = line[0]
+    return (
+        len(line) == 1
+        and first.box.x1 < following[0].box.x2
+        and following[0].y - first.y > _WRAPPED * layout.em
+        and not any(gutter.is_walled_at(first.y) for gutter in layout.columns.gutters)
+    )
+
+
+def _used_part_of_sheet(layout: Layout) -> list[Line]:
+    """A spreadsheet from its column letters down, without the empty rows and columns at its end."""
+    top = next((n for n, line in enumerate(layout.lines) if _are_column_letters(line)), None)
+    if top is None or layout.walled_share < 0.5:
+        return []
+    letters, *rows = layout.lines[top:]
+    last = max(layout.places[piece][-1] for piece in letters if piece.text.isalpha())
+    rows = [kept for line in rows if (kept := [p for p in line if layout.places[p][0] <= last])]
+    while rows and layout.places[rows[-1][-1]][-1] == 0:
+        rows.pop()
+    if not rows:
+        return []
+    last = max(layout.places[line[-1]][-1] for line in rows)
+    return list(filter(None, [[p for p in letters if layout.places[p][0] <= last], *rows]))
+
+
+def _are_column_letters(line: Line) -> bool:
+    letters = [ord(piece.text.upper()[0]) for piece in line if len(piece.text) == 1]
+    return sum(b == a + 1 and b > ord("A") for a, b in pairwise(letters)) >= max(len(line) / 2, 3)
