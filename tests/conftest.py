@@ -27,4 +27,5 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("FOVEAL_CONFIG", str(folder / "config.toml"))
     monkeypatch.setenv("FOVEAL_CACHE_DIR", str(folder / "cache"))
     monkeypatch.setenv("FOVEAL_LOCAL_SERVERS", "none")  # `doctor` probes no port of others.
+    monkeypatch.setenv("FOVEAL_PHOTOS", "none")  # The same with and without the extra.
     return folder

@@ -273,6 +273,8 @@ class Reading:
     uncertainties: list[str] = field(default_factory=list)
     unread: list[Corners] = field(default_factory=list)
     """Where there is text that could not be read. A vision model is asked for it."""
+    provisional: bool = False
+    """Something is missing that the next try may have, so this must not be stored."""
 
 
 class Match(Record):
@@ -295,4 +297,6 @@ class PageReading(Record):
     observations: list[Observation]
     uncertainties: list[str]
     unread: list[Corners] = []
+    text_has_gaps: bool = False
     matches: list[Match] = []
+    provisional: bool = False

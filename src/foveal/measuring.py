@@ -54,6 +54,7 @@ class Measurer:
         text, had_text = self._stored(
             self._text_key(page.sha256, page.number), lambda: self._read_text(page.view())
         )
+        text = text.model_copy(update={"text_has_gaps": bool(text.uncertainties)})
         if self._plan.is_empty:
             return text, had_text
         structure, had_structure = self._stored(
@@ -85,7 +86,8 @@ class Measurer:
             return known, True
         self.checkpoint()
         reading = measure()
-        self.store.keep_reading(key, reading)
+        if not reading.provisional:
+            self.store.keep_reading(key, reading)
         return reading, False
 
     def _read_text(self, view: View) -> PageReading:
@@ -102,7 +104,7 @@ class Measurer:
         from foveal.readers.pixels.scene import Scene
 
         texts = [seen for seen in reading.observations if seen.kind == "text"]
-        return Scene(view.picture, texts, self.settings.ocr, self.checkpoint)
+        return Scene(view.picture, texts, self.settings.ocr, self.checkpoint, self.settings)
 
     def _text_key(self, sha256: str, page: int) -> str:
         return f"{sha256}:{page}:{self._text_recipe}"
@@ -119,7 +121,7 @@ class Measurer:
 
     @cached_property
     def _structure_recipe(self) -> str:
-        return _digest([pixels.VERSION, photos.describe_models(), astuple(self._plan)])
+        return _digest([pixels.VERSION, photos.describe_models(self.settings), astuple(self._plan)])
 
 
 def _framed(view: View, reading: Reading) -> PageReading:
@@ -136,7 +138,9 @@ def _framed(view: View, reading: Reading) -> PageReading:
 
 def _with_only(page: PageReading, found: Reading) -> PageReading:
     own = {"observations": found.observations, "uncertainties": found.uncertainties}
-    return page.model_copy(update={**own, "unread": [], "matches": []})
+    return page.model_copy(
+        update={**own, "unread": [], "matches": [], "provisional": found.provisional}
+    )
 
 
 def _digest(recipe: list[object]) -> str:

@@ -1,7 +1,7 @@
 """A picture with its text: what every reader of structure starts from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import cv2
@@ -18,6 +18,7 @@ from foveal.readers.text import Engine, read_text
 from foveal.readers.text.confidence import rate
 from foveal.readers.text.line import corners, turned
 from foveal.readers.text.recognition import recognise
+from foveal.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Scene:
     """In reading order. Each has a `pixel_box` in this picture."""
     engine: Engine = "auto"
     checkpoint: Checkpoint = lambda: None
+    settings: Settings = field(default_factory=Settings)
 
     @cached_property
     def pixels(self) -> NDArray[np.uint8]:

@@ -38,6 +38,7 @@ def survey(scene: Scene, plan: Plan) -> tuple[Reading, list[Match]]:
             reading = reader(scene, asked)
             new = [s for s in reading.observations if asked or _is_free(s, found.observations)]
             found.observations += new
+            found.provisional |= reading.provisional
             if new or not reading.observations:
                 found.uncertainties += reading.uncertainties
     if not plan.target:
