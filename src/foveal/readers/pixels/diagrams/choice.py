@@ -9,7 +9,7 @@ import numpy as np
 
 from foveal.readers.pixels.diagrams.routes import DEAREST_ROUTE, Port, Route
 from foveal.readers.pixels.diagrams.shapes import Mask
-from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, sample
+from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, sample, square
 
 HEAD = 0.6
 """The likeness from which an end is an arrowhead, whatever the other end is like."""
@@ -33,15 +33,22 @@ def choose_arrows(sheet: Sheet, routes: list[Route]) -> tuple[list[Arrow], Mask]
     ranked = sorted((r for r in prices if prices[r] < DEAREST_ROUTE), key=prices.__getitem__)
     paired = _pair_off(ranked, prices)
     followed = np.zeros_like(sheet.ink)
+    drawn = cv2.dilate(sheet.ink, square(3)) & (1 - (sheet.framed | sheet.written))
     used: set[Port] = set()
     arrows = []
     # Lines that fork or merge share a port, so they come after those that have two of their own.
     for route in sorted(ranked, key=lambda route: route not in paired):
         new = sample(followed, route.course) == 0
-        fresh = 2 * int((new & (sample(sheet.ink, route.course) > 0)).sum())
+        fresh = 2 * int((new & (sample(drawn, route.course) > 0)).sum())
         spare = sum(end.port not in used for end in route.ends)
-        if new.mean() > 0.8 or fresh > (2 * UNIT, 0.6 * UNIT, 0.3 * UNIT)[spare]:
+        is_clean = new.mean() > 0.8 and route.price < 1.5
+        if is_clean or fresh > UNIT * ((1.5, 0.5, 0.2)[spare] + 0.3 * route.price):
             cv2.polylines(followed, [route.bends.astype(np.int32)], False, (1,), _ROUTE_WIDTH)
+            for end, point in zip(
+                route.ends, (route.course[:4][-1], route.course[-4:][0]), strict=True
+            ):
+                if end.head > HEAD:
+                    cv2.circle(followed, point.astype(int).tolist(), UNIT // 3, (1,), cv2.FILLED)
             used |= _ports(route)
             arrows.append(_point(route))
     return arrows, followed

@@ -11,47 +11,69 @@ from foveal.geometry import covered, grown, likeness
 from foveal.readers.pixels.diagrams.shapes import Mask
 from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet
 
-_LEAST_STEP = 9
+_FAINT_STEP, _CLEAR_STEP = 9, 45
+_GRID_SHARE = 0.15
+"""Paper with more faint rules than this is squared, and only clear ones count."""
 _DASH_GAP = 17
 _CORNER = UNIT
 """How far a rounded corner, or a missing dash, may cut a side short."""
-_MOST_SIDES = 150
+_MOST_SIDES = 80
 
 
 def find_frames(sheet: Sheet, nodes: Sequence[Box]) -> list[Box]:
     """Largest first."""
-    level, upright = (
-        _rules(sheet.grey, sheet.owners > 0, 0),
-        _rules(sheet.grey, sheet.owners > 0, 1),
-    )
-    _, _, stats, _ = cv2.connectedComponentsWithStats(level)
-    sides = [Box(x, y, x + w, y + h) for x, y, w, h, _ in stats[1:].tolist() if h < UNIT / 2]
+    level, step = _rules(sheet, 0, _FAINT_STEP), _FAINT_STEP
+    if level.mean() > _GRID_SHARE:
+        level, step = _rules(sheet, 0, _CLEAR_STEP), _CLEAR_STEP
+    sides, upright = _level_sides(level), _rules(sheet, 1, step)
     sides = sorted(sides, key=lambda side: -side.width)[:_MOST_SIDES]
-    frames: list[Box] = []
+    offers = []
     for top, bottom in combinations(sorted(sides, key=lambda side: side.y1), 2):
-        x1, x2 = max(top.x1, bottom.x1), min(top.x2, bottom.x2)
-        if bottom.y1 - top.y2 < 2 * UNIT or x2 - x1 < 0.75 * max(top.width, bottom.width):
-            continue
-        left, right = (_side_near(sheet, upright, x, top, bottom) for x in (x1, x2))
-        if left is None or right is None:
-            continue
-        frame = Box(left, top.centre[1], right, bottom.centre[1])
-        shares = [covered(node, frame) for node in nodes]
-        is_clean = max(shares) > 0.99 and not any(0.05 < share < 0.95 for share in shares)
-        hugs = any(covered(frame, grown(node, UNIT / 3)) > 0.95 for node in nodes)
-        if is_clean and not hugs and all(likeness(frame, other) < 0.9 for other in frames):
+        frame = _close(sheet, upright, top, bottom)
+        if frame and _surrounds(frame, nodes):
+            overhang = abs(top.width - frame.width) + abs(bottom.width - frame.width)
+            offers.append((overhang, frame))
+    frames: list[Box] = []
+    for _, frame in sorted(offers):
+        if not any(_share_a_corner(frame, other) for other in frames):
             frames.append(frame)
     return sorted(frames, key=lambda frame: -frame.area)
 
 
-def _rules(grey: Mask, on_node: np.ndarray, axis: int) -> Mask:
+def _level_sides(rules: Mask) -> list[Box]:
+    _, _, stats, _ = cv2.connectedComponentsWithStats(rules)
+    return [Box(x, y, x + w, y + h) for x, y, w, h, _ in stats[1:].tolist() if h < UNIT * 0.7]
+
+
+def _close(sheet: Sheet, upright: Mask, top: Box, bottom: Box) -> Box | None:
+    x1, x2 = max(top.x1, bottom.x1), min(top.x2, bottom.x2)
+    if bottom.y1 - top.y2 < 1.5 * UNIT or x2 - x1 < 0.4 * max(top.width, bottom.width):
+        return None
+    left, right = (_side_near(sheet, upright, x, top, bottom) for x in (x1, x2))
+    if left is None or right is None:
+        return None
+    return Box(left, top.centre[1] - 0.5, right, bottom.centre[1] - 0.5)
+
+
+def _surrounds(frame: Box, nodes: Sequence[Box]) -> bool:
+    shares = [covered(node, frame) for node in nodes]
+    is_outline = any(covered(frame, grown(node, UNIT / 3)) > 0.95 for node in nodes)
+    return max(shares) > 0.99 and not is_outline and not any(0.05 < s < 0.95 for s in shares)
+
+
+def _share_a_corner(a: Box, b: Box) -> bool:
+    same = np.abs(np.subtract(a, b)) < UNIT / 3
+    return bool(same[::2].any() and same[1::2].any())
+
+
+def _rules(sheet: Sheet, axis: int, step: int) -> Mask:
     """Long, straight changes of colour: level ones for axis 0, upright ones for axis 1."""
 
     def bar(length: int) -> Mask:
         return np.ones((length, 1) if axis else (1, length), np.uint8)
 
-    steps = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, bar(3).T)
-    marks = ((steps > _LEAST_STEP) & ~on_node).astype(np.uint8)
+    steps = cv2.morphologyEx(sheet.grey, cv2.MORPH_GRADIENT, bar(3).T)
+    marks = ((steps > step) & (sheet.owners == 0)).astype(np.uint8)
     joined = cv2.morphologyEx(marks, cv2.MORPH_CLOSE, bar(_DASH_GAP))
     long = cv2.morphologyEx(joined, cv2.MORPH_OPEN, bar(2 * UNIT + 1))
     return np.asarray(cv2.dilate(long, bar(3).T))

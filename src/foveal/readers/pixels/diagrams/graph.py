@@ -22,6 +22,7 @@ from foveal.readers.pixels.diagrams.routes import find_ports, find_routes
 from foveal.readers.pixels.diagrams.shapes import Mask, Shape
 from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, prepare, square
 from foveal.readers.pixels.diagrams.web import weave
+from foveal.readers.pixels.diagrams.wording import Proofreader
 from foveal.readers.pixels.scene import Scene
 
 
@@ -46,8 +47,12 @@ def trace(scene: Scene, shapes: Sequence[Shape]) -> Graph | None:
     free = [text for text in scene.texts if text not in held]
     words = [text for text in free if not may_be_arrowhead(text)]
     sheet = prepare(scene, shapes, words)
-    nodes = [Label(tuple(shape.texts), sheet.place(shape.box)) for shape in shapes]
+    proofreader = Proofreader(scene)
+    nodes = [Label(tuple(proofreader.in_node(shape)), sheet.place(shape.box)) for shape in shapes]
     labels = gather(sheet, words)
+    outlines = find_frames(sheet, [node.box for node in nodes])
+    for frame in outlines:
+        cv2.rectangle(sheet.framed, *np.rint(frame).astype(int).reshape(2, 2).tolist(), (1,), 5)
     web = weave(sheet, [label.box for label in labels])
     if web is None:
         return None
@@ -55,16 +60,18 @@ def trace(scene: Scene, shapes: Sequence[Shape]) -> Graph | None:
     arrows, followed = choose_arrows(sheet, routes)
 
     frames = {}
-    for frame in find_frames(sheet, [node.box for node in nodes]):
+    for frame in outlines:
         title = title_of(frame, labels, arrows)
         if title:
             labels.remove(title)
         if title or not _is_made_of(followed, frame):
             frames[frame] = title.text if title else ""
-            corners = np.array(frame, np.int32).reshape(2, 2)
-            cv2.rectangle(followed, *corners.tolist(), (1,), UNIT // 2)
     named = name_arrows(labels, arrows)
     others = [label for label in labels if label not in named.values()]
+    lines = np.zeros_like(followed)
+    cv2.polylines(lines, [arrow.route.bends.astype(np.int32) for arrow in arrows], False, (1,), 3)
+    for arrow, label in named.items():
+        named[arrow] = Label(tuple(proofreader.beside_lines(label.lines, sheet, lines)), label.box)
     return Graph(sheet, nodes, arrows, named, frames, _loose_nodes(sheet, followed), others)
 
 
@@ -76,7 +83,7 @@ def _is_made_of(followed: Mask, frame: Box) -> bool:
 
 
 def _loose_nodes(sheet: Sheet, followed: Mask) -> set[int]:
-    rest = sheet.ink & (1 - (cv2.dilate(followed, square(5)) | sheet.written))
+    rest = sheet.ink & (1 - (cv2.dilate(followed | sheet.framed, square(7)) | sheet.written))
     _, marks, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(rest, square(11)))
     loose = set()
     for number, (x, y, width, height, _) in enumerate(stats.tolist()):

@@ -19,10 +19,13 @@ _WIDEST_GAP = 0.55 * UNIT
 _PORT_WIDTH = 8
 _DETOUR = 1.2
 """A way to a point is dropped if it costs this much more than the best one."""
-_ENDS_KEPT = 8
+_RUNNER_UP = 3.5
+"""How much dearer than the best route from a port another one may be."""
+_SWING = math.radians(12)
+"""A head is tried in steps of this angle, two to each side of its line."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Port:
     """A point where a line may meet a node."""
 
@@ -57,12 +60,14 @@ def find_ports(sheet: Sheet, web: Web) -> list[Port]:
     distances = cv2.distanceTransform((sheet.owners == 0).astype(np.uint8), cv2.DIST_L2, 3)
     x, y = web.points.astype(np.intp).T
     gaps = distances[y, x]
+    is_near = (gaps <= _WIDEST_GAP) & ((sheet.framed[y, x] == 0) | (gaps < 4))
     ports: list[Port] = []
-    for point in sorted(np.flatnonzero(gaps <= _WIDEST_GAP).tolist(), key=gaps.__getitem__):
-        hops = np.array(web.leaving(point), np.intp)
-        closer = gaps[point] - gaps[web.ends[hops]] > 0.45 * web.lengths[hops]
+    for point in sorted(np.flatnonzero(is_near).tolist(), key=gaps.__getitem__):
+        hops = web.leaving(point)
+        approach = gaps[point] - gaps[web.ends[hops]]
+        closer = approach > np.maximum(0.1 * web.lengths[hops], 1)
         is_short = web.lengths[hops] < _WIDEST_GAP
-        if (closer & is_short & (web.is_inked[hops] | web.is_dash[point])).any():
+        if (closer & is_short & web.is_inked[hops]).any():
             continue
         node = _nearest_node(sheet, int(x[point]), int(y[point]), int(gaps[point]) + 2)
         beside = [web.points[port.point] for port in ports if port.node == node]
@@ -75,13 +80,14 @@ def find_routes(sheet: Sheet, web: Web, ports: list[Port], checkpoint: Checkpoin
     """The cheapest route between each two ports that have one."""
 
     @cache
-    def end_at(port: Port, degrees: int) -> End:
-        heading = math.radians(degrees)
-        return End(port, heading, head_likeness(sheet.ink, web.points[port.point], heading))
+    def head_at(port: Port, step: int) -> float:
+        return head_likeness(sheet, web.points[port.point], step * _SWING)
 
     def end_of(port: Port, course: Points) -> End:
         x, y = course[-1] - course[-min(UNIT // 3, len(course))]
-        return end_at(port, round(math.degrees(math.atan2(y, x)) / 15) * 15)
+        heading = math.atan2(y, x)
+        step = round(heading / _SWING)
+        return End(port, heading, max(head_at(port, step + swing) for swing in range(-2, 3)))
 
     entries = {port: _entries(sheet, web, port) for port in ports}
     routes: dict[frozenset[Port], Route] = {}
@@ -106,7 +112,7 @@ def _nearest_node(sheet: Sheet, x: int, y: int, reach: int) -> int:
 
 def _entries(sheet: Sheet, web: Web, port: Port) -> dict[int, tuple[int, float]]:
     """By the point they lead to: the hops that leave a port as if from its node, and their toll."""
-    hops = np.array(web.leaving(port.point), np.intp)
+    hops = web.leaving(port.point)
     inwards = -np.stack([np.cos(web.headings[hops]), np.sin(web.headings[hops])], 1)
     steps = np.arange(1, UNIT)[None, :, None]
     ahead = web.points[port.point] + inwards[:, None] * steps
@@ -132,21 +138,24 @@ def _search(
     offered: dict[int, float] = {}
     best: dict[int, float] = {}
     arrivals: dict[Port, tuple[float, int]] = {}
-    while queue:
+    shares, followers, steps = web.onward
+    limit = DEAREST_ROUTE
+    while queue and queue[0][0] < limit:
         price, hop, last = heapq.heappop(queue)
-        point = int(web.ends[hop])
+        point = web.ends.item(hop)
         if hop in before or price > best.setdefault(point, price) + _DETOUR:
             continue
         before[hop] = last
         port = port_at.get(point)
         if port and (entry := entries[port].get(int(web.starts[hop]))):
             arrivals[port] = min(arrivals.get(port, (math.inf, 0)), (price + entry[1], hop))
-            if len(arrivals) > _ENDS_KEPT:
-                break
-        for following, step in web.onward(hop):
-            if price + step < offered.get(following, DEAREST_ROUTE):
-                offered[following] = price + step
-                heapq.heappush(queue, (price + step, following, hop))
+            if port.node != start.node:
+                limit = min(limit, price + entry[1] + _RUNNER_UP)
+        for index in range(shares[hop], shares[hop + 1]):
+            following, total = followers[index], price + steps[index]
+            if total < offered.get(following, limit):
+                offered[following] = total
+                heapq.heappush(queue, (total, following, hop))
     found = []
     for port, (price, hop) in arrivals.items():
         points = []

@@ -56,11 +56,11 @@ def find_shapes(scene: Scene, texts: Sequence[Observation], quickly: bool = Fals
             continue
         for tolerance in _TOLERANCES[1:2] if quickly else _TOLERANCES:
             shape = flood(scene, box, tolerance)
-            if shape and _is_even(shape.mask):
+            if shape and _fits(box, shape) and _is_even(shape.mask):
                 near = ((centres >= shape.corners[:2]) & (centres < shape.corners[2:])).all(1)
                 held = [index for index in np.flatnonzero(near) if shape.holds(*centres[index])]
                 shape.texts = [scene.texts[index] for index in held]
-                if text in shape.texts and not _is_backing(scene, shape):
+                if text in shape.texts and _is_node(scene, shape):
                     if all(likeness(shape.box, other.box) < 0.9 for other in shapes):
                         shapes.append(shape)
                     break
@@ -127,6 +127,13 @@ def _is_even(mask: Mask) -> bool:
     return symmetry > _LEAST_SYMMETRY and solidity > _LEAST_SOLIDITY - 0.2 * (symmetry > 0.96)
 
 
+def _fits(box: Box, shape: Shape) -> bool:
+    """OCR's box is loose, but the letters in it do not stick out of their node."""
+    inset = min(0.7 * box.height, box.width / 2)
+    is_spanned = shape.box.x1 < box.x1 + inset and box.x2 - inset < shape.box.x2
+    return is_spanned and shape.box.height > 0.75 * box.height and shape.box.width > 0.8 * box.width
+
+
 def _core(box: Box) -> Box:
     return Box(box.x1 + box.width * 0.1, box.y1, box.x2 - box.width * 0.1, box.y2)
 
@@ -137,12 +144,34 @@ def _is_on(scene: Scene, box: Box, shape: Shape) -> bool:
     return is_snug and bool(np.abs(paper_behind(scene, box) - shape.fill).max() < _TOLERANCES[1])
 
 
+def _is_node(scene: Scene, shape: Shape) -> bool:
+    """The hole in an arrowhead or a letter is too small, and a wedge between lines too lopsided."""
+    centre = cv2.moments(shape.mask, binaryImage=True)
+    lean = abs(centre["m01"] / centre["m00"] / shape.box.height - 0.5)
+    is_wedge = lean > 0.09 and enclosing(map(box_of, shape.texts)).width > 0.7 * shape.box.width
+    is_tiny = min(shape.box.width, shape.box.height) < 0.7 * scene.text_height
+    return not (is_wedge or is_tiny or _is_backing(scene, shape))
+
+
 def _is_backing(scene: Scene, shape: Shape) -> bool:
-    """The patch behind an arrow's label is no larger than its text; a node leaves a margin."""
+    """The patch behind an arrow's label is no larger than its text, and has no outline."""
     written = enclosing(map(box_of, shape.texts))
     line = max(shape.line_height, scene.text_height)
-    spare = shape.box.width - written.width, shape.box.height - written.height
-    return spare[0] < 0.3 * line and spare[1] < 0.55 * line
+    if (
+        shape.box.width - written.width > 0.3 * line
+        or shape.box.height - written.height > 0.6 * line
+    ):
+        return False
+    left, top, right, _ = shape.corners
+    across = np.median(scene.grey[max(top - 5, 0) : top + 2, left:right], axis=1)
+    rim = np.median(scene.grey[top : top + 4, left:right], axis=1)
+    sides = across[0], rim[-1]
+    is_outlined = across.min() < min(sides) - 25 or across.max() > max(sides) + 25
+    return not is_outlined and _is_square(shape.mask)
+
+
+def _is_square(mask: Mask) -> bool:
+    return bool(cv2.contourArea(cv2.convexHull(cv2.findNonZero(mask))) > 0.85 * mask.size)
 
 
 def _frames(outer: Shape, inner: Shape) -> bool:

@@ -1,5 +1,6 @@
 """The part of a picture that holds the nodes, at a standard size, with its lines set apart."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -30,10 +31,14 @@ class Sheet:
     grey: Mask
     ink: Mask
     """1 on lines and arrowheads. Nodes and loose letters are wiped off."""
+    strength: Mask
+    """The ink with its soft edges, from 0 to 255."""
     owners: NDArray[np.int16]
     """On each node, its index plus one."""
     written: Mask
     """1 where a label may hide a line."""
+    framed: Mask
+    """1 along the frames of groups."""
 
     def place(self, box: Box) -> Box:
         """Where a box of the picture lies on the sheet."""
@@ -79,8 +84,10 @@ def prepare(scene: Scene, shapes: Sequence[Shape], labels: Sequence[Observation]
     part = scene.grey[top:bottom, left:right]
     grey = np.asarray(cv2.resize(part, None, fx=scale, fy=scale, interpolation=method))
     blank = np.zeros_like(grey)
-    sheet = Sheet(area, scale, grey, blank, blank.astype(np.int16), blank.copy())
-    sheet.ink = _find_ink(grey, _has_dark_paper(sheet, shapes))
+    sheet = Sheet(
+        area, scale, grey, blank, blank, blank.astype(np.int16), blank.copy(), blank.copy()
+    )
+    sheet.ink, sheet.strength = _find_ink(grey, _has_dark_paper(sheet, shapes))
     for number, shape in enumerate(shapes, 1):
         scene.checkpoint()
         _claim(sheet, shape, number)
@@ -96,14 +103,16 @@ def _has_dark_paper(sheet: Sheet, shapes: Sequence[Shape]) -> bool:
     return bool(np.median(sample(sheet.grey, around)) < 120)
 
 
-def _find_ink(grey: Mask, dark_paper: bool) -> Mask:
+def _find_ink(grey: Mask, dark_paper: bool) -> tuple[Mask, Mask]:
     """What is narrow and stands out from the paper, whatever colour that has in each place."""
     operation = cv2.MORPH_TOPHAT if dark_paper else cv2.MORPH_BLACKHAT
     contrast = cv2.morphologyEx(grey, operation, square(UNIT - 3))
     # Judging by the strongest ink nearby drops blur and JPEG ringing, yet keeps faint lines.
     close, near = cv2.dilate(contrast, square(3)), cv2.dilate(contrast, square(13))
     least = cv2.max(cv2.convertScaleAbs(close, alpha=0.42), cv2.convertScaleAbs(near, alpha=0.24))
-    return np.asarray((contrast > least) & (contrast > _FAINTEST), np.uint8)
+    ink = np.asarray((contrast > least) & (contrast > _FAINTEST), np.uint8)
+    usual = cv2.max(cv2.addWeighted(close, 0.6, near, 0.4, 0), np.full_like(near, 3 * _FAINTEST))
+    return ink, np.asarray(cv2.divide(contrast, usual, scale=255))
 
 
 def _claim(sheet: Sheet, shape: Shape, number: int) -> None:
@@ -117,8 +126,11 @@ def _claim(sheet: Sheet, shape: Shape, number: int) -> None:
     inside = np.asarray(cv2.warpAffine(shape.mask, move, ink.shape[::-1]))
     inside = np.asarray(cv2.morphologyEx(inside, cv2.MORPH_CLOSE, square(UNIT // 2 | 1)))
     outline = _outline_width(inside, ink)
-    body = filled(_with_parts(inside, ink, outline))
+    grey = sheet.grey[window]
+    unlike = cv2.absdiff(grey, np.full_like(grey, np.median(grey[inside > 0]))) > _FAINTEST
+    body = _with_points(filled(_with_parts(inside, ink | unlike, outline)), outline)
     sheet.owners[window][cv2.dilate(body, disc(outline + 1)) > 0] = number
+    sheet.strength[window][cv2.dilate(body, disc(outline)) > 0] = 0
 
 
 def _outline_width(inside: Mask, ink: Mask) -> int:
@@ -134,10 +146,29 @@ def _with_parts(inside: Mask, ink: Mask, outline: int) -> Mask:
     beside = cv2.dilate(inside, disc(outline + 3)) > 0
     rim = np.bincount(cells[rims], minlength=count)
     shared = np.bincount(cells[rims & beside], minlength=count)
-    is_part = (shared > 0.3 * rim) & (stats[:, cv2.CC_STAT_AREA] < 0.8 * inside.sum())
+    hull = cv2.fillConvexPoly(inside.copy(), cv2.convexHull(cv2.findNonZero(inside)), (1,))
+    is_long = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1) > 0.75 * UNIT
+    is_inset = np.bincount(cells[hull > 0], minlength=count) > 0
+    is_small = stats[:, cv2.CC_STAT_AREA] < 0.8 * inside.sum()
+    is_part = (shared > 0.3 * rim) & is_small & (is_long | is_inset)
     is_part[[0, *cells[0], *cells[-1], *cells[:, 0], *cells[:, -1]]] = False
     whole = inside | is_part[cells].astype(np.uint8)
     return np.asarray(cv2.morphologyEx(whole, cv2.MORPH_CLOSE, square(2 * outline + 3)))
+
+
+def _with_points(body: Mask, outline: int) -> Mask:
+    """The outline of a sharp corner runs out far beyond its inside, and looks like an arrowhead."""
+    corners = cv2.approxPolyDP(cv2.convexHull(cv2.findNonZero(body)), 3, True)[:, 0].astype(float)
+    for before, corner, after in zip(
+        np.roll(corners, 1, 0), corners, np.roll(corners, -1, 0), strict=True
+    ):
+        legs = [(corner - other) / max(math.dist(corner, other), 1) for other in (before, after)]
+        sine = math.dist(*legs) / 2
+        if 0.05 < sine < 0.6:
+            outwards = (legs[0] + legs[1]) / np.linalg.norm(legs[0] + legs[1])
+            tip = corner + outwards * min((outline + 1) / sine - outline, UNIT / 2)
+            cv2.line(body, corner.astype(int).tolist(), np.rint(tip).astype(int).tolist(), (1,))
+    return body
 
 
 def _wipe_letters(sheet: Sheet, box: Box) -> None:
@@ -147,5 +178,6 @@ def _wipe_letters(sheet: Sheet, box: Box) -> None:
     ink = sheet.ink[window]
     if ink.size:
         _, marks = cv2.connectedComponents(ink)
-        leaving = np.concatenate([marks[0], marks[-1], marks[:, 0], marks[:, -1]])
+        at_node = marks[cv2.dilate((sheet.owners[window] > 0).astype(np.uint8), square(7)) > 0]
+        leaving = np.concatenate([marks[0], marks[-1], marks[:, 0], marks[:, -1], at_node])
         ink[~np.isin(marks, leaving)] = 0

@@ -4,7 +4,9 @@ Solid lines, dashes, crossings and the gaps that labels leave are then all one t
 of hops that turns little.
 """
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -22,7 +24,8 @@ _LONGEST_HOP = 32
 _LONGEST_DASH = UNIT
 _MOST_POINTS = 20_000
 _SHARPEST_TURN = np.radians(112)
-_DEAREST_HOP = 2.5
+_DEAREST_HOP = 2.2
+_DEAREST_STEP = 3.0
 
 
 @dataclass(eq=False)
@@ -38,28 +41,31 @@ class Web:
     is_dash: NDArray[np.bool_]
     """For each point, whether it lies on a short, loose mark."""
 
-    def __post_init__(self) -> None:
-        self._first = np.searchsorted(self.starts, np.arange(len(self.points) + 1)).tolist()
-        self._onward: dict[int, list[tuple[int, float]]] = {}
+    @cached_property
+    def _first(self) -> Indexes:
+        return np.searchsorted(self.starts, np.arange(len(self.points) + 1))
 
-    def leaving(self, point: int) -> range:
-        return range(self._first[point], self._first[point + 1])
+    def leaving(self, point: int) -> Indexes:
+        return np.arange(self._first[point], self._first[point + 1])
 
-    def onward(self, hop: int) -> list[tuple[int, float]]:
-        """The hops that can follow this one, each with its price, the turn included."""
-        if hop not in self._onward:
-            hops = self.leaving(self.ends[hop])
-            span = slice(hops.start, hops.stop)
-            turns = np.abs((self.headings[span] - self.headings[hop] + np.pi) % (2 * np.pi) - np.pi)
-            bends = np.minimum(2.5 * turns**2, 1.3 * turns)
-            # A corner that the ink itself takes says little against a route.
-            inked = bends[self.is_inked[span] & (turns < _SHARPEST_TURN)]
-            if len(inked) and self.is_inked[hop]:
-                bends = np.maximum(bends - 0.8 * inked.min(), 0.2 * bends)
-            prices = (bends + self.prices[span]).tolist()
-            allowed = np.flatnonzero(turns < _SHARPEST_TURN).tolist()
-            self._onward[hop] = [(hops.start + index, prices[index]) for index in allowed]
-        return self._onward[hop]
+    @cached_property
+    def onward(self) -> tuple[list[int], list[int], list[float]]:
+        """The hops that can follow each hop: where its share of the other two lists starts,
+        the hops, and their prices with the turn included.
+        """
+        counts = np.diff(self._first)[self.ends]
+        offsets = counts.cumsum() - counts
+        last = np.repeat(np.arange(len(counts)), counts)
+        following = np.arange(len(last)) + (self._first[self.ends] - offsets)[last]
+        turns = np.abs((self.headings[following] - self.headings[last] + np.pi) % math.tau - np.pi)
+        bends = np.where(turns < _SHARPEST_TURN, np.minimum(2.5 * turns**2, 1.3 * turns), np.inf)
+        # A corner that the ink itself takes says little against a route.
+        inked = np.where(self.is_inked[following] & self.is_inked[last], bends, np.inf)
+        forced = np.nan_to_num(np.minimum.reduceat(inked, offsets), posinf=0)
+        prices = np.maximum(bends - 0.8 * forced[last], 0.2 * bends) + self.prices[following]
+        kept = prices < _DEAREST_STEP
+        shares = np.searchsorted(last[kept], np.arange(len(counts) + 1))
+        return shares.tolist(), following[kept].tolist(), prices[kept].tolist()
 
 
 def weave(sheet: Sheet, labels: list[Box]) -> Web | None:
@@ -135,5 +141,6 @@ def _price(
     rate = np.array([0.12, 0.02, 0.004])[dashes]
     prices = gap * rate + (np.maximum(gap - UNIT / 2, 0) / 10) ** 2
     prices += hidden.any(1) * 0.25 + hidden.mean(1) * lengths * 0.003 + (dashes == 1) * 0.15
+    prices += (sample(sheet.framed, along).mean(1) > 0.8) * lengths * 0.02
     prices[sample(sheet.owners, along).any(1)] = np.inf
     return prices + 0.002, ~bare.any(1)
