@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from foveal.api import Foveal
 from foveal.errors import FovealError, UnavailableError
+from foveal.readers import photos
 from foveal.settings import Settings, config_path, load_settings
 from foveal.settings.services import is_loopback, origin
 from foveal.store import open_store
@@ -50,6 +51,7 @@ def run_checks() -> Iterator[Check]:
         "text reader": _text_reader,
         "pdf and heic": _decoders,
         "tesseract": _tesseract,
+        "photos": _photos,
         "store": _store,
         "vision model": try_vision_model,
         "local models": _local_models,
@@ -92,6 +94,18 @@ def _tesseract(_: Settings) -> Finding:
     if languages := installed_languages():
         return "ok", ", ".join(languages)
     return "note", f"Not installed. For scripts such as Cyrillic or Korean, {INSTALL_ADVICE}."
+
+
+def _photos(settings: Settings) -> Finding:
+    """It neither downloads nor runs the models, which could take minutes."""
+    models, folder = photos.wanted_models(settings), settings.photos_dir
+    if not models:
+        return "note", "Objects and captions are off. Unset FOVEAL_PHOTOS to get them."
+    if not photos.has_extra():
+        return "note", f"Not installed. For objects and captions, run: {photos.INSTALL_ADVICE}"
+    if size := sum(model.megabytes for model in models if model.missing(folder)):
+        return "note", f"The first photo will download {size} MB to {folder}."
+    return "ok", f"{' and '.join(model.repository for model in models)} are in {folder}"
 
 
 def _store(settings: Settings) -> Finding:

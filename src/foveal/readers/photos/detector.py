@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from PIL import Image
 
-from foveal.evidence import Box, Observation
+from foveal.evidence import Box, Confidence, Observation
 from foveal.geometry import clamp, likeness, whole_pixels
 
-_LEAST_SCORE = 0.9
-_SURE_SCORE = 0.99
+_LEAST_SCORE, _FAIR_SCORE, _SURE_SCORE = 0.85, 0.95, 0.99
 _SAME_OBJECT = 0.7
 # The weights name their ResNet's layers as timm does, and timm needs torchvision, which must match
 # the build of torch. Under these names, transformers' own ResNet takes them.
@@ -60,10 +59,14 @@ def choose(guesses: Iterable[Guess], size: tuple[int, int]) -> Iterator[Observat
             yield Observation(
                 kind="object",
                 text=guess.name,
-                confidence="high" if guess.score >= _SURE_SCORE else "medium",
+                confidence=_rate(guess.score),
                 source="detector",
                 pixel_box=whole_pixels(box),
             )
+
+
+def _rate(score: float) -> Confidence:
+    return "high" if score >= _SURE_SCORE else "medium" if score >= _FAIR_SCORE else "low"
 
 
 @functools.cache

@@ -1,6 +1,7 @@
 """The two models' files: which they are, where they lie, and their one download."""
 
 import atexit
+import errno
 import logging
 import threading
 import time
@@ -11,6 +12,7 @@ from foveal.evidence import Checkpoint
 
 _SECONDS_BETWEEN_TRIES = 60
 _SECONDS_BETWEEN_LOOKS = 0.2
+_FAULTS_OF_A_FOLDER = (errno.EACCES, errno.EEXIST, errno.ENOSPC, errno.ENOTDIR, errno.EROFS)
 _log = logging.getLogger(__name__)
 
 
@@ -108,7 +110,7 @@ def fetch(models: list[Model], root: Path, patience: float, checkpoint: Checkpoi
 
 
 def _explained(error: Exception, root: Path) -> str:
-    if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
+    if isinstance(error, OSError) and error.errno in _FAULTS_OF_A_FOLDER:
         return f"{root} cannot be written ({error.strerror}). Set FOVEAL_PHOTOS_DIR."
     return (
         f"the model could not be downloaded from Hugging Face ({type(error).__name__}). "
