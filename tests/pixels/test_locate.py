@@ -126,7 +126,7 @@ def app():
         ("the Delete button in Cy Okafor's row", "delete 2"),
         ("delete Bob Tanaka", "delete 1"),
         ("the checkbox for Bob", "tick 1"),
-        ("the checked checkbox", "tick 2"),
+        ("the checked box", "tick 2"),
         ("the icon for Cy Okafor", "pencil 2"),
         ("turn on dark mode", "dark"),
         ("the icon at top right", "more"),
@@ -163,6 +163,7 @@ def test_the_best_match_is_what_was_meant(app, target, name):
         "Log out",
         "close the dialog",
         "the purple button",
+        pytest.param(" under ".join(["the Print icon"] * 40), id="a long chain"),
         "",
     ],
 )
@@ -186,6 +187,7 @@ def test_a_near_match_says_what_it_is(app):
     (match,), (doubt,) = app.find("Unsubscribe now")
     assert match.text == "Unsubscribe" and "The nearest is “Unsubscribe”" in doubt
     assert "only the text" in app.find("the Invoice 1042 checkbox")[1][0]
+    assert "“Billing” was not found" in app.find("Save in the Billing section")[1][0]
 
 
 def test_a_part_of_a_line_becomes_an_observation(app):
@@ -230,10 +232,11 @@ def test_the_whole_way_gives_a_click_in_the_original_pixels(app):
     assert f"click_px: {list(match.click)}" in result.to_context()
 
 
-grammar = st.sampled_from(
+GRAMMAR = (
     "the to of in under left top second button field 's ' \" ( ) , . click type Save Delete and "
-    "close dialog 的 下方 按钮 \ue000 icon for labelled 0th ß İ".split()
+    "close dialog red 的 下方 按钮 \ue000 icon for labelled 0th ß İ"
 )
+grammar = st.sampled_from(GRAMMAR.split())
 
 
 @seeded

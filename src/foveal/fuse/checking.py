@@ -70,7 +70,7 @@ class _Joining:
         self.found = {seen.id: seen for seen in (*measured, *self._shown.values())}
         self._figures = [s for s in self._shown.values() if s.kind in ("chart", "diagram")]
         self._charts = [seen for seen in self._figures if seen.kind == "chart"]
-        has_gaps = sight.missed or any(one.unread or one.uncertainties for one in readings)
+        has_gaps = sight.missed or any(one.unread or one.text_has_gaps for one in readings)
         telling = [seen for seen in self._shown.values() if not is_tick(seen, self._charts)]
         self._witness = Witness(telling, is_complete=not has_gaps)
         self._claims: dict[str, Claim] = {}

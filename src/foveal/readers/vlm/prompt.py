@@ -12,6 +12,7 @@ from foveal.readers.vlm.profiles import Profile
 Schema = dict[str, Any]
 
 _MOST_ITEMS = 24
+_MOST_CHARTS = 6
 _MOST_NAMES = 48
 _MOST_LINES = 200
 _STRING, _INTEGER = {"type": "string"}, {"type": "integer"}
@@ -69,7 +70,7 @@ def write_prompt(
                 listing
             )
             fields["answer"] = _STRING, f"your answer, in the language of the question.{cite}"
-        fields["objects"] = _objects(profile, which, measured)
+        fields["objects"] = _objects(profile, which, measured, request.mode == "locate")
         fields |= _gaps(request.mode, profile, which, measured)
     if listing and "answer" in fields:
         fields["quotes"] = (
@@ -103,7 +104,7 @@ def write_prompt(
 
 
 def write_closer_look(label: str, target: str, profile: Profile, part: Part) -> Prompt:
-    objects, meaning = _objects(profile, {}, Listing())
+    objects, meaning = _objects(profile, {}, Listing(), is_search=True)
     paragraphs = [
         _RULES,
         f"The image is {'x'.join(map(str, part.upload.size))} pixels, enlarged from a larger one.",
@@ -139,7 +140,7 @@ def _gaps(
         values = _list_of(value, profile, _MOST_LINES)
         chart = {"line": _INTEGER, "title": _STRING, "type": _STRING, "values": values, **which}
         fields["charts"] = (
-            _list_of(chart, profile),
+            _list_of(chart, profile, _MOST_CHARTS),
             f'[{{{_names(list(chart))}}}]: "line" is the measured chart\'s number, or 0; "type" '
             'is bar, line, scatter or pie; "values" is [{"category", "series", "value"}], named as '
             "in the measured rows: every value that is not measured, and those that your answer "
@@ -167,7 +168,9 @@ def _pictures(parts: Sequence[Part], has_crops: bool) -> str:
     return " ".join(sentences)
 
 
-def _objects(profile: Profile, which: Schema, measured: Listing) -> tuple[Schema, str]:
+def _objects(
+    profile: Profile, which: Schema, measured: Listing, is_search: bool
+) -> tuple[Schema, str]:
     has_lines = bool(measured.text)
     box: Schema = {"type": "array", "items": {"type": "number"}}
     if profile.structure == "grammar":
@@ -176,9 +179,10 @@ def _objects(profile: Profile, which: Schema, measured: Listing) -> tuple[Schema
     shape = {"label": _STRING, profile.box_key: box, **printed, **which}
     order = "[x1, y1, x2, y2]" if profile.box_order == "xyxy" else "[y1, x1, y2, x2]"
     unit = "in pixels" if profile.box_scale == "pixels" else f"from 0 to {profile.box_scale}"
+    which_things = "matches" if is_search else "things that matter; no plain text"
     listed = "the measured thing that it is, or else of " * bool(measured.items)
     meaning = [
-        f"[{{{_names(list(shape))}}}]: at most {_MOST_ITEMS} things that matter; no plain text.",
+        f"[{{{_names(list(shape))}}}]: at most {_MOST_ITEMS} {which_things}.",
         f'"{profile.box_key}" is {order} {unit}, from the top left of its image.',
         f'"line" is the number of {listed}the measured line that labels it, or 0'
         if has_lines

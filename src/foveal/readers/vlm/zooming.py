@@ -14,7 +14,7 @@ from foveal.readers.vlm.parts import Copy, Part, encode
 from foveal.readers.vlm.profiles import Profile
 from foveal.readers.vlm.prompt import write_closer_look
 from foveal.readers.vlm.reply import read_reply
-from foveal.sight import Sight, Thing
+from foveal.sight import Sight
 
 _MOST_LOOKS = 2
 # As shares of the side of a square with the picture's area.
@@ -30,16 +30,13 @@ async def look_closer(
     """The first look has answered already, so a failure here costs only precision."""
     things, notes = list(sight.things), list(sight.notes)
     for index, thing in enumerate(sight.things[:_MOST_LOOKS]):
-        copy = exhibits[thing.sheet].picture.result()
-        if (
-            not copy
-            or not thing.box
-            or _is_measured(thing, exhibits[thing.sheet].measured.result())
-        ):
+        exhibit = exhibits[thing.sheet]
+        copy, guess = exhibit.picture.result(), thing.box
+        if not copy or not guess or max(guess.width, guess.height) > _SMALL * _side(copy):
             continue
-        if max(thing.box.width, thing.box.height) > _SMALL * _side(copy):
+        if _is_measured(guess, thing.line, exhibit.measured.result()):
             continue
-        part = await asyncio.to_thread(_around, thing.box, thing.sheet, copy, model.profile)
+        part = await asyncio.to_thread(_around, guess, thing.sheet, copy, model.profile)
         try:
             box = await _find(model, thing.label, target, part, deadline)
         except Fault as fault:
@@ -64,10 +61,13 @@ async def _find(model: Model, label: str, target: str, part: Part, deadline: flo
     return next(boxes, None)
 
 
-def _is_measured(thing: Thing, measured: Measured) -> bool:
+def _is_measured(guess: Box, cited: int | None, measured: Measured) -> bool:
     boxes = [*(line.box for line in measured.lines), *(item.box for item in measured.structure)]
-    is_chosen = any(item.number == thing.line for item in measured.structure)
-    return is_chosen or any(thing.box and likeness(thing.box, box) >= _SAME_AREA for box in boxes)
+    return (
+        any(item.number == cited for item in measured.structure)
+        or any(line.number == cited and covered(line.box, guess) > 0.5 for line in measured.lines)
+        or any(likeness(guess, box) >= _SAME_AREA for box in boxes)
+    )
 
 
 def _around(box: Box, sheet: int, copy: Copy, profile: Profile) -> Part:

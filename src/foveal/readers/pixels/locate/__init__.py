@@ -39,10 +39,10 @@ def locate(scene: Scene, found: Sequence[Observation], target: str) -> tuple[Rea
     new = [one.seen for one in listed if one.seen not in places]
     places |= {seen: place for place, seen in enumerate(new, len(scene.texts) + len(found))}
     matches = [Match(index=places[one.seen], score=round(one.score, 3)) for one in listed]
-    return Reading(new, list(_doubts(wish, ranked))), matches
+    return Reading(new, list(_doubts(index, wish, ranked))), matches
 
 
-def _doubts(wish: Wish, ranked: Sequence[Candidate]) -> Iterator[str]:
+def _doubts(index: Index, wish: Wish, ranked: Sequence[Candidate]) -> Iterator[str]:
     best = ranked[0]
     if (equal := sum(one.score >= TIE * best.score for one in ranked)) > 1:
         yield (
@@ -54,3 +54,6 @@ def _doubts(wish: Wish, ranked: Sequence[Candidate]) -> Iterator[str]:
         yield f"Nothing is labelled just “{wish.label[:_LONGEST_QUOTE]}”. The nearest is “{words}”."
     if set(wish.roles) & {*FIELDS, *MARKS} and best.seen.role not in wish.roles:
         yield f"No such {wish.roles[0]} was measured, so the match is only the text that names it."
+    for hint in wish.hints:
+        if not hint.islower() and not index.answering_to(Wish(hint, "within")):
+            yield f"“{hint[:_LONGEST_QUOTE]}” was not found, so the match may belong elsewhere."

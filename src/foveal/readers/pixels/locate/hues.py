@@ -1,7 +1,6 @@
 """The everyday name of a thing's colour."""
 
-import colorsys
-
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -31,15 +30,13 @@ def has_colour(pixels: NDArray[np.uint8], box: Box, name: str) -> bool:
     """A hue counts as ink or as fill. Black, grey and white must be most of the box."""
     left, top, right, bottom = whole_pixels(box)
     down, across = (max(int(side) // _SAMPLES_A_SIDE, 1) for side in (box.height, box.width))
-    sample = pixels[top:bottom:down, left:right:across].reshape(-1, 3) / 255
-    count = sum(_is_called(name, *colour) for colour in sample.tolist())
-    return bool(count > len(sample) * (_LEAST_SHARE if name in _HUES else 0.5))
-
-
-def _is_called(name: str, red: float, green: float, blue: float) -> bool:
-    hue, lightness, _ = colorsys.rgb_to_hls(red, green, blue)
-    if max(red, green, blue) - min(red, green, blue) < _LEAST_CHROMA:
-        darkest, lightest = _LIGHTNESSES.get(name, (1, 0))
-        return darkest <= lightness <= lightest
-    start, end = _HUES.get(name, (0, -1))
-    return start <= hue * 360 <= end or start <= hue * 360 + 360 <= end
+    sample = pixels[top:bottom:down, left:right:across].astype(np.float32) / 255
+    if not sample.size:
+        return False
+    hue, lightness, _ = cv2.split(cv2.cvtColor(sample, cv2.COLOR_RGB2HLS))
+    is_grey = np.ptp(sample, axis=2) < _LEAST_CHROMA
+    if name in _LIGHTNESSES:
+        darkest, lightest = _LIGHTNESSES[name]
+        return bool((is_grey & (lightness >= darkest) & (lightness <= lightest)).mean() > 0.5)
+    start, end = _HUES[name]
+    return bool((~is_grey & ((hue - start) % 360 <= end - start)).mean() > _LEAST_SHARE)

@@ -82,10 +82,12 @@ def _read_description(text: str, base: Wish, phrase: Phrase, verb: str = "") -> 
     text, *purposes = _PURPOSE.split(text.replace(aside[0], "") if aside else text)
     text = " ".join(text.split())
     if relation := _RELATION.search(text):
-        anchor = _read_description(text[relation.end() :], Wish(), phrase)
+        # A neighbour's own neighbour is left out: each would multiply the readings.
+        anchor = _read_description(_RELATION.split(text[relation.end() :])[0], Wish(), phrase)
         base = replace(base, relation=relation.lastgroup or "", anchor=tuple(anchor))
         text = text[: relation.start()]
     if sides := _SIDES.search(text):
+        yield replace(base, label=phrase.spell(text), match="same")  # As in "click Center".
         named = [name for name, words in said.SIDES.items() if re.search(words, sides[1], re.I)]
         base, text = replace(base, sides=tuple(named)), text[: sides.start()] + text[sides.end() :]
     text, label = [*_NAMED.split(text, maxsplit=1), ""][:2]

@@ -10,7 +10,7 @@ from foveal.readers.pixels.locate.hues import has_colour
 from foveal.readers.pixels.locate.placement import at_sides, in_reading_order, in_relation
 from foveal.readers.pixels.locate.vocabulary import FIELDS, MARKS
 from foveal.readers.pixels.locate.wish import Wish
-from foveal.readers.pixels.locate.wording import SAME, key_of
+from foveal.readers.pixels.locate.wording import SAME, fit, key_of
 from foveal.readers.pixels.scene import box_of
 
 TIE = 0.975
@@ -36,6 +36,8 @@ def _rank(index: Index, wish: Wish) -> list[Candidate]:
         found = _scaled(found, _nearness(index, found, wish.relation, wish.anchor))
     for hint in wish.hints if found else ():
         nearness = _nearness(index, found, "within", [Wish(hint, "within")])
+        if any(in_pane := [fit(hint, one.seen.pane or "", False).score > 0 for one in found]):
+            nearness = [(near + inside) / 2 for near, inside in zip(nearness, in_pane, strict=True)]
         if any(nearness):
             found = _scaled(found, [0.75 + 0.25 * near for near in nearness])
         elif not wish.label:
@@ -91,24 +93,24 @@ def _role_fit(wish: Wish, one: Candidate) -> float:
 def _suits(index: Index, wish: Wish, one: Candidate) -> float:
     if wish.checked is not None and one.seen.checked is (not wish.checked):
         return 0
-    frame, fit = Box(0, 0, *index.scene.picture.image.size), 0.95 if one.seen.disabled else 1
+    frame, factor = Box(0, 0, *index.scene.picture.image.size), 0.95 if one.seen.disabled else 1
     if wish.in_dialog:
         dialog = [box_of(seen) for seen in index.controls if "dialog" in (seen.pane or "")]
         if dialog:
             frame = grown(enclosing(dialog), 2 * index.scene.text_height)
         # The controls at the very edge belong to the window around it.
         inner = frame if dialog else grown(frame, -2 * index.scene.text_height)
-        fit *= 1 if covered(one.box, inner) > 0.5 else 0.6 if dialog else 0.9
+        factor *= 1 if covered(one.box, inner) > 0.5 else 0.6 if dialog else 0.9
     if wish.sides:
         there = at_sides(one.box, wish.sides, frame)
-        fit *= 0.5 + 0.5 * there if wish.label else there * (there > 0.5)
+        factor *= 0.5 + 0.5 * there if wish.label else there * (there > 0.5)
     elif wish.likely_sides:
-        fit *= 0.85 + 0.15 * at_sides(one.box, wish.likely_sides, frame)
+        factor *= 0.85 + 0.15 * at_sides(one.box, wish.likely_sides, frame)
     if one.seen.role == "icon":  # The smallest show a status more often than they take a click.
-        fit *= 0.99 + 0.01 * min(one.box.height / index.scene.text_height, 1)
+        factor *= 0.99 + 0.01 * min(one.box.height / index.scene.text_height, 1)
     if wish.colour and not has_colour(index.scene.pixels, one.box, wish.colour):
-        fit *= 0.7 if wish.label else 0
-    return fit
+        factor *= 0.7 if wish.label else 0
+    return factor
 
 
 def _nearness(

@@ -8,7 +8,7 @@ _FIELD = r"(?:(?:text|input|entry|form) ?)*(?:field|box|input|area)|input|text ?
 
 # The first that fits wins. No roles means that the word says only "something on the screen".
 ROLE_WORDS: list[tuple[str, tuple[Role, ...]]] = [
-    (r"(?:check|tick) ?box", ("checkbox", "toggle")),
+    (r"(?:check|tick) ?box|(?<=checked )box|(?<=ticked )box", ("checkbox", "toggle")),
     (r"radio(?: button| option)?", ("radio",)),
     (r"(?:toggle|switch)(?: button| switch)?", ("toggle", "checkbox")),
     (r"(?:drop[- ]?down|combo|select|picker|selector)(?: ?(?:box|menu|list|button))?", ("select",)),
@@ -18,7 +18,7 @@ ROLE_WORDS: list[tuple[str, tuple[Role, ...]]] = [
     (r"(?:hyper)?link", ("link",)),
     (r"tab", ("tab",)),
     (r"(?:menu|list) (?:item|entry|option)|menu(?: ?bar)?|options?|item|entry|choice|command", ()),
-    (r"label|text|word|heading|title|control|element|one|function|feature|tool|setting", ()),
+    (r"label|text|word|heading|title|control|element|thing|one|function|feature|tool|setting", ()),
     (r"folder|file|app(?:lication)?|program|shortcut|category|section|page|result|thumbnail", ()),
 ]
 FIELDS: tuple[Role, ...] = ("input", "select")

@@ -19,9 +19,11 @@ _ORNAMENT = re.compile(
     re.IGNORECASE,
 )
 _LOOK_ALIKES = str.maketrans("01i", "oll")
+_DIGITS = re.compile(r"\d+")
 _CUT_SHORT = re.compile(r"(?:\.\.|…)\s*$")
 _NEGATIONS = ("un", "de", "dis", "in", "non", "re")
 _SMALL_WORDS = frozenset(["the", "a", "an", "of", "to", "for", "and", "or", "my"])
+_MOST_REMEMBERED = 16_384
 _LETTERS_A_SLIP = 10
 _SHORTEST_WITH_A_SLIP = 5
 
@@ -35,7 +37,7 @@ class Fit(NamedTuple):
 NO_FIT = Fit(0)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_MOST_REMEMBERED)
 def words_of(text: str) -> tuple[str, ...]:
     return tuple(_folded(word) for word in _WORD.findall(text))
 
@@ -66,11 +68,13 @@ def likeness(label: str, text: str) -> float:
     if wanted == key:
         same_marks = _marks(label) == _marks(text)
         return 1 - 0.01 * (label.strip() != text.strip()) - 0.04 * (not same_marks)
-    if wanted == key_of(_ORNAMENT.sub("", text)):
+    if wanted in key and wanted == key_of(_ORNAMENT.sub("", text)):
         return 0.95
     if singular(wanted) == singular(key):
         return 0.9
-    if len(key) > 1 and wanted.translate(_LOOK_ALIKES) == key.translate(_LOOK_ALIKES):
+    if len(key) == len(wanted) > 1 and wanted.translate(_LOOK_ALIKES) == key.translate(
+        _LOOK_ALIKES
+    ):
         return 0.9
     if _CUT_SHORT.search(text) and len(key) >= _SHORTEST_WITH_A_SLIP and wanted.startswith(key):
         return 0.6 + 0.25 * len(key) / len(wanted)
@@ -96,9 +100,7 @@ def _find_inside(label: str, text: str) -> Fit:
 
 
 def _overlap(label: str, text: str) -> float:
-    ours, theirs = (
-        {_stem(word) for word in words_of(one) if word not in _SMALL_WORDS} for one in (label, text)
-    )
+    ours, theirs = _stems(label), _stems(text)
     shared = sum(map(len, ours & theirs))
     if shared < 2 or (_numbers(ours - theirs) and _numbers(theirs - ours)):
         return 0
@@ -115,7 +117,7 @@ def _is_slip(wanted: str, key: str) -> bool:
     allowed = max(len(short) // _LETTERS_A_SLIP, 1)
     if len(short) < _SHORTEST_WITH_A_SLIP or len(long) - len(short) > allowed:
         return False
-    if re.findall(r"\d+", wanted) != re.findall(r"\d+", key):
+    if len(set(short) - set(long)) > allowed or _DIGITS.findall(short) != _DIGITS.findall(long):
         return False
     edits = [
         (short[a:b], long[c:d])
@@ -136,9 +138,11 @@ def _marks(text: str) -> list[str]:
     return re.findall(r"(?<=\w)[+#]|(?<=\d)\.(?=\d)|(?<!\w)-(?=\d)", text)
 
 
-def _stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(?:ing|ed|e)$", "", singular(word))
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _stems(text: str) -> frozenset[str]:
+    telling = set(words_of(text)) - _SMALL_WORDS
+    return frozenset(re.sub(r"(?<=\w{3})(?:ing|ed|e)$", "", singular(word)) for word in telling)
 
 
-def _numbers(words: set[str]) -> bool:
+def _numbers(words: frozenset[str]) -> bool:
     return any(one.isdecimal() for word in words for one in word)
