@@ -18,7 +18,9 @@ _HARDLY_ANY_TEXT = 20
 _COUNTED, _CLUSTERED, _SAMPLED_LINES = 600_000, 6_000, 60
 _SOLID_RUN = 5
 _MOSTLY_EXACT, _MOST_SCATTERED = 0.6, 0.25
-_LEAST_FILL, _LARGE_FILL, _LEAST_CLUSTER = 0.0002, 0.02, 0.01
+# Shares of the picture.
+_LEAST_FILL, _SMALL_FILL, _LARGE_FILL, _PLAIN_FILL = 0.0002, 0.002, 0.02, 0.04
+_LEAST_CLUSTER = 0.01
 # The largest difference in any channel.
 _ALIKE, _SAME_INK, _SAME_CLUSTER, _LEGIBLE = 6, 24, 14, 30
 _ROUNDS = 12
@@ -67,7 +69,7 @@ def _exact_palette(scene: Scene, count: int, with_inks: bool) -> list[Swatch]:
     solid, solid_counts = np.unique(sample[_is_solid(sample, written)], return_counts=True)
     fills = _fills(solid[np.argsort(-solid_counts, kind="stable")[: 4 * count]].tolist(), census)
     explained = census.share_near([fill.colour for fill in fills]) + written.mean() / 2
-    if sum(fill.share for fill in fills) < _MOSTLY_EXACT / 3 or explained < _MOSTLY_EXACT:
+    if sum(fill.share for fill in fills) < _MOSTLY_EXACT / 2 or explained < _MOSTLY_EXACT:
         return []
     is_lossless = all(fill.confidence == "high" for fill in fills if fill.share >= _LARGE_FILL)
     inks = [
@@ -103,10 +105,7 @@ def _fills(candidates: list[int], census: _Census) -> list[Swatch]:
         nearest = min((_distance(colour, fill.colour) for fill in fills), default=255)
         if is_exact and (nearest > _ALIKE or share >= _LARGE_FILL):
             fills.append(Swatch(share, colour, "high"))
-        elif (
-            share >= (_LARGE_FILL if nearest < _SAME_INK else _LEAST_CLUSTER / 5)
-            and nearest > _ALIKE
-        ):
+        elif share >= _PLAIN_FILL or (share >= _SMALL_FILL and nearest > _SAME_INK):
             fills.append(Swatch(share, colour, "medium"))
     return fills
 

@@ -15,6 +15,7 @@ _CODE = re.compile(r"^(?:#|//|--|=|:=|=>|->)(?: |$)|[;{}]$|\w\(.*\)[,:]?$| = |^[
 _SHORTCUT = re.compile(r"(?:ctrl|alt|shift|cmd)\s*\+|[⌘⇧⌥]|^F\d+$", re.I)
 _DIGITS = re.compile(r"\d")
 _MOST = 0.6
+_PROSE_WIDTH = 9
 _TIDY, _TIDY_IN_A_GRID = 0.8, 0.6
 
 
@@ -23,7 +24,10 @@ def could_be_table(layout: Layout, cells: Sequence[Cell]) -> bool:
     columns = _texts_by_column(cells)
     if len({cell.rows.start for cell in cells}) < 2 or len(columns) < 2:
         return False
-    return len(columns) > 2 or layout.walled_share > 0 or not _mostly(_MARKER.fullmatch, columns[0])
+    if _is_grid(layout) and any(layout.ruled):
+        return True
+    is_list = len(columns) == 2 and any(_mostly(_MARKER.fullmatch, texts) for texts in columns)
+    return not (is_list or _is_prose(layout))
 
 
 def is_surely_table(layout: Layout, cells: Sequence[Cell], has_caption: bool) -> bool:
@@ -86,6 +90,15 @@ def _is_tidy(layout: Layout, least: float) -> bool:
     body = [piece for piece in layout.pieces if piece.y > layout.middles[0] + layout.em / 2]
     tidy = sum(p in aligned and 0.6 < p.box.height / layout.em < 1.5 for p in body)
     return tidy >= least * len(body) and len(layout.pieces) >= 1.5 * len(layout.lines)
+
+
+def _is_prose(layout: Layout) -> bool:
+    """Most lines are long and reach the right edge of their column."""
+    long = [piece for piece in layout.pieces if piece.box.width > _PROSE_WIDTH * layout.em]
+    full = sum(
+        piece.box.x2 > layout.extents[layout.places[piece][-1]].x2 - 2 * layout.em for piece in long
+    )
+    return full > _MOST * len(layout.pieces)
 
 
 def _is_something_else(layout: Layout, columns: list[list[str]]) -> bool:

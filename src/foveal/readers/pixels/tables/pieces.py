@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from foveal.evidence import Box, Confidence, Observation
-from foveal.geometry import enclosing, whole_pixels
+from foveal.geometry import clamp, enclosing, whole_pixels
 from foveal.readers.pixels.scene import Scene, box_of
 from foveal.readers.pixels.tables.rules import Rule, Rules
 
@@ -17,7 +17,7 @@ _DRAWN_RULE = re.compile(r"(?=.*[-─━═=]{3})[-=+:| \u2500-\u257f\ufffd]{4,}
 _CELL_TEXT = re.compile(rf"[^\s{_BARS}]+(?: [^\s{_BARS}]+)*")
 _LEADER = re.compile(r"(?: ?[.…·]){5,} ?")
 _FIGURE = re.compile(r"[^\w(\[]{0,3}\d[\d\W]*(?:[^\W\d]{1,3}\W*)?")
-_USUAL_MARGIN, _WIDEST_MARGIN = 0.14, 0.24
+_USUAL_MARGIN, _WIDEST_MARGIN = 0.14, 0.26
 _EM_PER_INK, _SAMPLED_LINES = 1.25, 12
 _EM_PER_PITCH = 1.66
 _SAME_LINE = 0.42
@@ -58,13 +58,22 @@ Line = list[Piece]
 def ocr_margin(scene: Scene) -> float:
     """The share of a box's height that OCR left free on each side. It is more in small print."""
     boxes = [box_of(text) for text in scene.texts if len(text.text) > 3]
-    inked = []
-    for x1, y1, x2, y2 in map(whole_pixels, boxes[:: len(boxes) // _SAMPLED_LINES + 1]):
-        if (patch := scene.grey[max(y1, 0) : y2, max(x1, 0) : x2]).size:
-            contrast = np.ptp(patch, axis=1)
-            inked.append(float((contrast > 0.3 * contrast.max()).mean()))
+    sample = [box for box in boxes[:: len(boxes) // _SAMPLED_LINES + 1] if box.area]
+    inked = [ink_of(scene, box).height / box.height for box in sample]
     margin = (1 - _EM_PER_INK * median(inked or [1])) / 2
     return min(max(margin, _USUAL_MARGIN), _WIDEST_MARGIN)
+
+
+def ink_of(scene: Scene, box: Box) -> Box:
+    """The box without its blank rows, nor what it caught of the lines above and below."""
+    left, top, right, bottom = whole_pixels(clamp(box, *scene.picture.image.size))
+    patch = scene.grey[top:bottom, left:right]
+    if not patch.size:
+        return box
+    contrast = np.ptp(patch, axis=1)
+    rows = np.flatnonzero(contrast >= 0.3 * contrast.max())
+    band = max(np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1), key=len)
+    return box._replace(y1=top + int(band[0]), y2=top + int(band[-1]) + 1)
 
 
 def to_pieces(
@@ -95,7 +104,7 @@ def to_pieces(
 def to_lines(pieces: Iterable[Piece]) -> list[Line]:
     """From the top, each from the left."""
     lines: list[Line] = []
-    for piece in sorted(pieces, key=lambda piece: piece.y):
+    for piece in sorted(pieces, key=lambda piece: (piece.y, piece.box)):
         middle = lines[-1][len(lines[-1]) // 2] if lines else None
         if middle and piece.y - middle.y < _SAME_LINE * max(piece.box.height, middle.box.height):
             lines[-1].append(piece)

@@ -108,7 +108,7 @@ def _judged(
             layout = _laid_out(kept, rules)
         cells, caption = find_cells(layout), find_caption(layout, pieces)
         sure = is_surely_table(layout, cells, bool(caption))
-        if sure or (asked and could_be_table(layout, cells)):
+        if (sure or asked) and could_be_table(layout, cells):
             yield layout, caption, sure
 
 

@@ -23,41 +23,52 @@ def find_runs(
     """No piece is in two runs. What was cut from the side of one gets a later pass."""
     free = list(pieces)
     for _ in range(_PASSES):
-        lines, taken, was_cut = to_lines(free), set[Piece](), False
+        lines, taken, barren = to_lines(free), set[Piece](), set[int]()
         for seed in rank_seeds(lines, rules, only_clear):
             checkpoint()
-            if len(lines[seed]) < 2:
+            if len(lines[seed]) < 2 or seed in barren:
                 continue
             run = Run(lines, seed, rules)
             start, end = max(run.first - _LINES_AROUND, 0), run.last + 1 + _LINES_AROUND
             found = _narrowed(run.lines, flat(lines[start:end]), rules)
-            was_cut |= found != run.lines
+            if len(found) < 2:
+                barren.update(range(run.first, run.last + 1))
+                continue
             taken.update(flat(found))
             lines[start:end] = [[p for p in line if p not in taken] for line in lines[start:end]]
-            if len(found) > 1:
-                yield found
-        free = [piece for piece in free if piece not in taken]
-        if not was_cut:
+            yield found
+        if not taken:
             return
+        free = [piece for piece in free if piece not in taken]
 
 
 def _narrowed(run: list[Line], around: list[Piece], rules: Rules) -> list[Line]:
     """The run, grown again on the fuller side of each gutter that parts it from something else."""
-    for _ in range(_MOST_CUTS):
-        gutter = _border(run, rules) if len(run) > 1 else None
-        if not gutter:
+    for cuts in range(_MOST_CUTS):
+        if len(run) < 2:
             break
         own = set(flat(run))
-        before = [piece for piece in around if piece.box.x1 < gutter.left]
-        after = [piece for piece in around if piece.box.x2 > gutter.right]
-        sides = [(side, to_lines(own.intersection(side))) for side in (before, after)]
-        around, kept = max(sides, key=lambda side: sum(len(line) - 1 for line in side[1]))
+        if gutter := _border(run, rules):
+            before = [piece for piece in around if piece.box.x1 < gutter.left]
+            after = [piece for piece in around if piece.box.x2 > gutter.right]
+            around = max(before, after, key=lambda side: _side_by_side(own.intersection(side)))
+        elif cuts:
+            break
+        else:
+            # Text further off, a little out of step, may have pulled some rows apart.
+            area = extent_of(own)
+            lane = [p for p in around if area.x1 < p.box.x2 and p.box.x1 < area.x2]
+            if len(lane) == len(around) or len(to_lines(lane)) == len(to_lines(around)):
+                break
+            around = lane
         lines = to_lines(around)
         seeds = (seed for seed in rank_seeds(lines, rules) if own.intersection(lines[seed]))
-        if (seed := next(seeds, None)) is None:
-            return [flat(kept)]
-        run = Run(lines, seed, rules).lines
+        run = next((Run(lines, seed, rules).lines for seed in seeds), [])
     return run
+
+
+def _side_by_side(pieces: set[Piece]) -> int:
+    return len(pieces) - len(to_lines(pieces))
 
 
 def _border(run: list[Line], rules: Rules) -> Gutter | None:

@@ -9,14 +9,14 @@ from foveal.evidence import Box
 from foveal.geometry import clamp, enclosing, grown, whole_pixels
 from foveal.readers.pixels.scene import Scene
 from foveal.readers.pixels.tables.layout import Layout
-from foveal.readers.pixels.tables.pieces import Line, Piece, flat
+from foveal.readers.pixels.tables.pieces import Line, Piece, flat, ink_of
 
-SMALL_PRINT = 10
+SMALL_PRINT = 10.5
 """An em of fewer pixels loses decimal points, unless it is cropped closely."""
 _LEAST_CONTRAST, _INK_CONTRAST = 45, 32
 # In ems.
 _DASH_HEIGHT, _DASH_WIDTH = 0.3, 0.25
-_CLOSE_CROP = 1.25
+_CLOSE_CROP = 1.2
 _LONGEST_REREAD = 20
 
 
@@ -84,13 +84,9 @@ class Rereader:
         return None
 
     def _closely(self, piece: Piece, em: float) -> Piece:
-        left, top, right, bottom = whole_pixels(piece.box)
-        patch = self.scene.grey[max(top, 0) : bottom, max(left, 0) : right]
-        if not patch.size or piece.box.height > 1.7 * em:
+        if piece.box.height > 1.7 * em:
             return piece
-        contrast = np.ptp(patch, axis=1)
-        inked = np.flatnonzero(contrast >= 0.3 * contrast.max())
-        y, reach = max(top, 0) + (inked[0] + inked[-1] + 1) / 2, _CLOSE_CROP * em / 2
+        y, reach = ink_of(self.scene, grown(piece.box, 1)).centre[1], _CLOSE_CROP * em / 2
         text = self._read(Box(piece.box.x1 - 1.5, y - reach, piece.box.x2 + 1.5, y + reach))
         again = replace(piece, text=text, confidence="medium")
         is_same = text.replace(" ", "") == piece.text.replace(" ", "")

@@ -96,7 +96,7 @@ class Run:
 
     def _with_headings(self, first: int) -> int:
         """Headings over several columns fit none. A rule above them, or under each, tells them."""
-        number, left = first, min(self._spans)[1]
+        number, grid_top, left = first, first, min(self._spans)[1]
         while self._follows(number, -1) and first - number < _MOST_HEADING_LINES:
             line = self._lines[number - 1]
             beside_stub = line[0].box.x1 > left
@@ -104,7 +104,13 @@ class Run:
                 if self._crossed(line) or not self._is_ruled(number - 1, -1):
                     break
             number -= 1
-            if self._is_grid and len(line) > 1 and not self._is_walled(first, number):
+            # Over a grid, a filled header may lack the walls. Anything more is a toolbar.
+            is_header = number == grid_top - 1 and len(line) <= len(self._spans) <= 2 * len(line)
+            if (
+                self._is_grid
+                and len(line) > 1
+                and not (is_header or self._is_walled(first, number))
+            ):
                 break
             closed = self._is_ruled(number, 1)
             is_title = (

@@ -1,23 +1,25 @@
 """Takes out of a run what lines up with the table but is none of it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from foveal.readers.pixels.tables.layout import Layout
-from foveal.readers.pixels.tables.pieces import Line, Piece
+from foveal.readers.pixels.tables.pieces import Line, Piece, flat
 
 _LONGEST_ICON = 3
+_ROUND = tuple("OQCD")
 _WRAPPED = 1.6
 
 
 def trimmed(layout: Layout) -> list[Line]:
     if sheet := _used_part_of_sheet(layout):
         return sheet
-    icons = {piece for stack in _icon_columns(layout) for piece in stack}
-    lines = [kept for line in layout.lines if (kept := [p for p in line if p not in icons])]
+    lines = list(layout.lines)
     while len(lines) > 2 and _is_title(layout, lines[0], lines[1]):
         del lines[0]
-    return lines
+    icons = set(flat(_icon_columns(replace(layout, lines=lines))))
+    return [kept for line in lines if (kept := [p for p in line if p not in icons])]
 
 
 def _icon_columns(layout: Layout) -> list[list[Piece]]:
@@ -38,16 +40,17 @@ def _are_icons(stack: Sequence[Piece], line_count: int) -> bool:
         or max(map(len, texts), default=0) > _LONGEST_ICON
     ):
         return False
-    doubted = sum(piece.confidence != "high" for piece in stack)
+    doubted = sum(piece.confidence != "high" or piece.text in _ROUND for piece in stack)
     numbers = {text for text in texts if text.strip("-.%").isdecimal() or "." in text}
-    is_varied = len(set(texts)) > max(0.6 * line_count, 2)
-    return 2 * doubted > len(stack) and len(numbers) < 2 and not is_varied
+    is_varied = len(set(filter(str.isascii, texts))) > max(0.6 * line_count, 2)
+    return 2 * doubted >= len(stack) and len(numbers) < 2 and not is_varied
 
 
 def _is_title(layout: Layout, line: Line, following: Line) -> bool:
     first = line[0]
+    is_with_icon = len(line) == 2 and len(line[1].text) == 1 and len(following) > 2
     return (
-        len(line) == 1
+        (len(line) == 1 or is_with_icon)
         and first.box.x1 < following[0].box.x2
         and following[0].y - first.y > _WRAPPED * layout.em
         and not any(gutter.is_walled_at(first.y) for gutter in layout.columns.gutters)
