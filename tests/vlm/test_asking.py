@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import threading
 from typing import get_args
 
@@ -153,7 +154,7 @@ def test_parts_cover_the_picture_and_keep_to_the_profile(short, length, model):
 def test_pages_share_a_call_until_the_models_limit(service, reader):
     book = page_of(*(f"Page {number}" for number in range(1, 6)))
     assert reader().analyze(book, instruction="Why?").answer == SEEN["answer"]
-    assert 'In image 5:\nL5 "Page 5"' in service.calls[0].prompt
+    assert re.search(r'In image 5:\nL\d+ "Page 5"', service.calls[0].prompt)
     split = reader(backend="vllm").analyze(book, instruction="Why?")
     assert split.answer == "img_1 to img_3: It failed.\nimg_4 to img_5: It failed."
 

@@ -55,7 +55,7 @@ def test_r8_every_bridge_sends_a_copy_that_fits(service):
         as_json = ["--format", "json"] * (command == "analyze")
         done = foveal(command, "noise.png", *as_json, FOVEAL_CACHE_MAX_MB="0")
         assert done.returncode == 0 and "Noise." in done.stdout
-    assert json.loads(done.stdout)["observations"][0]["pixelBox"] == [0, 0, 2000, 1500]
+    assert json.loads(done.stdout)["observations"][-1]["pixelBox"] == [0, 0, 2000, 1500]
     assert len(service.calls) == 3
 
 

@@ -220,6 +220,11 @@ def test_a_diagram_that_was_not_measured_is_the_models_word(ask):
     assert (whole.source, whole.nodes, whole.prompted_edges) == ("vlm", ("A", "B"), (0, 1))
 
 
+def test_the_model_is_told_the_exact_colours(ask, service):
+    ask([seen("color", "#0d6efd", None)], {}, mode="ui")
+    assert 'L1 color "#0d6efd"\n' in service.calls[0].prompt
+
+
 def test_figures_that_were_not_asked_for_are_left_out(ask):
     result = ask(SCREEN, chart(("A", "", 1)) | edges(("A", "B")), mode="ui")
     assert len(result.observations) == len(SCREEN)

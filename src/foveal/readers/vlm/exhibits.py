@@ -60,8 +60,9 @@ def numbered_structure(reading: PageReading, first: int) -> list[Item]:
     """The candidates come first, best first. A model has a table's text already."""
     ranked = [match.index for match in reading.matches]
     rest = [n for n, seen in enumerate(reading.observations) if seen.kind not in _NOT_LISTED]
+    whole = 0, 0, *reading.picture_size  # A colour has no box of its own.
+    listed = {index: reading.observations[index] for index in [*ranked, *rest]}
     return [
-        Item(first + index, seen, Box(*seen.pixel_box), index in ranked)
-        for index in dict.fromkeys([*ranked, *rest])
-        if (seen := reading.observations[index]).pixel_box
+        Item(first + index, seen, Box(*seen.pixel_box or whole), index in ranked)
+        for index, seen in listed.items()
     ]

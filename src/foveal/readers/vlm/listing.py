@@ -81,7 +81,8 @@ def _urgency(item: Item) -> tuple[bool, bool, bool]:
 def _describe(item: Item, part: Part, profile: Profile) -> str:
     seen = item.seen
     words = [seen.role or seen.kind, quoted(seen.text[:_LONGEST_NAME])]
-    words += ["at", quoted(write_box(item.box, part.area, profile, part.upload.size))]
+    if seen.pixel_box:
+        words += ["at", quoted(write_box(item.box, part.area, profile, part.upload.size))]
     if seen.checked is not None:
         words.append("checked" if seen.checked else "unchecked")
     return " ".join([*words, *_content(seen)])
