@@ -11,12 +11,14 @@ from foveal.geometry import clamp, grown, whole_pixels
 from foveal.readers.pixels.scene import Scene, box_of
 
 _MOST_READ = 12
-_LINE_HEIGHT = 20
+_LINE_HEIGHT = 32
 """The picture is searched at a size where lines are at most this many pixels high."""
 _MOST_PIXELS = 12_000_000
-_EDGE = 24
+_EDGE = 18
+# In heights of a line's box: gaps closed to make words, and to make phrases.
+_BRIDGES = (0.08, 0.15)
 # A word's ink, in heights of a line's box; a letter's width, in heights of that ink.
-_INK_HEIGHTS, _LETTER, _WIDE_LETTER = (0.35, 1.2), 0.6, 1.05
+_INK_HEIGHTS, _LETTER, _WIDE_LETTER = (0.3, 1.2), 0.6, 1.05
 _FARTHEST_RATIO = 1.8
 
 
@@ -60,12 +62,15 @@ def _unread_words(scene: Scene) -> list[Box]:
         x1, y1, x2, y2 = (max(round(edge * scale), 0) for edge in box_of(line))
         strokes[y1:y2, x1:x2] = 0
     unit = scene.text_height * scale
-    bridge = np.ones((1, round(0.15 * unit) * 2 + 1), np.uint8)
-    words = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, bridge)
+    blobs = []
+    for share in _BRIDGES:
+        bridge = np.ones((1, round(share * unit) * 2 + 1), np.uint8)
+        joined = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, bridge)
+        blobs += cv2.connectedComponentsWithStats(joined)[2][1:].tolist()
     return [
         Box(x / scale, y / scale, (x + width) / scale, (y + height) / scale)
-        for x, y, width, height, area in cv2.connectedComponentsWithStats(words)[2][1:].tolist()
+        for x, y, width, height, area in blobs
         if _INK_HEIGHTS[0] <= height / unit <= _INK_HEIGHTS[1]
         and width >= 1.3 * height
-        and area > 0.45 * width * height
+        and area > 0.4 * width * height
     ]
