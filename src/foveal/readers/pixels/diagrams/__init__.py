@@ -1,11 +1,14 @@
 """Reads flowcharts and architecture drawings: nodes, groups, and the arrows between them."""
 
-from foveal.evidence import Reading
+from dataclasses import replace
+
+from foveal.evidence import Box, Reading
 from foveal.geometry import covered, enclosing, grown
 from foveal.readers.pixels.diagrams.choice import HEAD
 from foveal.readers.pixels.diagrams.glance import wired_shapes
 from foveal.readers.pixels.diagrams.graph import Graph, trace
 from foveal.readers.pixels.diagrams.nodes import settle
+from foveal.readers.pixels.diagrams.overlooked import texts_in_shapes
 from foveal.readers.pixels.diagrams.report import Part, describe, split
 from foveal.readers.pixels.diagrams.shapes import find_shapes
 from foveal.readers.pixels.scene import Scene, box_of
@@ -34,7 +37,7 @@ def read_diagrams(scene: Scene, asked: bool) -> Reading:
 
 
 def _find_graph(scene: Scene, asked: bool) -> Graph | None:
-    texts = scene.texts
+    texts, area = scene.texts, Box(0, 0, *scene.picture.image.size)
     if not asked:
         wired = wired_shapes(scene) if len(texts) > 1 and scene.look == "drawn" else []
         if len(wired) < 2:
@@ -43,6 +46,8 @@ def _find_graph(scene: Scene, asked: bool) -> Graph | None:
         texts = [text for text in texts if covered(box_of(text), area)]
     if len(texts) > _MOST_LINES:
         return None
+    if overlooked := texts_in_shapes(scene, area):
+        scene, texts = replace(scene, texts=[*scene.texts, *overlooked]), [*texts, *overlooked]
     shapes = settle(find_shapes(scene, texts), scene.text_height)
     return trace(scene, shapes) if shapes else None
 

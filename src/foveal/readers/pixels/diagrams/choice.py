@@ -13,6 +13,7 @@ from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, sample, square
 
 HEAD = 0.6
 """The likeness from which an end is an arrowhead, whatever the other end is like."""
+_FAINT_HEAD = 0.33
 _SHARING = 1.5
 """The price of a second line at one port."""
 _ROUTE_WIDTH = 9
@@ -41,7 +42,7 @@ def choose_arrows(sheet: Sheet, routes: list[Route]) -> tuple[list[Arrow], Mask]
         new = sample(followed, route.course) == 0
         fresh = 2 * int((new & (sample(drawn, route.course) > 0)).sum())
         spare = sum(end.port not in used for end in route.ends)
-        is_clean = new.mean() > 0.8 and route.price < 1.5
+        is_clean = spare == 2 and new.mean() > 0.7 and route.price < 1.5
         if is_clean or fresh > UNIT * ((1.5, 0.5, 0.2)[spare] + 0.3 * route.price):
             cv2.polylines(followed, [route.bends.astype(np.int32)], False, (1,), _ROUTE_WIDTH)
             for end, point in zip(
@@ -59,7 +60,7 @@ def _point(route: Route) -> Arrow:
     if tail.head > max(HEAD, tip.head - 0.25):
         heads = 2
     else:
-        heads = int(tip.head > HEAD or tip.head - tail.head > 0.3)
+        heads = int(tip.head > HEAD or (tip.head > _FAINT_HEAD and tip.head - tail.head > 0.2))
     if heads != 1:
         tail, tip = sorted(route.ends, key=lambda end: end.port.node)
     return Arrow(route, tail.port.node, tip.port.node, heads)

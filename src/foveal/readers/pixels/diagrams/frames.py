@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.geometry import covered, grown, likeness
+from foveal.geometry import covered, intersection
 from foveal.readers.pixels.diagrams.shapes import Mask
-from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet
+from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, square
 
 _FAINT_STEP, _CLEAR_STEP = 9, 45
 _GRID_SHARE = 0.15
 """Paper with more faint rules than this is squared, and only clear ones count."""
-_DASH_GAP = 17
+_DASH_GAP = 21
 _CORNER = UNIT
 """How far a rounded corner, or a missing dash, may cut a side short."""
 _MOST_SIDES = 80
@@ -26,7 +26,6 @@ def find_frames(sheet: Sheet, nodes: Sequence[Box]) -> list[Box]:
     if level.mean() > _GRID_SHARE:
         level, step = _rules(sheet, 0, _CLEAR_STEP), _CLEAR_STEP
     sides, upright = _level_sides(level), _rules(sheet, 1, step)
-    sides = sorted(sides, key=lambda side: -side.width)[:_MOST_SIDES]
     offers = []
     for top, bottom in combinations(sorted(sides, key=lambda side: side.y1), 2):
         frame = _close(sheet, upright, top, bottom)
@@ -35,14 +34,24 @@ def find_frames(sheet: Sheet, nodes: Sequence[Box]) -> list[Box]:
             offers.append((overhang, frame))
     frames: list[Box] = []
     for _, frame in sorted(offers):
-        if not any(_share_a_corner(frame, other) for other in frames):
+        if not any(_share_sides(frame, other) for other in frames):
             frames.append(frame)
     return sorted(frames, key=lambda frame: -frame.area)
 
 
 def _level_sides(rules: Mask) -> list[Box]:
-    _, _, stats, _ = cv2.connectedComponentsWithStats(rules)
-    return [Box(x, y, x + w, y + h) for x, y, w, h, _ in stats[1:].tolist() if h < UNIT * 0.7]
+    """The longest runs, one for each rule however thick it is."""
+    ys, xs = np.nonzero(np.diff(rules, axis=1, prepend=np.uint8(0), append=np.uint8(0)))
+    runs = np.column_stack([xs[::2], xs[1::2], ys[::2]])
+    runs = runs[np.argsort(runs[:, 0] - runs[:, 1], kind="stable")]
+    sides: list[Box] = []
+    while len(runs) and len(sides) < _MOST_SIDES:
+        x1, x2, y = runs[0].tolist()
+        same = (np.abs(runs[:, 2] - y) < 6) & (runs[:, 0] < x2) & (runs[:, 1] > x1)
+        rows = runs[same & (runs[:, 1] - runs[:, 0] > 0.8 * (x2 - x1)), 2]
+        sides.append(Box(x1, int(rows.min()), x2, int(rows.max()) + 1))
+        runs = runs[~same]
+    return sides
 
 
 def _close(sheet: Sheet, upright: Mask, top: Box, bottom: Box) -> Box | None:
@@ -57,13 +66,13 @@ def _close(sheet: Sheet, upright: Mask, top: Box, bottom: Box) -> Box | None:
 
 def _surrounds(frame: Box, nodes: Sequence[Box]) -> bool:
     shares = [covered(node, frame) for node in nodes]
-    is_outline = any(covered(frame, grown(node, UNIT / 3)) > 0.95 for node in nodes)
+    is_outline = any((np.abs(np.subtract(frame, node)) < UNIT / 4).sum() > 1 for node in nodes)
     return max(shares) > 0.99 and not is_outline and not any(0.05 < s < 0.95 for s in shares)
 
 
-def _share_a_corner(a: Box, b: Box) -> bool:
+def _share_sides(a: Box, b: Box) -> bool:
     same = np.abs(np.subtract(a, b)) < UNIT / 3
-    return bool(same[::2].any() and same[1::2].any())
+    return bool(same.sum() > 1 and intersection(a, b).area > 0.2 * min(a.area, b.area))
 
 
 def _rules(sheet: Sheet, axis: int, step: int) -> Mask:
@@ -73,10 +82,12 @@ def _rules(sheet: Sheet, axis: int, step: int) -> Mask:
         return np.ones((length, 1) if axis else (1, length), np.uint8)
 
     steps = cv2.morphologyEx(sheet.grey, cv2.MORPH_GRADIENT, bar(3).T)
-    marks = ((steps > step) & (sheet.owners == 0)).astype(np.uint8)
-    joined = cv2.morphologyEx(marks, cv2.MORPH_CLOSE, bar(_DASH_GAP))
-    long = cv2.morphologyEx(joined, cv2.MORPH_OPEN, bar(2 * UNIT + 1))
-    return np.asarray(cv2.dilate(long, bar(3).T))
+    marks = (
+        (steps > step) & (sheet.owners == 0) & (cv2.erode(sheet.written, square(13)) == 0)
+    ).astype(np.uint8)
+    dashes = cv2.morphologyEx(marks, cv2.MORPH_OPEN, bar(3))
+    joined = cv2.morphologyEx(dashes, cv2.MORPH_CLOSE, bar(_DASH_GAP))
+    return np.asarray(cv2.morphologyEx(joined, cv2.MORPH_OPEN, bar(2 * UNIT + 1)))
 
 
 def _side_near(sheet: Sheet, upright: Mask, x: float, top: Box, bottom: Box) -> float | None:
@@ -88,4 +99,4 @@ def _side_near(sheet: Sheet, upright: Mask, x: float, top: Box, bottom: Box) -> 
         return None
     places = columns + window[1].start
     nearest = places[np.abs(places - x).argmin()]
-    return float(places[np.abs(places - nearest) < 7].mean())
+    return float(places[np.abs(places - nearest) < 5].mean())

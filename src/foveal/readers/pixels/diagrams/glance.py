@@ -6,11 +6,13 @@ from numpy.typing import NDArray
 
 from foveal.evidence import Box
 from foveal.geometry import clamp, grown, whole_pixels
-from foveal.readers.pixels.diagrams.shapes import Shape, find_shapes
+from foveal.readers.pixels.diagrams.shapes import Shape, find_shapes, surroundings
+from foveal.readers.pixels.diagrams.sheet import square
 from foveal.readers.pixels.scene import Scene, box_of
 
 _STEP = 14
 """The change of grey that ends a label's paper."""
+_LINE_CONTRAST = 45
 _WIDEST_MARGIN = 5
 _MOST_TRIED = 60
 
@@ -49,37 +51,21 @@ def _run(greys: NDArray[np.uint8]) -> int | None:
 
 def _is_wired(scene: Scene, shape: Shape) -> bool:
     """Whether a narrow mark runs outwards through an otherwise plain band around the shape."""
-    line = shape.line_height
-    left, top, right, bottom = whole_pixels(
-        clamp(grown(shape.box, line), *scene.picture.image.size)
-    )
-    x1, y1, x2, y2 = shape.corners
-    outside = cv2.copyMakeBorder(
-        1 - shape.mask,
-        y1 - top,
-        bottom - y2,
-        x1 - left,
-        right - x2,
-        cv2.BORDER_CONSTANT,
-        value=(1,),
-    )
-    distances = cv2.distanceTransform(outside, cv2.DIST_L2, 3)
+    line = min(shape.line_height, scene.text_height)
+    area, distances = surroundings(scene, shape, line)
     band = (distances > 0.25 * line) & (distances < 0.9 * line)
     if not band.any():
         return False
-    grey = scene.grey[top:bottom, left:right]
-    marked = band & (np.abs(grey.astype(np.int16) - int(np.median(grey[band]))) > 45)
+    grey = scene.grey[area]
+    marked = band & (np.abs(grey.astype(np.int16) - int(np.median(grey[band]))) > _LINE_CONTRAST)
     if not 0 < marked.sum() < 0.3 * band.sum():
         return False
-    for text in map(box_of, scene.texts):
-        if left < text.x2 and text.x1 < right and top < text.y2 and text.y1 < bottom:
-            if text.width > 2 * line:
-                a, b, c, d = (max(round(side), 0) for side in np.subtract(text, (left, top) * 2))
-                marked[b:d, a:c] = False
-    _, marks, stats, _ = cv2.connectedComponentsWithStats(marked.astype(np.uint8))
+    # Dots and dashes are joined up.
+    joined = cv2.morphologyEx(marked.astype(np.uint8), cv2.MORPH_CLOSE, square(int(line / 6) | 1))
+    _, marks, stats, _ = cv2.connectedComponentsWithStats(joined)
     inner, outer = (
         marks[marked & (distances < 0.4 * line)],
-        marks[marked & (distances > 0.7 * line)],
+        marks[marked & (distances > 0.75 * line)],
     )
-    spans = stats[np.intersect1d(inner, outer)][:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]]
-    return bool((spans.max(1) < 1.6 * line).any())
+    crossing = stats[np.setdiff1d(np.intersect1d(inner, outer), [0])]
+    return bool((crossing[:, cv2.CC_STAT_AREA] < 0.25 * line**2).any())

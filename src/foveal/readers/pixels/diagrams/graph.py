@@ -18,6 +18,7 @@ from foveal.readers.pixels.diagrams.labels import (
     name_arrows,
     title_of,
 )
+from foveal.readers.pixels.diagrams.overlooked import texts_on_lines
 from foveal.readers.pixels.diagrams.routes import find_ports, find_routes
 from foveal.readers.pixels.diagrams.shapes import Mask, Shape
 from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, prepare, square
@@ -66,10 +67,10 @@ def trace(scene: Scene, shapes: Sequence[Shape]) -> Graph | None:
             labels.remove(title)
         if title or not _is_made_of(followed, frame):
             frames[frame] = title.text if title else ""
-    named = name_arrows(labels, arrows)
-    others = [label for label in labels if label not in named.values()]
     lines = np.zeros_like(followed)
-    cv2.polylines(lines, [arrow.route.bends.astype(np.int32) for arrow in arrows], False, (1,), 3)
+    cv2.polylines(lines, [arrow.route.bends.astype(np.int32) for arrow in arrows], False, (1,), 2)
+    named = name_arrows(labels + gather(sheet, texts_on_lines(scene, sheet, lines)), arrows)
+    others = [label for label in labels if label not in named.values()]
     for arrow, label in named.items():
         named[arrow] = Label(tuple(proofreader.beside_lines(label.lines, sheet, lines)), label.box)
     return Graph(sheet, nodes, arrows, named, frames, _loose_nodes(sheet, followed), others)

@@ -47,7 +47,7 @@ def _fit(patch: NDArray[np.float32], hidden: NDArray[np.bool_]) -> float:
     flanks = inked[: _BARB + 1].mean(0) ** 2 * inked[_BARB]
     clear = (1 - 0.4 * inked[4:7].mean(0) - 0.6 * inked[7]) ** 2 * (1 - inked[8])
     # Another line often runs close by one side of a head.
-    whole = flanks.min(0) * (0.65 * clear.max(0) + 0.35 * clear.min(0))
+    whole = flanks.min(0) * (0.55 * clear.max(0) + 0.45 * clear.min(0))
     # A head that comes in at a slant shows one flank, and has the other on the node's outline.
     half = (flanks * clear * hidden.take(probes[_BARB])[::-1]).max(0) * inked[9:, 0].min(0)
     return float(np.sort(np.maximum(whole, _HALF_SEEN * half))[-2:].sum() / 2)
@@ -66,7 +66,7 @@ def _probes() -> NDArray[np.intp]:
             flank = [(length * share, width * share) for share in (0.55, 0.7, 0.85, 1)]
             beside = [(back - spread * margin, out + margin) for back, out in flank[1:]]
             behind = length + 1.6 * margin
-            beyond = [(behind, behind * spread), (behind, width - 0.3)]
+            beyond = [(behind, behind * spread), (behind, width - 0.5)]
             side = np.array([*flank, *beside, *beyond, (length + 2, 0), (length + 7, 0)])
             templates += [np.stack([side, side * (1, -1)], 1) + tip for tip in _TIPS]
     places = np.rint(2 * np.stack(templates, 2) + _ORIGIN).astype(np.intp)

@@ -26,7 +26,7 @@ class Label:
     @property
     def text(self) -> str:
         # OCR takes a line that passes beside a word for a stroke of it.
-        return join_lines(self.lines).strip("|\\—–-→←,'’•· ")
+        return join_lines(self.lines).strip("|\\—–-→←_,'’•· ")
 
 
 def join_lines(lines: Sequence[Observation]) -> str:

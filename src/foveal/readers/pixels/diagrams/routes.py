@@ -60,7 +60,7 @@ def find_ports(sheet: Sheet, web: Web) -> list[Port]:
     distances = cv2.distanceTransform((sheet.owners == 0).astype(np.uint8), cv2.DIST_L2, 3)
     x, y = web.points.astype(np.intp).T
     gaps = distances[y, x]
-    is_near = (gaps <= _WIDEST_GAP) & ((sheet.framed[y, x] == 0) | (gaps < 4))
+    is_near = (gaps <= _WIDEST_GAP) & ((sheet.framed[y, x] == 0) | (gaps < 5))
     ports: list[Port] = []
     for point in sorted(np.flatnonzero(is_near).tolist(), key=gaps.__getitem__):
         hops = web.leaving(point)
@@ -80,14 +80,25 @@ def find_routes(sheet: Sheet, web: Web, ports: list[Port], checkpoint: Checkpoin
     """The cheapest route between each two ports that have one."""
 
     @cache
-    def head_at(port: Port, step: int) -> float:
-        return head_likeness(sheet, web.points[port.point], step * _SWING)
+    def head_at(x: int, y: int, step: int) -> float:
+        return head_likeness(sheet, np.array([x, y], float), step * _SWING)
+
+    def head_near(tip: Points, heading: float, swings: int) -> float:
+        x, y, step = round(tip[0]), round(tip[1]), round(heading / _SWING)
+        return max(head_at(x, y, step + swing) for swing in range(-swings, swings + 1))
 
     def end_of(port: Port, course: Points) -> End:
         x, y = course[-1] - course[-min(UNIT // 3, len(course))]
         heading = math.atan2(y, x)
-        step = round(heading / _SWING)
-        return End(port, heading, max(head_at(port, step + swing) for swing in range(-2, 3)))
+        head = head_near(course[-1], heading, 2)
+        if len(course) > UNIT * 0.7:
+            # The point nearest to the node may be a barb, off to one side of the line.
+            start, way = course[-10], course[-10] - course[-19]
+            way /= max(math.hypot(*way), 1)
+            tip = start + way * (way @ (course[-1] - start))
+            if 2.5 < math.dist(tip, course[-1]) < 9:
+                head = max(head, 0.9 * head_near(tip, math.atan2(way[1], way[0]), 1))
+        return End(port, heading, head)
 
     entries = {port: _entries(sheet, web, port) for port in ports}
     routes: dict[frozenset[Port], Route] = {}
@@ -117,9 +128,11 @@ def _entries(sheet: Sheet, web: Web, port: Port) -> dict[int, tuple[int, float]]
     steps = np.arange(1, UNIT)[None, :, None]
     ahead = web.points[port.point] + inwards[:, None] * steps
     hits = sample(sheet.owners, ahead) == port.node + 1
-    tolls = np.where(hits.any(1), (np.maximum(hits.argmax(1) - 5, 0) / 12) ** 2, np.inf)
-    # A line that touches may glance off a corner.
-    tolls = np.minimum(tolls, 1.5 if port.gap < 6 else np.inf)
+    tolls = np.where(hits.any(1), (np.maximum(hits.argmax(1) - 6, 0) / 12) ** 2, np.inf)
+    # A line that touches may glance off a corner, unless it goes on past the node.
+    ways = inwards[(web.prices[hops] < 0.2) & (web.lengths[hops] > UNIT / 2)]
+    if port.gap < 7 and not (ways @ ways.T < -0.95).any():
+        tolls = np.minimum(tolls, 1.5)
     return {
         int(web.ends[hop]): (hop, toll)
         for hop, toll in zip(hops.tolist(), tolls.tolist(), strict=True)

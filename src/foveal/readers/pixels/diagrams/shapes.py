@@ -129,9 +129,9 @@ def _is_even(mask: Mask) -> bool:
 
 def _fits(box: Box, shape: Shape) -> bool:
     """OCR's box is loose, but the letters in it do not stick out of their node."""
-    inset = min(0.7 * box.height, box.width / 2)
+    inset = min(0.9 * box.height, box.width / 2)
     is_spanned = shape.box.x1 < box.x1 + inset and box.x2 - inset < shape.box.x2
-    return is_spanned and shape.box.height > 0.75 * box.height and shape.box.width > 0.8 * box.width
+    return is_spanned and shape.box.height > 0.7 * box.height and shape.box.width > 0.6 * box.width
 
 
 def _core(box: Box) -> Box:
@@ -150,7 +150,28 @@ def _is_node(scene: Scene, shape: Shape) -> bool:
     lean = abs(centre["m01"] / centre["m00"] / shape.box.height - 0.5)
     is_wedge = lean > 0.09 and enclosing(map(box_of, shape.texts)).width > 0.7 * shape.box.width
     is_tiny = min(shape.box.width, shape.box.height) < 0.7 * scene.text_height
-    return not (is_wedge or is_tiny or _is_backing(scene, shape))
+    return not (is_wedge or is_tiny or _is_backing(scene, shape)) and _stands_out(scene, shape)
+
+
+def _stands_out(scene: Scene, shape: Shape) -> bool:
+    """By its outline or its fill, which the cells of squared paper have not."""
+    area, outside = surroundings(scene, shape, 6)
+    contrast = np.abs(scene.pixels[area][(outside > 0) & (outside < 6)] - shape.fill).max(1)
+    return bool(len(contrast) and (np.median(contrast) > 5 or (contrast > 30).mean() > 0.12))
+
+
+def surroundings(
+    scene: Scene, shape: Shape, reach: float
+) -> tuple[tuple[slice, slice], NDArray[np.float32]]:
+    """The part of the picture around a shape, and how far each of its pixels is from the shape."""
+    left, top, right, bottom = whole_pixels(
+        clamp(grown(shape.box, reach), *scene.picture.image.size)
+    )
+    x1, y1, x2, y2 = shape.corners
+    outside = np.ones((bottom - top, right - left), np.uint8)
+    outside[y1 - top : y2 - top, x1 - left : x2 - left] -= shape.mask
+    distances = np.asarray(cv2.distanceTransform(outside, cv2.DIST_L2, 3), np.float32)
+    return (slice(top, bottom), slice(left, right)), distances
 
 
 def _is_backing(scene: Scene, shape: Shape) -> bool:
@@ -158,20 +179,25 @@ def _is_backing(scene: Scene, shape: Shape) -> bool:
     written = enclosing(map(box_of, shape.texts))
     line = max(shape.line_height, scene.text_height)
     if (
-        shape.box.width - written.width > 0.3 * line
+        shape.box.width - written.width > 0.5 * line
         or shape.box.height - written.height > 0.6 * line
     ):
         return False
-    left, top, right, _ = shape.corners
-    across = np.median(scene.grey[max(top - 5, 0) : top + 2, left:right], axis=1)
-    rim = np.median(scene.grey[top : top + 4, left:right], axis=1)
-    sides = across[0], rim[-1]
-    is_outlined = across.min() < min(sides) - 25 or across.max() > max(sides) + 25
-    return not is_outlined and _is_square(shape.mask)
+    left, top, right, bottom = shape.corners
+    around = scene.grey[max(top - 5, 0) : bottom + 5, max(left - 5, 0) : right + 5]
+    fill = float(cv2.cvtColor(shape.fill.astype(np.uint8)[None, None], cv2.COLOR_RGB2GRAY)[0, 0])
+    outlined = 0
+    for turns in range(4):
+        side = np.rot90(around, turns)
+        third = side.shape[1] // 3
+        across = np.median(side[:6, third : 2 * third + 1], axis=1)
+        low, high = sorted((across[0], fill))
+        outlined += across.min() < low - 25 or across.max() > high + 25
+    return outlined < 2 and _is_square(shape.mask)
 
 
 def _is_square(mask: Mask) -> bool:
-    return bool(cv2.contourArea(cv2.convexHull(cv2.findNonZero(mask))) > 0.85 * mask.size)
+    return bool(cv2.contourArea(cv2.convexHull(cv2.findNonZero(mask))) > 0.82 * mask.size)
 
 
 def _frames(outer: Shape, inner: Shape) -> bool:

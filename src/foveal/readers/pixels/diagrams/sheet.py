@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.evidence import Box, Corners, Observation
-from foveal.geometry import clamp, enclosing, grown, whole_pixels
+from foveal.geometry import clamp, enclosing, grown, intersection, whole_pixels
 from foveal.readers.pixels.diagrams.shapes import Mask, Shape, filled
 from foveal.readers.pixels.scene import Scene, box_of
 
@@ -75,7 +75,7 @@ def square(side: int) -> Mask:
 
 
 def prepare(scene: Scene, shapes: Sequence[Shape], labels: Sequence[Observation]) -> Sheet:
-    line = float(np.median([shape.line_height for shape in shapes]))
+    line = float(np.median([_line_height(scene, shape) for shape in shapes]))
     around = grown(enclosing(shape.box for shape in shapes), _MARGIN * line)
     left, top, right, bottom = whole_pixels(clamp(around, *scene.picture.image.size))
     area = Box(left, top, right, bottom)
@@ -92,9 +92,21 @@ def prepare(scene: Scene, shapes: Sequence[Shape], labels: Sequence[Observation]
         scene.checkpoint()
         _claim(sheet, shape, number)
     sheet.ink[sheet.owners > 0] = 0
+    at_nodes = np.asarray(cv2.dilate((sheet.owners > 0).astype(np.uint8), square(9)))
     for label in labels:
-        _wipe_letters(sheet, sheet.place(box_of(label)))
+        _wipe_letters(sheet, sheet.place(box_of(label)), at_nodes)
     return sheet
+
+
+def _line_height(scene: Scene, shape: Shape) -> float:
+    """OCR's boxes are sometimes twice as high as a line, so the letters are measured too."""
+    box = intersection(box_of(shape.texts[0]), shape.box)
+    left, top, right, bottom = whole_pixels(box)
+    contrast = np.abs(scene.pixels[top:bottom, left:right] - shape.fill).max(2)
+    x, y = shape.corners[:2]
+    inside = shape.mask[top - y : bottom - y, left - x : right - x] > 0
+    rows = np.count_nonzero(((contrast > 60) & inside).any(1))
+    return float(np.clip(1.7 * rows, 0.6 * shape.line_height, shape.line_height))
 
 
 def _has_dark_paper(sheet: Sheet, shapes: Sequence[Shape]) -> bool:
@@ -127,16 +139,35 @@ def _claim(sheet: Sheet, shape: Shape, number: int) -> None:
     inside = np.asarray(cv2.morphologyEx(inside, cv2.MORPH_CLOSE, square(UNIT // 2 | 1)))
     outline = _outline_width(inside, ink)
     grey = sheet.grey[window]
-    unlike = cv2.absdiff(grey, np.full_like(grey, np.median(grey[inside > 0]))) > _FAINTEST
-    body = _with_points(filled(_with_parts(inside, ink | unlike, outline)), outline)
+    body = filled(_with_parts(inside, _walls(grey, inside), outline)) if outline else inside
+    outline = max(outline, 1)
+    body = _with_points(body, outline)
     sheet.owners[window][cv2.dilate(body, disc(outline + 1)) > 0] = number
     sheet.strength[window][cv2.dilate(body, disc(outline)) > 0] = 0
 
 
 def _outline_width(inside: Mask, ink: Mask) -> int:
-    distance = np.rint(cv2.distanceTransform(1 - inside, cv2.DIST_L2, 3))
-    inked = [ink[distance == step].mean() for step in range(1, _THICKEST_OUTLINE + 1)]
-    return max((step for step, share in enumerate(inked, 1) if share > 0.42), default=1)
+    """0 for a shape that is only filled."""
+    distance = np.rint(cv2.distanceTransform(1 - inside, cv2.DIST_L2, 3)).astype(np.intp).ravel()
+    steps = _THICKEST_OUTLINE + 1
+    inked = np.bincount(distance, ink.ravel(), steps) / np.maximum(
+        np.bincount(distance, None, steps), 1
+    )
+    width = 0
+    for step in range(1, steps):
+        if inked[step] > 0.4:
+            width = step
+        elif width or step > 2:
+            break
+    return width
+
+
+def _walls(grey: Mask, inside: Mask) -> Mask:
+    """What differs from a node's fill nearly as much as its outline does."""
+    contrast = cv2.absdiff(grey, np.full_like(grey, np.median(grey[inside > 0])))
+    rim = cv2.dilate(inside, square(3)) > inside
+    outline = np.median(cv2.dilate(contrast, square(5))[rim])
+    return np.asarray(contrast > max(0.35 * outline, 12), np.uint8)
 
 
 def _with_parts(inside: Mask, ink: Mask, outline: int) -> Mask:
@@ -171,13 +202,13 @@ def _with_points(body: Mask, outline: int) -> Mask:
     return body
 
 
-def _wipe_letters(sheet: Sheet, box: Box) -> None:
+def _wipe_letters(sheet: Sheet, box: Box, at_nodes: Mask) -> None:
     """Letters that touch a line stay, so that the line does too."""
     sheet.written[sheet.window(grown(box, 3))] = 1
     window = sheet.window(grown(box, 2))
     ink = sheet.ink[window]
     if ink.size:
         _, marks = cv2.connectedComponents(ink)
-        at_node = marks[cv2.dilate((sheet.owners[window] > 0).astype(np.uint8), square(7)) > 0]
+        at_node = marks[at_nodes[window] > 0]
         leaving = np.concatenate([marks[0], marks[-1], marks[:, 0], marks[:, -1], at_node])
         ink[~np.isin(marks, leaving)] = 0

@@ -23,6 +23,7 @@ SPACING = 5
 _LONGEST_HOP = 32
 _LONGEST_DASH = UNIT
 _MOST_POINTS = 20_000
+_MOST_AT_LABEL = 60
 _SHARPEST_TURN = np.radians(112)
 _DEAREST_HOP = 2.2
 _DEAREST_STEP = 3.0
@@ -90,7 +91,9 @@ def weave(sheet: Sheet, labels: list[Box]) -> Web | None:
 def _spread_points(sheet: Sheet) -> Points:
     """Points along the middle of the ink, `SPACING` apart, in rising y."""
     depth = cv2.GaussianBlur(sheet.ink * np.uint8(255), (0, 0), 1.6)
-    ys, xs = np.nonzero(sheet.ink[1:-1, 1:-1])
+    # What remains of an outline hugs its node.
+    apart = cv2.dilate((sheet.owners > 0).astype(np.uint8), disc(1)) == 0
+    ys, xs = np.nonzero((sheet.ink & apart)[1:-1, 1:-1])
     ys, xs = ys + 1, xs + 1
     here = depth[ys, xs]
     across = (here >= depth[ys, xs - 1]) & (here >= depth[ys, xs + 1])
@@ -124,7 +127,7 @@ def _across(points: Points, labels: list[Box]) -> list[Indexes]:
     def within(box: Box) -> NDArray[np.bool_]:
         return np.asarray(((points >= box[:2]) & (points <= box[2:])).all(1))
 
-    rims = [np.flatnonzero(within(grown(box, UNIT * 0.6)) & ~within(box)) for box in labels]
+    rims = [np.flatnonzero(within(grown(box, UNIT * 0.6)))[:_MOST_AT_LABEL] for box in labels]
     return [rim[np.transpose(np.triu_indices(len(rim), 1))] for rim in rims]
 
 
@@ -138,7 +141,7 @@ def _price(
     hidden = bare & (sample(sheet.written, along) > 0)
     gap = (bare & ~hidden).mean(1) * lengths
     dashes = on_dash.sum(1)
-    rate = np.array([0.12, 0.02, 0.004])[dashes]
+    rate = np.array([0.12, 0.02, 0.002])[dashes]
     prices = gap * rate + (np.maximum(gap - UNIT / 2, 0) / 10) ** 2
     prices += hidden.any(1) * 0.25 + hidden.mean(1) * lengths * 0.003 + (dashes == 1) * 0.15
     prices += (sample(sheet.framed, along).mean(1) > 0.8) * lengths * 0.02

@@ -6,16 +6,19 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from foveal.evidence import Box, Observation
-from foveal.geometry import clamp, grown, whole_pixels
+from foveal.geometry import clamp, whole_pixels
 from foveal.images.picture import Picture
 from foveal.readers.pixels.diagrams.shapes import Mask, Shape, paper_behind
-from foveal.readers.pixels.diagrams.sheet import Sheet
+from foveal.readers.pixels.diagrams.sheet import Sheet, square
 from foveal.readers.pixels.scene import Scene, box_of
 
 _STRAY_END = re.compile(r"^\W|\W$")
+_STROKES = set("()[]{}<>|/\\_-–—.,'’iIl1→← ")
+_LETTER_CONTRAST = 60
 
 
 @dataclass
@@ -33,40 +36,60 @@ class Proofreader:
         """`lines` marks the followed arrows on the sheet."""
         read = []
         for text in texts:
-            area = self._area(text)
+            area = self._within(box_of(text))
             crossed = lines[sheet.window(sheet.place(area))]
-            if text.confidence != "high" and crossed.any():
+            height, width = crossed.shape
+            is_beside = not crossed[height // 3 : -height // 3, width // 3 : -width // 3].any()
+            if text.confidence != "high" and crossed.any() and is_beside:
                 size = round(area.width), round(area.height)
-                text = self._again(text, cv2.resize(crossed, size) > 0, must_be_sure=True)
+                text = self._again(text, area, cv2.resize(crossed, size) > 0)
             read.append(text)
         return read
 
     def _without_outline(self, text: Observation, shape: Shape) -> Observation:
-        if text.confidence == "high" and not _STRAY_END.search(text.text.rstrip("?")):
-            return text
-        area = self._area(text)
+        """OCR may take the outline for a bracket, or leave a colon outside its box."""
+        box = box_of(text)
+        margin = round(box.height / 3)
+        area = self._within(Box(box.x1 - margin, box.y1, box.x2 + margin, box.y2))
+        left, top, right, bottom = whole_pixels(area)
         hull = cv2.convexHull(cv2.findNonZero(shape.mask)) + shape.corners[:2]
-        inside = np.zeros((round(area.height), round(area.width)), np.uint8)
-        cv2.fillConvexPoly(inside, (hull - area[:2]).astype(np.int32), (1,))
-        return text if inside.all() else self._again(text, inside == 0, must_be_sure=False)
+        inside = np.zeros((bottom - top, right - left), np.uint8)
+        cv2.fillConvexPoly(inside, (hull - (left, top)).astype(np.int32), (1,))
+        contrast = np.abs(self.scene.pixels[top:bottom, left:right] - shape.fill).max(2)
+        letters = (contrast > _LETTER_CONTRAST) & (cv2.erode(inside, square(3)) > 0)
+        inked = np.flatnonzero(letters[margin:-margin].any(0)) + left
+        if not len(inked):
+            return text
+        is_clipped = inked[0] <= box.x1 or inked[-1] >= box.x2
+        is_doubtful = text.confidence != "high" or _STRAY_END.search(text.text.rstrip("?"))
+        if not is_clipped and not is_doubtful:
+            return text
+        return self._again(text, area, inside == 0)
 
-    def _area(self, text: Observation) -> Box:
-        return Box(*whole_pixels(clamp(grown(box_of(text), 1), *self.scene.picture.image.size)))
+    def _within(self, box: Box) -> Box:
+        return Box(*whole_pixels(clamp(box, *self.scene.picture.image.size)))
 
-    def _again(self, text: Observation, wiped: np.ndarray, must_be_sure: bool) -> Observation:
+    def _again(self, text: Observation, area: Box, wiped: NDArray[np.bool_]) -> Observation:
         if self.readings_left <= 0 or self.scene.engine in ("none", "tesseract"):
             return text
         self.readings_left -= 1
-        left, top, right, bottom = whole_pixels(self._area(text))
+        left, top, right, bottom = whole_pixels(area)
         patch = self.scene.pixels[top:bottom, left:right].copy()
         patch[wiped] = paper_behind(self.scene, box_of(text))
         alone = Scene(Picture(Image.fromarray(patch)), [], self.scene.engine)
         wording, confidence = alone.read_line(Box(0, 0, right - left, bottom - top))
-        is_trimmed = wording in text.text and len(text.text) - len(wording) <= 2
-        if (
-            not wording
-            or confidence == "low"
-            or (must_be_sure and not (is_trimmed or confidence == "high"))
-        ):
-            return text
-        return text.model_copy(update={"text": wording, "confidence": confidence})
+        is_surer = confidence == "high" and text.confidence != "high"
+        if confidence != "low" and wording and _is_better(wording, text.text, is_surer):
+            return text.model_copy(update={"text": wording, "confidence": confidence})
+        return text
+
+
+def _is_better(new: str, old: str, is_surer: bool) -> bool:
+    """A second reading may drop strokes and find a clipped sign; more only if it is surer."""
+    if new in old:
+        return set(old.replace(new, "", 1)) <= _STROKES
+    if old in new:
+        return all(
+            one in ":#$@?!" or (is_surer and one.isalnum()) for one in new.replace(old, "", 1)
+        )
+    return is_surer

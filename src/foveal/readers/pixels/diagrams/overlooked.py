@@ -1,0 +1,84 @@
+"""Finds writing that OCR passed over: a lone letter in a node, a short word on a line."""
+
+import cv2
+import numpy as np
+
+from foveal.evidence import Box, Observation
+from foveal.geometry import clamp, covered, enclosing, grown, whole_pixels
+from foveal.readers.pixels.diagrams.shapes import Mask, evenness
+from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, square
+from foveal.readers.pixels.scene import Scene, box_of
+
+_MOST_PIXELS = 4e6
+_MOST_READ = 16
+_EDGE = 30
+
+
+def texts_in_shapes(scene: Scene, area: Box) -> list[Observation]:
+    """Reads the marks in the middle of even shapes that hold no known text."""
+    left, top, right, bottom = whole_pixels(clamp(area, *scene.picture.image.size))
+    step = int(((right - left) * (bottom - top) / _MOST_PIXELS) ** 0.5) + 1
+    grey = scene.grey[top:bottom, left:right]
+    if step > 1 and min(grey.shape) > step:
+        grey = np.asarray(
+            cv2.resize(grey, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
+        )
+    flat = (cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, square(2)) < _EDGE).astype(np.uint8)
+    outlines, links = cv2.findContours(flat, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    if links is None:
+        return []
+    holes: dict[int, list[int]] = {}
+    for hole in np.flatnonzero(links[0, :, 3] >= 0).tolist():
+        holes.setdefault(int(links[0, hole, 3]), []).append(hole)
+
+    def bounds(index: int) -> Box:
+        x, y, width, height = (side * step for side in cv2.boundingRect(outlines[index]))
+        return Box(left + x, top + y, left + x + width, top + y + height)
+
+    known = np.array([box_of(text).centre for text in scene.texts]).reshape(-1, 2)
+    marks = []
+    for outer, inner in holes.items():
+        scene.checkpoint()
+        shape = bounds(outer)
+        if shape.height < 16 or ((known > shape[:2]) & (known < shape[2:])).all(1).any():
+            continue
+        writing = enclosing([box for box in map(bounds, inner) if box.area > 20] or [shape])
+        is_centred = abs(writing.centre[0] - shape.centre[0]) < 0.1 * shape.width
+        if is_centred and 7 < writing.height < 0.75 * shape.height and _is_even(outlines[outer]):
+            marks.append(writing)
+    read = [_read(scene, grown(box, box.height / 4)) for box in marks[:_MOST_READ]]
+    return [text for text in read if text]
+
+
+def texts_on_lines(scene: Scene, sheet: Sheet, lines: Mask, most: int = 3) -> list[Observation]:
+    """Reads the clumps of ink that sit on a followed line, clear of its ends."""
+    explained = cv2.dilate(lines | sheet.framed, square(3)) | sheet.written
+    clumps = cv2.morphologyEx(sheet.ink & (1 - explained), cv2.MORPH_CLOSE, square(9))
+    boxes = []
+    for outline in cv2.findContours(clumps, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(outline)
+        box = Box(x, y, x + width, y + height)
+        is_wordlike = UNIT / 4 < height < UNIT and max(UNIT / 2, height) < width < 4 * UNIT
+        around = sheet.window(grown(box, UNIT / 4))
+        if is_wordlike and lines[around].any() and not sheet.owners[around].any():
+            boxes.append(sheet.restore(Box(box.x1 - 2, box.y1 - 5, box.x2 + 2, box.y2 + 5)))
+    read = [_read(scene, box) for box in boxes[:most]]
+    return [text for text in read if text and len(text.text) > 1 and text.text.isalpha()]
+
+
+def _is_even(outline: np.ndarray) -> bool:
+    x, y, width, height = cv2.boundingRect(outline)
+    mask = np.zeros((height, width), np.uint8)
+    cv2.drawContours(mask, [outline], -1, (1,), cv2.FILLED, offset=(-x, -y))
+    return min(evenness(mask)) > 0.88
+
+
+def _read(scene: Scene, box: Box) -> Observation | None:
+    if scene.engine in ("none", "tesseract"):
+        return None
+    corners = whole_pixels(clamp(box, *scene.picture.image.size))
+    text, confidence = scene.read_line(Box(*corners))
+    if confidence == "low" or not any(map(str.isalnum, text)):
+        return None
+    # No second reader found this text, so it is never called safe to copy.
+    return Observation(kind="text", text=text, confidence="medium", source="ocr", pixel_box=corners)
