@@ -2,13 +2,14 @@
 
 import io
 import json
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.bridges.program import write_pdf
+from tests.chromium import launched
 from tests.drawing import draw_text
+from tests.render.samples import piece, result, thing
 from tests.scripted import Service, fails, says
 from tests.serving.hostile import HOSTILE_LINES
 from tests.serving.running import MOCK, serving
@@ -27,12 +28,9 @@ GIVE_A_FILE = """([kind, bytes]) => {
 
 @pytest.fixture(scope="module")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    assert program, "This test needs Chromium on PATH."
     expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+    with launched() as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -67,7 +65,7 @@ def pick(page, data, name="shot.png"):
 def test_boxes_evidence_and_context_are_linked(visit, real_server, shot):
     page = visit(real_server)
     pick(page, shot)
-    expect(page.locator(".words")).to_have_text(LINES)
+    expect(page.locator(".of-text")).to_have_text(LINES)
     expect(page.locator("#picture")).to_be_visible()
     whole = real_server.upload(shot, form="all").json()
     assert page.locator("#context").text_content() == whole["context"]
@@ -83,7 +81,7 @@ def test_boxes_evidence_and_context_are_linked(visit, real_server, shot):
     box.click()
     expect(page.locator("li.lit .words")).to_have_text(LINES[1])
     expect(page.locator("#context .lit").last).to_contain_text(LINES[1])
-    page.locator(".fact").first.click()
+    page.locator(".fact:has(.of-text)").first.click()
     expect(page.locator(".box.lit")).to_have_attribute("data-id", "obs_1")
 
 
@@ -96,11 +94,11 @@ def test_dragging_looks_closer(visit, real_server, shot):
     page.mouse.down()
     page.mouse.move(area["x"] + area["width"] + 9, area["y"] + area["height"] + 9, steps=3)
     page.mouse.up()
-    expect(page.locator(".words")).to_have_text(LINES[1:])
+    expect(page.locator(".of-text")).to_have_text(LINES[1:])
     region = json.loads(page.locator("#json").text_content())["task"]["region"]
     assert region == pytest.approx([0, 500, 1000, 1000], abs=6)
     page.get_by_role("button", name="Whole image").click()
-    expect(page.locator(".words")).to_have_text(LINES)
+    expect(page.locator(".of-text")).to_have_text(LINES)
 
 
 @pytest.mark.parametrize("kind", ["drop", "paste"])
@@ -157,13 +155,65 @@ def test_markup_in_an_image_stays_text_on_every_page_of_it(visit, real_server, t
     pdf = write_pdf(tmp_path / "a.pdf", "\n".join(HOSTILE_LINES), "The end").read_bytes()
     page = visit(real_server)
     pick(page, pdf, name="<img src=x>.pdf")
-    expect(page.locator(".words")).to_have_text([*HOSTILE_LINES, "The end"])
+    expect(page.locator(".of-text")).to_have_text([*HOSTILE_LINES, "The end"])
     expect(page.locator("#file-name")).to_have_text("<img src=x>.pdf")
     assert page.locator("#workspace :is(script, img:not(#picture))").count() == 0
     assert page.title() == "Foveal"
-    page.locator(".fact").last.click()
+    page.locator(".fact:has(.of-text)").last.click()
     expect(page.locator("#sheet option:checked")).to_have_text("Page 2 of 2")
     expect(page.locator(".box")).to_have_count(1)
+
+
+def test_a_second_image_is_compared_with_the_first(visit, real_server, shot):
+    later = io.BytesIO()
+    draw_text("Deploy failed\n\n\nServer 47 is down", size=28).save(later, "PNG")
+    page = visit(real_server)
+    pick(page, shot)
+    with page.expect_file_chooser() as asked:
+        page.get_by_role("button", name="Compare with").click()
+    asked.value.set_files({"name": "later.png", "mimeType": "", "buffer": later.getvalue()})
+    expect(page.locator(".words").first).to_contain_text('to "Server 47 is down"')
+    expect(page.locator("#sheet option:checked")).to_have_text("After")
+    expect(page.locator(".box.change-text")).to_be_visible()
+    expect(page.locator("#keys .key")).to_have_text(["text changed"])
+    page.locator("#sheet").select_option(label="Before")
+    expect(page.locator(".box.change-text")).to_have_count(0)
+    pick(page, shot)
+    expect(page.get_by_label("Mode")).to_have_value("auto")
+
+
+def test_structure_is_shown_as_what_it_is_and_its_words_stay_text(visit, mock_server):
+    markup, place = "<img src=x>", {"source": "pixels", "pixel_box": (100, 100, 500, 300)}
+    plot = {"type": "bar", "origins": [["", ""], ["", "measured"]]}
+    seen = [
+        piece("Terms", pixel_box=(0, 0, 50, 20)),
+        thing(
+            "Stock", kind="table", rows=[["Both", ""], [markup, "4"]], spans=[(0, 0, 1, 2)], **place
+        ),
+        thing("Sales", kind="chart", rows=[["", "Tea"], ["May", "12"]], plot=plot, **place),
+        thing(
+            "Flow", kind="diagram", nodes=["A", markup, "C"], edges=[["A", markup, "yes"]], **place
+        ),
+        thing("#123456", kind="color", share=0.25, **place),
+        thing("Terms", kind="control", role="checkbox", checked=True, click=(300, 200), **place),
+    ]
+    reply = {"evidence": result(seen, matches=["obs_6"]).to_dict(), "context": "", "text": ""}
+    page = visit(mock_server)
+    page.route("**/v1/vision/analyze?*", lambda route: route.fulfill(json=reply))
+    pick(page, png())
+
+    expect(page.locator(".fact").first).to_contain_text("checkbox · checked · click 300, 200")
+    table, chart = page.get_by_role("table").all()
+    expect(table.locator("th, td")).to_have_text(["Both", markup, "4"])
+    expect(table.locator("th")).to_have_attribute("colspan", "2")
+    expect(chart.locator(".measured")).to_have_text("12")
+    expect(page.locator(".edge")).to_have_text([f"A → {markup} yes", "C"])
+    expect(page.locator(".swatch")).to_have_css("background-color", "rgb(18, 52, 86)")
+    assert page.locator("#workspace img:not(#picture)").count() == 0
+    expect(page.locator("#picture")).to_be_visible()
+    target, picture = (page.locator(name).bounding_box() for name in (".target", "#picture"))
+    assert target["x"] - picture["x"] == pytest.approx(picture["width"] / 4, abs=1)
+    assert target["y"] - picture["y"] == pytest.approx(picture["height"] / 4, abs=1)
 
 
 def test_settings_are_tested_saved_and_used(visit):

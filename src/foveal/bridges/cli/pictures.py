@@ -22,6 +22,7 @@ def check_destination(path: Path) -> None:
 
 def save(foveal: Foveal, result: Result, destination: Path, references: References) -> None:
     """One picture for each image or page: OUT.png, or OUT-1.png, OUT-2.png and so on."""
+    compared = any(seen.kind == "change" for seen in result.observations)
     for number, image in enumerate(result.images, 1):
         several = len(result.images) > 1
         path = destination.with_stem(f"{destination.stem}-{number}") if several else destination
@@ -29,7 +30,8 @@ def save(foveal: Foveal, result: Result, destination: Path, references: Referenc
         try:
             if _holds_an_input(path, result):
                 raise UsageError(f"{path} is an image being read. Give --annotate another name.")
-            annotate(foveal.picture(image, references), found).save(path)
+            picture = foveal.picture(image, references)
+            annotate(picture, found, result.matches, compared=compared).save(path)
         except OSError as error:
             raise AccessDeniedError(
                 f"Cannot save {path} ({error.strerror or error}). Give --annotate another place."

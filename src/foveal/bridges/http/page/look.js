@@ -10,6 +10,7 @@ const ZOOM_MARGIN = 6;
 
 const form = typed("ask", HTMLFormElement);
 const picker = typed("file", HTMLInputElement);
+const secondPicker = typed("second-file", HTMLInputElement);
 const regionField = typed("region", HTMLInputElement);
 const sheets = typed("sheet", HTMLSelectElement);
 const picture = typed("picture", HTMLImageElement);
@@ -56,6 +57,15 @@ function watchIntake() {
     take(picker.files);
     picker.value = "";
   });
+  byId("pick-second").addEventListener("click", () => secondPicker.click());
+  secondPicker.addEventListener("change", () => {
+    const [second] = secondPicker.files ?? [];
+    if (second) {
+      form.mode.value = "compare";
+      take([files[0], second]);
+    }
+    secondPicker.value = "";
+  });
   document.addEventListener("paste", (event) => {
     // Office programs copy a picture of the text along with the text.
     const isTyping =
@@ -74,10 +84,11 @@ function watchIntake() {
   });
 }
 
-/** @param {FileList | null | undefined} given */
+/** @param {FileList | File[] | null | undefined} given */
 function take(given) {
   if (!given?.length) return false;
   files = [...given];
+  if (files.length < 2 && form.mode.value === "compare") form.mode.value = "auto";
   analysis = shown = undefined;
   regionField.value = form.pages.value = "";
   clearPanels();
@@ -130,20 +141,24 @@ function report(status, problem = "", isBusy = false) {
 /** @param {Analysis} result */
 function present(result) {
   analysis = result;
-  const { images, task } = result.evidence;
+  const { images, task, observations, matches } = result.evidence;
+  const isAPair = images.length === 2 && observations.some((seen) => seen.change);
   fillPanels(result, choose, ({ box }) => {
     lookCloser(box?.map((edge, index) => edge + (index < 2 ? -ZOOM_MARGIN : ZOOM_MARGIN)) ?? []);
     regionField.focus({ preventScroll: true });
   });
   sheets.replaceChildren(
     ...images.map(({ id, page, pageCount }, index) => {
+      if (isAPair) return new Option(index ? "After" : "Before", id);
       return new Option(page ? `Page ${page} of ${pageCount}` : `Image ${index + 1}`, id);
     }),
   );
   sheets.hidden = images.length < 2 && !images[0].page;
   byId("pages-field").hidden = !images.some((image) => (image.pageCount ?? 1) > 1);
   byId("whole").hidden = !task.region;
-  showImage((images.find(isShown) ?? images[0]).id);
+  const best = observations.find((seen) => seen.id === matches[0]);
+  const changed = observations.findLast((seen) => seen.change);
+  showImage(best?.imageId ?? images.find(isShown)?.id ?? changed?.imageId ?? images[0].id);
 }
 
 /** @param {ImageInfo} image */
@@ -161,15 +176,10 @@ function choose(seen) {
 function showImage(id) {
   const image = analysis?.evidence.images.find((one) => one.id === id);
   if (!analysis || !image) return;
-  const { observations, task } = analysis.evidence;
   const isNew = !isShown(image);
   shown = image;
   sheets.value = id;
-  drawStage(
-    image,
-    observations.filter((seen) => seen.imageId === id),
-    task.region,
-  );
+  drawStage(image, analysis.evidence);
   if (isNew) loadPicture(image);
 }
 

@@ -2,6 +2,7 @@
 
 /** @import { Analysis, Observation } from "../../../../../adapters/typescript/src/schema.js" */
 import { byId, make, reveal } from "./dom.js";
+import { dataOf, describe, inOrder, MEANINGS, swatchesOf, tones } from "./facts.js";
 
 const tabs = [...byId("result-card").querySelectorAll("button")].filter(
   (button) => button.role === "tab",
@@ -9,7 +10,7 @@ const tabs = [...byId("result-card").querySelectorAll("button")].filter(
 const panelOf = (/** @type {Element} */ tab) => byId(tab.getAttribute("aria-controls") ?? "");
 
 export function clearPanels() {
-  for (const id of ["remarks", "observations", "context", "text", "json"]) {
+  for (const id of ["remarks", "observations", "keys", "context", "text", "json"]) {
     byId(id).replaceChildren();
   }
 }
@@ -29,22 +30,25 @@ export function fillPanels({ evidence, context, text }, onChoose, onZoom) {
     make("p", "hint", evidence.summary),
     ...evidence.uncertainties.map((doubt) => make("p", "notice doubt", doubt)),
   );
-  const rows = evidence.observations.map((seen) => {
-    const details = [seen.kind, seen.source, seen.confidence, seen.box?.join(", ")];
+  const toneOf = tones(evidence);
+  const rows = inOrder(evidence).map((seen) => {
     const fact = make(
       "button",
-      `fact ${seen.confidence}`,
-      make("span", "words", seen.text),
-      make("span", "hint", details.filter(Boolean).join(" · ")),
+      `fact ${toneOf(seen)}`,
+      make("span", `words of-${seen.kind}`, ...swatchesOf(seen), seen.text),
+      make("span", "hint", describe(seen, evidence.matches)),
     );
     for (const event of ["click", "focus"]) fact.addEventListener(event, () => onChoose(seen));
     const zoom = make("button", "zoom", "Zoom");
     zoom.addEventListener("click", () => onZoom(seen));
-    const row = make("li", "", fact, ...(seen.box ? [zoom] : []));
+    const row = make("li", "", fact, ...(seen.box ? [zoom] : []), ...dataOf(seen));
     row.dataset.id = seen.id;
     return row;
   });
   byId("observations").replaceChildren(...rows);
+  const used = new Set(evidence.observations.map(toneOf));
+  const keys = [...MEANINGS].filter(([tone]) => used.has(tone));
+  byId("keys").replaceChildren(...keys.map(([tone, said]) => make("span", `key ${tone}`, said)));
   byId("context").replaceChildren(...context.split(/(?<=\n)/).map((s) => make("span", "", s)));
   byId("text").textContent = text;
   byId("json").textContent = JSON.stringify(evidence, null, 2);

@@ -1,7 +1,8 @@
 /** The image, the boxes over it, and dragging. Every position is from 0 to 1000 of the image. */
 
-/** @import { ImageInfo, Observation } from "../../../../../adapters/typescript/src/schema.js" */
+/** @import { Evidence, ImageInfo } from "../../../../../adapters/typescript/src/schema.js" */
 import { byId, make, reveal } from "./dom.js";
+import { describe, tones } from "./facts.js";
 
 export const NORM = 1000;
 const WHOLE = [0, 0, NORM, NORM];
@@ -12,10 +13,10 @@ const [frame, canvas, marquee] = [byId("frame"), byId("canvas"), byId("marquee")
 
 /**
  * @param {ImageInfo} image
- * @param {Observation[]} observations
- * @param {number[] | null | undefined} region the part to fill the frame with
+ * @param {Evidence} evidence
  */
-export function drawStage(image, observations, region) {
+export function drawStage(image, evidence) {
+  const { region } = evidence.task;
   const [x1, y1, x2, y2] = region ?? WHOLE;
   const width = (image.width * (x2 - x1)) / NORM;
   const height = (image.height * (y2 - y1)) / NORM;
@@ -24,20 +25,30 @@ export function drawStage(image, observations, region) {
   const [across, down] = [NORM / (x2 - x1), NORM / (y2 - y1)];
   place(canvas, [-x1 * across, -y1 * down, (NORM - x1) * across, (NORM - y1) * down]);
 
-  const boxes = observations.flatMap(({ id, pixelBox, confidence, text }) => {
+  const toneOf = tones(evidence);
+  const sides = [image.width, image.height];
+  const inNorm = (/** @type {number[]} */ pixels) =>
+    pixels.map((edge, index) => (edge * NORM) / sides[index % 2]);
+  const own = evidence.observations.filter((s) => s.imageId === image.id && s.kind !== "color");
+  const boxes = own.flatMap((seen) => {
+    const { pixelBox } = seen;
     if (!pixelBox) return [];
-    const box = make("div", `box ${confidence}`);
-    box.dataset.id = id;
-    box.title = text;
-    const sides = [image.width, image.height];
-    place(
-      box,
-      pixelBox.map((edge, index) => (edge * NORM) / sides[index % 2]),
-    );
+    const box = make("div", `box ${toneOf(seen)}`);
+    box.dataset.id = seen.id;
+    box.title = `${seen.text}\n${describe(seen, evidence.matches)}`;
+    place(box, inNorm(pixelBox));
     return [{ box, area: (pixelBox[2] - pixelBox[0]) * (pixelBox[3] - pixelBox[1]) }];
   });
+  const targets = own.flatMap(({ id, click }) => {
+    if (!click || !evidence.matches.includes(id)) return [];
+    const target = make("span", "target match");
+    target.dataset.rank = `${evidence.matches.indexOf(id) + 1}`;
+    place(target, inNorm([...click, ...click]));
+    return [target];
+  });
   // Small boxes go on top, or one around them would take their clicks.
-  byId("boxes").replaceChildren(...boxes.sort((a, b) => b.area - a.area).map(({ box }) => box));
+  boxes.sort((a, b) => b.area - a.area);
+  byId("boxes").replaceChildren(...boxes.map(({ box }) => box), ...targets);
 }
 
 /** @param {string} id */

@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
-import numpy as np
-
 from foveal.evidence import Box
 from foveal.geometry import covered, enclosing, grown, intersection
 from foveal.readers.pixels.compare.finding import Finding
 from foveal.readers.pixels.compare.judging import added, moved, removed
-from foveal.readers.pixels.compare.masks import gap, level, window
+from foveal.readers.pixels.compare.masks import gap, level
 from foveal.readers.pixels.compare.motion import Slide
 from foveal.readers.pixels.compare.naming import quote, way
 from foveal.readers.pixels.compare.pair import Pair
+from foveal.readers.pixels.compare.rejoining import rejoin
 from foveal.readers.pixels.compare.side import Line, Side, core, joined
 from foveal.readers.pixels.compare.spots import unmatched
 from foveal.readers.pixels.compare.wording import reworded
@@ -21,6 +19,8 @@ from foveal.readers.pixels.compare.wording import reworded
 # In lines of text.
 _MARGIN = 4
 _ONE_ROW = 3
+
+_NOTHING = Box(0, 0, 0, 0)
 
 
 def explain(pair: Pair, slides: Sequence[Slide], found: list[Finding]) -> list[Finding]:
@@ -38,7 +38,7 @@ def explain(pair: Pair, slides: Sequence[Slide], found: list[Finding]) -> list[F
             scrolled.append(slide.behind)
         else:
             found = _pushed_or_moved(pair, slides, slide, (came, went), found)
-    return _rejoined(pair, found)
+    return rejoin(pair, slides, found)
 
 
 def beyond_the_edge(pair: Pair, slides: Sequence[Slide]) -> list[Finding]:
@@ -59,9 +59,9 @@ def _pushed_or_moved(
     aside = ""
     if _reaches_the_bottom(pair, slide):
         if slide.shift[1] > 0 and went.area:
-            aside, went = _in_view(", pushing {} out of view", pair.old, went), Box(0, 0, 0, 0)
+            aside, went = f", pushing {_words(pair.old, went)} out of view", _NOTHING
         elif slide.shift[1] < 0 and came.area:
-            aside, came = _in_view(", bringing {} into view", pair.new, came), Box(0, 0, 0, 0)
+            aside, came = f", bringing {_words(pair.new, came)} into view", _NOTHING
         found = [one for one in found if not (aside and _is_cut_off(pair, slide, one.box))]
     for side, box in ((pair.new, came), (pair.old, went)):
         if box.area:
@@ -116,9 +116,9 @@ def _lines_at(side: Side, box: Box) -> list[Line]:
     return [line for line in side.lines if covered(core(line.box), box) > 0.3]
 
 
-def _in_view(phrase: str, side: Side, box: Box) -> str:
+def _words(side: Side, box: Box) -> str:
     words = joined(_lines_at(side, box))
-    return phrase.format(quote(words) if words else "more")
+    return quote(words) if words else "more"
 
 
 def _reaches_the_bottom(pair: Pair, slide: Slide) -> bool:
@@ -150,7 +150,7 @@ def _scrolled(pair: Pair, slide: Slide, came: Box, went: Box) -> Finding:
     dx, dy = slide.shift
     sentence = f"the view scrolled {way((-dx, -dy), pair.new.scale)}"
     if came.area:
-        sentence += _in_view(", bringing {} into view", pair.new, came)
+        sentence += f", bringing {_words(pair.new, came)} into view"
     before, after = joined(_lines_at(pair.old, went)), joined(_lines_at(pair.new, came))
     return Finding("moved", slide.behind, f"{sentence}.", before or None, after or None)
 
@@ -188,24 +188,3 @@ def _is_in_line(pair: Pair, slide: Slide, box: Box) -> bool:
     if abs(dx) > abs(dy):
         return level(box, track)
     return box.y1 < max(slide.box.y1, slide.source.y1) and box.x1 < track.x2 and track.x1 < box.x2
-
-
-def _rejoined(pair: Pair, found: list[Finding]) -> list[Finding]:
-    """A shape that left one place and came to another, and has no twin, has moved."""
-    for gone in [one for one in found if one.change == "removed"]:
-        for come in [one for one in found if one.change == "added"]:
-            if _is_the_only_one(pair, gone.box, come.box):
-                shift = round(come.box.x1 - gone.box.x1), round(come.box.y1 - gone.box.y1)
-                found = [one for one in found if one not in (gone, come)]
-                found.append(moved(pair, come.box, shift))
-                break
-    return found
-
-
-def _is_the_only_one(pair: Pair, gone: Box, come: Box) -> bool:
-    old, new = pair.old.pixels[window(gone)], pair.new.pixels[window(come)]
-    if old.shape != new.shape or gone == come or pair.differ_boldly(old, new).any():
-        return False
-    fit = cv2.matchTemplate(pair.new.grey, pair.new.grey[window(come)], cv2.TM_CCOEFF_NORMED)
-    rows, columns = np.nonzero(fit > 0.95)
-    return bool(len(rows) and max(np.ptp(rows), np.ptp(columns)) < pair.unit)

@@ -54,7 +54,7 @@ def _judge_thing(pair: Pair, spot: Spot) -> list[Finding]:
     old, new = pair.edges(pair.old, spot.source) & near, pair.edges(pair.new, spot.box) & near
     # A line that only begins or ends in the spot is not a part of the thing.
     old_own, new_own = (_within(lines, spot.box) for lines in (spot.old_lines, spot.new_lines))
-    has_same_words = bool(new_own) and letters(joined(old_own)) == letters(joined(new_own))
+    has_same_words = "" != letters(joined(old_own)) == letters(joined(new_own))
     was_framed, is_framed = _is_a_frame(old, pair.unit), _is_a_frame(new, pair.unit)
     if was_framed != is_framed and not has_same_words and not _encloses_the_same(pair, spot):
         return [

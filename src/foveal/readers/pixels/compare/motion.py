@@ -113,17 +113,20 @@ def _settle(pair: Pair, box: Box, guess: Shift, reach: int) -> Slide | None:
     area = intersection(grown(shifted(box, guess, -1), reach), pair.old.frame)
     if not box.area or area.width < box.width or area.height < box.height:
         return None
-    wanted = pair.new.grey[window(box)]
+    wanted, edges = pair.new.grey[window(box)], pair.edges(pair.new, box)
+    ink = np.count_nonzero(edges)
     misfit = cv2.matchTemplate(pair.old.grey[window(area)], wanted, cv2.TM_SQDIFF)
-    x, y = cv2.minMaxLoc(misfit)[2]
+    # A twin that stayed where it was is not where this came from.
+    left = pair.changed[window(area)].view(np.uint8)
+    misfit[cv2.matchTemplate(left, edges.view(np.uint8), cv2.TM_CCORR) <= 0.02 * ink] = np.inf
+    y, x = map(int, np.unravel_index(misfit.argmin(), misfit.shape))
     slide = Slide(box, (round(box.x1 - area.x1 - x), round(box.y1 - area.y1 - y)))
-    if max(map(abs, slide.shift)) <= (2 if pair.rough else 0):
+    if np.isinf(misfit[y, x]) or max(map(abs, slide.shift)) <= (2 if pair.rough else 0):
         return None
-    ink = np.count_nonzero(pair.edges(pair.new, box))
     wrong = pair.differ_boldly(pair.old.pixels[window(slide.source)], pair.new.pixels[window(box)])
-    # A copy of something that stayed where it was has not moved.
-    has_left = np.count_nonzero(pair.changed_edges(pair.old, slide.source)) > 0.03 * ink
-    return slide if has_left and np.count_nonzero(wrong) <= 0.005 * ink else None
+    # Letters are placed across by fractions of a pixel, and so are drawn a little differently.
+    allowed = (0.03 if pair.noise or slide.shift[0] else 0.005) * ink
+    return slide if np.count_nonzero(wrong) <= allowed else None
 
 
 def _grow(pair: Pair, seed: Slide, earlier: Sequence[Slide]) -> Slide:

@@ -15,6 +15,7 @@ from foveal.readers.pixels.compare.side import Side
 # All are levels out of 255.
 _ROUNDING = 3
 _FAINT = 8
+_FAINT_WASH = 12
 _BOLD = 40
 _BOLD_WASH = 20
 
@@ -75,8 +76,11 @@ class Pair:
         if not self.noise:
             return strongest(cv2.absdiff(old, new)) > _ROUNDING
         old, new = _brightness_and_hue(old), _brightness_and_hue(new)
-        sharp = np.asarray(cv2.absdiff(old, new))[..., 0] > self.noise
-        return sharp | (_washed(old, new) > _FAINT + self.noise / 6)
+        # Beside a strong colour, bleeding hue is clipped, and so darkens white.
+        _, red, blue = cv2.split(_contrast(old, new))
+        brightness = cv2.extractChannel(cv2.absdiff(old, new), 0)
+        sharp = cv2.addWeighted(brightness, 1, cv2.max(red, blue), -2 * _BLEED, 0) > self.noise
+        return sharp | (_washed(old, new) > max(_FAINT + self.noise / 6, _FAINT_WASH))
 
     def differ_boldly(self, old: Pixels, new: Pixels) -> Mask:
         """Forgives a slip of one pixel and a faint tint, as of a striped table's rows."""
@@ -104,9 +108,13 @@ def _brightness_and_hue(pixels: Pixels) -> Pixels:
 def _washed(old: Pixels, new: Pixels) -> Pixels:
     """The difference over small areas, in which the errors of compression cancel."""
     difference = _beyond(cv2.blur(old, _WASH), cv2.blur(new, _WASH))
-    # Hue is stored at half the resolution, so it bleeds across edges that both pictures have.
-    contrasts = (cv2.morphologyEx(one, cv2.MORPH_GRADIENT, np.ones(_WASH)) for one in (old, new))
-    return strongest(cv2.addWeighted(difference, 1, cv2.min(*contrasts), -_BLEED, 0))
+    # Hue is stored at half the resolution, so it bleeds across edges.
+    return strongest(cv2.addWeighted(difference, 1, _contrast(old, new), -_BLEED, 0))
+
+
+def _contrast(old: Pixels, new: Pixels) -> cv2.typing.MatLike:
+    kernel = np.ones(_WASH, np.uint8)
+    return cv2.max(*(cv2.morphologyEx(one, cv2.MORPH_GRADIENT, kernel) for one in (old, new)))
 
 
 def _beyond(a: cv2.typing.MatLike, b: cv2.typing.MatLike) -> Pixels:

@@ -116,12 +116,9 @@ def _reworded(
         old, new = lines[first], lines[second]
         box = intersection(new.box, area)
         is_a_pair = first < len(old_lines) <= second and likeness(old.box, new.box) > 0.7
-        if (
-            is_a_pair
-            and box.area
-            and letters(old.text) != letters(new.text)
-            and not is_misreading(old, new)
-        ):
+        was, now = letters(old.text), letters(new.text)
+        is_reworded = len(was) == len(now) and was != now and not is_misreading(old, new)
+        if is_a_pair and box.area and is_reworded:
             before = pair.old.pixels[window(shifted(box, shift, -1))]
             mask[window(box)] = pair.differ(before, pair.new.pixels[window(box)])
     return mask
