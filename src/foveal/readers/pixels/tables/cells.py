@@ -97,6 +97,10 @@ def _is_same_heading(layout: Layout, cell: Cell, piece: Piece) -> bool:
 
 
 def _row_cells(layout: Layout, row: range, number: int) -> list[Cell]:
+    if len(row) == 1 and layout.is_banner(row.start):
+        return [
+            Cell(range(number, number + 1), range(len(layout.columns)), layout.lines[row.start][:])
+        ]
     placed = [pair for line in row for pair in _spread(layout, line, 0)]
     order = {piece: position for position, (piece, _) in enumerate(placed)}
     cells: list[Cell] = []

@@ -10,7 +10,9 @@ import numpy as np
 from foveal.readers.pixels.tables.pieces import Line, Piece, em_of, extent_of, flat, middle_of
 from foveal.readers.pixels.tables.rules import Rule, Rules
 
+# In ems.
 _NARROWEST_GUTTER = 0.2
+_WIDEST_SPACE = 1.5
 _LEAST_WALLED = 0.3
 _SAME_WALL = 0.5
 
@@ -123,6 +125,9 @@ def _clearest(lines: Sequence[Line], em: float, least: float) -> Gutter | None:
 
     blocked, parted, widths = count(spans), count(np.array(gaps)), np.diff(edges)
     fit = (parted >= least) & (parted > blocked) & (widths > _NARROWEST_GUTTER * em)
+    # In justified text, too, a line here and there has a wide space.
+    usual_gap = np.median([right - left for left, right in gaps])
+    fit &= (parted > 1) | (usual_gap > _WIDEST_SPACE * em)
     if not fit.any():
         return None
     best = np.lexsort((-widths, -parted, blocked, ~fit))[0]

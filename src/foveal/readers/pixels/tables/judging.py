@@ -15,6 +15,8 @@ _CODE = re.compile(r"^(?:#|//|--|=|:=|=>|->)(?: |$)|[;{}]$|\w\(.*\)[,:]?$| = |^[
 _SHORTCUT = re.compile(r"(?:ctrl|alt|shift|cmd)\s*\+|[⌘⇧⌥]|^F\d+$", re.I)
 _DIGITS = re.compile(r"\d")
 _MOST = 0.6
+# In ems. Lines further apart are the labels of tiles or of small charts.
+_AIRIEST = 5
 _PROSE_WIDTH = 9
 _TIDY, _TIDY_IN_A_GRID = 0.8, 0.6
 
@@ -41,6 +43,8 @@ def is_surely_table(layout: Layout, cells: Sequence[Cell], has_caption: bool) ->
     headed = _has_header(cells, len(dense))
     if has_caption:
         return True
+    if layout.area.height > _AIRIEST * layout.em * len(layout.lines):
+        return False
     is_grid = _is_grid(layout)
     if not _is_tidy(layout, _TIDY_IN_A_GRID if is_grid else _TIDY):
         return False
@@ -56,7 +60,9 @@ def is_surely_table(layout: Layout, cells: Sequence[Cell], has_caption: bool) ->
     if len(told) < 3:
         if len(told) < 2 or height < 4 or not _holds_figures(told[1]):
             return False
-        return (headed and across > 0) or (across > 2 and not _holds_figures(told[0]))
+        return (headed and (across > 0 or height > 4)) or (
+            across > 2 and not _holds_figures(told[0])
+        )
     if len(dense) < len(layout.columns) / 2:
         return False
     if layout.pieces[0].monospaced and not across:
@@ -103,13 +109,21 @@ def _is_prose(layout: Layout) -> bool:
 
 def _is_something_else(layout: Layout, columns: list[list[str]]) -> bool:
     texts = [text for column in columns for text in column]
+    is_jumble = sum(len(text) == 1 and not text.isdigit() for text in texts) > 2 and len(texts) < 10
     labels = sum(text.endswith((":", "：")) for text in texts)
     is_code = any(piece.monospaced for piece in layout.pieces) and (
         sum(bool(_CODE.search(text)) for text in texts) > 0.15 * len(texts)
     )
     is_listing = len(columns) == 2 and _counts_up(columns[0])
     is_menu = len(columns) == 2 and _mostly(_SHORTCUT.search, columns[1])
-    return labels > 0.15 * len(texts) or is_code or is_listing or is_menu or _is_form(layout)
+    return (
+        labels > 0.15 * len(texts)
+        or is_jumble
+        or is_code
+        or is_listing
+        or is_menu
+        or _is_form(layout)
+    )
 
 
 def _is_form(layout: Layout) -> bool:

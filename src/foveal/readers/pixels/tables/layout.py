@@ -8,7 +8,15 @@ from statistics import median
 
 from foveal.evidence import Box
 from foveal.readers.pixels.tables.columns import Columns
-from foveal.readers.pixels.tables.pieces import Line, Piece, em_of, extent_of, flat, middle_of
+from foveal.readers.pixels.tables.pieces import (
+    Line,
+    Piece,
+    are_aligned,
+    em_of,
+    extent_of,
+    flat,
+    middle_of,
+)
 from foveal.readers.pixels.tables.rules import Rule, Rules
 
 
@@ -77,6 +85,15 @@ class Layout:
         sides = self.columns.gutters[max(under[0] - 1, 0) : under[0] + 1]
         reach = rule.start - self.em / 2, rule.end + self.em / 2
         return not all(side.walls and reach[0] < side.x < reach[1] for side in sides)
+
+    def is_banner(self, number: int) -> bool:
+        """Whether a line is a heading that is centred over the whole table."""
+        piece, *others = self.lines[number]
+        if others or abs(piece.x - self.area.centre[0]) > self.em:
+            return False
+        stack = self.stacks[self.places[piece][0]]
+        aligned = sum(are_aligned(piece, other, 0.2) for other in stack)
+        return len(self.places[piece]) > 1 or aligned <= max(len(stack) / 3, 1)
 
     @cached_property
     def ruled(self) -> list[set[int]]:

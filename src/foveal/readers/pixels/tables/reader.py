@@ -71,7 +71,8 @@ def _read_into(reading: Reading, levelled: Levelled, asked: bool) -> None:
     # Beside a real table, a few words that happen to line up are not wanted.
     least = max((len(layout.pieces) for layout, _, sure in found if sure), default=0) / 2
     for layout, caption, sure in sorted(found, key=lambda table: table[0].area[1::-1]):
-        if not sure and len(layout.pieces) < least:
+        is_slight = len(layout.lines) < 3 and 2 * len(layout.pieces) < len(pieces)
+        if not sure and (is_slight or len(layout.pieces) < least):
             continue
         unread = rereader.unread
         layout = _laid_out(split_cells(scene, layout.lines, rules), rules)

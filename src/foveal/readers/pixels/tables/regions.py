@@ -107,8 +107,14 @@ def _border(run: list[Line], rules: Rules) -> Gutter | None:
 def _are_in_step(one: list[Piece], other: list[Piece], em: float) -> bool:
     """Whether the side with fewer lines has them level with the other's lines or wrapped cells."""
     few, many = sorted(([line[0].y for line in to_lines(side)] for side in (one, other)), key=len)
-    levels = sorted(many + [(a + b) / 2 for a, b in pairwise(many) if b - a < 1.5 * em])
-    return sum(_is_near(levels, y, _IN_STEP * em) for y in few) >= 0.6 * len(few)
+    levels = _with_middles(many, em)
+    level = sum(_is_near(levels, y, _IN_STEP * em) for y in few)
+    centred = sum(_is_near(levels, y, _IN_STEP * em / 2) for y in _with_middles(few, em))
+    return level >= 0.6 * len(few) or centred >= len(few)
+
+
+def _with_middles(levels: list[float], em: float) -> list[float]:
+    return sorted(levels + [(a + b) / 2 for a, b in pairwise(levels) if b - a < 1.5 * em])
 
 
 def _is_prose(column: list[Piece], rest: list[Piece], em: float) -> bool:
@@ -124,7 +130,10 @@ def _is_prose(column: list[Piece], rest: list[Piece], em: float) -> bool:
     worded = median(
         max(p.text.count(" "), len(p.text) * (not p.text.isascii()) / 3) for p in column
     )
-    return width > _PROSE_WIDTH * em and worded >= 4 and flowing > 0.45 * len(beside)
+    if width < _PROSE_WIDTH * em or worded < 4 or flowing <= 0.45 * len(beside):
+        return False
+    steps = sorted(piece.y - above.y for above, piece in pairwise(column))
+    return steps[len(steps) * 2 // 3] < 1.2 * steps[len(steps) // 4]
 
 
 def _is_near(levels: list[float], y: float, reach: float) -> bool:

@@ -37,12 +37,10 @@ class _RowFinder:
         self._steps = [0, *((b - a) / layout.em for a, b in pairwise(layout.middles))]
         full = max(len(cells) for cells in self._cells[start:])
         self._is_full = [len(cells) > max(0.6 * full, 1) for cells in self._cells]
-        before_full = [
-            self._steps[n]
-            for n in range(start + 1, len(self._cells))
-            if self._is_full[n] and self._steps[n] > _OVERLAPPING
-        ]
-        self._row_step = median(before_full) if before_full else _LOOSEST_WRAP
+        full_lines = [n for n in range(start, len(self._cells)) if self._is_full[n]]
+        # Somewhere between two full lines a row ends, most likely at the widest step.
+        widest = [max(self._steps[a + 1 : b + 1]) for a, b in pairwise(full_lines)]
+        self._row_step = median(widest) if widest else _LOOSEST_WRAP
 
     def holds_several_rows(self, band: range) -> bool:
         with_several = [n for n in band[1:] if len(self._cells[n]) > 1]
@@ -62,9 +60,11 @@ class _RowFinder:
         step, cells = self._steps[number], self._cells[number]
         if step < _OVERLAPPING:
             return len(cells) == 1 or not self._stacks_figures(row, number)
+        if self._layout.is_banner(number) or self._layout.is_banner(number - 1):
+            return False
         if step > _LOOSEST_WRAP or self._stacks_figures(row, number):
             return False
-        if self._is_outdented(row, number):
+        if self._is_outdented(row, number) or self._cuts_across(row, number):
             return False
         filled = {column for line in row for column in self._cells[line]}
         is_tight = step < _TIGHTER * self._row_step
@@ -79,7 +79,15 @@ class _RowFinder:
             return False
         # The first column is left empty beside a wrapped cell, but also under a group's label.
         return self._wrapping(number, row.start) >= len(shared) / 2 and (
-            self._is_full[number] or shared == cells.keys()
+            0 in shared if self._is_full[number] else shared == cells.keys()
+        )
+
+    def _cuts_across(self, row: range, number: int) -> bool:
+        """A heading over several columns is not the rest of a row with cells in each."""
+        places = self._layout.places
+        return any(
+            sum(self._above(column, row) is not None for column in places[piece]) > 1
+            for piece in self._cells[number].values()
         )
 
     def _is_outdented(self, row: range, number: int) -> bool:
@@ -118,7 +126,10 @@ class _RowFinder:
             )
             is_remark = piece.text[0] in "([" and above.text[0] not in "(["
             is_long = above.text.count(" ") > 2 and not self._is_full[number] and column > 0
-            worded = " " in above.text or above.text[0].isupper() or len(above.text.encode()) > 24
+            cell = " ".join(
+                self._cells[n][column].text for n in range(top, number) if column in self._cells[n]
+            )
+            worded = " " in cell or cell[0].isupper() or len(cell.encode()) > 24
             count += is_remark or (
                 self._is_cut_off(above, piece)
                 and bool((runs_on and worded) or is_long or _UNFINISHED.search(above.text))

@@ -17,7 +17,8 @@ from foveal.readers.pixels.tables.rules import Rules
 from foveal.readers.pixels.words import split_words
 
 # In ems.
-_ALWAYS_A_GUTTER, _WIDER_THAN_A_SPACE = 0.95, 0.45
+_LIKELY_A_GUTTER, _WIDER_THAN_A_SPACE = 0.75, 0.45
+_TYPEWRITER_PITCH, _ALWAYS_A_GUTTER = 0.57, 1.05
 _LEAST_PARTED = 0.75
 
 Gap = tuple[float, float]
@@ -71,9 +72,14 @@ def _each(lines: list[Line], split: Callable[[Piece], list[Piece]]) -> list[Line
 
 
 def _wide_gaps(scene: Scene, piece: Piece) -> list[Gap]:
-    if piece.from_pdf or piece.monospaced or piece.box.width < 3 * piece.box.height:
+    if piece.monospaced or piece.box.width < 3 * piece.box.height:
         return []
-    return _gaps(scene, piece, _ALWAYS_A_GUTTER * piece.box.height + 1)
+    em = piece.box.height
+    is_typewritten = piece.box.width / len(piece.text) > _TYPEWRITER_PITCH * em
+    gaps = _gaps(scene, piece, _LIKELY_A_GUTTER * em + 1)
+    if is_typewritten and len(gaps) >= max(piece.text.count(" ") / 2, 1):
+        return [(left, right) for left, right in gaps if right - left > _ALWAYS_A_GUTTER * em]
+    return gaps
 
 
 def _gaps_at_gutters(scene: Scene, piece: Piece, columns: Columns) -> list[Gap]:
@@ -149,8 +155,17 @@ def _between(piece: Piece, gaps: list[Gap]) -> list[Box]:
 def _words(scene: Scene, piece: Piece) -> list[Piece]:
     if piece.monospaced:
         return [piece.part(*word.span()) for word in re.finditer(r"\S+", piece.text)]
-    box = Box(*(max(side, 0) for side in piece.box))
-    return [replace(piece, text=t, box=b) for t, b in split_words(scene.grey, piece.text, box)]
+    words = piece.text.split()
+    widest = sorted(_gaps(scene, piece), key=lambda gap: gap[0] - gap[1])[: len(words) - 1]
+    boxes = _between(piece, sorted(widest))
+    letter = sum(box.width for box in boxes) / sum(map(len, words))
+    pairs = list(zip(words, boxes, strict=False))
+    # Where OCR dropped or added a space, the widest gaps give words of the wrong length.
+    if len(pairs) < len(words) or any(
+        abs(b.width / letter - len(w)) > 0.8 + 0.3 * len(w) for w, b in pairs
+    ):
+        pairs = list(split_words(scene.grey, piece.text, Box(*(max(n, 0) for n in piece.box))))
+    return [replace(piece, text=word, box=box) for word, box in pairs]
 
 
 def _at_shared_spaces(lines: list[Line]) -> list[Line]:
