@@ -54,8 +54,8 @@ class Contents:
 
 
 def find_contents(screen: Screen) -> Contents:
-    frames = find_frames(screen)
+    frames = Layer(find_frames(screen))
     glyphs = find_glyphs(screen, frames)
     marks = find_marks(screen, frames, glyphs)
     shapes = Layer([*marks, *find_icons(screen, glyphs, marks)])
-    return Contents(screen, Layer(frames), glyphs, shapes, find_phrases(screen, glyphs, shapes))
+    return Contents(screen, frames, glyphs, shapes, find_phrases(screen, glyphs, shapes, frames))

@@ -48,7 +48,9 @@ def _judge(contents: Contents, frame: Frame, inner: Sequence[Control]) -> Contro
         shape for shape in contents.shapes.within(room) if shape.box.height < 0.9 * box.height
     ]
     phrases = contents.phrases.within(room)
-    if any(shape.role != "icon" for shape in shapes):
+    if any(shape.role != "icon" and not _is_emblem(shape, box) for shape in shapes):
+        return None
+    if any(shape.role == "toggle" for shape in contents.shapes.within(box)):
         return None
     if box.height > _TALLEST_LINE * em:
         return _text_area(contents, frame, phrases, shapes)
@@ -68,6 +70,11 @@ def _judge(contents: Contents, frame: Frame, inner: Sequence[Control]) -> Contro
         if (is_snug and _is_centred(held, box, em)) or _is_centred(label.box, box, em):
             return _button(contents, frame, label)
     return _input(contents, frame, label)
+
+
+def _is_emblem(shape: Control, box: Box) -> bool:
+    """A ring or a square before a short button's words is its icon, and no radio."""
+    return box.width < 5 * box.height and shape.box.height < 0.45 * box.height and not shape.checked
 
 
 def _joined(phrases: Sequence[Phrase], em: float) -> Phrase:
@@ -115,15 +122,10 @@ def _button(contents: Contents, frame: Frame, label: Phrase) -> Control | None:
     if len(label.text) > _LONGEST_LABEL or label.box.height > 0.85 * box.height:
         return None
     if box.height < _TALLEST_BADGE * screen.em:
-        # Only a system's own button is as low as a badge, and that is pale, square and outlined.
+        # Only a system's own button is as low as a badge, and that is square and colourless.
         ground = ground_of(screen, box)
-        border = int(screen.patch(Box(box.centre[0], box.y1 - 1, box.centre[0], box.y1 + 2)).min())
-        if (
-            frame.radius > 0.3 * box.height
-            or not is_grey(ground)
-            or border > ground[1] - 25
-            or ground[1] < 170
-        ):
+        is_plain = max(ground) - min(ground) <= (12 if min(ground) > 200 else 3)
+        if frame.radius > 0.25 * box.height or not is_plain or label.monospaced:
             return None
     return Control(box, "button", label.text, label=label, plain=frame.free)
 

@@ -11,6 +11,7 @@ from foveal.readers.pixels.controls.screen import Screen
 
 # In em.
 LARGEST = 3.4
+_LARGEST_DRAWING = 2.3  # A larger ring or square is a button, and the icon is inside it.
 _BRIDGE = 0.24
 _THICKEST_RULE = 0.45
 
@@ -21,7 +22,8 @@ def find_glyphs(screen: Screen, frames: Iterable[Frame]) -> Layer[Glyph]:
     sheet = np.zeros_like(screen.grey)
     for frame in frames:
         x1, y1, x2, y2 = map(int, frame.box)
-        if x2 - x1 > max(2.2 * em, 1.15 * (y2 - y1)) and y2 - y1 > 1.05 * em:
+        is_wide = x2 - x1 > max(2.2 * em, 1.15 * (y2 - y1)) and y2 - y1 > 1.05 * em
+        if is_wide or y2 - y1 > _LARGEST_DRAWING * em:
             cv2.rectangle(sheet, (x1, y1), (x2, y2), 1, 2)
     x, y, width, height = bounds.T
     is_border = (sheet[y, x] | sheet[y + height - 1, x + width - 1]) > 0

@@ -42,7 +42,20 @@ def find_icons(screen: Screen, glyphs: Layer[Glyph], marks: Sequence[Control]) -
                 name = _name(screen, box)
                 if name or _is_drawing(box, em):
                     icons.append(Control(box, "icon", name, plain=bool(name)))
-    return icons
+    return _with_menus(icons, em)
+
+
+def _with_menus(icons: list[Control], em: float) -> list[Control]:
+    """The bars of a menu icon may lie too far apart to be one glyph."""
+    dashes = Layer(icon for icon in icons if icon.text == "minus")
+    joined: set[Control] = set()
+    menus = []
+    for dash in dashes:
+        stack = dashes.within(dash.box._replace(y2=dash.box.y2 + 1.5 * em))
+        if len(stack) == 3 and joined.isdisjoint(stack):
+            joined.update(stack)
+            menus.append(Control(enclosing(bar.box for bar in stack), "icon", "menu"))
+    return [icon for icon in icons if icon not in joined] + menus
 
 
 def squared(icon: Control, em: float) -> Box:

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 import cv2
+import numpy as np
+from numpy.typing import NDArray
 
 from foveal.evidence import Box
-from foveal.geometry import enclosing, grown
+from foveal.geometry import grown
 from foveal.readers.pixels.controls.contents import Contents
 from foveal.readers.pixels.controls.parts import Control, Layer, Phrase, rows_of
+from foveal.readers.pixels.controls.phrases import share_out
 from foveal.readers.pixels.controls.screen import Screen, contrast, middle
-from foveal.readers.pixels.words import split_words
 
 _BLUE = 0.38  # Blue less red in the ink, as a share of its contrast.
+_SHORTEST_BLUE = 20  # Blue less red over all columns, per em: about one short word.
 _LONGEST_ENTRY = 28  # Characters.
 _FEWEST_ENTRIES = 3
 # In em.
@@ -26,10 +29,10 @@ def find_links(screen: Screen, phrases: Sequence[Phrase]) -> list[Control]:
         if phrase.monospaced or len(phrase.text) < 2 or phrase.box.height > _TALLEST * screen.em:
             continue
         screen.scene.checkpoint()
-        if _blueness(screen, phrase.box) > 0.05:
-            found += _blue_runs(screen, phrase)
+        if runs := _blue_runs(screen, phrase):
+            found += runs
         elif _is_underlined(screen, phrase.box):
-            found.append(_link(phrase, plain=False))
+            found.append(_link(phrase))
     return found
 
 
@@ -61,11 +64,11 @@ def find_menus(
                 field.role, field.text, field.value = "link", field.label.text, None
                 field.checked, field.plain = True, False
                 entries += [p for p in column if p not in entries]
-    return [_link(entry, plain=False) for entry in entries]
+    return [_link(entry) for entry in entries]
 
 
-def _link(phrase: Phrase, plain: bool) -> Control:
-    return Control(grown(phrase.box, 2), "link", phrase.text, label=phrase, plain=plain)
+def _link(phrase: Phrase) -> Control:
+    return Control(grown(phrase.box, 2), "link", phrase.text, label=phrase, plain=False)
 
 
 def _is_entry(phrase: Phrase) -> bool:
@@ -87,28 +90,30 @@ def _column_at(phrases: Layer[Phrase], box: Box, em: float) -> list[Phrase]:
     return [p for p in near if abs(p.box.x1 - box.x1) <= 2 and p.box != box and _is_entry(p)]
 
 
-def _blueness(screen: Screen, box: Box) -> float:
-    """The mean colour of a patch leaves its ground's in the direction of its ink's."""
-    ground = cv2.mean(screen.colours(Box(box.x1, box.y1 - 3, box.x2, box.y1 - 2)))
-    mean = cv2.mean(screen.colours(box))
-    red, green, blue = (mean[channel] - ground[channel] for channel in range(3))
-    if max(ground[:3]) - min(ground[:3]) > 40 or blue - green < 0.1 * (blue - red):
-        return 0
-    return (blue - red) / max(abs(red), abs(green), abs(blue), 8)
+def _tints(screen: Screen, box: Box) -> NDArray[np.float32]:
+    """For each column of the box, how far its mean colour is from the ground's."""
+    ground = cv2.mean(screen.colours(Box(box.x1, box.y1 - 3, box.x2, box.y1 - 2)))[:3]
+    columns = cv2.reduce(screen.colours(box), 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F)[0]
+    is_on_colour = max(ground) - min(ground) > 40
+    return np.asarray((columns - np.float32(ground)) * (not is_on_colour), np.float32)
 
 
 def _blue_runs(screen: Screen, phrase: Phrase) -> list[Control]:
-    words = split_words(screen.grey, phrase.text, grown(phrase.box, 2))
-    boxes = {word: word.box._replace(y1=phrase.box.y1, y2=phrase.box.y2) for word in words}
-    found = []
-    for is_blue, group in groupby(words, lambda word: _blueness(screen, boxes[word]) > _BLUE):
-        if is_blue:
-            run = list(group)
-            text = " ".join(word.text for word in run)
-            if len(run) < len(words):
-                text = text.rstrip(".,;")
-            box = enclosing(boxes[word] for word in run)
-            found.append(_link(Phrase(box, text, phrase.sure), _is_underlined(screen, box)))
+    tints = _tints(screen, phrase.box)
+    if (tints[:, 2] - tints[:, 0]).sum() < _SHORTEST_BLUE * screen.em * screen.step:
+        return []
+    # Blurring cancels the coloured fringes of subpixel type, and bridges the spaces.
+    red, green, blue = cv2.blur(tints, (1, round(0.7 * screen.em * screen.step))).T
+    strength = np.maximum(np.maximum(np.abs(red), np.abs(blue)), 3)
+    is_blue = (blue - red > _BLUE * strength) & (blue - green > 0.1 * (blue - red))
+    runs = [(bool(key), len(list(run)) / screen.step) for key, run in groupby(is_blue)]
+    texts = share_out(phrase.text, [width for _, width in runs])
+    found, x = [], phrase.box.x1
+    for (is_link, width), text in zip(runs, texts, strict=True):
+        if is_link and len(text) > 1 and width > screen.em:
+            box = phrase.box._replace(x1=x, x2=x + width)
+            found.append(_link(Phrase(box, text, phrase.sure and len(runs) == 1)))
+        x += width
     return found
 
 

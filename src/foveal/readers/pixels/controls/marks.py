@@ -8,7 +8,7 @@ import numpy as np
 from foveal.evidence import Box
 from foveal.geometry import covered, enclosing, grown
 from foveal.readers.pixels.controls.parts import Control, Frame, Glyph, Layer
-from foveal.readers.pixels.controls.screen import Mask, Screen, contrast, middle
+from foveal.readers.pixels.controls.screen import Mask, Pixels, Screen, contrast, middle
 from foveal.readers.pixels.controls.symbols import trimmed
 
 _LARGEST = 2.1  # em
@@ -24,15 +24,14 @@ def find_marks(screen: Screen, frames: Iterable[Frame], glyphs: Layer[Glyph]) ->
     for frame in frames:
         screen.scene.checkpoint()
         box, mark = frame.box, None
-        if (
-            abs(box.width - box.height) <= max(1, 0.09 * box.height)
-            and box.height < _LARGEST * screen.em
-        ):
-            if _stands_alone(box, glyphs, screen.em):
+        if _is_square(box) and box.height < _LARGEST * screen.em:
+            if _stands_alone(screen, box, glyphs):
                 is_round = frame.radius > _ROUND * box.height
                 mark = _radio(screen, box) if is_round else _checkbox(screen, box)
         elif 1.45 < box.width / box.height < 2.7 and box.height < _TALLEST_SWITCH * screen.em:
             mark = _switch(screen, box) if frame.radius > 0.33 * box.height else None
+        if frame.radius > _ROUND * box.height and 0.8 < box.width / box.height < 1.2:
+            mark = _slim_switch(screen, box) or mark
         if mark:
             found.append(mark)
     layer = Layer(found)
@@ -45,16 +44,23 @@ def find_marks(screen: Screen, frames: Iterable[Frame], glyphs: Layer[Glyph]) ->
     return [mark for mark in found if mark not in inner]
 
 
-def _stands_alone(box: Box, glyphs: Layer[Glyph], em: float) -> bool:
+def _is_square(box: Box) -> bool:
+    return abs(box.width - box.height) <= max(1, 0.09 * box.height)
+
+
+def _stands_alone(screen: Screen, box: Box, glyphs: Layer[Glyph]) -> bool:
     """The letter O and the lens of a magnifier are round too, but are part of something."""
+    em = screen.em
     near = glyphs.within(Box(box.x1 - 6 * em, box.y1 - em, box.x2 + 6 * em, box.y2 + em))
-    return not any(
-        glyph.box.x1 < box.x2
-        and glyph.box.x2 > box.x1
-        and covered(box, glyph.box) > 0.3
-        and enclosing([box, glyph.box]).area > 1.45 * grown(box, 0.5).area
-        for glyph in near
-    )
+    level = [glyph.box for glyph in near if glyph.box.x1 < box.x2 and glyph.box.x2 > box.x1]
+    whole = enclosing([box, *(ink for ink in level if covered(box, ink) > 0.3)])
+    if whole.area > 1.45 * grown(box, 0.5).area or not (screen.lossy or _is_square(whole)):
+        return False
+    strength = contrast(screen.patch(whole), _ground(screen, whole))
+    side = max(round(0.16 * whole.height), 2)
+    ends = slice(side), slice(-side, None)
+    corners = [strength[rows, columns].mean() for rows in ends for columns in ends]
+    return bool(max(corners) - min(corners) < 0.24 * strength.max() + 6)
 
 
 def _ground(screen: Screen, box: Box) -> int:
@@ -70,19 +76,23 @@ def _radio(screen: Screen, box: Box) -> Control | None:
         return Control(box, "radio", checked=False) if abs(core - ground) < 45 else None
     span = float(np.ptp(disc[_RADII < 0.9]))
     turned = max(np.abs(disc - other)[inside].mean() for other in (disc.T, disc[::-1, ::-1]))
-    if turned < 0.2 * span and disc[_RADII < 0.25].std() < 0.13 * span and _is_even(disc, span):
+    if turned < 0.22 * span and disc[_RADII < 0.25].std() < 0.13 * span and _is_even(disc, span):
         return Control(box, "radio", checked=True)
     return Control(box, "checkbox", checked=True, plain=False) if _is_ticked(screen, box) else None
 
 
 def _has_gap(disc: cv2.typing.MatLike, core: float) -> bool:
     """Whether a wide dot is parted from its ring: brightness leaves the core's and comes back."""
-    rings = [disc[np.abs(_RADII - r) < 0.06].mean() - core for r in (0.6, 0.7, 0.8, 0.9)]
-    return bool(max(map(abs, rings[:3])) > 2 * _VISIBLE + abs(rings[3]))
+    rings = [
+        abs(disc[np.abs(_RADII - r) < 0.05].mean() - core) for r in (0.6, 0.7, 0.8, 0.88, 0.95)
+    ]
+    return any(
+        ring > 2 * _VISIBLE and min(rings[n + 1 :]) < ring - 10 for n, ring in enumerate(rings[:3])
+    )
 
 
 def _is_even(disc: cv2.typing.MatLike, span: float) -> bool:
-    return all(disc[np.abs(_RADII - r) < 0.06].std() < 0.24 * span for r in (0.35, 0.5, 0.65))
+    return all(disc[np.abs(_RADII - r) < 0.06].std() < 0.24 * span for r in (0.3, 0.45))
 
 
 def _checkbox(screen: Screen, box: Box) -> Control | None:
@@ -130,12 +140,34 @@ def _switch(screen: Screen, box: Box) -> Control | None:
     cores = [end[_RADII < 0.42] for end in ends]
     levels = [float(np.median(core)) for core in cores]
     step = abs(levels[0] - levels[1])
-    if step < 9 or min(core.std() for core in cores) > 0.15 * step + 2:
+    if step < 9 or min(core.std() for core in cores) > 0.22 * step + 2:
         return None
     # The track's colour runs along the rims of the middle, which a round knob cannot reach.
     rims = track[[3, 4, -5, -4], width // 2 - 1 : width // 2 + 2]
     colour = float(np.median(rims))
     knob = int(abs(levels[1] - colour) > abs(levels[0] - colour))
-    if cores[1 - knob].std() > 0.25 * step + 2 or cores[knob].std() > 0.4 * step + 2:
+    if cores[1 - knob].std() > 0.3 * step + 2 or cores[knob].std() > 0.4 * step + 2:
         return None
     return Control(box, "toggle", checked=bool(knob))
+
+
+def _slim_switch(screen: Screen, knob: Box) -> Control | None:
+    """Material's switch: a knob that is taller than the short track it sits on."""
+    size, (x, y) = knob.height, knob.centre
+    if not 0.85 < size / screen.em < _LARGEST:
+        return None
+
+    def spot(across: float, down: float) -> Pixels:
+        centre = x + across * size, y + down * size
+        return screen.patch(grown(Box(*centre, *centre), 0.12 * size))
+
+    for side in (-1, 1):
+        ground, track = middle(spot(-side, 0)), spot(0.85 * side, 0)
+        step = abs(middle(track) - ground)
+        if step > _VISIBLE and np.ptp(track) < 0.3 * step:
+            around = spot(0.9 * side, -0.62), spot(0.9 * side, 0.62), spot(1.9 * side, 0)
+            if all(contrast(patch, ground).max() < 0.4 * step for patch in around):
+                end = x + 1.35 * side * size
+                box = enclosing([knob, Box(end, y, end, y)])
+                return Control(box, "toggle", checked=side < 0)
+    return None

@@ -15,8 +15,8 @@ Colour = tuple[int, int, int]
 _GREY = 26  # The widest spread between the channels.
 _TO_YCC = np.array([[0.299, 0.587, 0.114], [-0.1687, -0.3313, 0.5], [0.5, -0.4187, -0.0813]]).T
 # How far JPEG moves brightness and the two axes of colour.
-_GREY_NOISE = (1.5, 2.0, 2.0)
-_COLOUR_NOISE = (2.0, 4.5, 4.5)
+_GREY_NOISE = (2.0, 2.0, 2.0)
+_COLOUR_NOISE = (2.2, 4.0, 4.0)
 
 
 def ground_of(screen: Screen, box: Box) -> Colour:
@@ -31,7 +31,7 @@ def ground_of(screen: Screen, box: Box) -> Colour:
 
 
 def fill_of(screen: Screen, box: Box) -> str:
-    colour = _recovered(_inside(screen, box)) if screen.lossy else ground_of(screen, box)
+    colour = _recovered(screen, box) if screen.lossy else ground_of(screen, box)
     return "#" + bytes(colour).hex()
 
 
@@ -47,24 +47,20 @@ def _inside(screen: Screen, box: Box) -> Pixels:
     return screen.colours(grown(box, -min(0.14 * min(box.width, box.height), 5)))
 
 
-def _recovered(inside: Pixels) -> Colour:
+def _recovered(screen: Screen, box: Box) -> Colour:
     """The colour before compression: a stock colour, if one is within the noise."""
+    corner = min(box.height, box.width) / 3
+    inside = screen.colours(Box(box.x1 + corner, box.y1 + 2, box.x2 - corner, box.y2 - 2))
     pixels = (
         inside[:: len(inside) // 60 + 1, :: inside.shape[1] // 200 + 1].reshape(-1, 3) @ _TO_YCC
     )
     light = pixels[:, 0]
     level = np.median(light)
-    for reach in (12, 6, 4):
+    for reach in (12, 6, 4):  # Closes in on the ground, past the label and its ringing.
         near = np.abs(light - level) <= max(reach, np.abs(light - level).min())
         level = light[near].mean()
-    tint = np.median(pixels[near, 1:], axis=0)
-    noise = _GREY_NOISE
-    if np.hypot(*tint) > 12:
-        # JPEG smears the label's white or black over the fill, but keeps the mean of the two.
-        ink = 255 if light.mean() > level else 0
-        label_share = min((light.mean() - level) / (ink - level or 1), 0.4)
-        tint, noise = pixels[:, 1:].mean(0) / (1 - label_share), _COLOUR_NOISE
-    measured = np.array([level, *tint])
+    measured = np.array([level, *np.median(pixels[near, 1:], axis=0)])
+    noise = _COLOUR_NOISE if np.hypot(*measured[1:]) > 12 else _GREY_NOISE
     distances = np.linalg.norm((_stock() @ _TO_YCC - measured) / noise, axis=1)
     rgb = (
         _stock()[distances.argmin()] if distances.min() <= 1 else measured @ np.linalg.inv(_TO_YCC)

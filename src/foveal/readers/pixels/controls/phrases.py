@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from foveal.evidence import Box, Observation
 from foveal.geometry import enclosing, intersection
-from foveal.readers.pixels.controls.parts import Control, Glyph, Layer, Phrase
+from foveal.readers.pixels.controls.parts import Control, Frame, Glyph, Layer, Phrase
 from foveal.readers.pixels.controls.screen import Screen
 from foveal.readers.pixels.scene import box_of
 
@@ -14,7 +14,9 @@ _LOOKALIKES = set("OoQ0DCVvXx")
 _NARROW, _WIDE = set("iljtfrI.,:;'!|()"), set("mwMW@")
 
 
-def find_phrases(screen: Screen, glyphs: Layer[Glyph], shapes: Layer[Control]) -> Layer[Phrase]:
+def find_phrases(
+    screen: Screen, glyphs: Layer[Glyph], shapes: Layer[Control], frames: Layer[Frame]
+) -> Layer[Phrase]:
     """`shapes` are the marks and icons, which OCR may have read as letters."""
     drawn = {glyph for shape in shapes for glyph in glyphs.within(shape.box)}
     found = []
@@ -32,15 +34,19 @@ def find_phrases(screen: Screen, glyphs: Layer[Glyph], shapes: Layer[Control]) -
                     inks.append(intersection(box, core))  # It hangs together with another line.
         others = [shape.box for shape in shapes.within(line)]
         if inks or len(text.text) > 2 * len(others) + 1:
-            found += _split(text, _runs(inks) or [core], others)
+            level = [f.box for f in frames.across(y1, y2) if f.box.width > 2 * screen.em]
+            walls = [x for box in level for x in (box.x1, box.x2) if x1 < x < x2]
+            found += _split(text, _runs(inks, walls) or [core], others)
     return Layer(found)
 
 
-def _runs(inks: list[Box]) -> list[Box]:
+def _runs(inks: list[Box], walls: list[float]) -> list[Box]:
+    """Words run on until a wide gap, or the side of a frame."""
     runs: list[Box] = []
     height = max((ink.height for ink in inks), default=0)
     for ink in sorted(inks):
-        if runs and ink.x1 - runs[-1].x2 < _WIDE_GAP * height:
+        is_near = runs and ink.x1 - runs[-1].x2 < _WIDE_GAP * height
+        if is_near and not any(runs[-1].x2 <= wall <= ink.x1 for wall in walls):
             runs[-1] = enclosing([runs[-1], ink])
         else:
             runs.append(ink)
@@ -49,17 +55,15 @@ def _runs(inks: list[Box]) -> list[Box]:
 
 def _split(line: Observation, runs: list[Box], shapes: list[Box]) -> list[Phrase]:
     monospaced = bool(line.place and line.place.column is not None)
-    if monospaced and not shapes:
-        runs = [enclosing(runs)]
     found = []
     pieces = share_out(line.text, [run.width for run in runs])
     for run, piece in zip(runs, pieces, strict=True):
-        text = piece
+        text = piece.strip("[|] ") if len(runs) > 1 else piece
         if any(shape.x1 < run.x2 for shape in shapes):
             text = _without_stray(text)
         if any(shape.x2 > run.x2 for shape in shapes):
             text = _without_stray(text[::-1])[::-1]
-        if text:
+        if any(letter.isalnum() for letter in text) or text[:2] in ("••", "**", "●●"):
             found.append(Phrase(run, text, line.safe_to_copy and len(runs) == 1, monospaced))
     return found
 
@@ -88,7 +92,7 @@ def _width(letter: str) -> float:
 def _cost(text: str, cut: int) -> float:
     """How unlikely a phrase is to start here, in letters' widths."""
     before, after = text[cut - 1 : cut], text[cut : cut + 1]
-    if before == " ":
+    if before in (" ", ":"):
         return 0
     return 1 if (before.islower() and after.isupper()) or not after.isascii() else 4
 

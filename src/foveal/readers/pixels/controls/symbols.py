@@ -50,7 +50,11 @@ _SYMBOLS: list[Symbol] = [
     ("upload", 0.8, 1.25, [_TRAY, _STEM, [(0.22, 0.28), (0.5, 0), (0.78, 0.28)]]),
     *_turns("back,forward,chevron up,chevron down", 0.35, 0.8, [(1, 0), (0, 0.5), (1, 1)]),
     *_turns(
-        "back,forward,up,down", 0.8, 1.5, [(0.47, 0), (0, 0.5), (0.47, 1)], [(0, 0.5), (1, 0.5)]
+        "back,forward,arrow up,arrow down",
+        0.8,
+        1.5,
+        [(0.47, 0), (0, 0.5), (0.47, 1)],
+        [(0, 0.5), (1, 0.5)],
     ),
 ]
 
@@ -82,7 +86,7 @@ def name_symbol(ink: Mask) -> str:
     if _is_gear(ink):
         return "settings"
     square = cv2.resize(ink.astype(np.uint8) * 255, (_SIDE, _SIDE)) > 127
-    if not square.any() or square.mean() > 0.56:
+    if not square.any() or square.mean() > (0.74 if width < 12 else 0.6):
         return ""
     to_ink = cv2.distanceTransform((~square).astype(np.uint8), cv2.DIST_L2, 3).ravel()
     strokes, to_strokes = _patterns()
@@ -93,7 +97,9 @@ def name_symbol(ink: Mask) -> str:
     fitting = [
         (misfit[index], name)
         for index, (name, low, high, _) in enumerate(_SYMBOLS)
-        if low <= width / height <= high and misfit[index] < _WORST_FIT
+        if low <= width / height <= high
+        and misfit[index] < _WORST_FIT
+        and not (name.startswith("arrow") and square.mean() > 0.42)
     ]
     return min(fitting, default=(0, ""))[1]
 

@@ -1,6 +1,7 @@
 """Finds rows of tabs by the one that is drawn as open."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,14 +16,18 @@ _BAR, _LINE = 45, 7  # Levels of brightness.
 # In em.
 _DEPTH = 1.9
 _WIDEST_GAP = 7
+_WIDEST_TAB = 16
 _THICKEST_BAR = 0.4
 
 
 def find_tabs(contents: Contents, free: Layer[Phrase], fields: Sequence[Control]) -> list[Control]:
     screen, boxed = contents.screen, Layer(fields)
     found = []
-    for row in rows_of((p for p in free if not p.monospaced), 0.45 * screen.em):
-        if len(row) > 1:
+    for row in rows_of(
+        (p for p in free if len(p.text) > 1 and p.text[0].isalpha() and not p.monospaced),
+        0.45 * screen.em,
+    ):
+        if any(b.box.x1 - a.box.x1 < _WIDEST_TAB * screen.em for a, b in pairwise(row)):
             screen.scene.checkpoint()
             found += _tabs_in(screen, row, boxed)
     return found
@@ -55,7 +60,13 @@ def _tabs_in(screen: Screen, row: list[Phrase], fields: Layer[Control]) -> list[
     # For each phrase and each height under it, the strength of a line that runs all along it.
     lines = np.array([crop(strip, Box(p.box.x1, 0, p.box.x2, len(strip))).min(1) for p in row])
     for index, phrase in enumerate(row):
-        others = lines[[n for n in (index - 1, index + 1) if 0 <= n < len(row)]]
+        near = [n for n in (index - 1, index + 1) if 0 <= n < len(row)]
+        near = [
+            n for n in near if abs(row[n].box.centre[0] - phrase.box.centre[0]) < _WIDEST_TAB * em
+        ]
+        if not near:
+            continue
+        others = lines[near]
         own = lines[index]
         bars = np.flatnonzero((own > _BAR) & (others.max(0) < 0.6 * own))
         reach = _bar_width(screen, phrase.box, top + int(bars[0])) if len(bars) else 0
@@ -89,7 +100,8 @@ def _bar_width(screen: Screen, name: Box, y: float) -> float:
 
 def _is_folder_tab(screen: Screen, name: Box, own: np.ndarray, others: np.ndarray) -> bool:
     """The line under its neighbours breaks off for it, and goes round over its top."""
-    if own.max() > _LINE or not (others.min(0) > _LINE).any():
+    heights = np.flatnonzero(others.min(0) > _LINE)
+    if not len(heights) or own[: heights[0] + 2].max() > _LINE:
         return False
     em = screen.em
     over = crop(screen.edges, Box(name.x1, name.y1 - 1.4 * em, name.x2, name.y1 - 1))
