@@ -5,14 +5,16 @@ from collections import Counter
 
 import numpy as np
 
-from foveal.evidence import Box
+from foveal.evidence import Observation
+from foveal.geometry import enclosing
 from foveal.readers.pixels.compare.masks import spread, window
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.side import Side, letters, scaled_size
 from foveal.readers.pixels.scene import Scene, box_of
 
 _MOST_PIXELS = 17_000_000
-_SAME_SIZE = 0.06
+_SAME_SIZE = 0.05
+_SAMPLES = 15
 _PLAINLY = 0.6
 _BARELY = 0.15
 _FEW_LINES = 3
@@ -29,7 +31,7 @@ def bring_together(before: Scene, after: Scene) -> Pair:
 
 
 def are_plainly_one_screen(pair: Pair) -> bool:
-    if min(len(pair.old.lines), len(pair.new.lines)) >= _FEW_LINES:
+    if min(len(pair.old.scene.texts), len(pair.new.scene.texts)) >= _FEW_LINES:
         shares = _shared_text(pair)
         return min(shares) >= _PLAINLY or (max(shares) >= 0.8 and pair.old.frame == pair.new.frame)
     return pair.old.frame == pair.new.frame and min(_shared_edges(pair)) >= _PLAINLY
@@ -38,7 +40,7 @@ def are_plainly_one_screen(pair: Pair) -> bool:
 def are_related(pair: Pair) -> bool:
     if max(_shared_text(pair)) >= _BARELY:
         return True
-    is_sparse = max(len(pair.old.lines), len(pair.new.lines)) <= _FEW_LINES
+    is_sparse = max(len(pair.old.scene.texts), len(pair.new.scene.texts)) <= _FEW_LINES
     if is_sparse and pair.old.frame == pair.new.frame and pair.changed.mean() < 0.5:
         return True
     return max(_shared_edges(pair)) >= 2 * _BARELY
@@ -54,27 +56,38 @@ def _zoom(before: Scene, after: Scene) -> float:
     old_size, new_size = before.picture.image.size, after.picture.image.size
     across, down = new_size[0] / old_size[0], new_size[1] / old_size[1]
     old, new = _unique_lines(before), _unique_lines(after)
-    ratios = [new[text].width / old[text].width for text in old if text in new]
+    longest = sorted(old.keys() & new.keys(), key=lambda text: (-len(text), text))[:_SAMPLES]
+    ratios = [_ink_width(after, new[text]) / _ink_width(before, old[text]) for text in longest]
+    is_in_proportion = math.isclose(across, down, rel_tol=0.01)
     if not ratios:
-        return across if math.isclose(across, down, rel_tol=0.01) else 1
-    measured = float(np.median(ratios))
-    # Boxes of text are a few pixels off, so an exact ratio that is near is the better guess.
-    exact = [across] if math.isclose(across, down, rel_tol=0.01) else [1, across, down]
-    usual = [1, *(zoom for ratio in (1.25, 1.5, 2, 3) for zoom in (ratio, 1 / ratio))]
-    near = (z for z in (*exact, *usual) if math.isclose(z, measured, rel_tol=_SAME_SIZE))
-    return next(near, measured)
+        return across if is_in_proportion else 1
+
+    def support(zoom: float) -> int:
+        return sum(math.isclose(zoom, ratio, rel_tol=_SAME_SIZE) for ratio in ratios)
+
+    # Widths are a pixel or two off, so an exact ratio that some lines bear out is the better guess.
+    exact = [across, 1] if is_in_proportion else [1, across, down]
+    usual = [zoom for ratio in (1.25, 1.5, 2, 3) for zoom in (ratio, 1 / ratio)]
+    likely = (zoom for zoom in (*exact, *usual) if 3 * support(zoom) >= len(ratios))
+    return next(likely, float(np.median(ratios)))
 
 
-def _unique_lines(scene: Scene) -> dict[str, Box]:
+def _unique_lines(scene: Scene) -> dict[str, Observation]:
     counts = Counter(text.text for text in scene.texts)
-    boxes = {text.text: box_of(text) for text in scene.texts if counts[text.text] == 1}
-    return {text: box for text, box in boxes.items() if len(text) > 3 and box.area}
+    return {t.text: t for t in scene.texts if counts[t.text] == 1 and len(t.text) > 3}
+
+
+def _ink_width(scene: Scene, text: Observation) -> float:
+    """The margin of a line's box varies from one reading to the next."""
+    return max(enclosing([word.box for word in scene.words(text)] or [box_of(text)]).width, 1)
 
 
 def _shared_text(pair: Pair) -> list[float]:
     """For each picture, the share of its lines that the other has too."""
-    old, new = (Counter(letters(line.text) for line in s.lines) for s in (pair.old, pair.new))
-    del old[""], new[""]
+    old, new = (
+        Counter(words for text in side.scene.texts if len(words := letters(text.text)) > 1)
+        for side in (pair.old, pair.new)
+    )
     return [(old & new).total() / max(own.total(), 1) for own in (old, new)]
 
 
