@@ -31,7 +31,7 @@ def conversation(images: list[bytes]) -> bytes:
 
 def desktops() -> list[bytes]:
     """Each with a photo-like patch of its own, which gives it the weight of a real screenshot."""
-    desktop, files = screenshots()["desktop 1080p"].image, []
+    desktop, files = screenshots()["Desktop, 1080p"].image, []
     for seed in range(SCREENSHOTS):
         patch = Image.frombytes("RGB", (320, 240), random.Random(seed).randbytes(320 * 240 * 3))
         desktop.paste(patch)

@@ -42,7 +42,7 @@ def not_possible(request: Request, page_counts: Sequence[int]) -> list[str]:
         return ["Nothing was compared. Give two images: the earlier, then the later."]
     if len(page_counts) == 2 and len(set(page_counts)) == 2:
         return [
-            f"The files differ in length. Pages after page {min(page_counts)} were not compared."
+            f"The files differ in length. Past page {min(page_counts)}, nothing was compared."
         ]
     return []
 
