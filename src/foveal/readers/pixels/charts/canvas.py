@@ -1,0 +1,188 @@
+"""The scene as the chart readers see it: at a handy size, and on its side for sideways bars."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from foveal.evidence import Box, Observation
+from foveal.geometry import clamp, whole_pixels
+from foveal.readers.pixels.charts.numbers import Number, parse_number
+from foveal.readers.pixels.scene import Scene, box_of
+from foveal.readers.pixels.words import split_words
+
+Pixels = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+_CLEAR_TEXT = 20
+_MOST_PIXELS = 16_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    text: str
+    box: Box
+    sure: bool = False
+
+    @cached_property
+    def number(self) -> Number | None:
+        return parse_number(self.text)
+
+    @property
+    def x(self) -> float:
+        return self.box.centre[0]
+
+    @property
+    def y(self) -> float:
+        return self.box.centre[1]
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    scene: Scene
+    shrink: int
+    """How many of the scene's pixels make one of ours, each way."""
+    labels: list[Label]
+    unit: float
+    """The usual height of a line of text. Distances are judged in it."""
+    asked: bool
+    """Whether a chart is expected, so that a doubtful one is worth reading."""
+    sideways: bool = False
+    """Whether x and y are swapped."""
+
+    @classmethod
+    def of(cls, scene: Scene, asked: bool) -> "Canvas":
+        width, height = scene.picture.image.size
+        by_area = math.ceil(math.sqrt(width * height / _MOST_PIXELS))
+        shrink = min(max(int(scene.text_height / _CLEAR_TEXT), by_area), width, height)
+        labels = [
+            Label(text.text, scaled(box_of(text), 1 / shrink), text.confidence == "high")
+            for text in scene.texts
+            if not _is_stray(text, scene.text_height)
+        ]
+        # The box of a slanted label says nothing of its size.
+        heights = [label.box.height for label in labels if label.box.width > 1.6 * label.box.height]
+        unit = min(middle(heights or [math.inf]), 1.3 * scene.text_height / shrink)
+        return cls(scene, shrink, labels, max(unit, 8), asked)
+
+    @cached_property
+    def turned(self) -> "Canvas":
+        labels = [replace(label, box=swapped(label.box)) for label in self.labels]
+        return replace(self, labels=labels, sideways=not self.sideways)
+
+    @property
+    def upright(self) -> "Canvas":
+        return self.turned if self.sideways else self
+
+    @property
+    def bounds(self) -> Box:
+        width, height = (side // self.shrink for side in self.scene.picture.image.size)
+        return self.upright_box(Box(0, 0, width, height))
+
+    def upright_box(self, box: Box) -> Box:
+        return swapped(box) if self.sideways else box
+
+    def fit(self, box: Box) -> Box:
+        """The whole pixels of the canvas that `box` touches; always at least one."""
+        _, _, width, height = self.bounds
+        x1, y1, x2, y2 = whole_pixels(clamp(box, width, height))
+        x1, y1 = min(x1, int(width) - 1), min(y1, int(height) - 1)
+        return Box(x1, y1, max(x2, x1 + 1), max(y2, y1 + 1))
+
+    def crop(self, box: Box) -> Pixels:
+        x1, y1, x2, y2 = whole_pixels(scaled(self.upright_box(self.fit(box)), self.shrink))
+        part = self.scene.pixels[y1:y2, x1:x2]
+        if self.shrink > 1:
+            size = (x2 - x1) // self.shrink, (y2 - y1) // self.shrink
+            part = np.asarray(cv2.resize(part, size, interpolation=cv2.INTER_AREA))
+        return np.ascontiguousarray(cv2.transpose(part) if self.sideways else part)
+
+    def grey(self, box: Box) -> Pixels:
+        return np.asarray(cv2.cvtColor(self.crop(box), cv2.COLOR_RGB2GRAY))
+
+    def within(self, box: Box) -> list[Label]:
+        return [label for label in self.labels if holds(box, label.x, label.y)]
+
+    def words(self, label: Label) -> list[Label]:
+        """A level line's words, each boxed closely."""
+        box = self.upright_box(self.fit(label.box))
+        whole = Box(0, 0, box.width, box.height)
+        words = split_words(self.upright.grey(box), label.text, whole)
+        return [
+            Label(word.text, self.upright_box(moved(word.box, box.x1, box.y1)), label.sure)
+            for word in words
+        ]
+
+    def read(self, box: Box) -> Label:
+        """Read a level line that OCR missed or ran into its neighbour."""
+        text, confidence = self.scene.read_line(scaled(self.upright_box(box), self.shrink))
+        return Label(text if confidence != "low" or len(text) > 2 or text.isdigit() else "", box)
+
+
+def _is_stray(text: Observation, usual_height: float) -> bool:
+    """OCR takes a slice or a bend in a line for a huge character."""
+    return len(text.text) < 3 and min(box_of(text).width, box_of(text).height) > 3 * usual_height
+
+
+def scaled(box: Box, factor: float) -> Box:
+    return Box(*(side * factor for side in box))
+
+
+def swapped(box: Box) -> Box:
+    return Box(box.y1, box.x1, box.y2, box.x2)
+
+
+def moved(box: Box, across: float, down: float) -> Box:
+    return Box(box.x1 + across, box.y1 + down, box.x2 + across, box.y2 + down)
+
+
+def holds(box: Box, x: float, y: float) -> bool:
+    return box.x1 <= x <= box.x2 and box.y1 <= y <= box.y2
+
+
+def distance(box: Box, x: float, y: float) -> float:
+    return math.hypot(max(box.x1 - x, x - box.x2, 0), max(box.y1 - y, y - box.y2, 0))
+
+
+def window(box: Box, origin: Box) -> tuple[slice, slice]:
+    """The rows and columns of `box` in a crop of `origin`."""
+    x1, y1, x2, y2 = (max(side, 0) for side in whole_pixels(moved(box, -origin.x1, -origin.y1)))
+    return slice(y1, y2), slice(x1, x2)
+
+
+def runs(flags: Mask, bridge: float = 0) -> list[tuple[int, int]]:
+    """Where `flags` is true, as start and stop, across gaps of up to `bridge`."""
+    places = np.flatnonzero(flags)
+    if not len(places):
+        return []
+    breaks = np.flatnonzero(places[1:] - places[:-1] > bridge + 1)
+    starts = [int(places[0]), *places[breaks + 1].tolist()]
+    return list(zip(starts, [*(places[breaks] + 1).tolist(), int(places[-1]) + 1], strict=True))
+
+
+def morph(image: Pixels | Mask, operation: int, width: float, height: float) -> Pixels:
+    """An OpenCV morphology with a rectangle, whose sides are made odd so that nothing shifts."""
+    kernel = np.ones((int(height) | 1, int(width) | 1), np.uint8)
+    return np.asarray(cv2.morphologyEx(image.view(np.uint8), operation, kernel))
+
+
+def middle(values: Iterable[float]) -> float:
+    """The median; of an even number, the upper of the two in the middle."""
+    ordered = sorted(values)
+    return ordered[len(ordered) // 2]
+
+
+def pair_off(offers: Iterable[tuple[float, int, int]]) -> dict[int, int]:
+    """Take the cheapest of (cost, one, other) first, using each one and each other once."""
+    pairs: dict[int, int] = {}
+    taken = set()
+    for _, one, other in sorted(offers):
+        if one not in pairs and other not in taken:
+            pairs[one] = other
+            taken.add(other)
+    return pairs

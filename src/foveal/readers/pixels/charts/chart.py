@@ -1,0 +1,110 @@
+"""A chart as it was read, and the observation that it becomes."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from foveal.evidence import Box, Confidence, Observation, Origin, Plot
+from foveal.geometry import whole_pixels
+from foveal.readers.pixels.charts.canvas import Canvas, Label, scaled
+from foveal.readers.pixels.charts.numbers import Number, rounded
+
+NO_SCALE = (
+    "no axis could be fitted and no values are printed, so no numbers are given; a sharper"
+    " image that shows the axis's labels, or the data itself, would give them"
+)
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    origin: Origin = ""
+    error: float = 0
+    """How far off it may be: in its unit, or on a log axis as a share of itself."""
+    sure: bool = False
+    unit: str = ""
+
+    @classmethod
+    def measured(
+        cls, value: float, error: float, logarithmic: bool = False, step: float = 0
+    ) -> "Cell":
+        text = rounded(value, step if error < step < 5 * error else error)
+        error += abs(float(text) - value)
+        return cls(text, "measured", error / value if logarithmic else error)
+
+    @classmethod
+    def naming(cls, label: Label) -> "Cell":
+        return cls(label.text, sure=label.sure)
+
+    @classmethod
+    def printed(cls, number: Number, sure: bool) -> "Cell":
+        return cls(number.plain, "printed", 0, sure, number.unit)
+
+
+@dataclass
+class Chart:
+    type: Literal["bar", "line", "scatter", "pie"]
+    box: Box
+    """Around the marks and the labels of the axes, on the upright canvas."""
+    series: list[str] = field(default_factory=list)
+    rows: list[tuple[Cell, list[Cell]]] = field(default_factory=list)
+    """Each category with its values."""
+    title: str = ""
+    category_axis: str = ""
+    value_axis: str = ""
+    unit: str = ""
+    sideways: bool = False
+    stacked: bool = False
+    logarithmic: bool = False
+    labels: list[Label] = field(default_factory=list)
+    """The texts that are known to be its own."""
+    doubts: list[str] = field(default_factory=list)
+    """What makes the table unreliable. Each continues a sentence about the chart."""
+    remarks: list[str] = field(default_factory=list)
+    """What the table leaves out, worded likewise."""
+    convincing: bool = True
+    """Whether it is surely a chart."""
+
+    @property
+    def values(self) -> list[Cell]:
+        return [cell for _, cells in self.rows for cell in cells if cell.text]
+
+    @property
+    def uncertainties(self) -> list[str]:
+        name = f'the chart "{self.title}"' if self.title else f"the {self.type} chart"
+        return [f"In {name}, {note}." for note in (*self.doubts, *self.remarks)]
+
+    def observe(self, canvas: Canvas) -> Observation:
+        names = self.series if self.series != [""] else [self.value_axis or "Value"]
+        heading = [Cell(name) for name in ("", *names)]
+        grid = [heading, *([name, *cells] for name, cells in self.rows)] if self.values else []
+        errors = [cell.error for cell in self.values if cell.origin == "measured"]
+        plot = Plot(
+            type=self.type,
+            category_axis=self.category_axis or None,
+            value_axis=self.value_axis or None,
+            unit=self._unit() or None,
+            stacked=self.stacked or None,
+            logarithmic=self.logarithmic or None,
+            origins=tuple(tuple(cell.origin for cell in row) for row in grid),
+            tolerance=float(f"{max(errors) * 1.05:.2g}") if errors else None,
+        )
+        return Observation(
+            kind="chart",
+            text=self.title,
+            confidence=self._confidence(),
+            source="pixels",
+            pixel_box=whole_pixels(scaled(canvas.fit(self.box), canvas.shrink)),
+            rows=tuple(tuple(cell.text for cell in row) for row in grid),
+            plot=plot,
+        )
+
+    def _unit(self) -> str:
+        bracketed = re.search(r"[(\[]([^()\[\]]{1,16})[)\]]$", self.value_axis)
+        printed = next((cell.unit for cell in self.values if cell.unit), "")
+        return self.unit or printed or (bracketed[1] if bracketed else "")
+
+    def _confidence(self) -> Confidence:
+        if self.doubts or not self.values or not self.convincing:
+            return "low"
+        cells = [*self.values, *(name for name, _ in self.rows)]
+        return "high" if all(cell.sure for cell in cells) else "medium"

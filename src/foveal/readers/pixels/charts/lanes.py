@@ -1,0 +1,140 @@
+"""Finds the bars that stand on a plot's baseline, and the coloured parts of each."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from foveal.readers.pixels.charts.canvas import Mask, middle, morph, runs
+from foveal.readers.pixels.charts.fills import CLEAR, SEAM, Fills, stretches
+from foveal.readers.pixels.charts.frame import Frame
+from foveal.readers.pixels.charts.paint import GROUND, Colour, Indexes
+
+_THINNEST = 3
+
+
+class Part(NamedTuple):
+    colour: Colour
+    start: float
+    """The end that is nearer the baseline."""
+    end: float
+
+
+@dataclass
+class Lane:
+    """The place of one bar, or of one stack."""
+
+    left: float
+    right: float
+    parts: list[Part]
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+
+def find_lanes(frame: Frame) -> tuple[list[Lane], float]:
+    """The bars from left to right, and where their baseline is."""
+    (palette, colours, written, base), box = Fills.of(frame), frame.box
+    # Each side of the baseline, with its rows counted away from it.
+    sides = {1: np.s_[base:], -1: np.s_[base - 1 :: -1] if base else np.s_[:0]}
+    spans = {
+        way: _spans(colours[rows], written[rows], frame.canvas.unit) for way, rows in sides.items()
+    }
+    widths = [stop - start for found in spans.values() for start, stop in found]
+    if not widths:
+        return [], 0
+    usual = _usual_width(widths)
+    lanes: list[Lane] = []
+    for way, rows in sides.items():
+        stubs = _stubs(colours[rows], spans[way], usual)
+        for start, stop in _of_width(spans[way] + stubs, usual):
+            found = stretches(colours[rows, start:stop], written[rows, start:stop])
+            parts = [
+                Part(palette[index], box.y1 + base + way * near, box.y1 + base + way * far)
+                for index, near, far in found
+            ]
+            lane = Lane(box.x1 + start, box.x1 + stop, parts)
+            twin = next((other for other in lanes if abs(other.x - lane.x) < usual / 3), None)
+            if twin:
+                twin.parts += [part for part in parts if abs(part.end - part.start) > SEAM]
+                twin.parts = [p for p in twin.parts if abs(p.end - p.start) > CLEAR] or twin.parts
+            elif parts:
+                lanes.append(lane)
+    if sum(lane.width for lane in lanes) < 0.6 * sum(widths):
+        return [], 0
+    return sorted(lanes, key=lambda lane: lane.x), box.y1 + base
+
+
+def _spans(colours: Indexes, written: Mask, unit: float) -> list[tuple[int, int]]:
+    """The columns of each bar. Row 0 touches the baseline."""
+    if len(colours) <= CLEAR + 1:
+        return []
+    foot = colours[CLEAR].copy()
+    for start, stop in runs(written[CLEAR]):
+        if start and stop < len(foot) and foot[start - 1] == foot[stop] > GROUND:
+            foot[start:stop] = foot[stop]
+    spans: list[tuple[int, int]] = []
+    for index in np.unique(foot[foot > GROUND]):
+        own = colours == index
+        own[: CLEAR + 1] = foot == index
+        filled = morph(own, cv2.MORPH_CLOSE, 1, SEAM + 2) > 0
+        filled |= written & (morph(own, cv2.MORPH_CLOSE, 1, 4 * unit) > 0)
+        heights = np.argmin(np.vstack([filled, np.zeros_like(filled[0])]), axis=0)
+        for start, stop in runs(foot == index, SEAM):
+            spans += _plateaus(heights[start:stop], start)
+    return sorted(spans)
+
+
+def _plateaus(heights: Indexes, offset: int) -> list[tuple[int, int]]:
+    """Bars of one colour that touch are told apart by their flat tops."""
+    cuts = [0, *(np.flatnonzero(np.abs(np.diff(heights)) > 1) + 1).tolist(), len(heights)]
+    flats = [(a, b) for a, b in pairwise(cuts) if b - a >= _THINNEST]
+    flats = [(a, b) for a, b in flats if np.ptp(heights[a + 1 : b - 1]) <= 2]
+    if not flats:
+        return []
+    tops = [int(heights[(a + b) // 2]) for a, b in flats]
+    shared = sum(b - a for (a, b), top in zip(flats, tops, strict=True) if abs(top - tops[0]) <= 1)
+    if abs(tops[0] - tops[-1]) <= 1 and shared > 0.5 * sum(b - a for a, b in flats):
+        flats = [(flats[0][0], flats[-1][1])]
+    joined = [flats[0]]
+    for (start, stop), (before, top) in zip(flats[1:], pairwise(tops), strict=False):
+        if abs(top - before) <= 1 and start - joined[-1][1] <= SEAM + 1:
+            start = joined.pop()[0]
+        joined.append((start, stop))
+    return [(offset + start, offset + stop) for start, stop in joined]
+
+
+def _usual_width(widths: list[int]) -> float:
+    def alike(width: int) -> list[int]:
+        return [other for other in widths if abs(other - width) <= max(2, 0.1 * width)]
+
+    return middle(alike(max(set(widths), key=lambda width: len(alike(width)) * width**0.5)))
+
+
+def _stubs(colours: Indexes, spans: list[tuple[int, int]], usual: float) -> list[tuple[int, int]]:
+    """Bars too short to clear the baseline."""
+    found: list[tuple[int, int]] = []
+    for row in colours[:CLEAR][::-1]:
+        for index in np.unique(row[row > GROUND]):
+            for start, stop in runs(row == index):
+                free = all(min(b, stop) - max(a, start) < 2 for a, b in spans + found)
+                if free and abs(stop - start - usual) <= 2 and usual > 2 * _THINNEST:
+                    found.append((start, stop))
+    return found
+
+
+def _of_width(spans: list[tuple[int, int]], usual: float) -> list[tuple[int, int]]:
+    """The spans that are one bar wide. Equal neighbours that touch make a multiple of that."""
+    found: list[tuple[int, int]] = []
+    for start, stop in spans:
+        count = round((stop - start) / usual)
+        if count and abs((stop - start) / count - usual) <= max(3, 0.25 * usual):
+            found += pairwise(np.linspace(start, stop, count + 1).round().astype(int).tolist())
+    return found
