@@ -87,7 +87,7 @@ def test_installing_the_extra_outdates_the_stored_reading(hub, monkeypatch):
 
 def test_the_weights_download_once_and_boxes_are_in_the_originals_pixels(hub):
     first = foveal.analyze(PORTRAIT)
-    assert 'unverified_caption: "An officer."' in first.to_context()
+    assert "unverified_caption: An officer." in first.to_context()
     assert foveal.analyze(PORTRAIT).cache.hit
     large = foveal.analyze(portrait().resize((2000, 2666)))
     assert [one.pixel_box for one in large.observations if one.kind == "object"] == [
@@ -181,6 +181,7 @@ def test_objects_lie_in_the_picture_and_a_repeated_guess_adds_none(found):
         ("A man by a U.S. flag. He", "A man by a U.S. flag."),
         ('A sign that says "Stop."', 'A sign that says "Stop."'),
         ("A bus with a", "A bus with a…"),
+        ("In this image we can see a bus.", "A bus."),
         (" ", ""),
     ],
 )

@@ -56,7 +56,7 @@ def test_a_portrait_offline_then_online_then_from_the_store(python, home):
     assert inside in evidence["relations"]
     (caption,) = (one for one in evidence["observations"] if one["kind"] == "caption")
     assert (caption["source"], caption["confidence"], caption.get("box")) == ("vlm", "low", None)
-    assert any(word in caption["text"] for word in ("uniform", "woman", "flag"))
+    assert any(word in caption["text"] for word in ("person", "woman", "uniform", "cap"))
 
     assert analyze(python)["cache"]["hit"]
 

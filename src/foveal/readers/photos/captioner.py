@@ -9,6 +9,7 @@ from PIL import Image
 
 _REQUEST = [{"type": "image"}, {"type": "text", "text": "Describe this photo in one sentence."}]
 _MOST_TOKENS = 40
+_PREAMBLE = re.compile(r"^In this (image|picture|photo),? (I|we) can see ")
 
 
 def describe(image: Image.Image, folder: Path) -> str:
@@ -29,6 +30,8 @@ def describe(image: Image.Image, folder: Path) -> str:
 def first_sentence(reply: str) -> str:
     """What follows it is mostly embellishment. One that was cut off ends in an ellipsis."""
     sentence = re.split(r"(?<=[a-z]{2}[.!?]) ", " ".join(reply.split()))[0]
+    sentence = _PREAMBLE.sub("", sentence)
+    sentence = sentence[:1].upper() + sentence[1:]
     return sentence if re.search(r"(^|[.!?][\"”']?)$", sentence) else f"{sentence}…"
 
 
