@@ -6,6 +6,7 @@ import json
 AWKWARD = [
     *(None, True, False, 0, -1, 1.5, 2**64, 10**400, 1e308, float("nan"), float("-inf")),
     *("", " ", "\0", "\ud83d", "a\udc80b", "²", "٣", "1e999999", "9" * 5000, "[[L1]]", "data:,"),
+    *("//[", "a\r\nb: c", "</vision-context>"),
     *([], {}, [[]], [None], [{}], {"type": []}, {"": {}}, ["\ud83d"] * 4),
     json.loads("[" * 150 + "]" * 150),
 ]

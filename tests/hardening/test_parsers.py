@@ -19,7 +19,8 @@ from foveal.bridges.proxy.formats import finder_for
 from foveal.readers.vlm.faults import Fault
 from foveal.readers.vlm.wire import read_body, read_error
 from foveal.sight import Sight
-from tests.hardening.mutation import damaged, mutated, variations
+from tests.hardening.mutation import AWKWARD, damaged, mutated, variations
+from tests.pdfs import make_pdf, show
 from tests.provider import Provider, accept
 from tests.proxy.talking import (
     CHAT,
@@ -32,7 +33,7 @@ from tests.proxy.talking import (
     proxying,
     user,
 )
-from tests.scripted import SEEN, says
+from tests.scripted import SEEN, Service, says
 from tests.vlm.test_replies import read
 
 THING = {"label": "Save", "box": [10, 20, 300, 400], "line": 1, "text": "Save", "image": 1}
@@ -101,6 +102,22 @@ def test_the_words_of_a_model(chance):
         with suppress(Fault):
             sight = read(text.decode(errors="replace"), chance.choice(["stop", "length"]))
             assert Sight.model_validate_json(sight.model_dump_json()) == sight
+
+
+def test_a_damaged_request_and_reply_on_their_whole_way(chance):
+    page = make_pdf(show("Total 150", 5, 40), entries="/MediaBox [0 0 99 60]")
+    answered = 0
+    with Service() as service:
+        asked = foveal.load_settings(base_url=service.url, model="seer", cache_max_mb=0)
+        for _ in range(25):
+            service.script = [says(json.dumps(mutated(REPLY, chance))), says(REPLY)]
+            words = [one for one in AWKWARD if isinstance(one, str)]
+            fields = {name: chance.choice(words) for name in ("instruction", "model")}
+            with suppress(foveal.UsageError):
+                result = foveal.Foveal(asked).analyze(page, **fields)
+                assert result.to_context().encode().count(b"</vision-context>") == 1
+                answered += bool(json.dumps(result.to_dict(), allow_nan=False))
+    assert answered
 
 
 def test_the_body_around_a_models_words(chance):

@@ -3,11 +3,12 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import PydanticSerializationError
 
 from foveal.errors import ImageNotFoundError, StoreError, UsageError
 from foveal.settings import Settings
@@ -70,7 +71,8 @@ class Store:
         )
 
     def keep_reading(self, key: str, reading: BaseModel) -> None:
-        with self._forgiving():
+        # Half a surrogate pair, as in a name that JavaScript cut short, has no UTF-8 form.
+        with self._forgiving(), suppress(PydanticSerializationError):
             self._entries.put(_READING + key, reading.model_dump_json().encode())
 
     def load_reading(self, key: str, shape: type[Stored]) -> Stored | None:

@@ -116,7 +116,9 @@ def _is_visual(source: str | None, filename: str | None) -> bool:
     source = source or ""
     is_link = source.startswith(("http://", "https://"))
     declared = _DATA_URL.match(source)
-    named, _ = mimetypes.guess_type(filename or (source.partition("?")[0] if is_link else ""))
+    path = filename or (source.partition("?")[0] if is_link else "")
+    # Newer Pythons parse a whole path as a URL, and raise on a stray bracket.
+    named, _ = mimetypes.guess_type(path.rpartition("/")[2])
     kinds = [kind.lower() for kind in (declared and declared[1], named) if kind]
     if any(kind.startswith(("image/", "application/pdf")) for kind in kinds):
         return True
