@@ -126,9 +126,11 @@ class _Easel:
 
     def label(self, seen: Observation, text: str, colour: str) -> None:
         """A line's number goes beside it, since above it is the line before."""
-        x1, y1, x2, _ = seen.pixel_box or (0, 0, 0, 0)
-        x, y = (x2, y1) if seen.kind == "text" else (x1 - self._stroke, y1 - self._tag_height - 1)
-        self._tag(max(min(x, self._size[0] - self._width(text)), 0), max(y, 0), text, colour)
+        x1, y1, x2, y2 = seen.pixel_box or (0, 0, 0, 0)
+        above = y1 - self._tag_height - self._stroke
+        x, y = (x2, y1) if seen.kind == "text" else (x1 - self._stroke, above if above >= 0 else y2)
+        left = max(min(x, self._size[0] - self._width(text)), 0)
+        self._tag(left, y if y < self._size[1] else y1, text, colour)
 
     def target(self, x: int, y: int) -> None:
         for radius, colour in ((5, "white"), (3, _MATCH.colour)):

@@ -35,7 +35,7 @@ export function fillPanels({ evidence, context, text }, onChoose, onZoom) {
     const fact = make(
       "button",
       `fact ${toneOf(seen)}`,
-      make("span", `words of-${seen.kind}`, ...swatchesOf(seen), seen.text),
+      make("span", `words of-${seen.kind}`, ...swatchesOf(seen), seen.text || `(${seen.kind})`),
       make("span", "hint", describe(seen, evidence.matches)),
     );
     for (const event of ["click", "focus"]) fact.addEventListener(event, () => onChoose(seen));

@@ -67,7 +67,7 @@ def _pushed_or_moved(
         if box.area:
             found = _with_cause(pair, slides, side, box, found)
 
-    for index, one in enumerate(found):
+    for index, one in reversed(list(enumerate(found))):  # What came or went at its end is last.
         if one.change in ("added", "removed", "text") and _is_in_line(pair, slide, one.box):
             if slide.is_block and "What follows" not in one.sentence:
                 sentence = (
@@ -105,6 +105,7 @@ def _with_cause(
     ]
     whole = enclosing([box, *(part.box for part in parts)])
     lines = [line for line in _lines_at(side, whole) if line in stayed[is_new]]
+    whole = enclosing([whole, *(line.box for line in lines)])
     return [*(one for one in found if one not in parts), report(pair, whole, lines)]
 
 

@@ -16,7 +16,7 @@ _MOST_PIXELS = 17_000_000
 _SAME_SIZE = 0.05
 _SAMPLES = 15
 _PLAINLY = 0.6
-_BARELY = 0.15
+_BARELY = 0.25
 _FEW_LINES = 3
 
 
@@ -38,12 +38,10 @@ def are_plainly_one_screen(pair: Pair) -> bool:
 
 
 def are_related(pair: Pair) -> bool:
-    if max(_shared_text(pair)) >= _BARELY:
-        return True
     is_sparse = max(len(pair.old.scene.texts), len(pair.new.scene.texts)) <= _FEW_LINES
     if is_sparse and pair.old.frame == pair.new.frame and pair.changed.mean() < 0.5:
         return True
-    return max(_shared_edges(pair)) >= 2 * _BARELY
+    return max(_shared_text(pair)) + max(_shared_edges(pair)) >= _BARELY
 
 
 def _canvas(before: Scene, after: Scene, scales: list[float]) -> tuple[int, int]:

@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.geometry import covered, grown
+from foveal.geometry import covered, enclosing, grown, intersection
 from foveal.readers.pixels.compare.finding import Finding
 from foveal.readers.pixels.compare.judging import moved
 from foveal.readers.pixels.compare.masks import gap, shifted, window
 from foveal.readers.pixels.compare.motion import Slide
+from foveal.readers.pixels.compare.naming import quote
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.wording import reworded
 
@@ -24,7 +25,21 @@ def rejoin(pair: Pair, slides: Sequence[Slide], found: list[Finding]) -> list[Fi
             if whole := _travelled(pair, gone.box, come.box) or _edited(pair, slides, gone, come):
                 found = [*(one for one in found if one not in (gone, come)), whole]
                 break
+    for one in [one for one in found if one.change in ("added", "removed")]:
+        if resized := _resized(pair, one):
+            around = grown(enclosing([one.box, resized.box]), pair.unit / 3)
+            found = [*(other for other in found if covered(other.box, around) < 0.9), resized]
     return found
+
+
+def _resized(pair: Pair, one: Finding) -> Finding | None:
+    """Words that are at one place in both pictures neither came nor went."""
+    words = one.before or one.after
+    old, new = ([t for t in side.lines if t.text == words] for side in (pair.old, pair.new))
+    if len(old) != 1 or len(new) != 1 or not intersection(old[0].box, new[0].box).area:
+        return None
+    box = enclosing([one.box, new[0].box])
+    return Finding("color", box, f"{quote(new[0].text)} looks different.", confidence="low")
 
 
 def _travelled(pair: Pair, gone: Box, come: Box) -> Finding | None:

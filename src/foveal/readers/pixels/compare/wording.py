@@ -12,6 +12,7 @@ from foveal.readers.pixels.compare.naming import (
     name_control,
     quote,
     quote_both,
+    whereabouts,
 )
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.side import Control, Line, core, joined
@@ -42,6 +43,8 @@ def reworded(pair: Pair, old: Sequence[Line], new: Sequence[Line]) -> Finding:
         if values[0] != values[1] and values[0] in before and values[1] in after:
             before, after = values
     subject = f"the text in {field}" if field else "the text"
+    if not field and not any(map(str.isalpha, after)):
+        subject += whereabouts(pair.new, box)  # A bare number does not say which it is.
     if before and after:
         was, now = quote_both(before, after)
         sentence = f"{subject} changed from {was} to {now}."
