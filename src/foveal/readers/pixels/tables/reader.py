@@ -1,6 +1,7 @@
 """The steps from a scene to its tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from foveal.evidence import Box, Confidence, Observation, Reading
 from foveal.geometry import clamp, grown, whole_pixels
@@ -11,7 +12,6 @@ from foveal.readers.pixels.tables.columns import find_columns
 from foveal.readers.pixels.tables.judging import could_be_table, is_surely_table
 from foveal.readers.pixels.tables.layout import Layout
 from foveal.readers.pixels.tables.levelling import Levelled, level, quarter_turns
-from foveal.readers.pixels.tables.rereading import SMALL_PRINT, Rereader
 from foveal.readers.pixels.tables.pieces import (
     Line,
     Piece,
@@ -22,11 +22,12 @@ from foveal.readers.pixels.tables.pieces import (
     to_pieces,
 )
 from foveal.readers.pixels.tables.regions import find_runs
+from foveal.readers.pixels.tables.rereading import Rereader, is_small_print
 from foveal.readers.pixels.tables.rules import Rules, find_rules
 from foveal.readers.pixels.tables.runs import CAPTION
 from foveal.readers.pixels.tables.seeds import rank_seeds
-from foveal.readers.pixels.tables.trimming import trimmed
 from foveal.readers.pixels.tables.splitting import split_at_wide_gaps, split_cells
+from foveal.readers.pixels.tables.trimming import trimmed
 
 _READS_WHEN_ASKED, _READS_OTHERWISE = 400, 30
 _FAINTEST_DRAWN, _FAINTEST_PRINTED = 4, 14
@@ -35,17 +36,25 @@ _SMALL_PRINT = (
     "A table is in very small print, in which a decimal point or a sign is easily lost."
     " Check the figures that matter in a larger image."
 )
+_UNREAD = (
+    "Table cells that hold a mark or an icon but no readable text ({}) are given as empty."
+    " Ask for the table's region to look closer."
+)
 _NONE_FOUND = (
     "No table was found: no text stands in two or more rows and columns. If there is one,"
     " give its region, or a sharper image."
 )
 
 
+class _Found(NamedTuple):
+    layout: Layout
+    caption: str
+    is_sure: bool
+
+
 def read_tables(scene: Scene, asked: bool) -> Reading:
-    reading = Reading()
     turns = quarter_turns(scene)
-    if asked or turns or _has_rows(scene):
-        _read_into(reading, level(scene, turns), asked)
+    reading = _read(level(scene, turns), asked) if asked or turns or _has_rows(scene) else Reading()
     if asked and not reading.observations:
         reading.uncertainties.append(_NONE_FOUND)
     return reading
@@ -55,41 +64,47 @@ def _has_rows(scene: Scene) -> bool:
     return sum(len(line) > 1 for line in to_lines(to_pieces(scene.texts)[0])) > 1
 
 
-def _read_into(reading: Reading, levelled: Levelled, asked: bool) -> None:
-    scene = levelled.scene
+def _read(levelled: Levelled, asked: bool) -> Reading:
+    scene, reading = levelled.scene, Reading()
+    rereader = Rereader(scene, _READS_WHEN_ASKED if asked else _READS_OTHERWISE)
+    for found in _find(scene, asked):
+        unread, rules = rereader.unread, found.layout.rules
+        layout = rereader.completed(_laid_out(split_cells(scene, found.layout.lines, rules), rules))
+        cells = find_cells(layout)
+        if not could_be_table(layout, cells):
+            continue
+        box = levelled.restore(grown(layout.area, 0.4 * layout.em))
+        sure = _confidence(layout, cells, rereader.unread - unread) if found.is_sure else "low"
+        reading.observations.append(_observation(cells, found.caption, box, sure))
+        if is_small_print(layout):
+            reading.uncertainties = [_SMALL_PRINT]
+    if rereader.unread and reading.observations:
+        reading.uncertainties.append(_UNREAD.format(rereader.unread))
+    return reading
+
+
+def _find(scene: Scene, asked: bool) -> list[_Found]:
+    """From the top. No pixels are read again yet."""
     pieces, drawn = to_pieces(scene.texts, ocr_margin(scene))
     # A screen is full of chance alignments, and has to be turned down quickly.
     only_clear = not asked and not any(p.from_pdf or CAPTION.match(p.text) for p in pieces)
     if len(pieces) < 2 or (only_clear and not rank_seeds(to_lines(pieces), drawn, only_clear)):
-        return
+        return []
     pieces = split_at_wide_gaps(scene, pieces)
-    rules = _rules(scene, pieces, drawn)
-    rereader = Rereader(scene, _READS_WHEN_ASKED if asked else _READS_OTHERWISE)
-    found = list(
-        _judged(find_runs(pieces, rules, only_clear, scene.checkpoint), pieces, rules, asked)
-    )
+    rules, found = _rules(scene, pieces, drawn), []
+    for lines in find_runs(pieces, rules, only_clear, scene.checkpoint):
+        layout = _laid_out(lines, rules)
+        if (kept := trimmed(layout)) != lines:
+            layout = _laid_out(kept, rules)
+        cells, caption = find_cells(layout), find_caption(layout, pieces)
+        is_sure = is_surely_table(layout, cells, bool(caption))
+        is_slight = len(kept) < 3 and 2 * len(layout.pieces) < len(pieces)
+        if (is_sure or (asked and not is_slight)) and could_be_table(layout, cells):
+            found.append(_Found(layout, caption, is_sure))
     # Beside a real table, a few words that happen to line up are not wanted.
-    least = max((len(layout.pieces) for layout, _, sure in found if sure), default=0) / 2
-    for layout, caption, sure in sorted(found, key=lambda table: table[0].area[1::-1]):
-        is_slight = len(layout.lines) < 3 and 2 * len(layout.pieces) < len(pieces)
-        if not sure and (is_slight or len(layout.pieces) < least):
-            continue
-        unread = rereader.unread
-        layout = _laid_out(split_cells(scene, layout.lines, rules), rules)
-        layout = rereader.completed(layout)
-        cells, unread = find_cells(layout), rereader.unread - unread
-        if not could_be_table(layout, cells):
-            continue
-        box = levelled.restore(grown(layout.area, 0.4 * layout.em))
-        confidence = _confidence(layout, cells, unread) if sure else "low"
-        reading.observations.append(_observation(cells, caption, box, confidence))
-        if layout.em < SMALL_PRINT and not layout.pieces[0].from_pdf:
-            reading.uncertainties[:] = [_SMALL_PRINT]
-    if rereader.unread and reading.observations:
-        reading.uncertainties.append(
-            f"Table cells that hold a mark or an icon but no readable text ({rereader.unread}) are"
-            " given as empty. Ask for the table's region to look closer."
-        )
+    least = max((len(one.layout.pieces) for one in found if one.is_sure), default=0) / 2
+    wanted = [one for one in found if one.is_sure or len(one.layout.pieces) >= least]
+    return sorted(wanted, key=lambda one: (one.layout.area.y1, one.layout.area.x1))
 
 
 def _rules(scene: Scene, pieces: Sequence[Piece], drawn: Rules) -> Rules:
@@ -97,20 +112,6 @@ def _rules(scene: Scene, pieces: Sequence[Piece], drawn: Rules) -> Rules:
     area = clamp(grown(extent_of(pieces), _MARGIN * em), *scene.picture.image.size)
     contrast = _FAINTEST_DRAWN if scene.look == "drawn" else _FAINTEST_PRINTED
     return find_rules(scene.grey, area, [p.box for p in pieces], em, contrast).joined(drawn, em)
-
-
-def _judged(
-    runs: Iterator[list[Line]], pieces: Sequence[Piece], rules: Rules, asked: bool
-) -> Iterator[tuple[Layout, str, bool]]:
-    """Each table with its caption, and whether it is surely one. No pixels are read again yet."""
-    for lines in runs:
-        layout = _laid_out(lines, rules)
-        if (kept := trimmed(layout)) != lines:
-            layout = _laid_out(kept, rules)
-        cells, caption = find_cells(layout), find_caption(layout, pieces)
-        sure = is_surely_table(layout, cells, bool(caption))
-        if (sure or asked) and could_be_table(layout, cells):
-            yield layout, caption, sure
 
 
 def _laid_out(lines: list[Line], rules: Rules) -> Layout:
@@ -126,8 +127,7 @@ def _confidence(layout: Layout, cells: Sequence[Cell], unread: int) -> Confidenc
     is_ruled = sum(map(bool, layout.ruled)) == height - 1
     is_plain = height == len(layout.lines) and all(len(line) > 1 for line in layout.lines)
     is_merged = any(len(cell.columns) > 1 for cell in cells) and layout.walled_share < 1
-    is_legible = layout.em >= SMALL_PRINT or all(piece.from_pdf for piece in layout.pieces)
-    is_certain = (is_ruled or is_plain) and is_legible and not is_merged and not unread
+    is_certain = (is_ruled or is_plain) and not (is_merged or unread or is_small_print(layout))
     return "high" if is_certain and set(ratings) == {"high"} else "medium"
 
 

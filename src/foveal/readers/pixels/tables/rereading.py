@@ -11,13 +11,17 @@ from foveal.readers.pixels.scene import Scene
 from foveal.readers.pixels.tables.layout import Layout
 from foveal.readers.pixels.tables.pieces import Line, Piece, flat, ink_of
 
-SMALL_PRINT = 10.5
+_SMALL_PRINT = 10.5
 """An em of fewer pixels loses decimal points, unless it is cropped closely."""
 _LEAST_CONTRAST, _INK_CONTRAST = 45, 32
 # In ems.
 _DASH_HEIGHT, _DASH_WIDTH = 0.3, 0.25
 _CLOSE_CROP = 1.2
 _LONGEST_REREAD = 20
+
+
+def is_small_print(layout: Layout) -> bool:
+    return layout.em < _SMALL_PRINT and not all(piece.from_pdf for piece in layout.pieces)
 
 
 @dataclass
@@ -32,7 +36,7 @@ class Rereader:
         if all(piece.from_pdf or piece.monospaced for piece in layout.pieces):
             return layout
         lines = [self._with_missed(layout, number) for number in range(len(layout.lines))]
-        if layout.em < SMALL_PRINT and self.scene.engine not in ("none", "tesseract"):
+        if is_small_print(layout) and self.scene.engine not in ("none", "tesseract"):
             doubtful = [
                 piece
                 for piece in layout.pieces

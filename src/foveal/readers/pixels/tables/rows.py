@@ -121,8 +121,8 @@ class _RowFinder:
             above = self._above(column, range(top, number))
             if not above or above.text.endswith(":"):
                 continue
-            runs_on = (
-                piece.text[0].islower() or not piece.text.isascii() and piece.text[0] > "\u2e7f"
+            runs_on = piece.text[0].islower() or (
+                not piece.text.isascii() and piece.text[0] > "\u2e7f"
             )
             is_remark = piece.text[0] in "([" and above.text[0] not in "(["
             is_long = above.text.count(" ") > 2 and not self._is_full[number] and column > 0

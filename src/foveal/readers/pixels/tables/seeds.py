@@ -28,8 +28,7 @@ def _is_clear(line: Line, counts: list[int]) -> bool:
     return (
         len(most) >= 3
         or sum(count >= 3 for count in most) >= 2
-        or len(line) in most[:1]
-        and len(line) > 3
+        or (len(line) in most[:1] and len(line) > 3)
     )
 
 

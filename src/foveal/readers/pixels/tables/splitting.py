@@ -19,6 +19,7 @@ from foveal.readers.pixels.words import split_words
 # In ems.
 _LIKELY_A_GUTTER, _WIDER_THAN_A_SPACE = 0.75, 0.45
 _TYPEWRITER_PITCH, _ALWAYS_A_GUTTER = 0.57, 1.05
+_TWO_LINES = 1.6
 _LEAST_PARTED = 0.75
 
 Gap = tuple[float, float]
@@ -38,10 +39,13 @@ def split_at_wide_gaps(scene: Scene, pieces: list[Piece]) -> list[Piece]:
 
 def _is_misread(piece: Piece, em: float) -> bool:
     """OCR reads a column of lone digits as a sideways word, and crossing rules as a letter."""
-    if piece.from_pdf or len(piece.text) > 4 or piece.box.height < 1.6 * em:
+    width, height = piece.box.width, piece.box.height
+    if piece.from_pdf or height < _TWO_LINES * em:
         return False
-    return piece.box.width < 0.7 * piece.box.height or (
-        len(piece.text) == 1 and piece.box.width > 3 * em
+    if piece.text.isdigit():
+        return width < 2.5 * em
+    return (len(piece.text) < 5 and width < 0.7 * height) or (
+        len(piece.text) == 1 and width > 3 * em
     )
 
 
@@ -91,7 +95,12 @@ def _gaps_at_gutters(scene: Scene, piece: Piece, columns: Columns) -> list[Gap]:
     least = (0.15 if all_figures and " " in piece.text else _WIDER_THAN_A_SPACE) * em
 
     def gap_at(gutter: Gutter) -> Gap | None:
-        if gutter.is_walled_at(piece.y):
+        # A wall is even from top to bottom, so it counts as a gap among the letters.
+        is_clear = any(
+            left - 0.2 * em < gutter.x < right + 0.2 * em and right - left > 0.2 * em
+            for left, right in gaps
+        )
+        if is_clear and gutter.is_walled_at(piece.y):
             return gutter.x - 0.15 * em, gutter.x + 0.15 * em
         near = [gap for gap in gaps if gap[0] < gutter.right and gap[1] > gutter.left]
         widest = max(near, key=lambda gap: gap[1] - gap[0], default=(0, 0))
