@@ -18,6 +18,8 @@ FEWEST_TICKS = 3
 _MOST_MISSES = 3
 _POWER_OF_TEN = re.compile(r"10\^?(-?\d{1,2})")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–°", "0123456789---0", " ")
+_RUN_OF_NUMBERS = re.compile(r"(?:-?\$?\d[\d.,]*[%kKM]? )+-?\$?\d[\d.,]*[%kKM]?")
+_MAY_BE_TICK = re.compile(r".{0,4}\d|[Oo]$")
 _FACTOR = re.compile(r"(?:[1l]e|[x×]10\^?)(-?\d{1,2})")
 
 Tick = tuple[Label, float]
@@ -106,11 +108,13 @@ def find_axes(canvas: Canvas) -> list[Axis]:
 
 def _numbers(canvas: Canvas) -> Iterator[Label]:
     for label in canvas.labels:
+        if not _MAY_BE_TICK.match(label.text):
+            continue
         if power := _POWER_OF_TEN.fullmatch(label.text.translate(_RAISED)):
             if _ends_raised(canvas, label):
                 yield replace(label, text=f"1e{power[1]}")
                 continue
-        elif canvas.sideways and not label.number and re.fullmatch(r"[-\d.,%$kKM ]+", label.text):
+        elif canvas.sideways and not label.number and _RUN_OF_NUMBERS.fullmatch(label.text):
             yield from canvas.words(label)
         # A tick mark is read as a dash, and a lone zero as a letter.
         text = re.sub("^[Oo]$", "0", label.text.rstrip(" -–—"))

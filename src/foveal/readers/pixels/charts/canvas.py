@@ -13,7 +13,7 @@ from foveal.evidence import Box, Observation
 from foveal.geometry import clamp, whole_pixels
 from foveal.readers.pixels.charts.numbers import Number, parse_number
 from foveal.readers.pixels.scene import Scene, box_of
-from foveal.readers.pixels.words import split_words
+from foveal.readers.pixels.words import Word, split_words
 
 Pixels = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
@@ -112,7 +112,8 @@ class Canvas:
         """A level line's words, each boxed closely."""
         box = self.upright_box(self.fit(label.box))
         whole = Box(0, 0, box.width, box.height)
-        words = split_words(self.upright.grey(box), label.text, whole)
+        grey = self.upright.grey(box)
+        words = _spaced_words(grey, label.text) or split_words(grey, label.text, whole)
         return [
             Label(word.text, self.upright_box(moved(word.box, box.x1, box.y1)), label.sure)
             for word in words
@@ -122,6 +123,15 @@ class Canvas:
         """Read a level line that OCR missed or ran into its neighbour."""
         text, confidence = self.scene.read_line(scaled(self.upright_box(box), self.shrink))
         return Label(text if confidence != "low" or len(text) > 2 or text.isdigit() else "", box)
+
+
+def _spaced_words(grey: Pixels, text: str) -> list[Word]:
+    """Separate labels that OCR took for one line stand far apart, whatever their lengths."""
+    strength = np.abs(grey - np.median(grey))
+    spans = runs((strength > 0.35 * strength.max()).any(0), 0.3 * len(grey))
+    if len(spans) != len(words := text.split()):
+        return []
+    return [Word(word, Box(a, 0, b, len(grey))) for word, (a, b) in zip(words, spans, strict=True)]
 
 
 def _is_stray(text: Observation, usual_height: float) -> bool:

@@ -13,6 +13,7 @@ NO_SCALE = (
     "no axis could be fitted and no values are printed, so no numbers are given; a sharper"
     " image that shows the axis's labels, or the data itself, would give them"
 )
+_MOST_LISTED = 6
 
 
 class Cell(NamedTuple):
@@ -22,6 +23,8 @@ class Cell(NamedTuple):
     """How far off it may be: in its unit, or on a log axis as a share of itself."""
     sure: bool = False
     unit: str = ""
+    label: str = ""
+    """A number that is printed on the bar, yet does not match its length."""
 
     @classmethod
     def measured(
@@ -71,7 +74,13 @@ class Chart:
     @property
     def uncertainties(self) -> list[str]:
         name = f'the chart "{self.title}"' if self.title else f"the {self.type} chart"
-        return [f"In {name}, {note}." for note in (*self.doubts, *self.remarks)]
+        notes = [*self.doubts, *self.remarks]
+        if disputed := [f"{c.label} for {c.text}" for c in self.values if c.label][:_MOST_LISTED]:
+            notes.append(
+                "measured values are given where the number on a bar does not match its length"
+                f" ({', '.join(disputed)})"
+            )
+        return [f"In {name}, {note}." for note in notes]
 
     def observe(self, canvas: Canvas) -> Observation:
         names = self.series if self.series != [""] else [self.value_axis or "Value"]

@@ -44,6 +44,7 @@ def find_legend(canvas: Canvas, plot: Box, taken: Sequence[Label] = ()) -> list[
         and (_is_name(label) or not holds(plot, label.x, label.y))
     ]
     near.sort(key=lambda label: distance(plot, label.x, label.y) + plot.width * bool(label.number))
+    canvas.scene.checkpoint()
     entries = [entry for label in near[:_MOST_LABELS] for entry in _entries(canvas, label)]
     # Alone and far off, it is an icon with its caption.
     entries = [

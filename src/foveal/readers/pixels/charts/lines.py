@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+import cv2
 import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import covered, enclosing, grown
 from foveal.readers.pixels.charts.axes import Axis
-from foveal.readers.pixels.charts.canvas import Label, middle, swapped, window
+from foveal.readers.pixels.charts.canvas import Label, middle, morph, swapped, window
 from foveal.readers.pixels.charts.categories import Categories, categories_under, row_under
 from foveal.readers.pixels.charts.chart import Cell, Chart
 from foveal.readers.pixels.charts.ends import names_at_ends
@@ -42,7 +43,7 @@ def read_lines(frame: Frame, level_axes: Sequence[Axis]) -> Chart | None:
     box = canvas.fit(frame.box._replace(y2=min(frame.box.y2, bottom)))
     ground = ground_of(canvas.crop(frame.ruled), frame.page)
     strokes = Strokes.of(canvas, box, ground, axis.places)
-    if (strokes.ink & ~strokes.written).any(0).sum() < 1.5 * unit:
+    if not _has_marks(strokes, canvas.asked):
         return None
     legend = find_legend(canvas, box, [*axis.labels, *row])
     strokes = strokes.without([grown(entry.box, 2) for entry in legend])
@@ -79,6 +80,17 @@ def read_lines(frame: Frame, level_axes: Sequence[Axis]) -> Chart | None:
     bends = max(np.ptp(line.ys) for line in lines) > 0.4 * unit
     chart.convincing = bool(len(chart.rows) > 1 and is_long and bends)
     return chart
+
+
+def _has_marks(strokes: Strokes, asked: bool) -> bool:
+    """Whether there is ink beside text and the rules of a table."""
+    ink = strokes.ink & ~strokes.written
+    if not asked:
+        ink &= morph(ink, cv2.MORPH_OPEN, 0.2 * strokes.box.width, 1) == 0
+        ink &= morph(ink, cv2.MORPH_OPEN, 1, 0.3 * strokes.box.height) == 0
+    return bool(
+        ink.any(0).mean() > 0.04 and ink.sum() > 0.15 * (strokes.ink & strokes.written).sum()
+    )
 
 
 def _distinct(legend: Sequence[Entry], ground: Colour) -> list[Colour]:

@@ -9,35 +9,47 @@ import numpy as np
 from foveal.evidence import Box
 from foveal.geometry import grown
 from foveal.readers.pixels.charts.axes import FEWEST_TICKS
-from foveal.readers.pixels.charts.canvas import Canvas, holds, morph
+from foveal.readers.pixels.charts.canvas import Canvas, Label, holds, morph, moved
 
 _MOST_READS = 14
 _MOST_SPECKS = 400
 _FAINTEST = 40
+_MARGIN = 0.18
+"""The share of a picture, at its left and bottom, where a chart alone has its ticks."""
 
 
 def with_overlooked_ticks(canvas: Canvas) -> Canvas | None:
     """The canvas with more labels, if unread specks of ink stand evenly in a line."""
-    unit, grey = canvas.unit, canvas.grey(canvas.bounds)
-    edges = morph(grey, cv2.MORPH_GRADIENT, 3, 3) > _FAINTEST
+    whole = canvas.bounds
+    left, under = whole._replace(x2=_MARGIN * whole.x2), whole._replace(y1=(1 - _MARGIN) * whole.y2)
+    specks = _specks(canvas, whole) if canvas.asked else None
+    numbers = [label.box for label in canvas.labels if label.number]
+    ticks: list[Label] = []
+    reads = 0
+    for way, margin in ((1, left), (0, under)):
+        for run in _even_runs(specks or _specks(canvas, margin), way, canvas.unit):
+            for box in run:
+                if reads < _MOST_READS and not any(holds(n, *box.centre) for n in numbers):
+                    reads += 1
+                    label = canvas.read(grown(box, 0.2 * box.height))
+                    if not label.number:
+                        break  # Icons or letters.
+                    ticks.append(label)
+    return replace(canvas, labels=[*canvas.labels, *ticks]) if ticks else None
+
+
+def _specks(canvas: Canvas, area: Box) -> list[Box]:
+    """The bits of ink that are the size of a short number and are in no word."""
+    area, unit = canvas.fit(area), canvas.unit
+    edges = morph(canvas.grey(area), cv2.MORPH_GRADIENT, 3, 3) > _FAINTEST
     stats = cv2.connectedComponentsWithStats(edges.view(np.uint8))[2][1:]
     widths, heights = stats[:, 2], stats[:, 3]
     sized = stats[(heights > max(0.35 * unit, 6)) & (heights < 1.3 * unit) & (widths < 2 * heights)]
     if len(sized) > _MOST_SPECKS:
-        return None
-    specks = [Box(x, y, x + width, y + height) for x, y, width, height, _ in sized.tolist()]
+        return []
+    boxes = [moved(Box(x, y, x + w, y + h), *area[:2]) for x, y, w, h, _ in sized.tolist()]
     words = [label.box for label in canvas.labels if not label.number]
-    numbers = [label.box for label in canvas.labels if label.number]
-    specks = [box for box in specks if not any(holds(word, *box.centre) for word in words)]
-    unread = {
-        box: None
-        for run in (*_even_runs(specks, 1, unit), *_even_runs(specks, 0, unit))
-        for box in run
-        if not any(holds(number, *box.centre) for number in numbers)
-    }
-    found = [canvas.read(grown(box, 0.2 * box.height)) for box in list(unread)[:_MOST_READS]]
-    ticks = [label for label in found if label.number]
-    return replace(canvas, labels=[*canvas.labels, *ticks]) if ticks else None
+    return [box for box in boxes if not any(holds(word, *box.centre) for word in words)]
 
 
 def _even_runs(specks: list[Box], way: int, unit: float) -> Iterator[list[Box]]:

@@ -33,13 +33,13 @@ def numbers_in(canvas: Canvas, area: Box) -> list[Label]:
 
 
 def cells_for(frame: Frame, marks: Sequence[Mark], taken: Sequence[Label]) -> list[Cell]:
-    """Each mark's printed value if it has one, or else the measured one."""
+    """Each mark's printed value if it has one that agrees with it, or else the measured one."""
     canvas, unit = frame.canvas, frame.canvas.unit
     boxes = {label.box for label in (*frame.axis.labels, *taken)}
     labels = [n for n in numbers_in(canvas, grown(frame.box, 4 * unit)) if n.box not in boxes]
     numbers = [label.number for label in labels if label.number]
     usual_step = middle(number.step for number in numbers) if numbers else 0
-    offers = []
+    offers, rivals = [], []
     for order, (label, number) in enumerate(zip(labels, numbers, strict=True)):
         canvas.scene.checkpoint()
         # Where most have more digits, a short number is exact or else was cut short.
@@ -52,7 +52,10 @@ def cells_for(frame: Frame, marks: Sequence[Mark], taken: Sequence[Label]) -> li
             miss = abs(number.value - mark.value) / (_LEEWAY * mark.error + rounding)
             if away < 1.3 * unit and miss <= 1:
                 offers.append(((aside + max(away, 0)) / unit + miss, index, order))
+            elif away < 0.5 * unit and aside < 0.3 * unit and mark.box.width and label.sure:
+                rivals.append((index, order))
     pairs = pair_off(offers)
+    disputed = {index: labels[order].text for index, order in rivals if order not in pairs.values()}
     # Where most values are printed, they show how finely the rest were rounded.
     step = min(numbers[n].step for n in pairs.values()) if len(pairs) > len(marks) / 2 else 0
 
@@ -61,6 +64,7 @@ def cells_for(frame: Frame, marks: Sequence[Mark], taken: Sequence[Label]) -> li
             return Cell.printed(numbers[pairs[index]], labels[pairs[index]].sure)
         if not mark.visible:
             return Cell()
-        return Cell.measured(mark.value, mark.error, frame.axis.logarithmic, step)
+        measured = Cell.measured(mark.value, mark.error, frame.axis.logarithmic, step)
+        return measured._replace(label=disputed.get(index, ""))
 
     return [cell(index, mark) for index, mark in enumerate(marks)]

@@ -17,6 +17,9 @@ from foveal.readers.pixels.charts.paint import (
 )
 
 _FAINT, _CLEAR, _BOLD = 14, 40, 60
+_ALIKE = 25
+_SHORTEST_STROKE = 0.8
+"""In heights of the text."""
 
 
 class Swatch(NamedTuple):
@@ -67,17 +70,20 @@ def _swatches(strip: Pixels, strength: Pixels, rows: slice, text_start: float) -
             parts[start:stop], blocks[start:stop] = True, is_block
     found = []
     for start, stop in runs(parts, 0.33 * height):
-        is_large = blocks[start:stop].any() or stop - start > height
+        is_large = blocks[start:stop].any() or stop - start > _SHORTEST_STROKE * height
         if not (start and is_large and stop - start < 4 * height):
             continue
         part, power, filled = (a[:, start:stop] for a in (pixels, strength, solid))
         core = filled if filled.sum() > 3 else power >= 0.85 * power.max()
         colour = as_colour(np.median(part[core], axis=0))
         before = np.s_[:, max(start - round(0.25 * height), 0) : start]
-        alike = ink[before] & (contrast(pixels[before], colour) < _CLEAR)
+        alike = ink[before] & (contrast(pixels[before], colour) < _ALIKE)
         runs_on = start < text_start and alike.any()
-        may_be_letters = start > text_start + 3 and apart(colour, lettering) < 25
-        has_stroke = stop - start > height and (power > 0.7 * power.max()).mean(1).max() > 0.85
+        may_be_letters = start > text_start + 3 and apart(colour, lettering) < _ALIKE
+        has_stroke = (
+            stop - start > _SHORTEST_STROKE * height
+            and (power > 0.7 * power.max()).mean(1).max() > 0.85
+        )
         if not runs_on and (not may_be_letters or has_stroke or filled.sum() > 0.03 * height**2):
             found.append(Swatch(start, stop, colour))
     return found
@@ -98,5 +104,5 @@ def _is_stroke(blob: Mask) -> bool:
     height, width = blob.shape
     if blob.any(1).sum() <= 0.4 * height:
         return True
-    is_line = width > height and blob.mean(1).max() > 0.95
+    is_line = width > _SHORTEST_STROKE * height and blob.mean(1).max() > 0.95
     return bool(is_line and blob[:, [1, -2]].sum(0).max() <= 0.4 * height)

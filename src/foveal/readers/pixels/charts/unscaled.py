@@ -64,7 +64,8 @@ def _read(canvas: Canvas, bars: list[Block]) -> Chart | None:
     lanes = _lanes(bars, canvas.sideways)
     if len(lanes) < 2 or not _share_a_base(lanes):
         return None
-    printed, scale = _printed(canvas, bars, numbers_in(canvas, grown(plot, 4 * unit)))
+    numbers = numbers_in(canvas, grown(plot, 4 * unit))
+    printed, scale = _printed(canvas, bars, numbers)
     if not (scale or canvas.asked):
         return None
     upright = canvas.upright_box(plot)
@@ -89,6 +90,9 @@ def _read(canvas: Canvas, bars: list[Block]) -> Chart | None:
         chart.doubts, chart.remarks = [NO_SCALE], []
         return chart if named > 1 or len(lanes) > 2 else None
 
+    names = [canvas.upright_box(label.box) for label in categories.labels]
+    unused = [n for n in numbers if n not in printed.values() and n.box not in names]
+
     def cell(group: Group, colour: Colour | None) -> Cell:
         for index, bar in enumerate(bars):
             is_here = any(lane.left < bar.box.centre[0] < lane.right for lane in group.lanes)
@@ -96,7 +100,9 @@ def _read(canvas: Canvas, bars: list[Block]) -> Chart | None:
                 label = printed.get(index)
                 if label and label.number:
                     return Cell.printed(label.number, label.sure)
-                return Cell.measured(scale * bar.box.height, scale * _ERROR)
+                measured = Cell.measured(scale * bar.box.height, scale * _ERROR)
+                beside = (n for n in unused if _lies_on(bar.box, n, 0.5 * unit) and n.sure)
+                return measured._replace(label=next((n.text for n in beside), ""))
         return Cell()
 
     chart.rows = [(group.name, [cell(group, colour) for colour in colours]) for group in groups]
@@ -122,17 +128,20 @@ def _share_a_base(lanes: list[Lane]) -> bool:
     )
 
 
+def _lies_on(bar: Box, label: Label, reach: float) -> bool:
+    is_in_line = bar.x1 < label.x < bar.x2
+    return is_in_line and distance(bar, label.x, label.y) - label.box.height / 2 < reach
+
+
 def _printed(
     canvas: Canvas, bars: list[Block], labels: list[Label]
 ) -> tuple[dict[int, Label], float]:
     """Each bar's number, and the worth of a pixel; 0 if too few numbers agree on one."""
     near = [
-        (max(away, 0) + abs(label.x - bar.box.centre[0]), index, order, label.number)
+        (distance(bar.box, label.x, label.y), index, order, label.number)
         for index, bar in enumerate(bars)
         for order, label in enumerate(labels)
-        if label.number
-        and abs(label.x - bar.box.centre[0]) < bar.box.width / 2
-        and (away := distance(bar.box, label.x, label.y) - label.box.height / 2) < 1.2 * canvas.unit
+        if label.number and _lies_on(bar.box, label, 1.2 * canvas.unit)
     ]
 
     def agreeing(scale: float) -> dict[int, int]:
