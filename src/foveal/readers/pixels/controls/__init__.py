@@ -7,7 +7,7 @@ from foveal.readers.pixels.controls.panes import arrange
 from foveal.readers.pixels.controls.parts import Control
 from foveal.readers.pixels.controls.screen import Screen, prepare
 from foveal.readers.pixels.controls.search import find_controls
-from foveal.readers.pixels.controls.trial import may_be_interface, is_interface
+from foveal.readers.pixels.controls.trial import is_interface, may_be_interface
 from foveal.readers.pixels.scene import Scene
 
 _NONE_FOUND = (

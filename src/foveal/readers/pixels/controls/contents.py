@@ -1,9 +1,10 @@
 """All the shapes and words of a screen, before any is known to be a button or a field."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from foveal.evidence import Box
+from foveal.geometry import enclosing, grown
 from foveal.readers.pixels.controls.frames import find_frames
 from foveal.readers.pixels.controls.glyphs import find_glyphs
 from foveal.readers.pixels.controls.icons import find_icons
@@ -15,6 +16,7 @@ from foveal.readers.pixels.controls.screen import Screen
 
 _FAINT = 0.8  # A placeholder's contrast, as a share of the body text's.
 _SAMPLED_PHRASES = 30
+_MOST_REREAD = 3
 _SMALLEST_CARD = (9, 4.6)  # em
 
 
@@ -26,6 +28,29 @@ class Contents:
     shapes: Layer[Control]
     """The marks and icons."""
     phrases: Layer[Phrase]
+    _reread: list[Frame] = field(default_factory=list)
+
+    def read_overlooked(self, frame: Frame) -> Phrase | None:
+        """The words in the middle of a small frame, where OCR passed over them."""
+        box, em = frame.box, self.screen.em
+        inks = [glyph.box for glyph in self.glyphs.within(box)]
+        if not (inks and frame.free and len(self._reread) < _MOST_REREAD and box.width < 14 * em):
+            return None
+        ink = enclosing(inks)
+        is_centred = abs(ink.centre[0] - box.centre[0]) < em / 3
+        is_line = 0.6 * em < ink.height < min(1.4 * em, 0.7 * box.height)
+        if not (is_centred and is_line and ink.width > 1.6 * ink.height):
+            return None
+        self._reread.append(frame)
+        text, confidence = self.screen.scene.read_line(
+            Box(*self.screen.restored(grown(ink, em / 4)))
+        )
+        words = " ".join(word for word in text.split() if len(word) > 1)
+        return (
+            Phrase(ink, words, sure=False)
+            if words and (confidence != "low" or len(words) > 3)
+            else None
+        )
 
     def is_faint(self, phrase: Phrase) -> bool:
         return ink_contrast(self.screen, phrase.box) < _FAINT * self._body_contrast

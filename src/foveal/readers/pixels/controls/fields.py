@@ -58,7 +58,7 @@ def _judge(contents: Contents, frame: Frame, inner: Sequence[Control]) -> Contro
         return None
     if phrases and not _is_one_label(phrases, em):
         return None
-    label = _joined(phrases, em) if phrases else None
+    label = _joined(phrases, em) if phrases else contents.read_overlooked(frame)
     if _is_cell(contents, frame) and not (label and contents.is_faint(label)):
         return None
 
@@ -74,7 +74,7 @@ def _judge(contents: Contents, frame: Frame, inner: Sequence[Control]) -> Contro
 
 def _is_emblem(shape: Control, box: Box) -> bool:
     """A ring or a square before a short button's words is its icon, and no radio."""
-    return box.width < 5 * box.height and shape.box.height < 0.45 * box.height and not shape.checked
+    return box.width < 5 * box.height and shape.box.height < 0.45 * box.height
 
 
 def _joined(phrases: Sequence[Phrase], em: float) -> Phrase:

@@ -53,15 +53,18 @@ def _is_twin(a: Box, b: Box, em: float) -> bool:
 def _candidates(screen: Screen, step: int) -> list[tuple[Box, MatLike, float]]:
     """Contours that fill their bounds, largest first. An outer one has a negative area."""
     contours, bounds = screen.outlines(step)
-    large = np.flatnonzero(bounds[:, 2:].min(1) > _SMALLEST * screen.em)
+    widths, heights = bounds[:, 2] / screen.em, bounds[:, 3] / screen.em
+    # Most contours are letters and words, which are too narrow or too low for any control.
+    is_letter = (widths < 0.8 * heights) & (widths < 2)
+    is_word = (heights < 1.15) & (widths > 2.8 * heights)
+    large = np.flatnonzero((np.minimum(widths, heights) > _SMALLEST) & ~is_letter & ~is_word)
     longest = 2.7 if screen.lossy else 2.15
     found = []
     for index, (x, y, width, height) in zip(large.tolist(), bounds[large].tolist(), strict=True):
         contour = contours[index]
         area = cv2.contourArea(contour, oriented=True)
         is_full = abs(area) > 0.68 * (width - 1) * (height - 1)
-        is_low = width > 3 * height and height < screen.em
-        if is_full and not is_low and cv2.arcLength(contour, True) < longest * (width + height):
+        if is_full and cv2.arcLength(contour, True) < longest * (width + height):
             found.append((Box(x, y, x + width - 1, y + height - 1), contour, area))
     return sorted(found, key=lambda candidate: -abs(candidate[2]))
 
@@ -99,6 +102,9 @@ def _fit(bounds: Box, contour: MatLike, area: float) -> Frame | None:
         1.5, 0.09 * short
     ):
         return None
+    if max(box.width, box.height) < 1.3 * short:
+        # On a few pixels the area tells a circle better than the corners do.
+        radius = min(max(radius, math.sqrt(max(box.area - abs(area), 0) / _CORNER_LOSS)), short / 2)
     return Frame(box, radius, free=area < 0)
 
 

@@ -24,7 +24,7 @@ def find_glyphs(screen: Screen, frames: Iterable[Frame]) -> Layer[Glyph]:
         x1, y1, x2, y2 = map(int, frame.box)
         is_wide = x2 - x1 > max(2.2 * em, 1.15 * (y2 - y1)) and y2 - y1 > 1.05 * em
         if is_wide or y2 - y1 > _LARGEST_DRAWING * em:
-            cv2.rectangle(sheet, (x1, y1), (x2, y2), 1, 2)
+            cv2.rectangle(sheet, (x1, y1), (x2, y2), 1, 2 * max(int(em / 12), 1))
     x, y, width, height = bounds.T
     is_border = (sheet[y, x] | sheet[y + height - 1, x + width - 1]) > 0
     is_rule = (width > LARGEST * em) & (height < _THICKEST_RULE * em)

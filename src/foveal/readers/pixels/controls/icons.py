@@ -137,6 +137,6 @@ def _is_lettering(screen: Screen, box: Box, several: bool, letters: str) -> bool
     if several and not ink_of(screen, box).any(0).all():
         return True
     is_narrow = box.width < 0.78 * box.height and (
-        box.height < 0.9 * screen.em or letters.isdigit() and letters not in "08"
+        box.height < 0.9 * screen.em or (letters.isdigit() and letters not in "08")
     )
     return is_narrow or (max(box.width, box.height) < 0.8 * screen.em and not name)

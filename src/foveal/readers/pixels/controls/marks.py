@@ -54,13 +54,17 @@ def _stands_alone(screen: Screen, box: Box, glyphs: Layer[Glyph]) -> bool:
     near = glyphs.within(Box(box.x1 - 6 * em, box.y1 - em, box.x2 + 6 * em, box.y2 + em))
     level = [glyph.box for glyph in near if glyph.box.x1 < box.x2 and glyph.box.x2 > box.x1]
     whole = enclosing([box, *(ink for ink in level if covered(box, ink) > 0.3)])
-    if whole.area > 1.45 * grown(box, 0.5).area or not (screen.lossy or _is_square(whole)):
+    if whole.area > (1.7 if screen.lossy else 1.45) * grown(box, 0.5).area or not (
+        screen.lossy or _is_square(whole)
+    ):
         return False
+    if screen.lossy:
+        whole = box  # Ringing widens the ink on any side.
     strength = contrast(screen.patch(whole), _ground(screen, whole))
     side = max(round(0.16 * whole.height), 2)
     ends = slice(side), slice(-side, None)
     corners = [strength[rows, columns].mean() for rows in ends for columns in ends]
-    return bool(max(corners) - min(corners) < 0.24 * strength.max() + 6)
+    return bool(max(corners) - min(corners) < 0.24 * strength.max() + (14 if screen.lossy else 6))
 
 
 def _ground(screen: Screen, box: Box) -> int:

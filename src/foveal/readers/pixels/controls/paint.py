@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from foveal.evidence import Box
 from foveal.geometry import grown
 from foveal.readers.pixels.controls.palettes import STOCK_COLOURS
-from foveal.readers.pixels.controls.screen import Pixels, Screen, middle
+from foveal.readers.pixels.controls.screen import Screen, middle
 
 Colour = tuple[int, int, int]
 
@@ -21,7 +21,7 @@ _COLOUR_NOISE = (2.2, 4.0, 4.0)
 
 def ground_of(screen: Screen, box: Box) -> Colour:
     """The commonest colour inside the box's border."""
-    inside = _inside(screen, box)
+    inside = screen.colours(grown(box, -min(0.14 * min(box.width, box.height), 5)))
     pixels = inside[:: len(inside) // 14 + 1, :: inside.shape[1] // 30 + 1].reshape(-1, 3)
     if screen.lossy:
         return middle(pixels[:, 0]), middle(pixels[:, 1]), middle(pixels[:, 2])
@@ -41,10 +41,6 @@ def is_grey(colour: Colour) -> bool:
 
 def ink_contrast(screen: Screen, box: Box) -> int:
     return int(np.ptp(screen.patch(box)))
-
-
-def _inside(screen: Screen, box: Box) -> Pixels:
-    return screen.colours(grown(box, -min(0.14 * min(box.width, box.height), 5)))
 
 
 def _recovered(screen: Screen, box: Box) -> Colour:

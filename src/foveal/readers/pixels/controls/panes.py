@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foveal.evidence import Box
 from foveal.geometry import covered, enclosing
@@ -76,7 +78,7 @@ def _margins(screen: Screen) -> list[Pane]:
     rules = np.flatnonzero((screen.edges[:-1, ::16] > _LINE).mean(1) > 0.85)
     walls = np.flatnonzero((screen.edges[::16] > _LINE).mean(0) > 0.8)
 
-    def depth(lines: np.ndarray, limits: tuple[float, float], extent: float) -> float:
+    def depth(lines: NDArray[Any], limits: tuple[float, float], extent: float) -> float:
         fitting = lines[(lines > limits[0] * em) & (lines < min(limits[1] * em, extent / 3))]
         return float(fitting.max(initial=0))
 

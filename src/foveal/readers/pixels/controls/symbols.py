@@ -1,6 +1,6 @@
 """Names the icons whose shape is plain, by holding their ink against strokes."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -72,7 +72,12 @@ def trimmed(ink: Mask) -> Mask:
 
 def name_symbol(ink: Mask) -> str:
     """The name of the shape, or "" for any other."""
-    height, width = ink.shape
+    return _name(ink.tobytes(), *ink.shape)
+
+
+@lru_cache(maxsize=256)  # The rows of a list repeat their icons.
+def _name(bits: bytes, height: int, width: int) -> str:
+    ink = np.frombuffer(bits, np.bool_).reshape(height, width)
     if max(height, width) < 5:
         return ""
     if width > 3.5 * height and ink.mean() > 0.85:

@@ -9,7 +9,7 @@ from foveal.evidence import Box
 from foveal.geometry import covered, grown
 from foveal.readers.pixels.controls.contents import Contents
 from foveal.readers.pixels.controls.parts import Control, Layer, Phrase, rows_of
-from foveal.readers.pixels.controls.screen import Screen, contrast, crop, middle
+from foveal.readers.pixels.controls.screen import Pixels, Screen, contrast, crop, middle
 
 _LONGEST_NAME = 28  # Characters.
 _BAR, _LINE = 45, 7  # Levels of brightness.
@@ -98,7 +98,7 @@ def _bar_width(screen: Screen, name: Box, y: float) -> float:
     return float(right - left) if is_centred and right - left < 0.6 * screen.box.width else 0
 
 
-def _is_folder_tab(screen: Screen, name: Box, own: np.ndarray, others: np.ndarray) -> bool:
+def _is_folder_tab(screen: Screen, name: Box, own: Pixels, others: Pixels) -> bool:
     """The line under its neighbours breaks off for it, and goes round over its top."""
     heights = np.flatnonzero(others.min(0) > _LINE)
     if not len(heights) or own[: heights[0] + 2].max() > _LINE:

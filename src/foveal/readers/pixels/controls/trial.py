@@ -30,6 +30,9 @@ def may_be_interface(scene: Scene) -> bool:
 
 def is_interface(controls: Sequence[Control], em: float) -> bool:
     """A logo, a legend or a diagram's node each pass for a control, so one is seldom enough."""
+    nameless = sum(control.role == "input" and not control.text for control in controls)
+    if nameless >= _FEW and nameless > len(controls) / 2:
+        return False  # The cells of a grid, or a chart's bars.
     sure = [c for c in controls if c.plain and c.role != "icon" and _WORD.search(c.text)]
     if any(map(_is_telling, sure)):
         return True
