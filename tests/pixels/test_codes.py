@@ -30,7 +30,8 @@ def test_codes_beside_text_are_given_from_the_top_with_their_boxes():
     page.paste(draw_code("EAN-13", 2), (40, 280))
     qr, bars = [seen for seen in foveal.analyze(page).observations if seen.kind == "code"]
     assert (qr.text, qr.symbology, qr.confidence) == (LINK, "QR Code", "high")
-    assert qr.pixel_box == pytest.approx((522, 82, 609, 169), abs=3)
+    x1, y1, x2, y2 = ImageOps.invert(draw_code("QR Code")).getbbox()
+    assert qr.pixel_box == pytest.approx((500 + x1, 60 + y1, 500 + x2, 60 + y2), abs=2)
     assert (bars.text, bars.symbology) == ("4006381333931", "EAN-13")
 
 

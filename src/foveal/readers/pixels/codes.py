@@ -28,6 +28,9 @@ _HINT_OF_BARS, _BAR_LIKE = 0.35, 0.5
 _ASKEW = 3
 _SHORTEST_BARS = 6
 _Format = zxingcpp.BarcodeFormat
+_ALL = zxingcpp.BarcodeFormats(_Format.AllReadable)
+_MATRIX = zxingcpp.BarcodeFormats(_Format.AllMatrix)
+_LINEAR = list(zxingcpp.barcode_formats_list(zxingcpp.BarcodeFormats(_Format.AllLinear)))
 _UNCHECKED = (_Format.ITF, _Format.Codabar, _Format.Code39)
 """These need not have a check digit, so a misreading can pass."""
 _SHORTEST_UNCHECKED = 4
@@ -107,7 +110,7 @@ def _read(grey: Grey, area: Box, shrink: int, may_hide_bars: bool) -> Iterator[O
         patch = np.asarray(cv2.resize(patch, None, None, 1 / shrink, 1 / shrink, cv2.INTER_AREA))
     strength, angle = _direction(patch)
     has_bars = strength > _HINT_OF_BARS
-    formats = _Format.AllReadable if has_bars or may_hide_bars else _Format.AllMatrix
+    formats = _ALL if has_bars or may_hide_bars else _MATRIX
     for view, back in _views(patch, angle) if has_bars else [(patch, np.eye(2, 3))]:
         codes = [code for code in zxingcpp.read_barcodes(view, formats) if _is_credible(code, view)]
         for code in codes:
@@ -154,7 +157,7 @@ def _is_credible(code: zxingcpp.Barcode, view: Grey) -> bool:
     """A scan line through text or stripes may spell a short bar code, but it shows no bars."""
     if not code.text or code.format in (_Format.DXFilmEdge, _Format.AztecRune):
         return False
-    if code.format not in zxingcpp.barcode_formats_list(_Format.AllLinear):
+    if code.format not in _LINEAR:
         return True
     if code.symbology in _UNCHECKED and len(code.text) < _SHORTEST_UNCHECKED:
         return False

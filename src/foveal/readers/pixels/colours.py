@@ -13,10 +13,10 @@ from foveal.readers.pixels.scene import Scene, box_of
 Packed = NDArray[np.int32]
 """Colours as 0xrrggbb."""
 
-_LONG_PALETTE, _SHORT_PALETTE, _MOST_INKS = 12, 5, 4
+_LONG_PALETTE, _SHORT_PALETTE, _MOST_INKS, _MOST_CLUSTERS = 12, 5, 4, 8
 _HARDLY_ANY_TEXT = 20
 _COUNTED, _CLUSTERED, _SAMPLED_LINES = 600_000, 6_000, 60
-_SOLID_RUN = 5
+_SAMPLED_ROWS, _SOLID_RUN = 40, 5
 _MOSTLY_EXACT, _MOST_SCATTERED = 0.6, 0.25
 # Shares of the picture.
 _LEAST_FILL, _SMALL_FILL, _LARGE_FILL, _PLAIN_FILL = 0.0002, 0.002, 0.02, 0.04
@@ -39,7 +39,7 @@ def read_colours(scene: Scene, asked: bool) -> Reading:
     count, notes = _LONG_PALETTE if asked else _SHORT_PALETTE, []
     palette = _exact_palette(scene, count, with_inks=asked)
     if not palette:
-        palette = _clusters(scene, min(count, 8))
+        palette = _clusters(scene, min(count, _MOST_CLUSTERS))
         if asked:
             notes.append(
                 "The colours vary from pixel to pixel, as in a photo or a gradient, so each one"
@@ -59,7 +59,7 @@ def read_colours(scene: Scene, asked: bool) -> Reading:
 
 
 def _exact_palette(scene: Scene, count: int, with_inks: bool) -> list[Swatch]:
-    """Fills, lines and text, without the blends at their edges. Empty if they explain too little."""
+    """Fills, lines and text, without the blends at their edges. Empty if that is too little."""
     step = _step(scene, _COUNTED)
     sample = _pack(scene.pixels[::step, ::step])
     written = np.zeros(sample.shape, bool)
@@ -124,7 +124,7 @@ def _is_solid(sample: Packed, written: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
 
 def _inks(scene: Scene, is_lossless: bool) -> list[tuple[int, bool]]:
-    """The colours of the text, the most used first, and whether strokes were thick enough to be sure."""
+    """The colours of the text, the most used first, and whether any stroke shows each pure."""
     found: dict[int, tuple[int, int]] = {}
     for text in scene.texts[:: len(scene.texts) // _SAMPLED_LINES + 1]:
         x1, y1, x2, y2 = map(int, box_of(text))
@@ -132,14 +132,15 @@ def _inks(scene: Scene, is_lossless: bool) -> list[tuple[int, bool]]:
         patch = scene.pixels[y1 + margin : y2 - margin, x1:x2]
         if not patch.size:
             continue
-        colours, counts = np.unique(_pack(patch[:: len(patch) // 40 + 1]), return_counts=True)
+        packed = _pack(patch[:: len(patch) // _SAMPLED_ROWS + 1])
+        colours, counts = np.unique(packed, return_counts=True)
         # Smoothing mixes the ink with the ground, so the ink is the colour furthest from that.
         contrast = np.abs(_unpack(colours) - _unpack(colours[counts.argmax()])).sum(-1)
         if contrast.max() > _LEGIBLE:
             ink = contrast.argmax()
-            is_pure = (
-                counts[ink] > 2 and counts[ink] == counts[contrast > 0.9 * contrast[ink]].max()
-            )
+            # A blend repeats along one stroke; the ink itself fills both stems and bars.
+            inked = packed == colours[ink]
+            is_pure = (inked[1:] & inked[:-1]).any() and (inked[:, 1:] & inked[:, :-1]).any()
             letters, pure = found.get(int(colours[ink]), (0, 0))
             found[int(colours[ink])] = letters + len(text.text), pure + int(is_pure)
     inks: list[tuple[int, bool]] = []

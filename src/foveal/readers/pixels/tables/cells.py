@@ -34,7 +34,7 @@ def find_cells(layout: Layout) -> list[Cell]:
     length = _header_length(layout)
     cells = _header_cells(layout, length)
     depth = max((cell.rows.stop for cell in cells), default=0)
-    above: dict[range, Cell] = {}
+    above = {cell.columns: cell for cell in cells if cell.rows.stop == depth}
     free_from = [depth] * len(layout.columns)
     for number, row in enumerate(find_rows(layout, length), depth):
         new = _row_cells(layout, row, number)

@@ -121,7 +121,7 @@ def _clearest(lines: Sequence[Line], em: float, least: float) -> Gutter | None:
 
     def count(intervals: np.ndarray) -> np.ndarray:
         starts, ends = np.sort(intervals, axis=0).T
-        return np.searchsorted(starts, middles) - np.searchsorted(ends, middles)
+        return np.asarray(np.searchsorted(starts, middles) - np.searchsorted(ends, middles))
 
     blocked, parted, widths = count(spans), count(np.array(gaps)), np.diff(edges)
     fit = (parted >= least) & (parted > blocked) & (widths > _NARROWEST_GUTTER * em)

@@ -57,7 +57,7 @@ def level(scene: Scene, turns: int) -> Levelled:
     if not (skew or turns):
         return Levelled(scene, scene)
     width, height = scene.picture.image.size
-    turn = cv2.getRotationMatrix2D((width / 2, height / 2), 90 * turns + skew, 1)
+    turn = cv2.getRotationMatrix2D((width / 2, height / 2), 90 * turns + skew, 1).astype(float)
     size = np.round(np.abs(turn[:, :2]) @ (width, height))
     turn[:, 2] += (size - (width, height)) / 2
     pixels = cv2.warpAffine(

@@ -56,7 +56,7 @@ def find_rules(grey: Grey, area: Box, texts: Sequence[Box], em: float, contrast:
     if shrink > 1:
         scale = 1 / shrink
         patch = np.asarray(cv2.resize(patch, None, None, scale, scale, cv2.INTER_AREA))
-    written = np.zeros_like(patch)
+    written = np.zeros(patch.shape, np.uint8)
     for x1, y1, x2, y2 in texts:
         x1, x2 = (max(round((x - left) / shrink), 0) for x in (x1 - 1, x2 + 1))
         y1, y2 = (max(round((y - top) / shrink), 0) for y in (y1 - 1, y2 + 1))
@@ -71,7 +71,7 @@ def find_rules(grey: Grey, area: Box, texts: Sequence[Box], em: float, contrast:
         ]
 
     columns = np.ascontiguousarray(patch[:, ::step])
-    rows = np.asarray(cv2.transpose(patch[::step]))
+    rows = np.asarray(cv2.transpose(patch[::step]), np.uint8)
     return Rules(
         along(columns, written[:, ::step], _SHORTEST_LEVEL, top, left),
         along(rows, written[::step].T, _SHORTEST_UPRIGHT, left, top),

@@ -21,7 +21,7 @@ CAPTION = re.compile(
 
 _MOST_LOOSE_LINES, _MOST_CROSSING_LINES, _MOST_HEADING_LINES = 14, 2, 8
 # Distances between the middles of lines, in ems.
-_FARTHEST, _WRAPPED = 4.6, 1.75
+_FARTHEST, _FARTHEST_HEADING, _WRAPPED = 4.6, 3, 1.75
 
 
 class Run:
@@ -100,9 +100,10 @@ class Run:
         while self._follows(number, -1) and first - number < _MOST_HEADING_LINES:
             line = self._lines[number - 1]
             beside_stub = line[0].box.x1 > left
-            if self._step(number, -1) > 3 * self._em or not (beside_stub or len(line) > 1):
-                if self._crossed(line) or not self._is_ruled(number - 1, -1):
-                    break
+            is_near = self._step(number, -1) <= _FARTHEST_HEADING * self._em
+            is_enclosed = self._is_ruled(number - 1, -1) and not self._crossed(line)
+            if not (is_enclosed or (is_near and (beside_stub or len(line) > 1))):
+                break
             number -= 1
             # Over a grid, a filled header may lack the walls. Anything more is a toolbar.
             is_header = number == grid_top - 1 and len(line) <= len(self._spans) <= 2 * len(line)
