@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from foveal.evidence import Box, Reading
-from foveal.geometry import covered, enclosing, grown
+from foveal.geometry import covered, grown
 from foveal.readers.pixels.diagrams.choice import HEAD
-from foveal.readers.pixels.diagrams.glance import wired_shapes
+from foveal.readers.pixels.diagrams.glance import glance
 from foveal.readers.pixels.diagrams.graph import Graph, trace
 from foveal.readers.pixels.diagrams.nodes import settle
 from foveal.readers.pixels.diagrams.overlooked import texts_in_shapes
@@ -39,10 +39,10 @@ def read_diagrams(scene: Scene, asked: bool) -> Reading:
 def _find_graph(scene: Scene, asked: bool) -> Graph | None:
     texts, area = scene.texts, Box(0, 0, *scene.picture.image.size)
     if not asked:
-        wired = wired_shapes(scene) if len(texts) > 1 and scene.look == "drawn" else []
-        if len(wired) < 2:
+        seen = glance(scene) if len(texts) > 1 and scene.look == "drawn" else None
+        if seen is None:
             return None
-        area = grown(enclosing(shape.box for shape in wired), _NEIGHBOURHOOD * scene.text_height)
+        area = grown(seen, _NEIGHBOURHOOD * scene.text_height)
         texts = [text for text in texts if covered(box_of(text), area)]
     if len(texts) > _MOST_LINES:
         return None
@@ -59,4 +59,4 @@ def _is_certain(graph: Graph, part: Part) -> bool:
     is_alone = len(part.linked) == len(graph.nodes) and len(graph.other_labels) <= 1
     if is_alone and len(clean) == len(part.arrows) and not graph.loose:
         return bool(pointed) or len(part.linked) >= 3
-    return len(pointed) >= max(2, len(part.arrows) / 3)
+    return len(pointed) >= max(2, 0.4 * len(part.arrows))

@@ -7,8 +7,8 @@ from itertools import combinations
 import cv2
 import numpy as np
 
+from foveal.readers.pixels.diagrams.outline import Mask
 from foveal.readers.pixels.diagrams.routes import DEAREST_ROUTE, Port, Route
-from foveal.readers.pixels.diagrams.shapes import Mask
 from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, sample, square
 
 HEAD = 0.6
@@ -17,6 +17,7 @@ _FAINT_HEAD = 0.33
 _SHARING = 1.5
 """The price of a second line at one port."""
 _ROUTE_WIDTH = 9
+_RIVALS = 5
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,6 @@ def _pair_off(ranked: list[Route], prices: dict[Route, float]) -> set[Route]:
     while improved:
         improved = any([exchange((route,)) for route in useful])  # noqa: C419
         for route in [route for route in useful if holder.get(route.ends[0].port) is route]:
-            rivals = [rival for end in route.ends for rival in at[end.port]]
+            rivals = [rival for end in route.ends for rival in at[end.port][:_RIVALS]]
             improved |= any(exchange(pair) for pair in combinations(rivals, 2))
     return set(holder.values())

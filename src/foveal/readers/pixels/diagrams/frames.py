@@ -8,7 +8,7 @@ import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import covered, intersection
-from foveal.readers.pixels.diagrams.shapes import Mask
+from foveal.readers.pixels.diagrams.outline import Mask
 from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, square
 
 _FAINT_STEP, _CLEAR_STEP = 9, 45

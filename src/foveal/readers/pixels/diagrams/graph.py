@@ -7,24 +7,24 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.geometry import covered, enclosing, grown
 from foveal.readers.pixels.diagrams.choice import Arrow, choose_arrows
 from foveal.readers.pixels.diagrams.frames import find_frames
 from foveal.readers.pixels.diagrams.labels import (
     Label,
     gather,
-    join_lines,
     may_be_arrowhead,
     name_arrows,
     title_of,
 )
+from foveal.readers.pixels.diagrams.outline import Mask, Shape
 from foveal.readers.pixels.diagrams.overlooked import texts_on_lines
 from foveal.readers.pixels.diagrams.routes import find_ports, find_routes
-from foveal.readers.pixels.diagrams.shapes import Mask, Shape
 from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, prepare, square
 from foveal.readers.pixels.diagrams.web import weave
 from foveal.readers.pixels.diagrams.wording import Proofreader
 from foveal.readers.pixels.scene import Scene
+
+_MOST_PORTS, _PORTS_PER_NODE = 100, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,10 @@ def trace(scene: Scene, shapes: Sequence[Shape]) -> Graph | None:
     web = weave(sheet, [label.box for label in labels])
     if web is None:
         return None
-    routes = find_routes(sheet, web, find_ports(sheet, web), scene.checkpoint)
+    ports = find_ports(sheet, web)
+    if len(ports) > _MOST_PORTS + _PORTS_PER_NODE * len(nodes):
+        return None
+    routes = find_routes(sheet, web, ports, scene.checkpoint)
     arrows, followed = choose_arrows(sheet, routes)
 
     frames = {}

@@ -7,7 +7,7 @@ import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import enclosing, grown, touching_pairs, whole_pixels
-from foveal.readers.pixels.diagrams.shapes import Mask, Shape, evenness
+from foveal.readers.pixels.diagrams.outline import Mask, Shape, evenness
 from foveal.readers.pixels.scene import box_of
 
 _BORDER = 0.2
@@ -15,7 +15,7 @@ _BORDER = 0.2
 
 
 def settle(shapes: Sequence[Shape], line: float) -> list[Shape]:
-    """Compartments make one node. A space that arrows and nodes enclose makes none."""
+    """Compartments make one node. The cells of a table, and spaces between arrows, make none."""
     border = max(round(_BORDER * line), 3)
     pairs = touching_pairs([grown(shape.box, border) for shape in shapes], 8 * line)
     touching = [(shapes[a], shapes[b]) for a, b in pairs if _touch(shapes[a], shapes[b], border)]
@@ -26,9 +26,12 @@ def settle(shapes: Sequence[Shape], line: float) -> list[Shape]:
             parts = whole[a], whole[b]
             joined = _join(*sorted(parts, key=lambda part: part.box.y1))
             whole = {shape: joined if now in parts else now for shape, now in whole.items()}
+        elif _are_in_a_row(a.box, b.box, border):
+            spaces |= {a, b}
         else:
             spaces.add(min(a, b, key=_node_likeness))
-    kept = [now for shape, now in whole.items() if shape not in spaces]
+    cells = {whole[shape] for shape in spaces}
+    kept = [now for now in whole.values() if now not in cells]
     return list(dict.fromkeys(kept))
 
 
@@ -46,6 +49,10 @@ def _touch(a: Shape, b: Shape, border: int) -> bool:
 
 def _are_compartments(a: Box, b: Box, border: int) -> bool:
     return abs(a.x1 - b.x1) < border and abs(a.x2 - b.x2) < border
+
+
+def _are_in_a_row(a: Box, b: Box, border: int) -> bool:
+    return abs(a.y1 - b.y1) < border and abs(a.y2 - b.y2) < border
 
 
 def _join(upper: Shape, lower: Shape) -> Shape:

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box, Observation
-from foveal.geometry import clamp, covered, enclosing, grown, whole_pixels
-from foveal.readers.pixels.diagrams.shapes import Mask, evenness
+from foveal.geometry import clamp, enclosing, grown, whole_pixels
+from foveal.readers.pixels.diagrams.outline import Mask, evenness
 from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, square
 from foveal.readers.pixels.scene import Scene, box_of
 

@@ -19,6 +19,7 @@ _WIDEST_GAP = 0.55 * UNIT
 _PORT_WIDTH = 8
 _DETOUR = 1.2
 """A way to a point is dropped if it costs this much more than the best one."""
+_MOST_ENDS, _MOST_HOPS = 14, 8000
 _RUNNER_UP = 3.5
 """How much dearer than the best route from a port another one may be."""
 _SWING = math.radians(12)
@@ -153,7 +154,7 @@ def _search(
     arrivals: dict[Port, tuple[float, int]] = {}
     shares, followers, steps = web.onward
     limit = DEAREST_ROUTE
-    while queue and queue[0][0] < limit:
+    while queue and queue[0][0] < limit and len(arrivals) < _MOST_ENDS and len(before) < _MOST_HOPS:
         price, hop, last = heapq.heappop(queue)
         point = web.ends.item(hop)
         if hop in before or price > best.setdefault(point, price) + _DETOUR:

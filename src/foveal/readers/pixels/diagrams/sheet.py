@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from foveal.evidence import Box, Corners, Observation
 from foveal.geometry import clamp, enclosing, grown, intersection, whole_pixels
-from foveal.readers.pixels.diagrams.shapes import Mask, Shape, filled
+from foveal.readers.pixels.diagrams.outline import Mask, Shape, filled
 from foveal.readers.pixels.scene import Scene, box_of
 
 Points = NDArray[np.float64]

@@ -12,7 +12,7 @@ from PIL import Image
 from foveal.evidence import Box, Observation
 from foveal.geometry import clamp, whole_pixels
 from foveal.images.picture import Picture
-from foveal.readers.pixels.diagrams.shapes import Mask, Shape, paper_behind
+from foveal.readers.pixels.diagrams.outline import Mask, Shape, paper_behind
 from foveal.readers.pixels.diagrams.sheet import Sheet, square
 from foveal.readers.pixels.scene import Scene, box_of
 
