@@ -41,9 +41,7 @@ def not_possible(request: Request, page_counts: Sequence[int]) -> list[str]:
     if sum(page_counts) < 2:
         return ["Nothing was compared. Give two images: the earlier, then the later."]
     if len(page_counts) == 2 and len(set(page_counts)) == 2:
-        return [
-            f"The files differ in length. Past page {min(page_counts)}, nothing was compared."
-        ]
+        return [f"The files differ in length. Past page {min(page_counts)}, nothing was compared."]
     return []
 
 

@@ -17,7 +17,10 @@ REFERENCE = (
 _MEANINGS = {
     "images": f"The images or PDFs. Each is {REFERENCE}.",
     "instruction": "Your question about the image, or in mode locate the thing to find.",
-    "mode": "What to look for. auto suits most images; compare takes two.",
+    "mode": (
+        "What to look for. auto suits most images. ui lists controls with their state, locate "
+        "gives a point to click, and compare takes two screenshots, the earlier first."
+    ),
     "detail": "How closely to look. high is slower, and helps with small print.",
     "region": (
         "[x1, y1, x2, y2], each from 0 to 1000 from the top left, as boxes are given: "
