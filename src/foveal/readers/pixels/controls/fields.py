@@ -166,7 +166,8 @@ def _text_area(
         ground_of(screen, box)
     ):
         return None
-    label = _joined(phrases, em) if phrases else None
+    lines = [phrase for phrase in phrases if covered(phrase.box, grip) < 0.5]
+    label = _joined(lines, em) if lines else None
     if label and (max(label.box.x1 - box.x1, label.box.y1 - box.y1) > 1.05 * em):
         return None
     rest = screen.patch(

@@ -86,6 +86,8 @@ def _fit(bounds: Box, contour: MatLike, area: float) -> Frame | None:
     ys = _spread(y1 + 0.42 * short, y2 - 0.42 * short, 3)
     left, right = (int(median(gap(x, y) for y in ys)) for x in (x1, x2))
     box = Box(x1 + left, y1 + top, x2 - right, y2 - bottom)
+    if abs(bounds.width - bounds.height) <= 1 < abs(box.width - box.height):
+        box = bounds
     if strays > 2 or box.area < 0.6 * bounds.area:
         return None
 

@@ -31,7 +31,9 @@ def find_glyphs(screen: Screen, frames: Iterable[Frame]) -> Layer[Glyph]:
     is_speck = width * height < (7 if screen.lossy else 0)
     is_ink = ~(is_border | is_rule | is_speck) & (height <= LARGEST * em)
     for index in np.flatnonzero(is_ink & (height > 1.5 * em) & (width > 1.5 * height)):
-        is_ink[index] = cv2.contourArea(contours[index]) < 0.8 * width[index] * height[index]
+        # A full contour is a box, and a long one with next to no area is a bent line.
+        filled = cv2.contourArea(contours[index]) / (width[index] * height[index])
+        is_ink[index] = filled < 0.8 and (filled > 0.2 or width[index] < LARGEST * em)
 
     screen.scene.checkpoint()
     reach = max(round(_BRIDGE * em) - 1, 1)

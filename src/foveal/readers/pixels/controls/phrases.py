@@ -10,7 +10,7 @@ from foveal.readers.pixels.controls.screen import Screen
 from foveal.readers.pixels.scene import box_of
 
 _WIDE_GAP = 0.8  # Of the height of the line's ink.
-_LOOKALIKES = set("OoQ0DCVvXx")
+_RINGS, _ONE_LETTER_WORDS = set("OoQ0"), set("AaI123456789")
 _NARROW, _WIDE = set("iljtfrI.,:;'!|()"), set("mwMW@")
 
 
@@ -36,14 +36,14 @@ def find_phrases(
         if inks or len(text.text) > 2 * len(others) + 1:
             level = [f.box for f in frames.across(y1, y2) if f.box.width > 2 * screen.em]
             walls = [x for box in level for x in (box.x1, box.x2) if x1 < x < x2]
-            found += _split(text, _runs(inks, walls) or [core], others)
+            found += _split(text, _runs(inks, walls, screen.em) or [core], others)
     return Layer(found)
 
 
-def _runs(inks: list[Box], walls: list[float]) -> list[Box]:
+def _runs(inks: list[Box], walls: list[float], em: float) -> list[Box]:
     """Words run on until a wide gap, or the side of a frame."""
     runs: list[Box] = []
-    height = max((ink.height for ink in inks), default=0)
+    height = max([0.85 * em, *(ink.height for ink in inks)])
     for ink in sorted(inks):
         is_near = runs and ink.x1 - runs[-1].x2 < _WIDE_GAP * height
         if is_near and not any(runs[-1].x2 <= wall <= ink.x1 for wall in walls):
@@ -101,8 +101,10 @@ def _without_stray(text: str) -> str:
     """Drops what OCR made of the icon at the start."""
     first, rest = text[:1], text[1:]
     is_foreign = not first.isascii() and not (first.isalpha() and ord(first) < 0x2000)
-    if rest[:1] == " " and (first in _LOOKALIKES or not (first.isascii() and first.isalnum())):
+    if rest[:1] == " " and first not in _ONE_LETTER_WORDS:
         return rest.strip()
+    if first in _RINGS and rest[:1].isupper() and rest[1:2].islower():
+        return rest
     if is_foreign and (rest.isascii() or not first.isalpha()):
         return rest.strip()
     return text
