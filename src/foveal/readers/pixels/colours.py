@@ -76,8 +76,11 @@ def _exact_palette(scene: Scene, count: int, with_inks: bool) -> list[Swatch]:
         Swatch(census.share(colour), colour, "high" if is_pure and is_lossless else "medium")
         for colour, is_pure in (_inks(scene, is_lossless) if with_inks else [])
     ]
-    fills = fills[: count - len(inks)]
-    return fills + [ink for ink in inks if all(ink.colour != fill.colour for fill in fills)]
+    palette = {fill.colour: fill for fill in fills[: count - len(inks)]}
+    palette |= {
+        ink.colour: ink for ink in inks if ink.confidence == "high" or ink.colour not in palette
+    }
+    return list(palette.values())
 
 
 class _Census:

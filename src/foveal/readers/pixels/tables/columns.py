@@ -13,8 +13,9 @@ from foveal.readers.pixels.tables.rules import Rule, Rules
 # In ems.
 _NARROWEST_GUTTER = 0.2
 _WIDEST_SPACE = 1.5
-_LEAST_WALLED = 0.3
 _SAME_WALL = 0.5
+
+_LEAST_WALLED = 0.3
 
 
 @dataclass(frozen=True)

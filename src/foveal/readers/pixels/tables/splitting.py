@@ -20,6 +20,7 @@ from foveal.readers.pixels.words import split_words
 _LIKELY_A_GUTTER, _WIDER_THAN_A_SPACE = 0.75, 0.45
 _TYPEWRITER_PITCH, _ALWAYS_A_GUTTER = 0.57, 1.05
 _TWO_LINES = 1.6
+
 _LEAST_PARTED = 0.75
 
 Gap = tuple[float, float]
