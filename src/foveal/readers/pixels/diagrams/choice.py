@@ -58,7 +58,7 @@ def choose_arrows(sheet: Sheet, routes: list[Route]) -> tuple[list[Arrow], Mask]
 
 def _point(route: Route) -> Arrow:
     tail, tip = sorted(route.ends, key=lambda end: end.head)
-    if tail.head > max(HEAD, tip.head - 0.25):
+    if tail.head > HEAD:
         heads = 2
     else:
         heads = int(tip.head > HEAD or (tip.head > _FAINT_HEAD and tip.head - tail.head > 0.2))
@@ -78,12 +78,19 @@ def _is_plausible(route: Route) -> bool:
 
 
 def _price(route: Route) -> float:
-    """Most lines have exactly one head. Two like ends side by side are the prongs of a fork."""
+    """Most lines have exactly one head, and few lead back to their own node."""
     first, last = route.ends
     price = route.price + 1.0 * (first.port.node == last.port.node)
     if _point(route).heads == 1:
         return price
-    return price + (4.0 if math.cos(first.heading - last.heading) > 0.9 else 1.2)
+    return price + (4.0 if _may_be_prongs(route) else 1.2)
+
+
+def _may_be_prongs(route: Route) -> bool:
+    """Two like ends, level or upright and side by side, mostly belong to a fork."""
+    first, last = route.ends
+    is_square = abs(math.sin(2 * first.heading)) < 0.35
+    return is_square and math.cos(first.heading - last.heading) > 0.95 and _point(route).heads != 1
 
 
 def _ports(route: Route) -> frozenset[Port]:
@@ -97,7 +104,7 @@ def _pair_off(ranked: list[Route], prices: dict[Route, float]) -> set[Route]:
         for port in _ports(route):
             alone.setdefault(port, prices[route] + _SHARING)
     gains = {r: sum(alone[end.port] for end in r.ends) - prices[r] for r in ranked}
-    useful = [route for route in ranked if gains[route] > 0]
+    useful = [route for route in ranked if gains[route] > 0 and not _may_be_prongs(route)]
     at: dict[Port, list[Route]] = {port: [] for port in alone}
     for route in useful:
         for port in _ports(route):

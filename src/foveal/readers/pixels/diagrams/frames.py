@@ -9,7 +9,7 @@ import numpy as np
 from foveal.evidence import Box
 from foveal.geometry import covered, intersection
 from foveal.readers.pixels.diagrams.outline import Mask
-from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, square
+from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet
 
 _FAINT_STEP, _CLEAR_STEP = 9, 45
 _GRID_SHARE = 0.15
@@ -31,9 +31,9 @@ def find_frames(sheet: Sheet, nodes: Sequence[Box]) -> list[Box]:
         frame = _close(sheet, upright, top, bottom)
         if frame and _surrounds(frame, nodes):
             overhang = abs(top.width - frame.width) + abs(bottom.width - frame.width)
-            offers.append((overhang, frame))
+            offers.append((overhang // UNIT, -frame.area, frame))
     frames: list[Box] = []
-    for _, frame in sorted(offers):
+    for *_, frame in sorted(offers):
         if not any(_share_sides(frame, other) for other in frames):
             frames.append(frame)
     return sorted(frames, key=lambda frame: -frame.area)
@@ -83,7 +83,7 @@ def _rules(sheet: Sheet, axis: int, step: int) -> Mask:
 
     steps = cv2.morphologyEx(sheet.grey, cv2.MORPH_GRADIENT, bar(3).T)
     marks = (
-        (steps > step) & (sheet.owners == 0) & (cv2.erode(sheet.written, square(13)) == 0)
+        (steps > step) & (sheet.owners == 0) 
     ).astype(np.uint8)
     dashes = cv2.morphologyEx(marks, cv2.MORPH_OPEN, bar(3))
     joined = cv2.morphologyEx(dashes, cv2.MORPH_CLOSE, bar(_DASH_GAP))

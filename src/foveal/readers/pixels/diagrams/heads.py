@@ -19,7 +19,7 @@ _TIPS = tuple(product(range(-16, 5, 2), range(-3, 4)))
 _SIZE, _ORIGIN = (116, 96), (36, 48)
 _INKINESS = np.clip((np.arange(256, dtype=np.float32) - 70) / 90, 0, 1)
 _BARB = 3
-_HALF_SEEN = 0.58
+_HALF_SEEN = 0.75
 
 
 def head_likeness(sheet: Sheet, end: Points, heading: float) -> float:
@@ -50,7 +50,7 @@ def _fit(patch: NDArray[np.float32], hidden: NDArray[np.bool_]) -> float:
     whole = flanks.min(0) * (0.55 * clear.max(0) + 0.45 * clear.min(0))
     # A head that comes in at a slant shows one flank, and has the other on the node's outline.
     half = (flanks * clear * hidden.take(probes[_BARB])[::-1]).max(0) * inked[9:, 0].min(0)
-    return float(np.sort(np.maximum(whole, _HALF_SEEN * half))[-2:].sum() / 2)
+    return float(np.sort(np.maximum(whole, _HALF_SEEN * half**1.5))[-2:].sum() / 2)
 
 
 @cache

@@ -103,7 +103,7 @@ def _distance(box: Box, course: Points) -> float:
 
 
 def _remoteness(box: Box, course: Points) -> float:
-    """A label is centred on its line, or else stands right of it or above it more often than not."""
+    """A label is centred on its line, or else mostly stands right of it or above it."""
     x, y = box.centre
     anchors = np.array([(x, y), (box.x1, y), (x, box.y2), (box.x2, y), (x, box.y1)])
     nearest = np.linalg.norm(course[:, None] - anchors, axis=2).min(0)
