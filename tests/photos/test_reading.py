@@ -53,6 +53,7 @@ def hub(monkeypatch):
 
     hub = Hub()
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", hub.download)
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda url: None)
     monkeypatch.setattr(photos, "has_extra", lambda: True)
     monkeypatch.setattr(reader, "_quiet", nullcontext)
     monkeypatch.setattr(detector, "detect", detect)

@@ -18,7 +18,7 @@ _MOST_STRETCHED = 8
 
 
 def has_extra() -> bool:
-    return all(find_spec(package) for package in ("transformers", "torch"))
+    return all(find_spec(package) for package in ("transformers", "torch", "huggingface_hub"))
 
 
 def wanted_models(settings: Settings) -> list[Model]:

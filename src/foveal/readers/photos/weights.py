@@ -6,6 +6,7 @@ import logging
 import threading
 import time
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from foveal.evidence import Checkpoint
@@ -59,8 +60,13 @@ class _Download(threading.Thread):
         self.began = self.ended = time.monotonic()
         self.failure: str | None = None
 
-    def run(self) -> None:
+    def start(self) -> None:
+        # The hub closes its connection at exit. What is registered after that runs before it.
+        import_module("huggingface_hub.file_download")
+        super().start()
         atexit.register(self.join)
+
+    def run(self) -> None:
         try:
             for model in self.models:
                 self._fetch(model)
@@ -76,8 +82,10 @@ class _Download(threading.Thread):
         return bool(self.failure) and time.monotonic() - self.ended < _SECONDS_BETWEEN_TRIES
 
     def _fetch(self, model: Model) -> None:
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
+        # With no network this fails at once, where a download would try for half a minute.
+        get_hf_file_metadata(hf_hub_url(model.repository, model.files[0], revision=model.revision))
         folder = model.folder(self.root)
         _log.warning("Downloading %s (%d MB) to %s.", model.repository, model.megabytes, folder)
         for name in model.missing(self.root):
