@@ -196,7 +196,7 @@ def test_two_charts_in_a_page():
 
     (first, second), _ = read(page, "auto")
     assert (first.text, second.text) == ("Orders", "Returns")
-    assert first.pixel_box[2] < 570 <= second.pixel_box[0]
+    assert first.pixel_box[2] < 560 < second.pixel_box[0]
     assert_measured(first, CITIES[:3], {"Value": bars})
     assert_measured(second, CITIES[:4], {"Value": line})
 

@@ -54,7 +54,7 @@ def read_areas(frame: Frame) -> Chart | None:
 
     marks = [mark(x, stack.get(index)) for x, stack in stacks for index in order]
     cells = iter(cells_for(frame, marks, categories.labels))
-    extent = enclosing([frame.extent, *(part.box for part in (*categories.labels, *marks))])
+    extent = enclosing([frame.extent, *(n.box for n in categories.labels), *(m.box for m in marks)])
     chart = Chart("line", extent, unit=axis.unit, logarithmic=axis.logarithmic)
     chart.rows = [(Cell.naming(name), [next(cells) for _ in order]) for name in categories.labels]
     fills, taken = [palette[index] for index in order], [*axis.labels, *row]

@@ -127,7 +127,7 @@ def _ends_raised(canvas: Canvas, label: Label) -> bool:
     strength = contrast(pixels, commonest(pixels))
     ink = strength > 0.45 * strength.max()
     glyphs = [np.flatnonzero(ink[:, a:b].any(1)) for a, b in runs(ink.any(0))]
-    tall = [rows for rows in glyphs if len(rows) > 0.25 * len(ink)]
+    tall = [rows for rows in glyphs if len(rows) > 0.17 * len(ink)]
     return len(tall) > 1 and tall[0][-1] - tall[-1][-1] > 0.25 * len(tall[0])
 
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import enclosing
+from foveal.readers.pixels.charts.beside import categories_beside
 from foveal.readers.pixels.charts.canvas import Canvas, Label, middle, pair_off, swapped
 from foveal.readers.pixels.charts.categories import (
     Categories,
-    categories_beside,
     categories_under,
     row_under,
 )

@@ -72,7 +72,7 @@ def _is_narrow(small: Pixels, x: int, y: int, widest: float) -> bool:
     for line, at in ((small[y], x), (small[:, x], y)):
         start = max(at - reach, 0)
         other = np.abs(line[start : at + reach].astype(int) - line[at]).max(1) > 12
-        if min(other[: at - start].sum(), other[at - start :].sum()) > 0.3 * reach:
+        if min(other[: at - start].sum(), other[at - start :].sum()) > 0.08 * reach:
             return True
     return False
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from foveal.evidence import Box, Observation
 from foveal.geometry import clamp, whole_pixels
@@ -165,7 +165,7 @@ def window(box: Box, origin: Box) -> tuple[slice, slice]:
     return slice(y1, y2), slice(x1, x2)
 
 
-def runs(flags: Mask, bridge: float = 0) -> list[tuple[int, int]]:
+def runs(flags: ArrayLike, bridge: float = 0) -> list[tuple[int, int]]:
     """Where `flags` is true, as start and stop, across gaps of up to `bridge`."""
     places = np.flatnonzero(flags)
     if not len(places):

@@ -152,59 +152,26 @@ def _whole(canvas: Canvas, label: Label, row: list[Label]) -> Label:
 
 
 def _missed(canvas: Canvas, row: list[Label], centres: Sequence[float]) -> list[Label]:
-    """OCR overlooks labels of a single character."""
+    """OCR overlooks a label now and then, most often a single character."""
     if not centres and len(row) > 2:
         step = min(b.x - a.x for a, b in pairwise(row))
         gaps = [(a.x, b.x, round((b.x - a.x) / max(step, 1))) for a, b in pairwise(row)]
         centres = [a + (b - a) * n / count for a, b, count in gaps for n in range(1, count)]
         centres += [row[0].x - step, row[-1].x + step]
     top, bottom = middle(label.box.y1 for label in row), middle(label.box.y2 for label in row)
-    half = 0.7 * canvas.unit
+    band = canvas.fit(Box(row[0].x - 40 * canvas.unit, top, row[-1].x + 40 * canvas.unit, bottom))
+    taken = [label.box for label in canvas.within(band)] + [label.box for label in row]
+    bare = [x for x in centres if not any(box.x1 < x < box.x2 for box in taken)]
+    if not bare:
+        return []
+    pixels = canvas.crop(band)
+    ink = contrast(pixels, commonest(pixels)) > 60
+    ink[ink.mean(1) > 0.3 + ink.any(0).mean() / 2] = False  # The axis line.
     found = []
-    for x in centres:
-        box = Box(x - half, top, x + half, bottom)
-        if not any(
-            label.box.x1 < box.x2 and box.x1 < label.box.x2
-            for label in canvas.within(Box(0, top, canvas.bounds.x2, bottom))
-        ):
-            pixels = canvas.crop(box)
-            ink = contrast(pixels, commonest(pixels)) > 60
-            height = max((b - a for a, b in runs(ink.any(1))), default=0)
-            if 0.35 * len(ink) < height < len(ink) and not ink[:, [0, -1]].any():
-                found.append(box)
+    for start, stop in runs(ink[len(ink) // 4 :].any(0), 0.35 * canvas.unit):
+        box = Box(band.x1 + start - 3, top, band.x1 + stop + 3, bottom)
+        is_text = 0.35 < ink[:, start:stop].any(1).mean() < 1
+        is_free = not any(other.x1 < box.centre[0] < other.x2 for other in taken)
+        if is_text and is_free and any(abs(box.centre[0] - x) < 0.4 * canvas.unit for x in bare):
+            found.append(box)
     return [label for label in map(canvas.read, found[:_MOST_READS]) if label.text]
-
-
-def categories_beside(canvas: Canvas, plot: Box, centres: Sequence[float]) -> Categories:
-    """The labels left of sideways bars, whose middles are at the heights `centres`."""
-    unit = canvas.unit
-    pitch = min((b - a for a, b in pairwise(centres)), default=plot.height)
-    near = [
-        label
-        for label in canvas.within(Box(plot.x1 - 24 * unit, plot.y1, plot.x1, plot.y2))
-        if label.box.height < max(1.8 * unit, 0.5 * label.box.width)
-    ]
-    nearest = [
-        label
-        for label in near
-        if not any(o.box.x1 > label.x and abs(o.y - label.y) < 0.5 * unit for o in near)
-    ]
-    if not nearest:
-        return Categories()
-    left, right = middle(n.box.x1 for n in nearest), middle(n.box.x2 for n in nearest)
-    lines = [
-        label
-        for label in near
-        if abs(label.box.x2 - right) < unit
-        or abs(label.box.x1 - left) < 0.5 * unit
-        or left < label.x < right
-    ]
-    lines.sort(key=lambda label: (round((label.y - centres[0]) / (0.5 * unit)), label.x))
-    # Counted in steps from the nearest bar, so that a category without a bar is kept.
-    homes: dict[int, list[Label]] = {}
-    for label in lines:
-        bar = min(centres, key=lambda y: abs(y - label.y))
-        home = bar + round((label.y - bar) / pitch) * pitch
-        known = next((key for key in homes if abs(key - home) < pitch / 2), round(home))
-        homes.setdefault(known, []).append(label)
-    return Categories(mended([joined(homes[key]) for key in sorted(homes)]))

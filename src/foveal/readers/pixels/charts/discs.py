@@ -139,9 +139,9 @@ def find_slices(canvas: Canvas, disc: Disc) -> list[Slice]:
         if spans and apart(colour, spans[-1][2]) < 14 and not bare[spans[-1][1] : start].any():
             start, _, colour = spans.pop()
         spans.append((start, stop, colour))
-    if len(spans) > 1 and apart(spans[0][2], spans[-1][2]) < 14:
-        if not (bare[: spans[0][0]].any() or bare[spans[-1][1] :].any()):
-            spans[0] = (spans.pop()[0] - _STEPS, *spans[0][1:])
+    wraps = len(spans) > 1 and apart(spans[0][2], spans[-1][2]) < 14
+    if wraps and not (bare[: spans[0][0]].any() or bare[spans[-1][1] :].any()):
+        spans[0] = (spans.pop()[0] - _STEPS, *spans[0][1:])
     if len(spans) < 2 or sum(stop - start for start, stop, _ in spans) < 0.7 * _STEPS:
         return []
     stops = [spans[-1][1] - _STEPS, *(stop for _, stop, _ in spans)]

@@ -26,7 +26,8 @@ def names_at_ends(
     blocks: list[tuple[Label, Colour]] = []
     for label in sorted(canvas.within(area), key=lambda label: label.y):
         text = without_bullet(label.text)
-        if label.number or len(text) < 2 or label.box in boxes or label.box.height > 2 * unit:
+        is_word = any(map(str.isalpha, text)) and (len(text) > 1 or label.sure)
+        if label.number or not is_word or label.box in boxes or label.box.height > 2 * unit:
             continue
         x1, y1, x2, y2 = label.box
         ink = ink_of(canvas.crop(Box(x1 + 0.3 * (x2 - x1), y1, x2, y2)))

@@ -102,7 +102,7 @@ def stretches(colours: Indexes, written: Mask) -> list[tuple[int, float, float]]
     for start, stop, index in found:
         hidden = int(written[reached:start].any(1).sum())
         is_same = bool(parts) and parts[-1][0] == index
-        if start - reached - (hidden if is_same or not parts else 0) > SEAM:
+        if start - reached - (hidden if is_same or not parts else 0) > SEAM * (1 if parts else 2):
             break
         if is_same:
             parts[-1] = (index, parts[-1][1], stop)

@@ -44,18 +44,23 @@ def find_lanes(frame: Frame) -> tuple[list[Lane], float]:
     (palette, colours, written, base), box = Fills.of(frame), frame.box
     # Each side of the baseline, with its rows counted away from it.
     sides = {1: np.s_[base:], -1: np.s_[base - 1 :: -1] if base else np.s_[:0]}
-    spans = {
-        way: _spans(colours[rows], written[rows], frame.canvas.unit) for way, rows in sides.items()
-    }
-    widths = [stop - start for found in spans.values() for start, stop in found]
+    for foot in (CLEAR, CLEAR + SEAM):  # The second is for a heavy axis line.
+        spans = {
+            way: _spans(colours[rows], written[rows], foot, frame.canvas.unit)
+            for way, rows in sides.items()
+        }
+        if widths := [stop - start for found in spans.values() for start, stop in found]:
+            break
     if not widths:
         return [], 0
     usual = _usual_width(widths)
     lanes: list[Lane] = []
     for way, rows in sides.items():
-        stubs = _stubs(colours[rows], spans[way], usual)
+        stubs = _stubs(colours[rows], spans[way], usual) if spans[way] else []
         for start, stop in _of_width(spans[way] + stubs, usual):
             found = stretches(colours[rows, start:stop], written[rows, start:stop])
+            for index, near, far in found[-1:]:
+                found[-1] = index, near, far + _outline(colours[rows], start, stop, int(far))
             parts = [
                 Part(palette[index], box.y1 + base + way * near, box.y1 + base + way * far)
                 for index, near, far in found
@@ -72,18 +77,18 @@ def find_lanes(frame: Frame) -> tuple[list[Lane], float]:
     return sorted(lanes, key=lambda lane: lane.x), box.y1 + base
 
 
-def _spans(colours: Indexes, written: Mask, unit: float) -> list[tuple[int, int]]:
-    """The columns of each bar. Row 0 touches the baseline."""
-    if len(colours) <= CLEAR + 1:
+def _spans(colours: Indexes, written: Mask, row: int, unit: float) -> list[tuple[int, int]]:
+    """The columns of each bar that crosses `row`, counted from the baseline."""
+    if len(colours) <= row + 1:
         return []
-    foot = colours[CLEAR].copy()
-    for start, stop in runs(written[CLEAR]):
+    foot = colours[row].copy()
+    for start, stop in runs(written[row]):
         if start and stop < len(foot) and foot[start - 1] == foot[stop] > GROUND:
             foot[start:stop] = foot[stop]
     spans: list[tuple[int, int]] = []
     for index in np.unique(foot[foot > GROUND]):
         own = colours == index
-        own[: CLEAR + 1] = foot == index
+        own[: row + 1] = foot == index
         filled = morph(own, cv2.MORPH_CLOSE, 1, SEAM + 2) > 0
         filled |= written & (morph(own, cv2.MORPH_CLOSE, 1, 4 * unit) > 0)
         heights = np.argmin(np.vstack([filled, np.zeros_like(filled[0])]), axis=0)
@@ -94,6 +99,8 @@ def _spans(colours: Indexes, written: Mask, unit: float) -> list[tuple[int, int]
 
 def _plateaus(heights: Indexes, offset: int) -> list[tuple[int, int]]:
     """Bars of one colour that touch are told apart by their flat tops."""
+    if _is_rounded(heights):
+        return [(offset, offset + len(heights))]
     cuts = [0, *(np.flatnonzero(np.abs(np.diff(heights)) > 1) + 1).tolist(), len(heights)]
     flats = [(a, b) for a, b in pairwise(cuts) if b - a >= _THINNEST]
     flats = [(a, b) for a, b in flats if np.ptp(heights[a + 1 : b - 1]) <= 2]
@@ -109,6 +116,27 @@ def _plateaus(heights: Indexes, offset: int) -> list[tuple[int, int]]:
             start = joined.pop()[0]
         joined.append((start, stop))
     return [(offset + start, offset + stop) for start, stop in joined]
+
+
+def _is_rounded(heights: Indexes) -> bool:
+    """Whether this is one bar whose corners are taken off."""
+    width = len(heights)
+    if width < 2 * _THINNEST:
+        return False
+    drops = heights.max() - heights[1:-1]
+    is_even = np.abs(drops - drops[::-1]).mean() <= 2 and drops.max() <= width / 2
+    return bool(is_even and (drops[width // 3 : width // 2] <= 2).all())
+
+
+def _outline(colours: Indexes, start: int, stop: int, end: int) -> float:
+    """How far a bar reaches past its fill, if it is outlined in another colour."""
+    if not (start > 0 and stop < colours.shape[1] and CLEAR * 2 < end < len(colours)):
+        return 0
+    sides = colours[end // 2, [start - 1, stop]]
+    beyond = colours[end : end + SEAM + 2, (start + stop) // 2]
+    if sides[0] != sides[1] or GROUND in sides or GROUND not in beyond:
+        return 0
+    return max(int(np.argmax(beyond == GROUND)) - 0.5, 0) if sides[0] in beyond else 0
 
 
 def _usual_width(widths: list[int]) -> float:

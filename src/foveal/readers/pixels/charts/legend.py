@@ -13,13 +13,14 @@ from foveal.readers.pixels.charts.swatches import find_swatches
 _REACH = 3.6
 """How far left of its name a swatch may start, in heights of the name."""
 _MOST_LABELS = 60
-_BULLET = re.compile(r"^(?:[^\w(<>≤≥$€£#+.-]|[一口_]|[-.+](?!\d))+")
+_BULLET = re.compile(r"^(?:[^\w(<>≤≥$€£#+.-]|[一口_]|[oO0]-+ |[-.+](?!\d))+")
 
 
 @dataclass(frozen=True)
 class Entry:
     name: Label
     colour: Colour
+    boldest: Colour
     swatch: Box
 
     @property
@@ -58,10 +59,14 @@ def find_legend(canvas: Canvas, plot: Box, taken: Sequence[Label] = ()) -> list[
 
 def name_colours(colours: Sequence[Colour], legend: Sequence[Entry]) -> dict[int, Entry]:
     offers = [
-        (apart(colour, entry.colour) // 8 + order / 1000, index, order)
+        (
+            min(apart(colour, entry.colour), apart(colour, entry.boldest) + 8) // 8 + order / 1000,
+            index,
+            order,
+        )
         for index, colour in enumerate(colours)
         for order, entry in enumerate(legend)
-        if is_kin(colour, entry.colour)
+        if is_kin(colour, entry.colour) or is_kin(colour, entry.boldest)
     ]
     return {index: legend[order] for index, order in pair_off(offers).items()}
 
@@ -74,6 +79,12 @@ def unused(legend: Sequence[Entry], used: Sequence[Entry]) -> list[Entry]:
         if any(_are_listed(entry, other) for other in used)
         and not any(is_kin(entry.colour, other.colour) for other in used)
     ]
+
+
+def covered_by(entry: Entry, legend: Sequence[Entry]) -> Box:
+    """The entry with its neighbours in the list, and the frame that may be around them."""
+    listed = [other.box for other in legend if _are_listed(entry, other)]
+    return grown(enclosing([entry.box, *listed]), 0.45 * entry.box.height if len(listed) > 1 else 2)
 
 
 def _are_listed(one: Entry, other: Entry) -> bool:
@@ -122,9 +133,10 @@ def _entries(canvas: Canvas, label: Label) -> list[Entry]:
         # A swatch in the box is often read as a letter, which only a second look removes.
         is_clean = swatch.stop < start + 0.3 * height or not label.text[:1].isalnum()
         name = replace(label, box=box) if is_clean and len(own) == 1 else canvas.read(box)
-        if text := without_bullet(name.text):
+        text = without_bullet(name.text)
+        if re.search(r"\w\w", text) or (text and label.sure):
             place = Box(strip.x1 + swatch.start, y1, strip.x1 + swatch.stop, y2)
-            entries.append(Entry(replace(name, text=text), swatch.colour, place))
+            entries.append(Entry(replace(name, text=text), swatch.colour, swatch.boldest, place))
     return entries
 
 

@@ -16,9 +16,15 @@ from foveal.readers.pixels.charts.categories import Categories, categories_under
 from foveal.readers.pixels.charts.chart import Cell, Chart
 from foveal.readers.pixels.charts.ends import names_at_ends
 from foveal.readers.pixels.charts.frame import Frame
-from foveal.readers.pixels.charts.legend import Entry, find_legend, name_colours, series_names
+from foveal.readers.pixels.charts.legend import (
+    Entry,
+    covered_by,
+    find_legend,
+    name_colours,
+    series_names,
+)
 from foveal.readers.pixels.charts.numbers import rounded
-from foveal.readers.pixels.charts.paint import Colour, apart, ground_of
+from foveal.readers.pixels.charts.paint import Colour, apart, chroma, ground_of
 from foveal.readers.pixels.charts.places import label_places, snapped_level
 from foveal.readers.pixels.charts.printed import Mark, cells_for
 from foveal.readers.pixels.charts.scatter import dot_rows, find_dots
@@ -46,7 +52,7 @@ def read_lines(frame: Frame, level_axes: Sequence[Axis]) -> Chart | None:
     if not _has_marks(strokes, canvas.asked):
         return None
     legend = find_legend(canvas, box, [*axis.labels, *row])
-    strokes = strokes.without([grown(entry.box, 2) for entry in legend])
+    strokes = strokes.without([covered_by(entry, legend) for entry in legend])
     listed = _distinct(legend, ground)
     colours = strokes.colours(listed, 2 * unit)
     masks = strokes.masks(colours)
@@ -96,8 +102,10 @@ def _has_marks(strokes: Strokes, asked: bool) -> bool:
 def _distinct(legend: Sequence[Entry], ground: Colour) -> list[Colour]:
     found = [ground]
     for entry in legend:
-        if all(apart(entry.colour, known) > 22 for known in found):
-            found.append(entry.colour)
+        # A marker may be filled with its line's colour and edged with black, or be a pale block.
+        colour = max(entry.colour, entry.boldest, key=chroma)
+        if all(apart(colour, known) > 22 for known in found):
+            found.append(colour)
     return found[1:]
 
 
@@ -117,11 +125,11 @@ def fill_lines(
 ) -> None:
     """Give the chart a row for each category."""
     labels = categories.labels
-    chart.box = enclosing([chart.box, *(part.box for part in (*labels, *lines))])
+    drawn = enclosing(line.box for line in lines)
+    chart.box = enclosing([chart.box, drawn, *(label.box for label in labels)])
     if len(labels) < 2:
         chart.doubts.append("the category axis could not be read, so no values are given")
         return
-    drawn = enclosing(line.box for line in lines)
     xs = label_places(frame.canvas, strokes.box, (drawn.x1, drawn.x2), categories)
     reach = 0.95 * middle(b - a for a, b in pairwise(xs))
     marks = [_mark(frame, strokes, line, x, reach) for x in xs for line in lines]
@@ -146,6 +154,7 @@ def _mark(frame: Frame, strokes: Strokes, line: Trace, x: float, reach: float) -
     gap = line.gap_at(x)
     spot = Box(x, y, x, y)
     # Under another line or a label it runs on unseen; over bare ground it has a gap.
-    is_hidden = strokes.strength[window(grown(spot, 3), strokes.box)].max(initial=0) > 20
+    around = window(grown(spot, 3), strokes.box)
+    is_hidden = bool((strokes.ink[around] | strokes.written[around]).any())
     visible = gap < 0.5 * unit or (line.xs[0] < x < line.xs[-1] and (gap < unit or is_hidden))
     return Mark(spot, axis.value(y), axis.spread(y, math.hypot(error, axis.error)), visible)

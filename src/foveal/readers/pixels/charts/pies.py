@@ -18,6 +18,9 @@ from foveal.readers.pixels.charts.paint import hex_of
 
 _PERCENT = re.compile(r"\(?(\d+(?:[.,]\d+)?\s?%)\)?")
 _AMOUNT = re.compile(r"(?:^|[\s:(]+)([$€£]?\d[\d,. ]*[kKMB]?)\)?$")
+_PAIRED = 60
+"""The worth of naming a slice, in squared text heights of distance."""
+_MOST_SLICES = 40
 _LEEWAY = 0.7
 """Percentage points by which a slice may differ from its label, beyond rounding."""
 
@@ -30,7 +33,7 @@ class _Caption(NamedTuple):
 
 def read_pie(canvas: Canvas, disc: Disc) -> Chart | None:
     slices = find_slices(canvas, disc)
-    if not slices:
+    if not 0 < len(slices) <= _MOST_SLICES:
         return None
     legend = _legend(canvas, disc, slices)
     near = _captions(canvas, disc, [entry.box for entry in legend.values()])
@@ -43,10 +46,10 @@ def read_pie(canvas: Canvas, disc: Disc) -> Chart | None:
     for index, piece in enumerate(slices):
         own = [found[index] for found in (listed, named, bare) if index in found]
         value = Cell.measured(100 * piece.share, error)
-        for caption in own:
-            if caption.number and _agrees(caption.number, piece, total):
-                if caption.number.unit == "%" or abs(total - 100) < 3:
-                    value = Cell.printed(caption.number, caption.label.sure)
+        for label, _, number in own:
+            is_percent = number and (number.unit == "%" or abs(total - 100) < 3)
+            if number and is_percent and _agrees(number, piece, total):
+                value = Cell.printed(number, label.sure)
         name = Cell(hex_of(piece.colour))
         if own and own[0].name:
             counts = own[0].number and _agrees(own[0].number, piece, total)
@@ -105,7 +108,8 @@ def _captions(canvas: Canvas, disc: Disc, taken: Sequence[Box]) -> list[_Caption
             block.sort(key=lambda part: (round((part.y - label.y) / (0.8 * unit)), part.x))
         elif len(label.text) > 1 or label.sure:
             blocks.append([label])
-    return [_caption(joined(block)) for block in blocks]
+    near = sorted(map(joined, blocks), key=lambda label: distance(label.box, disc.x, disc.y))
+    return [_caption(label) for label in near[: 2 * _MOST_SLICES]]
 
 
 def _continues(block: list[Label], label: Label) -> bool:
@@ -141,7 +145,7 @@ def _agrees(number: Number, piece: Slice, total: float) -> bool:
 def _assign(
     captions: list[_Caption], disc: Disc, slices: Sequence[Slice], total: float, unit: float
 ) -> dict[int, _Caption]:
-    offers = []
+    costs = {}
     for order, (label, _, number) in enumerate(captions):
         depth = math.hypot(label.x - disc.x, label.y - disc.y) / disc.radius
         for index, piece in enumerate(slices):
@@ -151,8 +155,24 @@ def _assign(
                 away = min(away, 1.5 * abs(turn / piece.share - 0.5) + 0.5)
             is_near = away < 2.5 + 0.3 * disc.radius / unit and depth > 0.2
             if number and (is_near or number.unit == "%") and _agrees(number, piece, total):
-                miss = abs(number.value - piece.share * total) - number.step / 2
-                offers.append((away + 2000 * max(miss, 0) / total - 100, index, order))
+                miss = abs(number.value - piece.share * total)
+                points = 100 * (miss + 3 * max(miss - number.step / 2, 0)) / total
+                costs[index, order] = away + 5 * points - 10 * _PAIRED
             elif is_near:
-                offers.append((away, index, order))
-    return {index: captions[order] for index, order in pair_off(offers).items()}
+                # Squared, so that leader lines which do not cross cost least.
+                costs[index, order] = away**2 - _PAIRED
+    return {index: captions[order] for index, order in _cheapest_pairs(costs).items()}
+
+
+def _cheapest_pairs(costs: dict[tuple[int, int], float]) -> dict[int, int]:
+    """Pair off greedily, then let one take another's partner wherever that lowers the sum."""
+    pairs = pair_off((cost, *pair) for pair, cost in costs.items())
+    for one, partner in 3 * list(costs):
+        rival = next((key for key, value in pairs.items() if value == partner), one)
+        changed = {key: value for key, value in pairs.items() if key != rival} | {one: partner}
+        free = [b for a, b in costs if a == rival != one and b not in changed.values()]
+        if free:
+            changed[rival] = min(free, key=lambda other: costs[rival, other])
+        if sum(costs[pair] for pair in changed.items()) < sum(costs[p] for p in pairs.items()):
+            pairs = changed
+    return pairs

@@ -35,7 +35,7 @@ def label_places(
     grey = canvas.turned.grey(area)
     slack = min((0.8 if categories.slanted else 0.2) * unit, 0.45 * step) + 1
     for strip in (grey, grey[:, -round(0.5 * unit) :].copy()):
-        found = rules_near(strip, xs - area.y1, slack)
+        found = rules_near(strip, (xs - area.y1).tolist(), slack)
         if len(found) > max(0.6 * len(xs), 2):
             places = np.array(list(found.values())) + area.y1
             line = np.polyfit(xs[list(found)], places, 1)

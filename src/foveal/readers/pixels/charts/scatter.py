@@ -11,6 +11,7 @@ from foveal.readers.pixels.charts.chart import Cell
 from foveal.readers.pixels.charts.strokes import Strokes
 
 _FEWEST_DOTS, _MOST_DOTS = 4, 500
+_WIDEST_RING = 24
 _COMPACT = 6.5
 """A dot's largest area, over the square of the radius that fits in it. A dash's is larger."""
 
@@ -19,8 +20,13 @@ def find_dots(strokes: Strokes, masks: Sequence[Mask]) -> list[Floats] | None:
     """For each colour, the x and y of its dots, or None if the ink is lines instead."""
     ink = strokes.ink & ~strokes.written
     ink &= strokes.strength >= 0.5 * morph(strokes.strength, cv2.MORPH_DILATE, 3, 3)
-    count, blobs, stats, centres = cv2.connectedComponentsWithStats(ink.view(np.uint8))
-    depth = cv2.distanceTransform(_filled(ink, blobs, stats).view(np.uint8), cv2.DIST_L2, 5)
+    count, *found = cv2.connectedComponentsWithStats(ink.view(np.uint8))
+    blobs, stats, centres = (np.asarray(part) for part in found)
+    depth = cv2.distanceTransform(
+        _filled(ink, (stats[:, 2:4].max(1) < _WIDEST_RING)[blobs] & ink).view(np.uint8),
+        cv2.DIST_L2,
+        5,
+    )
     radii = np.zeros(count)
     areas = np.zeros(count)
     for index, (x, y, width, height, _) in enumerate(stats[1 : 4 * _MOST_DOTS], 1):
@@ -45,9 +51,8 @@ def find_dots(strokes: Strokes, masks: Sequence[Mask]) -> list[Floats] | None:
     return [points[owners == index] + 0.5 + strokes.box[:2] for index in range(len(masks))]
 
 
-def _filled(ink: Mask, blobs: np.ndarray, stats: np.ndarray) -> Mask:
-    """The ink with its rings closed."""
-    small = (stats[:, 2:4].max(1) < 24)[blobs] & ink
+def _filled(ink: Mask, small: Mask) -> Mask:
+    """The ink, with the rings among its `small` pieces closed."""
     outlines = cv2.findContours(small.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     return np.asarray(cv2.drawContours(ink.astype(np.uint8), outlines, -1, (1,), cv2.FILLED) > 0)
 

@@ -27,7 +27,7 @@ _SMALL_FIGURE, _FEW_LABELS = 1_500_000, 30
 
 
 def find_charts(canvas: Canvas) -> list[Chart]:
-    """The convincing charts in reading order; if there are none and one was asked for, the best guess."""
+    """The convincing charts in reading order; failing those, if asked, the best guess."""
     kept: list[Chart] = []
     guesses: list[Chart] = []
     for chart in _candidates(canvas, kept):

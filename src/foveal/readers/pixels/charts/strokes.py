@@ -22,6 +22,7 @@ from foveal.readers.pixels.charts.paint import (
 
 _VISIBLE = 34
 _GREY = 24
+_COARSER = 0b11110_11110_11110
 _MOST_SERIES = 12
 _MOST_INK = 0.3
 """The share of a plot above which its ink is a picture or a page of text."""
@@ -73,13 +74,13 @@ class Strokes:
         for _ in range(2 * _MOST_SERIES):
             if len(left) < least or len(found) >= _MOST_SERIES:
                 break
-            keys = bins(left & 0xF0)
+            keys = bins(left) & _COARSER
             seed = commonest(left[keys == np.bincount(keys).argmax()])
             shares, off = self._mixtures(left, seed)
-            kin = left[(shares > 0.7) & (shares < 1.7) & (off < 0.1 * shares + 0.03)]
+            kin = left[(shares > 0.7) & (shares < 1.7) & (off < 0.06 * shares + 0.02)]
             power = np.abs(kin - np.array(self.ground)).max(1)
             colour = as_colour(kin[power >= np.percentile(power, 60)].mean(0)) if len(kin) else seed
-            own = (self._misfits(left, colour) <= 1) | (self._misfits(left, seed) <= 0.5)
+            own = (self._misfits(left, colour) <= 0.7) | (self._misfits(left, seed) <= 0.5)
             if own.sum() >= least:
                 found.append(colour)
             left = left[~own]

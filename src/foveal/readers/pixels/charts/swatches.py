@@ -26,6 +26,8 @@ class Swatch(NamedTuple):
     start: int
     stop: int
     colour: Colour
+    boldest: Colour
+    """That of its outline, where the fill is paler."""
 
 
 def find_swatches(strip: Pixels, rows: slice, ground: Colour, text_start: float) -> list[Swatch]:
@@ -42,7 +44,7 @@ def find_swatches(strip: Pixels, rows: slice, ground: Colour, text_start: float)
 
 def _swatches(strip: Pixels, strength: Pixels, rows: slice, text_start: float) -> list[Swatch]:
     # What fills the strip from top to bottom is a bar, a frame, or the page around the legend.
-    free = ~(strength > _FAINT).all(0)
+    free = strength.min(0) <= _FAINT
     pixels, strength = strip[rows], strength[rows] * free
     height = len(pixels)
     if height < 5:
@@ -74,8 +76,8 @@ def _swatches(strip: Pixels, strength: Pixels, rows: slice, text_start: float) -
         if not (start and is_large and stop - start < 4 * height):
             continue
         part, power, filled = (a[:, start:stop] for a in (pixels, strength, solid))
-        core = filled if filled.sum() > 3 else power >= 0.85 * power.max()
-        colour = as_colour(np.median(part[core], axis=0))
+        boldest = as_colour(np.median(part[power >= 0.85 * power.max()], axis=0))
+        colour = as_colour(np.median(part[filled], axis=0)) if filled.sum() > 3 else boldest
         before = np.s_[:, max(start - round(0.25 * height), 0) : start]
         alike = ink[before] & (contrast(pixels[before], colour) < _ALIKE)
         runs_on = start < text_start and alike.any()
@@ -85,7 +87,7 @@ def _swatches(strip: Pixels, strength: Pixels, rows: slice, text_start: float) -
             and (power > 0.7 * power.max()).mean(1).max() > 0.85
         )
         if not runs_on and (not may_be_letters or has_stroke or filled.sum() > 0.03 * height**2):
-            found.append(Swatch(start, stop, colour))
+            found.append(Swatch(start, stop, colour, boldest))
     return found
 
 
@@ -102,7 +104,8 @@ def _is_convex(blob: Mask) -> bool:
 def _is_stroke(blob: Mask) -> bool:
     """A dash, or a level line with or without a marker on it."""
     height, width = blob.shape
-    if blob.any(1).sum() <= 0.4 * height:
+    rows = blob[blob.any(1)]
+    if len(rows) <= 0.4 * height and rows.mean(1).max() > 0.95 and _is_convex(blob):
         return True
     is_line = width > _SHORTEST_STROKE * height and blob.mean(1).max() > 0.95
     return bool(is_line and blob[:, [1, -2]].sum(0).max() <= 0.4 * height)

@@ -29,7 +29,8 @@ def add_titles(canvas: Canvas, charts: Sequence[Chart]) -> None:
 
     # Titles go first: one chart's title stands where the name of another's axis would.
     for chart in charts:
-        if title := _title(canvas, free(chart), chart.box):
+        whole = enclosing([chart.box, *(label.box for label in chart.labels)])
+        if title := _title(canvas, free(chart), chart.box, whole.x1):
             chart.title = title.text
             chart.labels.append(title)
     for chart in charts:
@@ -42,23 +43,24 @@ def add_titles(canvas: Canvas, charts: Sequence[Chart]) -> None:
         chart.box = enclosing([chart.box, *(label.box for label in chart.labels)])
 
 
-def _title(canvas: Canvas, labels: Sequence[Label], box: Box) -> Label | None:
+def _title(canvas: Canvas, labels: Sequence[Label], box: Box, left: float) -> Label | None:
     """The largest of the lines that are stacked above the chart."""
     unit = canvas.unit
-    area = Box(box.x1 - 4 * unit, box.y1 - _HIGHEST * unit, box.x2, box.y1 + 0.25 * box.height)
+    area = Box(left - 4 * unit, box.y1 - _HIGHEST * unit, box.x2, box.y1 + 0.25 * box.height)
     above = [
         label
         for label in labels
-        if holds(area, label.x, label.y) and label.box.width > label.box.height
+        if holds(area, min(label.box.x2, max(label.x, area.x1)), label.y)
+        if label.box.width > label.box.height
         if label.y < box.y1 + unit or label.box.height > 1.1 * unit or _is_centred(label, box, unit)
     ]
     stack: list[Label] = []
-    top = box.y1 - unit
+    top = box.y1 - 3.5 * unit
     for label in sorted(above, key=lambda label: -label.y):
         if label.box.y2 < top - 2 * unit:
             break
+        top = min(top, label.box.y1) if stack else min(label.box.y1, box.y1 - unit)
         stack.insert(0, label)
-        top = min(top, label.box.y1)
     if not stack:
         return None
     tallest = max(label.box.height for label in stack)

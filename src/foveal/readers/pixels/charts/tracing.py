@@ -43,8 +43,8 @@ class Trace:
             if stray <= _STRAIGHT * (1 if reach > 8 else 1.6):
                 return height, 0.5 + stray + 0.7 * slope
             reach /= 2
-        near = np.argsort(np.abs(self.xs - x))[:4]
-        return float(np.interp(x, self.xs, self.ys)), 1 + float(np.ptp(self.ys[near]))
+        nearest = self.ys[np.argsort(np.abs(self.xs - x))[:4]]
+        return float(np.interp(x, self.xs, self.ys)), 1 + float(np.ptp(nearest))
 
     def gap_at(self, x: float) -> float:
         """How far it is from `x` to the nearest column where the line was seen."""
@@ -84,7 +84,7 @@ def trace(mask: Mask, left: float, top: float) -> Trace | None:
 
 
 def _hinge(xs: Floats, ys: Floats) -> tuple[float, float, float]:
-    """Where two straight stretches meet at x = 0, how far the points stray, and the steeper slope."""
+    """Where two straight stretches meet at x = 0, how far points stray, and the steeper slope."""
     sides = [np.minimum(xs, 0), np.maximum(xs, 0)]
     # A side with too few points to show a slope of its own continues the other.
     bends = min((xs < -2).sum(), (xs > 2).sum()) >= 3

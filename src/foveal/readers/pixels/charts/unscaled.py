@@ -6,10 +6,10 @@ from itertools import pairwise
 from foveal.evidence import Box
 from foveal.geometry import enclosing, grown
 from foveal.readers.pixels.charts.bars import Group, group_lanes, name_groups, name_series
+from foveal.readers.pixels.charts.beside import categories_beside
 from foveal.readers.pixels.charts.blocks import Block
 from foveal.readers.pixels.charts.canvas import Canvas, Label, distance, middle, pair_off
 from foveal.readers.pixels.charts.categories import (
-    categories_beside,
     categories_under,
     joined,
     row_under,
@@ -80,7 +80,7 @@ def _read(canvas: Canvas, bars: list[Block]) -> Chart | None:
         under = Box(plot.x1, plot.y2 - 0.2 * unit, plot.x2, plot.y2 + 2.5 * unit)
         categories = categories_under(canvas, row_under(canvas, under, values), plot, centres)
     groups = [group for group in name_groups(canvas, groups, categories) if group.lanes]
-    chart = Chart("bar", enclosing([upright, *(l.box for l in (*categories.labels, *values))]))
+    chart = Chart("bar", enclosing([upright, *(n.box for n in (*categories.labels, *values))]))
     colours = name_series(chart, canvas, groups, upright, [*categories.labels, *values])
     if chart.doubts and canvas.sideways:
         _name_by_headings(chart, canvas.upright, groups[0], colours)
