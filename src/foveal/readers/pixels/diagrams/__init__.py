@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from foveal.evidence import Box, Reading
 from foveal.geometry import covered, grown
-from foveal.readers.pixels.diagrams.choice import HEAD
 from foveal.readers.pixels.diagrams.glance import glance
 from foveal.readers.pixels.diagrams.graph import Graph, trace
+from foveal.readers.pixels.diagrams.heads import HEAD
 from foveal.readers.pixels.diagrams.nodes import settle
 from foveal.readers.pixels.diagrams.overlooked import texts_in_shapes
 from foveal.readers.pixels.diagrams.report import Part, describe, split

@@ -7,12 +7,11 @@ from itertools import combinations
 import cv2
 import numpy as np
 
+from foveal.readers.pixels.diagrams.heads import HEAD
 from foveal.readers.pixels.diagrams.outline import Mask
 from foveal.readers.pixels.diagrams.routes import DEAREST_ROUTE, Port, Route
 from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, sample, square
 
-HEAD = 0.6
-"""The likeness from which an end is an arrowhead, whatever the other end is like."""
 _FAINT_HEAD = 0.33
 _SHARING = 1.5
 """The price of a second line at one port."""
@@ -53,7 +52,22 @@ def choose_arrows(sheet: Sheet, routes: list[Route]) -> tuple[list[Arrow], Mask]
                     cv2.circle(followed, point.astype(int).tolist(), UNIT // 3, (1,), cv2.FILLED)
             used |= _ports(route)
             arrows.append(_point(route))
+    for arrow in sorted(arrows, key=lambda arrow: -arrow.route.price):
+        if arrow.route.price > 0.8 and _is_borrowed(arrow, arrows):
+            arrows.remove(arrow)
     return arrows, followed
+
+
+def _is_borrowed(arrow: Arrow, arrows: list[Arrow]) -> bool:
+    """Whether it only runs along other arrows, changing from one to the next where they cross."""
+    corner = arrow.route.bends.min(0) - _ROUTE_WIDTH
+    width, height = (arrow.route.bends.max(0) - corner + _ROUTE_WIDTH).astype(int)
+    others = [
+        (other.route.bends - corner).astype(np.int32) for other in arrows if other is not arrow
+    ]
+    taken = cv2.polylines(np.zeros((height, width), np.uint8), others, False, (1,), _ROUTE_WIDTH)
+    own = sample(taken, arrow.route.course - corner) == 0
+    return bool(2 * own.sum() < 0.8 * UNIT and own.mean() < 0.15)
 
 
 def _point(route: Route) -> Arrow:

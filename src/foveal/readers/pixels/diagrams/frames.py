@@ -82,9 +82,7 @@ def _rules(sheet: Sheet, axis: int, step: int) -> Mask:
         return np.ones((length, 1) if axis else (1, length), np.uint8)
 
     steps = cv2.morphologyEx(sheet.grey, cv2.MORPH_GRADIENT, bar(3).T)
-    marks = (
-        (steps > step) & (sheet.owners == 0) 
-    ).astype(np.uint8)
+    marks = ((steps > step) & (sheet.owners == 0)).astype(np.uint8)
     dashes = cv2.morphologyEx(marks, cv2.MORPH_OPEN, bar(3))
     joined = cv2.morphologyEx(dashes, cv2.MORPH_CLOSE, bar(_DASH_GAP))
     return np.asarray(cv2.morphologyEx(joined, cv2.MORPH_OPEN, bar(2 * UNIT + 1)))

@@ -68,10 +68,10 @@ def _wiring(scene: Scene, shape: Shape, line: float) -> _Wiring:
     """The best of the narrow marks that run outwards through a plain band around the shape."""
     area, distances = surroundings(scene, shape, line)
     grey, near, far = scene.grey[area], max(0.14 * line, 3), line
-    band = cv2.inRange(distances, near, far)  # type: ignore[call-overload]
+    band = cv2.inRange(distances, near, far)
     shades = cv2.calcHist([grey], [0], band, [256], [0, 256])
     paper = int(shades.argmax())
-    marked = band & ~cv2.inRange(grey, paper - _LINE_CONTRAST, paper + _LINE_CONTRAST)  # type: ignore[call-overload]
+    marked = cv2.subtract(band, cv2.inRange(grey, paper - _LINE_CONTRAST, paper + _LINE_CONTRAST))
     if not line / 3 < cv2.countNonZero(marked) < 0.3 * shades.sum():
         return _Wiring.NONE
     dots_joined = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, square(int(line / 4) | 1))

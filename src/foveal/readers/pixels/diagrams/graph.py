@@ -53,7 +53,8 @@ def trace(scene: Scene, shapes: Sequence[Shape]) -> Graph | None:
     labels = gather(sheet, words)
     outlines = find_frames(sheet, [node.box for node in nodes])
     for frame in outlines:
-        cv2.rectangle(sheet.framed, *np.rint(frame).astype(int).reshape(2, 2).tolist(), (1,), 5)
+        x1, y1, x2, y2 = map(round, frame)
+        cv2.rectangle(sheet.framed, (x1, y1), (x2, y2), (1,), 5)
     web = weave(sheet, [label.box for label in labels])
     if web is None:
         return None
@@ -87,7 +88,7 @@ def _is_made_of(followed: Mask, frame: Box) -> bool:
 
 
 def _loose_nodes(sheet: Sheet, followed: Mask) -> set[int]:
-    rest = sheet.ink & (1 - (cv2.dilate(followed | sheet.framed, square(7)) | sheet.written))
+    rest = sheet.ink & (1 - (sheet.written | cv2.dilate(followed | sheet.framed, square(7))))
     _, marks, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(rest, square(11)))
     loose = set()
     for number, (x, y, width, height, _) in enumerate(stats.tolist()):

@@ -8,8 +8,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.readers.pixels.diagrams.sheet import Points, Sheet
+from foveal.readers.pixels.diagrams.outline import Mask
+from foveal.readers.pixels.diagrams.sheet import Points, Sheet, disc, sample
 
+HEAD = 0.6
+"""The likeness from which an end is an arrowhead, whatever the other end is like."""
 _LENGTHS = (6, 8, 10.5, 13.5, 17, 21, 26)
 _SPREADS = (0.27, 0.37, 0.5, 0.68, 0.95)
 """Half a head's width over its length."""
@@ -30,11 +33,11 @@ def head_likeness(sheet: Sheet, end: Points, heading: float) -> float:
     cos, sin = -math.cos(heading) / 2, -math.sin(heading) / 2
     turn = np.array([[cos, -sin], [sin, cos]])
     move = np.column_stack([turn, end - turn @ _ORIGIN])
-    strength = cv2.warpAffine(
+    strength: Mask = cv2.warpAffine(
         sheet.strength, move, _SIZE, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
     )
     hidden = cv2.warpAffine(sheet.owners, move, _SIZE, flags=cv2.WARP_INVERSE_MAP) > 0
-    return _fit(_INKINESS.take(strength), hidden)
+    return _fit(_INKINESS.take(strength).astype(np.float32, copy=False), hidden)
 
 
 def _fit(patch: NDArray[np.float32], hidden: NDArray[np.bool_]) -> float:
@@ -71,3 +74,12 @@ def _probes() -> NDArray[np.intp]:
             templates += [np.stack([side, side * (1, -1)], 1) + tip for tip in _TIPS]
     places = np.rint(2 * np.stack(templates, 2) + _ORIGIN).astype(np.intp)
     return np.asarray(places[..., 1] * _SIZE[0] + places[..., 0])
+
+
+def swells(sheet: Sheet, course: Points) -> bool:
+    """Whether a line has clearly more ink at its end than along its way."""
+    places = course[np.linspace(0, len(course) - min(3, len(course)), 12).astype(int)]
+    around = np.argwhere(disc(9)) - 9
+    spots = places[:, None] + around
+    amounts = ((sample(sheet.strength, spots) > 110) & (sample(sheet.written, spots) == 0)).sum(1)
+    return bool(amounts[-1] > 1.2 * np.sort(amounts[:-1])[7])

@@ -43,8 +43,8 @@ def _painted(shape: Shape, area: Box) -> Mask:
 
 def _touch(a: Shape, b: Shape, border: int) -> bool:
     area = enclosing([a.box, b.box])
-    reach = cv2.dilate(_painted(a, area), np.ones((2 * border + 1,) * 2, np.uint8))
-    return np.count_nonzero(reach & _painted(b, area)) > 2 * border
+    reach: Mask = cv2.dilate(_painted(a, area), np.ones((2 * border + 1,) * 2, np.uint8))
+    return bool(np.count_nonzero(reach & _painted(b, area)) > 2 * border)
 
 
 def _are_compartments(a: Box, b: Box, border: int) -> bool:

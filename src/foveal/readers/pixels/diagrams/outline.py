@@ -1,6 +1,7 @@
 """The closed area of one colour that lies behind a label, and measures of its form."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import cv2
 import numpy as np
@@ -10,7 +11,8 @@ from foveal.evidence import Box, Corners, Observation
 from foveal.geometry import clamp, grown, whole_pixels
 from foveal.readers.pixels.scene import Scene, box_of
 
-Mask = NDArray[np.uint8]
+Mask = NDArray[Any]
+"""One byte a pixel. OpenCV's own annotations do not say which type they return."""
 
 _LEAST_SOLIDITY = 0.86
 _LEAST_SYMMETRY = 0.86
@@ -56,7 +58,7 @@ def flood(scene: Scene, box: Box, tolerance: int, reach: float) -> Shape | None:
         if not len(xs):
             break
         seed = int(xs[len(xs) // 7]) + x1 - left, int(ys[len(xs) // 7]) + y1 - top
-        *_, (x, y, width, height) = cv2.floodFill(alike, None, seed, (128,))  # type: ignore[call-overload]
+        *_, (x, y, width, height) = cv2.floodFill(alike, None, seed, (128,))
         if np.count_nonzero(alike[core] == 128) > 0.3 * paper:
             cut = [x == 0, y == 0, x + width == right - left, y + height == bottom - top]
             if any(cut):

@@ -52,7 +52,7 @@ def texts_in_shapes(scene: Scene, area: Box) -> list[Observation]:
 
 def texts_on_lines(scene: Scene, sheet: Sheet, lines: Mask, most: int = 3) -> list[Observation]:
     """Reads the clumps of ink that sit on a followed line, clear of its ends."""
-    explained = cv2.dilate(lines | sheet.framed, square(3)) | sheet.written
+    explained = sheet.written | cv2.dilate(lines | sheet.framed, square(3))
     clumps = cv2.morphologyEx(sheet.ink & (1 - explained), cv2.MORPH_CLOSE, square(9))
     boxes = []
     for outline in cv2.findContours(clumps, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -66,7 +66,7 @@ def texts_on_lines(scene: Scene, sheet: Sheet, lines: Mask, most: int = 3) -> li
     return [text for text in read if text and len(text.text) > 1 and text.text.isalpha()]
 
 
-def _is_even(outline: np.ndarray) -> bool:
+def _is_even(outline: cv2.typing.MatLike) -> bool:
     x, y, width, height = cv2.boundingRect(outline)
     mask = np.zeros((height, width), np.uint8)
     cv2.drawContours(mask, [outline], -1, (1,), cv2.FILLED, offset=(-x, -y))

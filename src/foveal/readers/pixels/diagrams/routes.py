@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Checkpoint
-from foveal.readers.pixels.diagrams.heads import head_likeness
+from foveal.readers.pixels.diagrams.heads import HEAD, head_likeness, swells
 from foveal.readers.pixels.diagrams.sheet import UNIT, Points, Sheet, sample
 from foveal.readers.pixels.diagrams.web import Web
 
@@ -99,6 +99,8 @@ def find_routes(sheet: Sheet, web: Web, ports: list[Port], checkpoint: Checkpoin
             tip = start + way * (way @ (course[-1] - start))
             if 2.5 < math.dist(tip, course[-1]) < 9:
                 head = max(head, 0.9 * head_near(tip, math.atan2(way[1], way[0]), 1))
+        if HEAD - 0.15 < head < HEAD + 0.25:
+            head = max(head, HEAD + 0.02) if swells(sheet, course) else min(head, HEAD - 0.02)
         return End(port, heading, head)
 
     entries = {port: _entries(sheet, web, port) for port in ports}

@@ -37,7 +37,9 @@ def find_shapes(scene: Scene, texts: Sequence[Observation]) -> list[Shape]:
             shape = flood(scene, box, tolerance, reach)
             if shape and _fits(box, shape) and is_even(shape.mask):
                 near = ((centres >= shape.corners[:2]) & (centres < shape.corners[2:])).all(1)
-                held = [index for index in np.flatnonzero(near) if shape.holds(*centres[index])]
+                held = [
+                    index for index in np.flatnonzero(near).tolist() if shape.holds(*centres[index])
+                ]
                 shape.texts = [scene.texts[index] for index in held]
                 if text in shape.texts and _is_node(scene, shape):
                     if all(likeness(shape.box, other.box) < 0.9 for other in shapes):
