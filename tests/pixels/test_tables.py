@@ -163,3 +163,20 @@ def test_finding_nothing_is_said_only_when_asked():
     for mode, said in (("table", True), ("auto", False)):
         notes = foveal.analyze(image, mode=mode).uncertainties
         assert any("No table was found" in note for note in notes) is said
+
+
+def test_a_dialog_over_a_table_stays_out_of_it():
+    rows = [("Order", "Day", "Total", "State")]
+    rows += [(f"#{400 + n}", f"{n + 10} May", f"{n + 20}.50", "Open") for n in range(12)]
+    xs, hidden = (72, 220, 330, 480), range(4, 9)
+    shown = [(row[0], "", "", row[3]) if n in hidden else row for n, row in enumerate(rows)]
+    page = place(shown, xs) + "".join(rule(66, y, 520, y) for y in range(695, 470, -18))
+    page += "1 g 180 548 240 92 re B 0 g "
+    page += show("Delete this order?", 195, 620) + show(
+        "It cannot be brought back.", 260, 598, size=10
+    )
+    page += show("Cancel", 280, 560, size=10) + show("Delete", 375, 560, size=10)
+    evidence = foveal.analyze(make_pdf(page), mode="table")
+    (table,) = [seen for seen in evidence.observations if seen.kind == "table"]
+    assert (table.rows, table.confidence) == (tuple(shown), "medium")
+    assert any("covers part of a table" in note for note in evidence.uncertainties)

@@ -32,7 +32,9 @@ def could_be_table(layout: Layout, cells: Sequence[Cell]) -> bool:
     return not (is_list or _is_prose(layout))
 
 
-def is_surely_table(layout: Layout, cells: Sequence[Cell], has_caption: bool) -> bool:
+def is_surely_table(
+    layout: Layout, cells: Sequence[Cell], has_caption: bool, is_covered: bool
+) -> bool:
     columns = [texts for texts in _texts_by_column(cells) if len(texts) > 1]
     height = len({cell.rows.start for cell in cells})
     if len(columns) < 2 or height < 2 or _is_something_else(layout, columns):
@@ -48,7 +50,7 @@ def is_surely_table(layout: Layout, cells: Sequence[Cell], has_caption: bool) ->
     is_grid = _is_grid(layout)
     if not _is_tidy(layout, _TIDY_IN_A_GRID if is_grid else _TIDY):
         return False
-    if is_grid and across and headed and len(columns) > 2:
+    if len(columns) > 2 and ((is_grid and across and headed) or (is_covered and row_ruled)):
         return True
     if height < 3 or len(dense) < 2:
         return False

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from foveal.evidence import Box, Confidence, Observation, Reading
-from foveal.geometry import clamp, grown, whole_pixels
+from foveal.geometry import clamp, covered, grown, whole_pixels
 from foveal.readers.pixels.scene import Scene
 from foveal.readers.pixels.tables.captions import find_caption
 from foveal.readers.pixels.tables.cells import Cell, find_cells
@@ -12,6 +12,7 @@ from foveal.readers.pixels.tables.columns import find_columns
 from foveal.readers.pixels.tables.judging import could_be_table, is_surely_table
 from foveal.readers.pixels.tables.layout import Layout
 from foveal.readers.pixels.tables.levelling import Levelled, level, quarter_turns
+from foveal.readers.pixels.tables.overlays import find_overlay, rules_under
 from foveal.readers.pixels.tables.pieces import (
     Line,
     Piece,
@@ -36,6 +37,10 @@ _SMALL_PRINT = (
     "A table is in very small print, in which a decimal point or a sign is easily lost."
     " Check the figures that matter in a larger image."
 )
+_COVERED = (
+    "A dialog or menu covers part of a table, and the cells under it are given as empty."
+    " Close it and take another screenshot."
+)
 _UNREAD = (
     "Table cells that hold a mark or an icon but no readable text ({}) are given as empty."
     " Ask for the table's region to look closer."
@@ -50,6 +55,7 @@ class _Found(NamedTuple):
     layout: Layout
     caption: str
     is_sure: bool
+    overlay: Box | None
 
 
 def read_tables(scene: Scene, asked: bool) -> Reading:
@@ -69,15 +75,18 @@ def _read(levelled: Levelled, asked: bool) -> Reading:
     rereader = Rereader(scene, _READS_WHEN_ASKED if asked else _READS_OTHERWISE)
     for found in _find(scene, asked):
         unread, rules = rereader.unread, found.layout.rules
-        layout = rereader.completed(_laid_out(split_cells(scene, found.layout.lines, rules), rules))
+        layout = _laid_out(split_cells(scene, found.layout.lines, rules), rules)
+        layout = rereader.completed(layout, found.overlay)
         cells = find_cells(layout)
         if not could_be_table(layout, cells):
             continue
         box = levelled.restore(grown(layout.area, 0.4 * layout.em))
-        sure = _confidence(layout, cells, rereader.unread - unread) if found.is_sure else "low"
+        has_holes = rereader.unread > unread or found.overlay is not None
+        sure = _confidence(layout, cells, has_holes) if found.is_sure else "low"
         reading.observations.append(_observation(cells, found.caption, box, sure))
-        if is_small_print(layout):
-            reading.uncertainties = [_SMALL_PRINT]
+        for note, applies in ((_SMALL_PRINT, is_small_print(layout)), (_COVERED, found.overlay)):
+            if applies and note not in reading.uncertainties:
+                reading.uncertainties.append(note)
     if rereader.unread and reading.observations:
         reading.uncertainties.append(_UNREAD.format(rereader.unread))
     return reading
@@ -94,13 +103,16 @@ def _find(scene: Scene, asked: bool) -> list[_Found]:
     rules, found = _rules(scene, pieces, drawn), []
     for lines in find_runs(pieces, rules, only_clear, scene.checkpoint):
         layout = _laid_out(lines, rules)
+        if overlay := find_overlay(layout):
+            lines = to_lines(p for p in layout.pieces if covered(p.box, overlay) < 0.5)
+            layout = _laid_out(lines, rules_under(layout, overlay))
         if (kept := trimmed(layout)) != lines:
-            layout = _laid_out(kept, rules)
+            layout = _laid_out(kept, layout.rules)
         cells, caption = find_cells(layout), find_caption(layout, pieces)
-        is_sure = is_surely_table(layout, cells, bool(caption))
+        is_sure = is_surely_table(layout, cells, bool(caption), overlay is not None)
         is_slight = len(kept) < 3 and 2 * len(layout.pieces) < len(pieces)
         if (is_sure or (asked and not is_slight)) and could_be_table(layout, cells):
-            found.append(_Found(layout, caption, is_sure))
+            found.append(_Found(layout, caption, is_sure, overlay))
     # Beside a real table, a few words that happen to line up are not wanted.
     least = max((len(one.layout.pieces) for one in found if one.is_sure), default=0) / 2
     wanted = [one for one in found if one.is_sure or len(one.layout.pieces) >= least]
@@ -118,7 +130,7 @@ def _laid_out(lines: list[Line], rules: Rules) -> Layout:
     return Layout(lines, find_columns(lines, rules), rules)
 
 
-def _confidence(layout: Layout, cells: Sequence[Cell], unread: int) -> Confidence:
+def _confidence(layout: Layout, cells: Sequence[Cell], has_holes: bool) -> Confidence:
     """High needs safe text, and rows that were not guessed: one line each, or ruled off."""
     ratings = [piece.confidence for piece in layout.pieces]
     if ratings.count("low") > 0.2 * len(ratings):
@@ -127,7 +139,7 @@ def _confidence(layout: Layout, cells: Sequence[Cell], unread: int) -> Confidenc
     is_ruled = sum(map(bool, layout.ruled)) == height - 1
     is_plain = height == len(layout.lines) and all(len(line) > 1 for line in layout.lines)
     is_merged = any(len(cell.columns) > 1 for cell in cells) and layout.walled_share < 1
-    is_certain = (is_ruled or is_plain) and not (is_merged or unread or is_small_print(layout))
+    is_certain = (is_ruled or is_plain) and not (is_merged or has_holes or is_small_print(layout))
     return "high" if is_certain and set(ratings) == {"high"} else "medium"
 
 

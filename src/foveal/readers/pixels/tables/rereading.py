@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.geometry import clamp, enclosing, grown, whole_pixels
+from foveal.geometry import clamp, covered, enclosing, grown, whole_pixels
 from foveal.readers.pixels.scene import Scene
 from foveal.readers.pixels.tables.layout import Layout
 from foveal.readers.pixels.tables.pieces import Line, Piece, flat, ink_of
@@ -32,10 +32,10 @@ class Rereader:
     reads_left: int
     unread: int = 0
 
-    def completed(self, layout: Layout) -> Layout:
+    def completed(self, layout: Layout, overlay: Box | None) -> Layout:
         if all(piece.from_pdf or piece.monospaced for piece in layout.pieces):
             return layout
-        lines = [self._with_missed(layout, number) for number in range(len(layout.lines))]
+        lines = [self._with_missed(layout, number, overlay) for number in range(len(layout.lines))]
         if is_small_print(layout) and self.scene.engine not in ("none", "tesseract"):
             doubtful = [
                 piece
@@ -47,13 +47,15 @@ class Rereader:
             lines = [[better.get(piece, piece) for piece in line] for line in lines]
         return replace(layout, lines=lines)
 
-    def _with_missed(self, layout: Layout, number: int) -> Line:
+    def _with_missed(self, layout: Layout, number: int, overlay: Box | None) -> Line:
         """Lone digits and dashes are often missed."""
         y, line = layout.middles[number], list(layout.lines[number])
         near = flat(layout.lines[max(number - 2, 0) : number + 3])
         filled = {n for p in near if abs(p.y - y) < 0.9 * layout.em for n in layout.places[p]}
         for column in range(len(layout.columns)):
-            ink = None if column in filled else self._ink(_slot(layout, number, column))
+            slot = _slot(layout, number, column)
+            is_hidden = overlay is not None and covered(slot, overlay) > 0
+            ink = None if column in filled or is_hidden else self._ink(slot)
             if ink and (piece := self._missed(ink, y, layout.em)):
                 line.append(piece)
         return sorted(line, key=lambda piece: piece.box.x1)

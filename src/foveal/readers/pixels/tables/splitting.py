@@ -80,11 +80,18 @@ def _wide_gaps(scene: Scene, piece: Piece) -> list[Gap]:
     if piece.monospaced or piece.box.width < 3 * piece.box.height:
         return []
     em = piece.box.height
-    is_typewritten = piece.box.width / len(piece.text) > _TYPEWRITER_PITCH * em
     gaps = _gaps(scene, piece, _LIKELY_A_GUTTER * em + 1)
-    if is_typewritten and len(gaps) >= max(piece.text.count(" ") / 2, 1):
+    if gaps and _is_typewritten(scene, piece, len(gaps)):
         return [(left, right) for left, right in gaps if right - left > _ALWAYS_A_GUTTER * em]
     return gaps
+
+
+def _is_typewritten(scene: Scene, piece: Piece, wide_gaps: int) -> bool:
+    """In such type every space is wide."""
+    if piece.from_pdf:
+        return any(span.pitch and span.text == piece.text for span in scene.picture.text_layer)
+    is_broad = piece.box.width / len(piece.text) > _TYPEWRITER_PITCH * piece.box.height
+    return is_broad and 2 * wide_gaps >= piece.text.count(" ")
 
 
 def _gaps_at_gutters(scene: Scene, piece: Piece, columns: Columns) -> list[Gap]:
