@@ -6,7 +6,7 @@ from foveal.evidence import Confidence
 from foveal.readers.text.line import sides
 from foveal.readers.text.recognition import Guess
 
-_SMALLEST_SAFE_HEIGHT = 14
+_SMALLEST_SAFE_HEIGHT, _SMALLEST_SAFE_DIGITS = 14, 8.5
 # The recogniser is as sure of these when it is wrong as when it is right.
 _LOOK_ALIKES = re.compile(
     r"""
@@ -23,5 +23,6 @@ def rate(guess: Guess) -> Confidence:
     if guess.merit < 0.85 or weakest < 0.4:
         return "low"
     sure = weakest >= 0.95 and guess.doubt < 0.05 and guess.unread < 0.02
-    legible = sides(guess.quad)[1] >= _SMALLEST_SAFE_HEIGHT
+    may_lack_a_point = guess.ink_height < _SMALLEST_SAFE_DIGITS and re.search(r"\d\d", guess.text)
+    legible = sides(guess.quad)[1] >= _SMALLEST_SAFE_HEIGHT and not may_lack_a_point
     return "high" if sure and legible and not _LOOK_ALIKES.search(guess.text) else "medium"

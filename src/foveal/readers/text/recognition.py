@@ -29,6 +29,8 @@ class Guess:
     """The best chance given to a character or space that was not written."""
     unread: float
     """The share of the ink that lies near no character. It is high in a script the model lacks."""
+    ink_height: float
+    """In pixels. Around small print, a quad can be twice as high."""
 
     @property
     def score(self) -> float:
@@ -46,16 +48,15 @@ def recognise(pixels: Pixels, quad: Quad) -> Guess:
     patch = pixels[y : max(int(box.y2) + 5, y + 1), x : max(int(box.x2) + 5, x + 1)]
     local = quad - np.array([x, y], np.float32)
     answer = recall(f"line {local.tolist()}", patch, lambda: _read(straighten(patch, local)))
-    (doubt, unread), *letters = answer.reshape(-1, 2).tolist()
+    (doubt, unread), (top, bottom), *letters = answer.reshape(-1, 2).tolist()
     read = [(alphabet()[int(index)], score) for index, score in letters]
     text = " ".join("".join(one for one, _ in read).split())
-    return Guess(
-        quad, text, tuple(score for one, score in read if not one.isspace()), doubt, unread
-    )
+    scores = tuple(score for one, score in read if not one.isspace())
+    return Guess(quad, text, scores, doubt, unread, (bottom - top) * sides(quad)[1] / HEIGHT)
 
 
 def _read(crop: Pixels) -> Answer:
-    """Pairs: the doubt and the unread share, then each character's index and score."""
+    """Pairs: doubt and unread share, the ink's top and bottom, each character's index and score."""
     ink, letters = _ink_by_column(crop), alphabet()
     read: list[tuple[int, float, float]] = []
     doubt = 0.0
@@ -68,7 +69,9 @@ def _read(crop: Pixels) -> Answer:
             read.append((len(letters) - 1, 1.0, start))
         read += part
     unread = _unread(ink, [x for index, _, x in read if not letters[index].isspace()])
-    return np.array([(doubt, unread), *(letter[:2] for letter in read)], np.float32)
+    return np.array(
+        [(doubt, unread), _inked_rows(crop), *(letter[:2] for letter in read)], np.float32
+    )
 
 
 def straighten(pixels: Pixels, quad: Quad, height: int = HEIGHT) -> Pixels:
@@ -125,6 +128,13 @@ def _ink_by_column(crop: Pixels) -> NDArray[np.float64]:
     """Sideways contrast in the middle of the line, which rules and underlines have none of."""
     grey = cv2.cvtColor(crop[HEIGHT // 4 : -HEIGHT // 4], cv2.COLOR_RGB2GRAY).astype(float)
     return np.asarray(np.abs(np.diff(grey, axis=1, append=grey[:, -1:])).mean(0))
+
+
+def _inked_rows(crop: Pixels) -> tuple[int, int]:
+    grey = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY).astype(np.int16)
+    contrast = np.abs(np.diff(grey)).mean(1)
+    rows = np.flatnonzero(contrast >= 0.25 * contrast.max())
+    return int(rows[0]), int(rows[-1]) + 1
 
 
 def _parts(ink: NDArray[np.float64]) -> list[tuple[int, int]]:
