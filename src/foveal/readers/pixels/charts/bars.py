@@ -56,7 +56,7 @@ def read_bars(frame: Frame) -> Chart | None:
         categories = categories_beside(canvas.upright, plot, [group.x for group in groups])
     else:
         bottom = max(low, base, *ends)
-        under = Box(frame.box.x1, bottom - 0.2 * unit, frame.box.x2, frame.box.y2 + 2.5 * unit)
+        under = Box(frame.box.x1, bottom - 0.45 * unit, frame.box.x2, frame.box.y2 + 2.5 * unit)
         row = row_under(canvas, under, axis.labels)
         categories = categories_under(canvas, row, frame.box, [group.x for group in groups])
     groups = name_groups(canvas, groups, categories)

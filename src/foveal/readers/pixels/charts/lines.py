@@ -37,7 +37,7 @@ _SPARSE = 15
 
 def category_row(frame: Frame) -> list[Label]:
     (x1, _, x2, y2), unit = frame.box, frame.canvas.unit
-    under = Box(x1, frame.axis.places[-1] - 0.2 * unit, x2, y2 + 2 * unit)
+    under = Box(x1, frame.axis.places[-1] - 0.45 * unit, x2, y2 + 2 * unit)
     return row_under(frame.canvas, under, frame.axis.labels)
 
 

@@ -21,12 +21,10 @@ def find_dots(strokes: Strokes, masks: Sequence[Mask]) -> list[Floats] | None:
     ink = strokes.ink & ~strokes.written
     ink &= strokes.strength >= 0.5 * morph(strokes.strength, cv2.MORPH_DILATE, 3, 3)
     count, *found = cv2.connectedComponentsWithStats(ink.view(np.uint8))
-    blobs, stats, centres = (np.asarray(part) for part in found)
-    depth = cv2.distanceTransform(
-        _filled(ink, (stats[:, 2:4].max(1) < _WIDEST_RING)[blobs] & ink).view(np.uint8),
-        cv2.DIST_L2,
-        5,
-    )
+    blobs, stats = np.asarray(found[0], np.int32), np.asarray(found[1], np.int32)
+    centres = np.asarray(found[2], np.float64)
+    small = ink & (stats[:, 2:4].max(1) < _WIDEST_RING)[blobs]
+    depth = cv2.distanceTransform(_filled(ink, small).view(np.uint8), cv2.DIST_L2, 5)
     radii = np.zeros(count)
     areas = np.zeros(count)
     for index, (x, y, width, height, _) in enumerate(stats[1 : 4 * _MOST_DOTS], 1):

@@ -77,7 +77,7 @@ def _read(canvas: Canvas, bars: list[Block]) -> Chart | None:
         beside = Box(left, upright.y1 - 0.2 * unit, upright.x2, upright.y2 + 0.2 * unit)
         categories = categories_beside(canvas.upright, beside, centres)
     else:
-        under = Box(plot.x1, plot.y2 - 0.2 * unit, plot.x2, plot.y2 + 2.5 * unit)
+        under = Box(plot.x1, plot.y2 - 0.45 * unit, plot.x2, plot.y2 + 2.5 * unit)
         categories = categories_under(canvas, row_under(canvas, under, values), plot, centres)
     groups = [group for group in name_groups(canvas, groups, categories) if group.lanes]
     chart = Chart("bar", enclosing([upright, *(n.box for n in (*categories.labels, *values))]))
