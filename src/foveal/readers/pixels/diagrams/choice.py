@@ -27,6 +27,11 @@ class Arrow:
     heads: int
     """0 where the direction is unclear, 2 where it goes both ways."""
 
+    @property
+    def may_point_back(self) -> bool:
+        """Whether its tail is nearly as like a head as a head must be."""
+        return self.heads == 1 and min(end.head for end in self.route.ends) > HEAD - 0.1
+
 
 def choose_arrows(sheet: Sheet, routes: list[Route]) -> tuple[list[Arrow], Mask]:
     """The arrows, and where they run."""

@@ -82,4 +82,4 @@ def swells(sheet: Sheet, course: Points) -> bool:
     around = np.argwhere(disc(9)) - 9
     spots = places[:, None] + around
     amounts = ((sample(sheet.strength, spots) > 110) & (sample(sheet.written, spots) == 0)).sum(1)
-    return bool(amounts[-1] > 1.2 * np.sort(amounts[:-1])[7])
+    return bool(amounts[-1] > 1.25 * np.sort(amounts[:-1])[7])

@@ -56,13 +56,20 @@ def describe(graph: Graph, part: Part, size: tuple[int, int]) -> Reading:
     edges, undirected = _edges(graph, part, names)
     box = enclosing([part.box, *frames, *(graph.nodes[index].box for index in members)])
     doubts = _doubts(graph, part, names)
+    two_way = [
+        f'The arrow from "{names[arrow.source]}" to "{names[arrow.target]}" may also point back.'
+        for arrow in part.arrows
+        if arrow.may_point_back
+    ]
     lines = [line for index in members for line in graph.nodes[index].lines]
     lines += [
         line for a in part.arrows if a in graph.arrow_labels for line in graph.arrow_labels[a].lines
     ]
     is_sure = not undirected and all(line.confidence == "high" for line in lines)
     is_plain = all(arrow.route.price < _DOUBTFUL_PRICE / 2 for arrow in part.arrows)
-    confidence: Confidence = "low" if doubts else "high" if is_sure and is_plain else "medium"
+    confidence: Confidence = (
+        "low" if doubts else "high" if is_sure and is_plain and not two_way else "medium"
+    )
     diagram = Observation(
         kind="diagram",
         text=_caption(graph.other_labels, box),
@@ -74,7 +81,7 @@ def describe(graph: Graph, part: Part, size: tuple[int, int]) -> Reading:
         groups=_groups(graph, frames, names) or None,
         undirected_edges=undirected or None,
     )
-    return Reading([diagram], doubts)
+    return Reading([diagram], doubts + two_way[:_NAMES_LISTED])
 
 
 def _distinct_names(graph: Graph, members: Sequence[int]) -> dict[int, str]:
