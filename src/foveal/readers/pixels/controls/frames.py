@@ -35,6 +35,8 @@ def find_frames(screen: Screen) -> list[Frame]:
             near = by_place[round(x / em), round(y / em)]
             if twin := next((one for one in near if _is_twin(one.box, box, em)), None):
                 twin.free |= area < 0
+                if box.width == box.height and twin.box.height == box.height:
+                    twin.box = box  # Two sides of a faint square may only show at a lower step.
             elif (frame := _fit(box, contour, area)) and _has_sides(screen, frame, step):
                 found.append(frame)
                 for place in _around(x / em, y / em):

@@ -30,7 +30,7 @@ def find_glyphs(screen: Screen, frames: Iterable[Frame]) -> Layer[Glyph]:
     is_rule = (width > LARGEST * em) & (height < _THICKEST_RULE * em)
     is_speck = width * height < (7 if screen.lossy else 0)
     is_ink = ~(is_border | is_rule | is_speck) & (height <= LARGEST * em)
-    for index in np.flatnonzero(is_ink & (height > 1.5 * em) & (width > 1.5 * height)):
+    for index in np.flatnonzero(is_ink & (height > 1.5 * em) & (width > 1.5 * height)).tolist():
         # A full contour is a box, and a long one with next to no area is a bent line.
         filled = cv2.contourArea(contours[index]) / (width[index] * height[index])
         is_ink[index] = filled < 0.8 and (filled > 0.2 or width[index] < LARGEST * em)

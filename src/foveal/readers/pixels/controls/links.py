@@ -95,7 +95,7 @@ def _tints(screen: Screen, box: Box) -> NDArray[np.float32]:
     ground = cv2.mean(screen.colours(Box(box.x1, box.y1 - 3, box.x2, box.y1 - 2)))[:3]
     columns = cv2.reduce(screen.colours(box), 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F)[0]
     is_on_colour = max(ground) - min(ground) > 40
-    return np.asarray((columns - np.float32(ground)) * (not is_on_colour), np.float32)
+    return np.asarray((columns - ground) * (not is_on_colour), np.float32)
 
 
 def _blue_runs(screen: Screen, phrase: Phrase) -> list[Control]:

@@ -34,7 +34,7 @@ def find_phrases(
                     inks.append(intersection(box, core))  # It hangs together with another line.
         others = [shape.box for shape in shapes.within(line)]
         if inks or len(text.text) > 2 * len(others) + 1:
-            level = [f.box for f in frames.across(y1, y2) if f.box.width > 2 * screen.em]
+            level = [f.box for f in frames.across(y1, y2) if f.box.height > 1.2 * screen.em]
             walls = [x for box in level for x in (box.x1, box.x2) if x1 < x < x2]
             found += _split(text, _runs(inks, walls, screen.em) or [core], others)
     return Layer(found)
@@ -58,7 +58,7 @@ def _split(line: Observation, runs: list[Box], shapes: list[Box]) -> list[Phrase
     found = []
     pieces = share_out(line.text, [run.width for run in runs])
     for run, piece in zip(runs, pieces, strict=True):
-        text = piece.strip("[|] ") if len(runs) > 1 else piece
+        text = piece.strip("[|] ") if len(runs) > 1 else piece.rstrip("[| ")
         if any(shape.x1 < run.x2 for shape in shapes):
             text = _without_stray(text)
         if any(shape.x2 > run.x2 for shape in shapes):

@@ -47,7 +47,7 @@ class Screen:
     def edges(self) -> Pixels:
         """The step in brightness at the top left corner of each pixel."""
         kernel = np.ones((2, 2), np.uint8)
-        edges = np.asarray(cv2.morphologyEx(self.grey, cv2.MORPH_GRADIENT, kernel))
+        edges = np.asarray(cv2.morphologyEx(self.grey, cv2.MORPH_GRADIENT, kernel), np.uint8)
         edges[-1] = 255  # Closes the cards that run off the bottom of the screen.
         return edges
 

@@ -116,12 +116,14 @@ def _patterns() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     for sheet, (*_, strokes) in zip(drawn, _SYMBOLS, strict=True):
         lines = [np.array(stroke) * (_SIDE - 1 - 2 * _MARGIN) + _MARGIN for stroke in strokes]
         cv2.polylines(sheet, [line.round().astype(np.int32) for line in lines], False, 1)
-    distances = np.array([cv2.distanceTransform(1 - sheet, cv2.DIST_L2, 3) for sheet in drawn])
+    distances = np.array(
+        [cv2.distanceTransform(1 - sheet, cv2.DIST_L2, 3) for sheet in drawn], np.float32
+    )
     return drawn.reshape(len(drawn), -1).astype(np.float32), distances.reshape(len(drawn), -1)
 
 
 def _is_three_dots(ink: Mask) -> bool:
-    along = ink.any(0) if ink.shape[1] > ink.shape[0] else ink.any(1)
+    along = np.asarray(ink.any(0 if ink.shape[1] > ink.shape[0] else 1))
     are_round = along.sum() <= 3 * (1.3 * min(ink.shape) + 1)
     return bool((along[1:] & ~along[:-1]).sum() == 2 and are_round)
 
