@@ -39,7 +39,7 @@ def choose_arrows(sheet: Sheet, routes: list[Route]) -> tuple[list[Arrow], Mask]
     ranked = sorted((r for r in prices if prices[r] < DEAREST_ROUTE), key=prices.__getitem__)
     paired = _pair_off(ranked, prices)
     followed = np.zeros_like(sheet.ink)
-    drawn = cv2.dilate(sheet.ink, square(3)) & (1 - (sheet.framed | sheet.written))
+    drawn = cv2.subtract(cv2.dilate(sheet.ink, square(3)), cv2.max(sheet.framed, sheet.written))
     used: set[Port] = set()
     arrows = []
     # Lines that fork or merge share a port, so they come after those that have two of their own.

@@ -88,7 +88,9 @@ def _is_made_of(followed: Mask, frame: Box) -> bool:
 
 
 def _loose_nodes(sheet: Sheet, followed: Mask) -> set[int]:
-    rest = sheet.ink & (1 - (sheet.written | cv2.dilate(followed | sheet.framed, square(7))))
+    rest = sheet.ink & (
+        1 - (sheet.written | cv2.dilate(cv2.max(followed, sheet.framed), square(7)))
+    )
     _, marks, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(rest, square(11)))
     loose = set()
     for number, (x, y, width, height, _) in enumerate(stats.tolist()):

@@ -57,7 +57,7 @@ def _are_in_a_row(a: Box, b: Box, border: int) -> bool:
 
 def _join(upper: Shape, lower: Shape) -> Shape:
     area = enclosing([upper.box, lower.box])
-    mask = _painted(upper, area) | _painted(lower, area)
+    mask = cv2.max(_painted(upper, area), _painted(lower, area))
     cv2.fillConvexPoly(mask, cv2.convexHull(cv2.findNonZero(mask)), (1,))
     texts = list(dict.fromkeys(upper.texts + lower.texts))
     return Shape(whole_pixels(area), mask, upper.fill, texts)

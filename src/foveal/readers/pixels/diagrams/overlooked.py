@@ -52,7 +52,7 @@ def texts_in_shapes(scene: Scene, area: Box) -> list[Observation]:
 
 def texts_on_lines(scene: Scene, sheet: Sheet, lines: Mask, most: int = 3) -> list[Observation]:
     """Reads the clumps of ink that sit on a followed line, clear of its ends."""
-    explained = sheet.written | cv2.dilate(lines | sheet.framed, square(3))
+    explained = sheet.written | cv2.dilate(cv2.max(lines, sheet.framed), square(3))
     clumps = cv2.morphologyEx(sheet.ink & (1 - explained), cv2.MORPH_CLOSE, square(9))
     boxes = []
     for outline in cv2.findContours(clumps, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:

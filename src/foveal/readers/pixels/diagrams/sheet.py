@@ -173,7 +173,7 @@ def _walls(grey: Mask, inside: Mask) -> Mask:
 def _with_parts(inside: Mask, ink: Mask, outline: int) -> Mask:
     """Add the small cells that lie along the shape. A hollow arrowhead touches only by its tip."""
     count, cells, stats, _ = cv2.connectedComponentsWithStats(1 - (ink | inside), connectivity=4)
-    rims = cv2.dilate(ink | inside, square(3)) > 0
+    rims = cv2.dilate(cv2.max(ink, inside), square(3)) > 0
     beside = cv2.dilate(inside, disc(outline + 3)) > 0
     rim = np.bincount(cells[rims], minlength=count)
     shared = np.bincount(cells[rims & beside], minlength=count)
