@@ -56,7 +56,8 @@ def not_examined(request: Request, backend: str, sight: Sight | None = None) -> 
     elif sight:
         notes += [*_unanswered(request, sight), _MODELS_WORD]
     else:
-        notes.append("No vision model is configured: what is not listed here was not examined.")
+        lack = "is configured" if backend == "local" else "answered"
+        notes.append(f"No vision model {lack}: what is not listed here was not examined.")
     if request.model and backend == "local":
         notes.append("A model was named, but there is no backend to call it. Set FOVEAL_BACKEND.")
     return notes
