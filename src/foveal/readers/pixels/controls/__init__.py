@@ -15,7 +15,8 @@ _NONE_FOUND = (
     "use mode locate to find one by its words."
 )
 _COMPRESSED = (
-    "The image is compressed, so a control's fill may be off by a few levels in each channel. "
+    "The image is compressed, so a control's fill may be off by a few levels in each channel; "
+    "a design system's stock colour is given where one is that close. "
     "Use a PNG screenshot for exact colours."
 )
 
