@@ -20,6 +20,7 @@ _POWER_OF_TEN = re.compile(r"10\^?(-?\d{1,2})")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–°", "0123456789---0", " ")
 _RUN_OF_NUMBERS = re.compile(r"(?:-?\$?\d[\d.,]*[%kKM]? )+-?\$?\d[\d.,]*[%kKM]?")
 _MAY_BE_TICK = re.compile(r".{0,4}\d|[Oo]$")
+_ROUND = re.compile(r"\d\.[05]0+e")
 _FACTOR = re.compile(r"(?:[1l]e|[x×]10\^?)(-?\d{1,2})")
 
 Tick = tuple[Label, float]
@@ -79,9 +80,13 @@ class Axis:
     def is_regular(self) -> bool:
         """Ticks go in equal round steps, which a column of data does not."""
         if self.logarithmic:
-            return all(len(f"{value:e}".split("e")[0].rstrip("0")) <= 3 for value in self.values)
+            is_round = [_ROUND.match(f"{v:e}") or math.log2(v).is_integer() for v in self.values]
+            return all(is_round)
         steps = np.abs(np.diff(self.values))
         counts = steps / steps.min()
+        first = 2 * self.values[0] / steps.min()
+        if len(self.values) == FEWEST_TICKS and abs(first - round(first)) > 0.02:
+            return False
         even = np.abs(counts - counts.round()) < 0.02
         return bool(even.mean() > 0.7 and counts.max() < 4.5 and (counts < 1.5).mean() >= 0.5)
 

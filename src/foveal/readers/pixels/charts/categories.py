@@ -71,10 +71,8 @@ def categories_under(
         return Categories()
     unit = canvas.unit
     tall = [label for label in row if _is_tall(label, unit)]
-    if len(tall) >= 0.15 * len(row):
-        left = min(plot.x1, row[0].box.x1) - 2 * unit
-        if slanted := read_slanted(canvas, row, left, max(plot.x2, row[-1].box.x2)):
-            return Categories(mended(slanted), slanted=True)
+    if len(tall) >= 0.15 * len(row) and (slanted := read_slanted(canvas, row, plot)):
+        return Categories(mended(slanted), slanted=True)
     firsts = [part for label in row for part in _split(canvas, label, centres or _grid(row))]
     firsts = [_whole(canvas, label, firsts) for label in firsts]
     firsts = sorted(firsts + _missed(canvas, firsts, centres), key=lambda label: label.x)

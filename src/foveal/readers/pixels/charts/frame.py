@@ -73,7 +73,9 @@ def frame_beside(canvas: Canvas, axis: Axis, side: int, others: Sequence[Axis]) 
     written = np.zeros(grey.shape, bool)
     for label in canvas.within(area):
         written[window(label.box, area)] |= len(label.text) > 1
-    width = _width(edges > _FAINT, written[:, ::side], rows, unit)
+    # Inside a bar there are no edges, yet it is as much the plot as the gridline that it hides.
+    painted = cv2.absdiff(grey, np.full_like(grey, np.median(canvas.grey(labels)))) > _STRONG
+    width = _width(edges > _FAINT, painted, written[:, ::side], rows, unit)
     if width < _NARROWEST * unit:
         return None
     # A table or a page of text may have a run of numbers too.
@@ -93,7 +95,7 @@ def frame_beside(canvas: Canvas, axis: Axis, side: int, others: Sequence[Axis]) 
     return Frame(canvas, axis, box, box._replace(y1=first, y2=last))
 
 
-def _width(edges: Mask, written: Mask, rows: list[int], unit: float) -> int:
+def _width(edges: Mask, painted: Mask, written: Mask, rows: list[int], unit: float) -> int:
     """As far as the gridlines or an axis line run; without either, as far as anything is drawn."""
 
     def run_from_labels(flags: Mask, bridge: float) -> tuple[int, int]:
@@ -101,7 +103,7 @@ def _width(edges: Mask, written: Mask, rows: list[int], unit: float) -> int:
         return near[-1] if near else (0, 0)
 
     slack = round(0.5 * unit)
-    drawn = edges & ~written
+    drawn = (edges | painted) & ~written
     at_ticks = np.any([drawn[max(row - slack, 0) : row + slack].any(0) for row in rows], axis=0)
     width = run_from_labels(at_ticks, 0.4 * unit)[1]
     lead = edges[:, round(2.5 * unit) : round(_NARROWEST * unit)].mean(1) > 0.95

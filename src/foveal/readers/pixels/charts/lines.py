@@ -27,7 +27,7 @@ from foveal.readers.pixels.charts.numbers import rounded
 from foveal.readers.pixels.charts.paint import Colour, apart, chroma, ground_of
 from foveal.readers.pixels.charts.places import label_places, snapped_level
 from foveal.readers.pixels.charts.printed import Mark, cells_for
-from foveal.readers.pixels.charts.scatter import dot_rows, find_dots
+from foveal.readers.pixels.charts.scatter import MOST_DOTS, dot_rows, find_dots
 from foveal.readers.pixels.charts.series import find_series
 from foveal.readers.pixels.charts.strokes import Strokes
 from foveal.readers.pixels.charts.tracing import Trace
@@ -66,6 +66,8 @@ def read_lines(frame: Frame, level_axes: Sequence[Axis]) -> Chart | None:
         chart.rows = dot_rows([dots[n] for n in kept], snapped_level(canvas, across, box), axis)
         if len(chart.rows) > _SPARSE:
             chart.remarks.append("dots that hide one another may be missing")
+        if sum(map(len, dots)) > MOST_DOTS:
+            chart.remarks.append(f"only the {MOST_DOTS} leftmost dots are listed")
         name_lines(chart, [colours[n] for n in kept], legend, {})
         return chart if kept else None
 

@@ -10,7 +10,7 @@ from foveal.readers.pixels.charts.canvas import Floats, Mask, morph
 from foveal.readers.pixels.charts.chart import Cell
 from foveal.readers.pixels.charts.strokes import Strokes
 
-_FEWEST_DOTS, _MOST_DOTS = 4, 500
+_FEWEST_DOTS, MOST_DOTS = 4, 500
 _WIDEST_RING = 24
 _COMPACT = 6.5
 """A dot's largest area, over the square of the radius that fits in it. A dash's is larger."""
@@ -27,7 +27,7 @@ def find_dots(strokes: Strokes, masks: Sequence[Mask]) -> list[Floats] | None:
     depth = cv2.distanceTransform(_filled(ink, small).view(np.uint8), cv2.DIST_L2, 5)
     radii = np.zeros(count)
     areas = np.zeros(count)
-    for index, (x, y, width, height, _) in enumerate(stats[1 : 4 * _MOST_DOTS], 1):
+    for index, (x, y, width, height, _) in enumerate(stats[1 : 4 * MOST_DOTS], 1):
         if max(width, height) <= 1.5 * min(width, height) < 60:
             part = depth[y : y + height, x : x + width]
             radii[index], areas[index] = part.max(), (part > 0).sum()
@@ -57,7 +57,7 @@ def _filled(ink: Mask, small: Mask) -> Mask:
 
 def _is_beaded(points: Floats, radius: float) -> bool:
     """Dots that follow each other closely and evenly are a dotted line."""
-    sample = points[:_MOST_DOTS]
+    sample = points[:MOST_DOTS]
     gaps = np.sort(np.linalg.norm(sample[:, None] - sample, axis=2), axis=1)[:, 1]
     usual = np.median(gaps)
     return bool(usual < 5 * radius and (np.abs(gaps - usual) < 0.15 * usual).mean() > 0.6)
@@ -79,5 +79,5 @@ def dot_rows(dots: Sequence[Floats], across: Axis, up: Axis) -> list[tuple[Cell,
     listed = sorted((x, y, series) for series, own in enumerate(dots) for x, y in own.tolist())
     return [
         (cell(across, x), [cell(up, y) if n == series else Cell() for n in range(len(dots))])
-        for x, y, series in listed[:_MOST_DOTS]
+        for x, y, series in listed[:MOST_DOTS]
     ]

@@ -20,14 +20,15 @@ _TALLEST = 12
 _MOST_READS = 40
 
 
-def read_slanted(canvas: Canvas, row: Sequence[Label], left: float, right: float) -> list[Label]:
+def read_slanted(canvas: Canvas, row: Sequence[Label], plot: Box) -> list[Label]:
     """The labels that hang from the top of `row`, each boxed narrowly where it points."""
     unit, top = canvas.unit, min(label.box.y1 for label in row)
+    left, right = min(plot.x1, row[0].box.x1) - 2 * unit, max(plot.x2, row[-1].box.x2)
     area = canvas.fit(Box(left, top, right, top + _TALLEST * unit))
     pixels = canvas.crop(area)
     ground = commonest(pixels[: round(2 * unit)])
     points = _ink(pixels, ground, unit, [label.x - area.x1 for label in row])
-    if len(points) < 20:
+    if len(points) < 20 or np.ptp(points[:, 1]) < 0.85 * unit:  # One level line after all.
         return []
     angle = max(_ANGLES, key=lambda angle: _sharpness(points @ _axes(angle)[1]))
     along, across = _axes(angle) @ points.T
@@ -42,6 +43,8 @@ def read_slanted(canvas: Canvas, row: Sequence[Label], left: float, right: float
         ink = Box(*(points[own].min(0) + area[:2]), *(points[own].max(0) + area[:2] + 1))
         if not 0.25 * unit < stop - start < 1.5 * unit or ink.y1 > top + 1.2 * unit:
             continue
+        if ink.x2 <= plot.x1 + 0.2 * unit and ink.y1 < top + 0.5 * unit:
+            continue  # The lowest tick of the value axis.
         level = Box(along[own].min(), across[own].min(), along[own].max(), across[own].max())
         label = _already_read(canvas, ink)
         if not label and (reads := reads + 1) <= _MOST_READS:
