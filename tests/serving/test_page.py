@@ -179,7 +179,7 @@ def test_a_second_image_is_compared_with_the_first(visit, real_server, shot):
     page.locator("#sheet").select_option(label="Before")
     expect(page.locator(".box.change-text")).to_have_count(0)
     pick(page, shot)
-    expect(page.get_by_label("Mode")).to_have_value("auto")
+    expect(page.locator("[name=mode]")).to_have_value("auto")
 
 
 def test_structure_is_shown_as_what_it_is_and_its_words_stay_text(visit, mock_server):

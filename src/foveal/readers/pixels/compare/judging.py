@@ -7,7 +7,7 @@ import numpy as np
 from foveal.evidence import Box, Confidence
 from foveal.geometry import covered, enclosing, grown
 from foveal.readers.pixels.compare.finding import Finding, weakest
-from foveal.readers.pixels.compare.masks import Mask, Shift, shifted, spread, window
+from foveal.readers.pixels.compare.masks import Mask, Shift, count, shifted, spread, window
 from foveal.readers.pixels.compare.naming import control_at, name, name_control, way, whereabouts
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.side import Line, core, joined, letters
@@ -61,18 +61,19 @@ def _judge_thing(pair: Pair, spot: Spot) -> list[Finding]:
             added(pair, spot.box, new_own) if is_framed else removed(pair, spot.source, old_own)
         ]
 
-    had, has = np.count_nonzero(old), np.count_nonzero(new)
+    had, has = count(old), count(new)
     if texts := _texts(pair, spot, is_one_sided=min(had, has) < 0.1 * max(had, has)):
         is_refilled = was_framed and is_framed and spot.mask.mean() > 0.6
         return [*texts, _recoloured(pair, spot)] if is_refilled else texts
-    lost, gained = np.count_nonzero(old & ~spread(new, 1)), np.count_nonzero(new & ~spread(old, 1))
+    lost, gained = count(old & ~spread(new, 1)), count(new & ~spread(old, 1))
     if not has_same_words and not _encloses_the_same(pair, spot):
         if gained > 0.5 * has and lost <= 0.1 * gained:
             return [added(pair, spot.box, new_own)]
         if lost > 0.5 * had and gained <= 0.1 * lost:
             return [removed(pair, spot.source, old_own)]
     is_slight = spot.mask.sum() < 0.2 * max(had, has) or spot.mask.sum() < pair.unit
-    if spot.loose and (is_slight or (spot.new_lines and not _is_recoloured(pair, spot))):
+    is_redrawn_text = spot.loose and spot.new_lines and not _is_recoloured(pair, spot)
+    if is_redrawn_text or (is_slight and (spot.loose or pair.noise)):
         return []
     if has_same_words or spot.mask.mean() > 0.6 or was_framed or lost + gained < 0.05 * (had + has):
         return [_recoloured(pair, spot)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from foveal.evidence import Observation
 from foveal.geometry import enclosing
-from foveal.readers.pixels.compare.masks import spread, window
+from foveal.readers.pixels.compare.masks import count, spread, window
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.side import Side, letters, scaled_size
 from foveal.readers.pixels.scene import Scene, box_of
@@ -95,4 +95,4 @@ def _shared_edges(pair: Pair) -> list[float]:
     inks = [pair.ink(side, pair.shared) for side in (pair.old, pair.new)]
     if not any(ink.any() for ink in inks):
         return [float(same.mean())] * 2
-    return [np.count_nonzero(ink & same) / max(np.count_nonzero(ink), 1) for ink in inks]
+    return [count(ink & same) / max(count(ink), 1) for ink in inks]

@@ -32,6 +32,10 @@ def shifted(box: Box, shift: Shift, times: int = 1) -> Box:
     return Box(box.x1 + dx, box.y1 + dy, box.x2 + dx, box.y2 + dy)
 
 
+def count(mask: Mask) -> int:
+    return int(np.count_nonzero(mask))
+
+
 def spread(mask: Mask, across: int, down: int | None = None) -> Mask:
     kernel = np.ones((2 * (across if down is None else down) + 1, 2 * across + 1), np.uint8)
     return np.asarray(cv2.dilate(mask.view(np.uint8), kernel)).view(np.bool_)

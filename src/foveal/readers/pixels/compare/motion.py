@@ -17,6 +17,7 @@ from foveal.readers.pixels.compare.masks import (
     bounds,
     clumps,
     corner,
+    count,
     gap,
     paint,
     shifted,
@@ -114,7 +115,7 @@ def _settle(pair: Pair, box: Box, guess: Shift, reach: int) -> Slide | None:
     if not box.area or area.width < box.width or area.height < box.height:
         return None
     wanted, edges = pair.new.grey[window(box)], pair.edges(pair.new, box)
-    ink = np.count_nonzero(edges)
+    ink = count(edges)
     misfit = cv2.matchTemplate(pair.old.grey[window(area)], wanted, cv2.TM_SQDIFF)
     # A twin that stayed where it was is not where this came from.
     left = pair.changed[window(area)].view(np.uint8)
@@ -126,7 +127,7 @@ def _settle(pair: Pair, box: Box, guess: Shift, reach: int) -> Slide | None:
     wrong = pair.differ_boldly(pair.old.pixels[window(slide.source)], pair.new.pixels[window(box)])
     # Letters are placed across by fractions of a pixel, and so are drawn a little differently.
     allowed = (0.03 if pair.noise or slide.shift[0] else 0.005) * ink
-    return slide if np.count_nonzero(wrong) <= allowed else None
+    return slide if count(wrong) <= allowed else None
 
 
 def _grow(pair: Pair, seed: Slide, earlier: Sequence[Slide]) -> Slide:
@@ -177,7 +178,7 @@ def _is_a_coincidence(pair: Pair, slide: Slide) -> bool:
 
     def is_occupied(side: Side, box: Box, own: Box) -> bool:
         rest = paint(pair.ink(side, box), [shifted(grown(own, 2), corner(box), -1)], False)
-        return np.count_nonzero(rest) > 2 * pair.unit
+        return count(rest) > 2 * pair.unit
 
     ends = (pair.old, slide.box, slide.source), (pair.new, slide.source, slide.box)
     return all(is_occupied(*end) for end in ends)

@@ -16,7 +16,9 @@ _PER_BLOCK_ERROR = 2.5
 def measure_noise(old: Pixels, new: Pixels) -> int:
     """In levels of brightness. It is 0 for two screenshots saved without loss."""
     kernel = np.ones((3, 3), np.uint8)
-    reliefs = [np.asarray(cv2.morphologyEx(g, cv2.MORPH_GRADIENT, kernel)) for g in (old, new)]
+    reliefs: list[Pixels] = [
+        np.asarray(cv2.morphologyEx(g, cv2.MORPH_GRADIENT, kernel)) for g in (old, new)
+    ]
     by_ripple = _PER_RIPPLE * max(map(_ripple, reliefs))
     by_error = _PER_BLOCK_ERROR * _block_error(np.asarray(cv2.absdiff(old, new)), reliefs[1])
     worst = max(by_ripple, by_error)

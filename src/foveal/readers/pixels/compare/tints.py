@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from foveal.readers.pixels.compare.masks import Mask, Pixels, spread, strongest, window
+from foveal.readers.pixels.compare.masks import Mask, Pixels, count, spread, strongest, window
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.spots import Spot, gather
 
@@ -38,8 +38,8 @@ def beneath_tint(pair: Pair, spot: Spot) -> list[Spot] | None:
     # Dimming halves contrast, so only what stood well above the noise can be missed.
     old_ink, new_ink = (pair.ink(s, b) & (s.relief[window(b)] > 3 * pair.noise) for s, b in sides)
     lost, gained = old_ink & ~new_edges, new_ink & ~old_edges
-    kept = np.count_nonzero((old_ink | new_ink) & old_edges & new_edges & spot.mask)
-    if kept < max(min(np.count_nonzero(lost), np.count_nonzero(gained)), 2 * pair.unit**2):
+    kept = count((old_ink | new_ink) & old_edges & new_edges & spot.mask)
+    if kept < max(min(count(lost), count(gained)), 2 * pair.unit**2):
         return None
     old, new = (side.grey[window(box)] for side, box in sides)
     flat = ~old_edges & ~new_edges
@@ -55,4 +55,4 @@ def _misfit(given: Pixels, wanted: Pixels, where: Mask) -> Pixels:
     counts = cv2.calcHist([given, wanted], [0, 1], where.view(np.uint8), [256, 256], [0, 256] * 2)
     usual = counts.argmax(1).astype(np.uint8)
     is_known = counts.max(1) > 0
-    return np.asarray(cv2.absdiff(usual[given], wanted)) * is_known[given]
+    return np.asarray(cv2.absdiff(usual[given], wanted) * is_known[given])
