@@ -124,7 +124,9 @@ def _settle(pair: Pair, box: Box, guess: Shift, reach: int) -> Slide | None:
     slide = Slide(box, (round(box.x1 - area.x1 - x), round(box.y1 - area.y1 - y)))
     if np.isinf(misfit[y, x]) or max(map(abs, slide.shift)) <= (2 if pair.rough else 0):
         return None
-    wrong = pair.differ_boldly(pair.old.pixels[window(slide.source)], pair.new.pixels[window(box)])
+    # The forgiving comparison would bear out any shift of one pixel.
+    differ = pair.differ if max(map(abs, slide.shift)) == 1 else pair.differ_boldly
+    wrong = differ(pair.old.pixels[window(slide.source)], pair.new.pixels[window(box)])
     # Letters are placed across by fractions of a pixel, and so are drawn a little differently.
     allowed = (0.03 if pair.noise or slide.shift[0] else 0.005) * ink
     return slide if count(wrong) <= allowed else None

@@ -62,7 +62,9 @@ def whereabouts(side: Side, box: Box) -> str:
     """The nearest words, those on the same row first, with a space in front."""
 
     def distance(line: Line) -> float:
-        return gap(line.box, box) / (8 if level(line.box, box) else 1)
+        is_a_word = any(map(str.isalpha, line.text))
+        away = gap(line.box, box) + (0 if is_a_word else line.box.height)
+        return away / (8 if level(line.box, box) else 1)
 
     others = [t for t in side.lines if len(letters(t.text)) > 1 and covered(t.box, box) < 0.3]
     others = [line for line in others if covered(box, line.box) < 0.5]

@@ -37,6 +37,6 @@ def _block_error(difference: Pixels, relief: Pixels) -> float:
     kernel = np.ones((_BLOCK, _BLOCK), np.uint8)
     errors, detail = (cv2.dilate(one, kernel)[::_BLOCK, ::_BLOCK] for one in (difference, relief))
     errors = errors[detail > _STRONG_EDGE / 4]
-    slight = errors[(errors > 0) & (errors < _STRONG_EDGE)]
+    slight = errors[(errors > 0) & (errors < _MOST)]
     is_everywhere = slight.size > max(0.8 * errors.size, _BLOCK)
     return float(np.percentile(slight, 75)) if is_everywhere else 0

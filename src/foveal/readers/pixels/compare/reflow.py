@@ -43,7 +43,9 @@ def untangle(pair: Pair, slides: Sequence[Slide], found: list[Finding]) -> list[
     if max(len(old), len(new)) > _MOST_ROWS:
         return None
     by_rows = list(_compare_rows(pair, old, new))
-    if not _words(inside) - _words(by_rows) and len(inside) <= len(by_rows) + _NEARBY:
+    columns = sum(slide.is_block and bool(slide.shift[0]) for slide in slides)
+    is_wordy = columns > 1 or len(inside) > len(by_rows) + _NEARBY
+    if not is_wordy and not _words(inside) - _words(by_rows):
         return None
     by_rows = [one for one in by_rows if not _is_past_the_fold(pair, one, by_rows)]
     if len(by_rows) > len(inside):
@@ -85,9 +87,17 @@ def _compare_rows(pair: Pair, old: list[Row], new: list[Row]) -> Iterator[Findin
         if twin := next((other for other in gone if _key(other) == _key(row)), None):
             gone.remove(twin)
             yield moved(pair, _around(row), (0, round(_around(row).y1 - _around(twin).y1)))
-        else:
+        elif not _is_shown(row, pair.old.lines, old):
             yield added(pair, _around(row), row)
-    yield from (removed(pair, _around(row), row) for row in gone)
+    for row in gone:
+        if not _is_shown(row, pair.new.lines, new):
+            yield removed(pair, _around(row), row)
+
+
+def _is_shown(row: Row, lines: Sequence[Line], compared: list[Row]) -> bool:
+    """Whether the other picture has the row just outside the area that was compared."""
+    inside = {line for other in compared for line in other}
+    return {line.text for line in row} <= {line.text for line in lines if line not in inside}
 
 
 def _compare_cells(pair: Pair, old: Row, new: Row) -> Iterator[Finding]:
