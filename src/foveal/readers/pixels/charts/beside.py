@@ -1,6 +1,8 @@
 """The category labels left of sideways bars."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from foveal.evidence import Box
@@ -32,6 +34,13 @@ def categories_beside(canvas: Canvas, plot: Box, centres: Sequence[float]) -> Ca
         if abs(label.box.x2 - right) < unit
         or abs(label.box.x1 - left) < 0.5 * unit
         or left < label.x < right
+    ]
+    # A tick mark is read as a dash.
+    lines = [
+        replace(line, text=re.sub(r"\s*[-–—]$", "", line.text))
+        if line.box.x2 > plot.x1 - 0.4 * unit
+        else line
+        for line in lines
     ]
     lines.sort(key=lambda label: (round((label.y - centres[0]) / (0.5 * unit)), label.x))
     # Counted in steps from the nearest bar, so that a category without a bar is kept.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -73,7 +73,8 @@ def categories_under(
     tall = [label for label in row if _is_tall(label, unit)]
     if len(tall) >= 0.15 * len(row) and (slanted := read_slanted(canvas, row, plot)):
         return Categories(mended(slanted), slanted=True)
-    firsts = [part for label in row for part in _split(canvas, label, centres or _grid(row))]
+    grid = centres or _grid(row)
+    firsts = [part for label in row for part in _reread(canvas, _split(canvas, label, grid))]
     firsts = [_whole(canvas, label, firsts) for label in firsts]
     firsts = sorted(firsts + _missed(canvas, firsts, centres), key=lambda label: label.x)
     stacks = [[label] for label in firsts]
@@ -130,6 +131,16 @@ def _split(canvas: Canvas, label: Label, centres: Sequence[float]) -> list[Label
     ]
     is_centred = all(any(abs(part.x - x) < 0.4 * canvas.unit for x in spanned) for part in parts)
     return parts if len(parts) > 1 and (is_centred or not spanned) else [label]
+
+
+def _reread(canvas: Canvas, parts: list[Label]) -> list[Label]:
+    """A long row of labels is read worse as one line than label by label."""
+    if not 3 < len(parts) <= 2 * _MOST_READS or parts[0].sure:
+        return parts
+    again = [canvas.read(grown(part.box, 0.1 * canvas.unit)) for part in parts]
+    return [
+        replace(part, text=new.text or part.text) for part, new in zip(parts, again, strict=True)
+    ]
 
 
 def _whole(canvas: Canvas, label: Label, row: list[Label]) -> Label:

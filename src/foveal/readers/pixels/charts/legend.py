@@ -1,12 +1,20 @@
 """Legend entries: a swatch of colour, then a name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from foveal.evidence import Box
-from foveal.geometry import enclosing, grown
-from foveal.readers.pixels.charts.canvas import Canvas, Label, distance, holds, pair_off, window
+from foveal.geometry import covered, enclosing, grown
+from foveal.readers.pixels.charts.canvas import (
+    Canvas,
+    Label,
+    distance,
+    holds,
+    pair_off,
+    runs,
+    window,
+)
 from foveal.readers.pixels.charts.paint import Colour, apart, commonest, contrast, hex_of, is_kin
 from foveal.readers.pixels.charts.swatches import find_swatches
 
@@ -47,6 +55,10 @@ def find_legend(canvas: Canvas, plot: Box, taken: Sequence[Label] = ()) -> list[
     near.sort(key=lambda label: distance(plot, label.x, label.y) + plot.width * bool(label.number))
     canvas.scene.checkpoint()
     entries = [entry for label in near[:_MOST_LABELS] for entry in _entries(canvas, label)]
+    for entry in entries[:1]:
+        entries += [
+            new for label in _unread_names(canvas, entry) for new in _entries(canvas, label)
+        ]
     # Alone and far off, it is an icon with its caption.
     entries = [
         entry
@@ -138,6 +150,31 @@ def _entries(canvas: Canvas, label: Label) -> list[Entry]:
             place = Box(strip.x1 + swatch.start, y1, strip.x1 + swatch.stop, y2)
             entries.append(Entry(replace(name, text=text), swatch.colour, swatch.boldest, place))
     return entries
+
+
+def _unread_names(canvas: Canvas, entry: Entry) -> Iterator[Label]:
+    """The names that OCR passed over, beside the swatches above and below that of `entry`."""
+    name, height = entry.name.box, entry.name.box.height
+    area = canvas.fit(
+        Box(entry.swatch.x1, name.y1 - 10 * height, name.x1 + 12 * height, name.y2 + 10 * height)
+    )
+    ink = contrast(canvas.crop(area), commonest(canvas.crop(name))) > 40
+    marked = ink[:, : round(entry.swatch.width)].mean(1) > 0.5
+    own, start = entry.name.y - area.y1, round(name.x1 - area.x1)
+    listed = next(
+        (run for run in runs(marked, 1.3 * height) if run[0] - 4 < own < run[1] + 4), None
+    )
+    for top, bottom in runs(marked):
+        y = (top + bottom) / 2
+        line = ink[max(round(y - 0.3 * height), 0) : round(y + 0.3 * height), start:]
+        words = runs(line.any(0), 0.6 * height)
+        if not (listed and listed[0] <= top < listed[1] and bottom - top < height and words):
+            continue
+        y += area.y1
+        box = Box(name.x1, y - height / 2, name.x1 + words[0][1] + 3, y + height / 2)
+        is_read = any(covered(grown(box, -0.3 * height), old.box) for old in canvas.labels)
+        if words[0][0] < 0.5 * height and box.width > 0.7 * height and not is_read:
+            yield canvas.read(box)
 
 
 def _with_next_line(canvas: Canvas, entry: Entry, labels: Sequence[Label]) -> Entry:
