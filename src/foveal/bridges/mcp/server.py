@@ -8,6 +8,7 @@ from typing import Any
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
+from foveal.bridges.mcp.plugins import META_KEY, Host, HostServices, parse_host, replayed
 from foveal.bridges.mcp.tools import (
     INSTRUCTIONS,
     LONGEST_RESULT,
@@ -18,7 +19,7 @@ from foveal.bridges.mcp.tools import (
 )
 from foveal.bridges.serving import replies
 from foveal.bridges.serving.service import Service
-from foveal.errors import FovealError, UnavailableError
+from foveal.errors import FovealError, UnavailableError, UsageError
 from foveal.evidence import Request
 from foveal.render.quoting import inert_lines
 from foveal.result import Result
@@ -32,21 +33,30 @@ _IMAGE_URI = "foveal://image/"
 _SECONDS_BETWEEN_REPORTS = 1
 
 
-def build_server(service: Service) -> Server[Any]:
+def build_server(service: Service, hosts: HostServices | None = None) -> Server[Any]:
+    """With `hosts`, the client is a trusted one, and may choose settings for its calls."""
+
     async def on_call_tool(
         ctx: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        meta = dict(ctx.meta or {})
+        structured = bool(meta.get(_WANTS_STRUCTURE))
         call = None
         outcome: Result | FovealError
         try:
             with replies.reportable():
                 call = parse_call(params.name, params.arguments or {})
-                outcome = await _with_progress(ctx, service, call.request)
+                if META_KEY not in meta:
+                    outcome = await _with_progress(ctx, service, call.request)
+                elif hosts is None:
+                    raise UsageError(f"{META_KEY} is taken only on standard input.")
+                else:
+                    text = await _for_host(hosts, parse_host(meta[META_KEY]), call)
+                    return types.CallToolResult(content=[types.TextContent(text=text)])
         except NoSuchToolError as error:
             raise MCPError(types.INVALID_PARAMS, str(error)) from None
         except FovealError as error:
             outcome = error
-        structured = bool(dict(ctx.meta or {}).get(_WANTS_STRUCTURE))
         return await asyncio.to_thread(_reply, call, outcome, structured)
 
     async def on_read_resource(
@@ -86,6 +96,19 @@ async def _with_progress(ctx: Context, service: Service, request: Request) -> Re
         return work.result()
     finally:
         work.cancel()
+
+
+async def _for_host(hosts: HostServices, host: Host, call: Call) -> str:
+    service = hosts.under(host)
+
+    async def read() -> str:
+        try:
+            result = await service.analyze(host.anchor(call.request))
+        except UnavailableError as error:
+            return await asyncio.to_thread(call.present_unavailable, error)
+        return await asyncio.to_thread(call.present, result)
+
+    return await (replayed(service, host.replay, read) if host.replay else read())
 
 
 def _reply(

@@ -6,6 +6,7 @@ from importlib import import_module
 
 from mcp.server.stdio import stdio_server
 
+from foveal.bridges.mcp.plugins import HostServices
 from foveal.bridges.mcp.server import build_server
 from foveal.bridges.serving.service import Service
 
@@ -18,7 +19,7 @@ def serve_stdio(service: Service) -> None:
 
 
 async def _serve(service: Service) -> None:
-    server = build_server(service)
+    server = build_server(service, HostServices(service))
     async with stdio_server() as (incoming, outgoing):
         # The SDK diverts the descriptor only while it serves. A buffered print could outlast that.
         sys.stdout = sys.stderr

@@ -1,0 +1,45 @@
+"""Where Foveal is. Hermes pins its own packages, so Foveal never shares its environment."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+_OWN_PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+_HERMES_ONLY = ("PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV")
+LAST_WORDS = 600
+
+
+class PluginError(Exception):
+    """Its message is for the model, and names the cause and the remedy."""
+
+
+def environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _HERMES_ONLY}
+
+
+def find_foveal(show_progress: bool = False) -> list[str]:
+    """The command that starts Foveal. If there is none, the plugin's own copy is set up."""
+    if named := os.environ.get("FOVEAL_CLI"):
+        if not (program := shutil.which(Path(named).expanduser())):
+            raise PluginError(f"FOVEAL_CLI names {named}, which is no program. Correct or unset it.")
+        return [program]
+    if not _OWN_PYTHON.exists() and (program := shutil.which("foveal")):
+        return [program]
+    done = subprocess.run(
+        [sys.executable, "-m", "scripts.set_up"],
+        cwd=ROOT,
+        env=environment(),
+        stdin=subprocess.DEVNULL,
+        stderr=None if show_progress else subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+    )
+    if done.returncode:
+        raise PluginError(
+            "Foveal could not be set up. Run `hermes foveal doctor` to try again, or install it "
+            f"yourself and set FOVEAL_CLI. {(done.stderr or '')[-LAST_WORDS:]}".strip()
+        )
+    return [str(_OWN_PYTHON), "-P", "-m", "foveal"]
