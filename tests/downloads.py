@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ REAL_ENVIRONMENT = dict(os.environ)
 
 def conda_program(package, program):
     """The path of `program`, from the conda-forge `package` (a name, with a version if need be)."""
-    prefix = DOWNLOADS / re.sub(r"\W+", "-", package).strip("-")
+    prefix = _folder(package)
     path = prefix / "bin" / program
     if not path.exists():
         if not shutil.which("micromamba"):
@@ -23,3 +24,32 @@ def conda_program(package, program):
         command = ["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", package]
         subprocess.run(command, env=REAL_ENVIRONMENT, check=True)
     return path
+
+
+def npm_package(package, pattern):
+    """Install scripts do not run, so `pattern` finds the program in its platform's package."""
+    prefix = _folder(package)
+    if not (prefix / "package-lock.json").exists():
+        npm = shutil.which("npm") or pytest.fail("This test needs Node.js 20 or newer, with npm.")
+        prefix.mkdir(parents=True, exist_ok=True)
+        flags = ["--prefix", prefix, "--ignore-scripts", "--no-audit", "--no-fund"]
+        subprocess.run([npm, "install", *flags, package], env=REAL_ENVIRONMENT, check=True)
+    return min((prefix / "node_modules").glob(pattern), key=lambda path: len(str(path)))
+
+
+def pypi_program(package, program):
+    """The path of `program`, in an environment that holds only `package` and what it needs."""
+    prefix = _folder(package)
+    path = prefix / "bin" / program
+    if not path.exists():
+        uv = conda_program("uv", "uv")
+        for words in (
+            ["venv", "--clear", "--python", sys.executable, prefix],
+            ["pip", "install", "--python", prefix, package],
+        ):
+            subprocess.run([uv, "--quiet", *words], env=REAL_ENVIRONMENT, check=True)
+    return path
+
+
+def _folder(package):
+    return DOWNLOADS / re.sub(r"\W+", "-", package).strip("-")

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import tomllib
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.bridges.program import PROGRAM
-from tests.downloads import DOWNLOADS, REAL_ENVIRONMENT
+from tests.downloads import npm_package
 from tests.drawing import draw_text
 from tests.provider import DONE, REJECTED, Provider
 from tests.serving.running import environment
@@ -34,17 +33,6 @@ QUIET = {
 }
 
 
-def installed(package, pattern):
-    """Install scripts do not run, so `pattern` finds the program in its platform's package."""
-    prefix = DOWNLOADS / re.sub(r"\W+", "-", package).strip("-")
-    if not (prefix / "package-lock.json").exists():
-        npm = shutil.which("npm") or pytest.fail("This test needs Node.js 20 or newer, with npm.")
-        prefix.mkdir(parents=True, exist_ok=True)
-        flags = ["--prefix", prefix, "--ignore-scripts", "--no-audit", "--no-fund"]
-        subprocess.run([npm, "install", *flags, package], env=REAL_ENVIRONMENT, check=True)
-    return min((prefix / "node_modules").glob(pattern), key=lambda path: len(str(path)))
-
-
 @dataclass
 class Desk:
     home: Path
@@ -52,7 +40,7 @@ class Desk:
     variables: dict
 
     def install(self, name, package, pattern):
-        (self.home / "bin" / name).symlink_to(installed(package, pattern))
+        (self.home / "bin" / name).symlink_to(npm_package(package, pattern))
 
     def write(self, name, text):
         path = self.home / name

@@ -1,8 +1,8 @@
 // The settings page. dsh serves this one file to the browser as it is, and supplies React.
 window.__ModuleLoader__.load({
   id: "@foveal/dsh",
-  factory(require) {
-    const { createElement: h, useEffect, useState } = require("react");
+  factory(load) {
+    const { createElement: h, useEffect, useState } = load("react");
     const SLOT = "settings.section";
     const STYLE = `
       .foveal { display: grid; gap: 10px; font-size: 14px; color: var(--dsw-alias-label-primary) }

@@ -9,7 +9,7 @@ declare module "@deepseek-ai/schemastery" {
 }
 
 interface Window {
-  __ModuleLoader__: { load(module: { id: string; factory(require: Untyped): object }): void };
+  __ModuleLoader__: { load(module: { id: string; factory(load: Untyped): object }): void };
 }
 
 interface HostContext {
