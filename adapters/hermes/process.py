@@ -54,6 +54,7 @@ class WarmProcess:
     def stop(self) -> None:
         if connection := self._started():
             connection.process.kill()
+            connection.process.wait()
 
     def _started(self) -> "_Connection | None":
         starting = self._starting

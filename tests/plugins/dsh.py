@@ -117,17 +117,18 @@ def web(desk, version, browser):
         assert process.poll() is None, log.read_text()
         return re.search(r"(http://127\.0\.0\.1:\d+)\S*\s", log.read_text())
 
-    context = browser.new_context(viewport={"width": 1180, "height": 760}, locale="en-US")
+    closed = {"server": variables["HTTP_PROXY"], "bypass": "127.0.0.1"}
+    context = browser.new_context(viewport={"width": 1180, "height": 760}, proxy=closed)
+    context.set_default_timeout(90_000)
     try:
         address = eventually(announced)
         context.add_init_script("Object.defineProperty(navigator, 'onLine', { value: true })")
-        context.route(lambda url: not url.startswith(address[1]), lambda route: route.abort())
         context.request.get(address[0].strip())  # On 0.2, this signs in.
         _add_workspace(context.request, address[1], version, desk.shot.parent)
         page = context.new_page()
         notice = page.get_by_role("button", name=re.compile("^(Continue|Configure later)$"))
         page.add_locator_handler(notice, lambda button: button.click())
-        page.goto(address[1])
+        page.goto(address[1], wait_until="commit")
         try:
             yield Web(page, log)
         except Exception:

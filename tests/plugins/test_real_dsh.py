@@ -61,7 +61,7 @@ def tarball(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    expect.set_options(timeout=120_000)
+    expect.set_options(timeout=90_000)
     with sync_playwright() as playwright:
         program = shutil.which("chromium") or pytest.fail("This test needs Chromium on PATH.")
         yield playwright.chromium.launch(executable_path=program)

@@ -1,0 +1,162 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { setImmediate as tick, setTimeout as wait } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { start } from "../src/plugin.js";
+import { keyName } from "../src/settings.js";
+
+const folder = mkdtempSync(join(tmpdir(), "foveal-"));
+const STUB = join(folder, "foveal");
+const script = fileURLToPath(new URL("stub.js", import.meta.url));
+writeFileSync(STUB, `#!/bin/sh\nexec "${process.execPath}" "${script}"\n`, { mode: 0o755 });
+after(() => rmSync(folder, { recursive: true }));
+
+/** @param {string} digits */
+const image = (digits) => ({
+  type: "image",
+  attachment: { attachmentId: `sha256:${digits}`, mediaType: "image/png", bytes: 3, width: 8, height: 6 },
+});
+const [ONE, TWO] = [image("abcdef0111"), image("abcdef0122")];
+
+/** The plugin in as much of dsh as it touches. @param {import("node:test").TestContext} t */
+async function host(t, changes = {}) {
+  /** @type {Record<string, Untyped>} */
+  const [tools, routes, keys, config] = [{}, {}, {}, { cliPath: STUB, ...changes }];
+  /** @type {Untyped[]} */
+  const sent = [];
+  const MODELS = { blind: ["text"], seeing: ["text", "image"] };
+  /** @param {string} provider @param {"blind" | "seeing"} id */
+  const info = async (provider, id) => ({ provider, id, name: id, inputModalities: MODELS[id] });
+  /** @type {Untyped} */
+  const ctx = {
+    get: (/** @type {string} */ name) => ctx[name],
+    inject: (/** @type {string[]} */ names, /** @type {Untyped} */ use) => names.every(ctx.get) && use(ctx),
+    effect: (/** @type {Untyped} */ begin) => t.after(begin()),
+    on() {},
+    tools: { register: (/** @type {Untyped} */ tool) => Object.assign(tools, { [tool.name]: tool }) },
+    attachments: { readImage: async () => ({ data: Buffer.from("png") }) },
+    credentials: { resolve: async (/** @type {string} */ name) => ({ value: keys[name] }) },
+    agentDefaultModel: { currentSelection: () => ({ provider: "up", model: "blind" }) },
+    llm: {
+      listProviders: () => ["up", "other-foveal-up"].map((id) => ({ id, name: id })),
+      listModels: () => Promise.all([info("up", "blind"), info("up", "seeing")]),
+      resolveModelInfo: info,
+      registerAdapter: (/** @type {string[]} */ [id], /** @type {object} */ adapter) =>
+        Object.assign(routes, { [id]: adapter }),
+      stream: (/** @type {object} */ request) => [sent.push(request)],
+    },
+  };
+  start(ctx, config, {});
+  await tick();
+  const events = [{ data: { content: [ONE, { type: "tool-result", content: [TWO] }] } }];
+  const agent = { session: { header: { cwd: "/project" }, events } };
+  /** @param {object} args @param {AbortSignal} [signal] */
+  const call = async (args, signal) =>
+    JSON.parse(await tools.vision_translate.execute(args, { agent, signal }));
+  /** @param {object} request */
+  const turn = async (request) => {
+    for await (const _ of routes["foveal-up"].stream({ provider: "foveal-up", model: "blind", ...request }));
+    return sent.at(-1);
+  };
+  return { ctx, config, keys, routes, call, turn };
+}
+
+/** @param {number} pid */
+async function ends(pid) {
+  for (;;) {
+    try {
+      process.kill(pid, 0);
+    } catch {
+      return;
+    }
+    await wait(10);
+  }
+}
+
+test("one process serves every call and every setting, until it dies", async (t) => {
+  const { call, config } = await host(t);
+  const first = await call({ image: "a.png" });
+  assert.equal(first._meta["foveal/host"].cwd, "/project");
+  config.ocr = "tesseract";
+  const second = await call({ image: "a.png" });
+  assert.deepEqual([second.pid, second._meta["foveal/host"].settings.ocr], [first.pid, "tesseract"]);
+  await assert.rejects(call({ question: "fail" }), /fail/);
+  await assert.rejects(call({ question: "crash" }), /ended with status 3/);
+  assert.notEqual((await call({})).pid, first.pid);
+});
+
+test("a timeout ends the process", async (t) => {
+  const { call, config } = await host(t);
+  const { pid } = await call({});
+  config.toolCallTimeoutMs = 50;
+  await assert.rejects(call({ question: "hang" }), /timed out after 50 ms/);
+  await ends(pid);
+});
+
+test("a cancel ends the process once the other calls are answered", async (t) => {
+  const { call } = await host(t);
+  await call({});
+  const cancel = new AbortController();
+  const [hanging, other] = [call({ question: "hang" }, cancel.signal), call({ question: "slow" })];
+  await tick();
+  cancel.abort(new Error("stopped"));
+  await assert.rejects(hanging, /stopped/);
+  await ends((await other).pid);
+});
+
+test("a program that is missing names the setting, and a correction applies", async (t) => {
+  const { call, config } = await host(t, { cliPath: join(folder, "absent") });
+  await assert.rejects(call({}), /cliPath/);
+  config.cliPath = join(folder, "cli.py");
+  await assert.rejects(call({}), /holds no copy of Foveal/);
+  config.cliPath = STUB;
+  assert.ok((await call({})).pid);
+});
+
+test("a reference opens an attachment of this conversation, or goes on to Foveal", async (t) => {
+  const { call } = await host(t);
+  for (const named of ["sha256:abcdef011", "attachment:sha256:ABCDEF0122"]) {
+    assert.equal((await call({ image: named })).arguments.image, "data:image/png;base64,cG5n");
+  }
+  assert.equal((await call({ image: "sha256:00000000" })).arguments.image, "sha256:00000000");
+  await assert.rejects(call({ image: "sha256:abcdef01" }), /fits 2 images/);
+});
+
+test("a key stays with the service that it was given for", async (t) => {
+  const { call, config, keys } = await host(t, { baseUrl: "https://one.example/v1" });
+  keys[keyName(config)] = "secret";
+  const keySent = async () => (await call({}))._meta["foveal/host"].settings.api_key;
+  assert.equal(await keySent(), "secret");
+  config.baseUrl = "https://two.example/v1";
+  assert.equal(await keySent(), undefined);
+});
+
+test("the bridge gives text for images, and leaves a model that sees alone", async (t) => {
+  const { ctx, config, routes, turn } = await host(t);
+  assert.deepEqual(Object.keys(routes), ["foveal-up"]);
+  assert.deepEqual((await routes["foveal-up"].listModels("foveal-up")).length, 1);
+  assert.equal(ctx.agentDefaultModel.currentSelection().provider, "foveal-up");
+  config.mainModel = "up/seeing";
+  assert.deepEqual(ctx.agentDefaultModel.currentSelection(), { provider: "up", model: "seeing" });
+
+  const messages = [
+    { id: "m1", role: "user", content: [ONE, { type: "tool-result", content: [TWO] }] },
+    { id: "m2", role: "assistant", content: [], source: { provider: "foveal-up" } },
+  ];
+  const sent = await turn({ messages });
+  const [pasted, result] = sent.messages[0].content;
+  assert.match(pasted.text, /sha256:abcdef0111, 8x6, image\/png.*call vision_analyze/s);
+  assert.equal(result.content[0].type, "text");
+  assert.deepEqual([sent.provider, sent.messages[1].source.provider], ["up", "up"]);
+  assert.doesNotMatch(JSON.stringify(await turn({ messages, purpose: "title" })), /call vision/);
+  assert.deepEqual((await turn({ messages, model: "seeing" })).messages[0], messages[0]);
+});
+
+test("an image that cannot be read becomes a note, and the turn goes on", async (t) => {
+  const { turn } = await host(t, { cliPath: join(folder, "absent") });
+  const sent = await turn({ messages: [{ id: "m1", role: "user", content: [ONE] }] });
+  assert.match(sent.messages[0].content[0].text, /do not guess.*cliPath/);
+});
