@@ -63,8 +63,8 @@ def programs(version):
 class Web:
     """dsh's page, as a user works it."""
 
-    def __init__(self, page, log):
-        self.page, self.log, self.warnings = page, log, []
+    def __init__(self, page, log, version):
+        self.page, self.log, self.version, self.warnings = page, log, version, []
         page.on("console", lambda message: self.warnings.append(message.text))
 
     def send(self, words, image=None):
@@ -80,7 +80,9 @@ class Web:
 
     @contextmanager
     def settings(self):
-        self.page.get_by_role("button", name="Settings", exact=True).click()
+        self.page.get_by_role("button", name=re.compile("^(Settings|Account menu)$")).click()
+        if self.version == "0.2":
+            self.page.get_by_role("menuitem", name="Settings").click()
         self.page.get_by_role("button", name="Foveal", exact=True).click()
         form = self.page.locator("form.foveal")
         expect(form).to_contain_text("reads images for models")
@@ -130,7 +132,7 @@ def web(desk, version, browser):
         page.add_locator_handler(notice, lambda button: button.click())
         page.goto(address[1], wait_until="commit")
         try:
-            yield Web(page, log)
+            yield Web(page, log, version)
         except Exception:
             page.screenshot(path=desk.home / "failure.png")
             print(log.read_text(), page.locator("body").aria_snapshot())

@@ -20,10 +20,10 @@ export function start(ctx, config, plainSchema) {
 
   const toolName = registerTools(ctx, reader);
   registerBridge(ctx, standIns(ctx, reader, toolName));
-  ctx.inject(["agentDefaultModel"], (scope) =>
-    guard(ctx, "the default model", () => steerMainModel(scope, settings)),
-  );
-  ctx.inject(["connection", "webServer"], (scope) =>
-    guard(ctx, "the route of its settings page", () => servePage(scope, settings, reader)),
-  );
+  ctx.inject(["agentDefaultModel"], (scope) => {
+    guard(ctx, "the default model", () => steerMainModel(scope, settings));
+  });
+  ctx.inject(["connection", "webServer"], (scope) => {
+    guard(ctx, "the route of its settings page", () => servePage(scope, settings, reader));
+  });
 }
