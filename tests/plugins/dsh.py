@@ -65,18 +65,20 @@ class Web:
 
     def __init__(self, page, log, version):
         self.page, self.log, self.version, self.warnings = page, log, version, []
+        self.answers = page.get_by_role("paragraph").filter(has_text=DONE)
         page.on("console", lambda message: self.warnings.append(message.text))
 
     def send(self, words, image=None):
-        """In a new conversation."""
+        """In a new conversation, and until it is answered."""
         self.page.get_by_role("button", name=re.compile("new session", re.I)).first.click()
-        expect(self.page.get_by_text(DONE)).to_have_count(0)
+        expect(self.answers).to_have_count(0)
         box = self.page.locator("textarea, [contenteditable=true]").last
         box.fill(words)
         if image:
             box.evaluate(PASTE, list(image.read_bytes()))
             expect(self.page.locator("img[src^='blob:']").first).to_be_visible()
         self.page.get_by_role("button", name="Send message").click()
+        expect(self.answers.last).to_be_visible()
 
     @contextmanager
     def settings(self):

@@ -61,7 +61,7 @@ def tarball(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         program = shutil.which("chromium") or pytest.fail("This test needs Chromium on PATH.")
         yield playwright.chromium.launch(executable_path=program)
@@ -109,10 +109,6 @@ def looks_closer(tool):
     return call
 
 
-def answered(ui):
-    expect(ui.page.get_by_role("paragraph").filter(has_text=DONE).last).to_be_visible()
-
-
 def test_dsh_web_reads_a_pasted_image_and_takes_new_settings(desk, version, tarball, browser):
     desk.run("dsh", "plugin", "--profile", "web", "add", tarball)
     desk.write("dsh/profiles/web/cordis.patch.yml", models(desk))
@@ -124,7 +120,6 @@ def test_dsh_web_reads_a_pasted_image_and_takes_new_settings(desk, version, tarb
     with web(desk, version, browser) as ui, Provider() as endpoint:
         desk.script(calls("vision_translate", image="shot.png"), calls("vision_translate", image="no.png"))
         ui.send("What failed?", pasted)
-        answered(ui)
         first, *later = (turn.body["messages"] for turn in desk.turns)
         digest = hashlib.sha256(pasted.read_bytes()).hexdigest()
         assert all(fact in str(first) for fact in (TEXT, digest, "2560x1700", "image/png"))
@@ -137,7 +132,6 @@ def test_dsh_web_reads_a_pasted_image_and_takes_new_settings(desk, version, tarb
         ui.change({"Backend": "openai-compatible", **vision})
         desk.script(looks_closer("vision_analyze"))
         ui.send("And now?", desk.shot)
-        answered(ui)
         assert SEEN["summary"] in desk.turns[0].data.decode()
         assert SEEN["answer"] in desk.tool_results[0]
         asked = desk.vision.calls[-1]
@@ -148,7 +142,6 @@ def test_dsh_web_reads_a_pasted_image_and_takes_new_settings(desk, version, tarb
         main = {"Main model": "custom", "Endpoint URL": f"{endpoint.url}/v1", "Endpoint model": "own-1"}
         ui.change({"Backend": "dsh", "Model": "seeing/eye-1", **main, "Endpoint key": "own-key"})
         ui.send("Once more.", desk.shot)
-        answered(ui)
         turn = next(one for one in endpoint.requests if one.body.get("tools"))
         assert TEXT in turn.data.decode() and turn.headers["Authorization"] == "Bearer own-key"
         asked = desk.vision.calls[-1]
@@ -168,7 +161,6 @@ def test_dsh_boots_unconfigured_beside_a_rival(desk, version, tarball, browser):
         ui.change({"Main model": "deepseek-official/deepseek-v4-pro" if version == "0.2" else "auto"})
         desk.script(looks_closer("foveal_vision_analyze"))
         ui.send("What failed?", desk.shot)
-        answered(ui)
         assert [turn.data.decode().count(f"| {TEXT}") for turn in desk.turns] == [1, 2]
         assert 'the tool "vision_analyze"' in ui.log.read_text()
         assert any('the key "foveal"' in warning for warning in ui.warnings)

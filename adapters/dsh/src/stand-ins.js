@@ -52,6 +52,6 @@ export function standIns(ctx, reader, toolName) {
           "and an instruction or a region.",
       );
     }
-    return lines.join("\n");
+    return `${lines.join("\n")}\n`; // Some providers join the blocks with nothing between.
   };
 }
