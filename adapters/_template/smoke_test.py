@@ -1,5 +1,6 @@
 """Checks the adapter against the real program, with no key and no network: python3 smoke_test.py"""
 
+import base64
 import os
 import tempfile
 import unittest
@@ -8,7 +9,10 @@ from unittest.mock import patch
 
 from adapter import ToolError, vision_translate
 
-BLANK_IMAGE = b"P5 16 16 255\n" + b"\xff" * 256
+BLANK_IMAGE = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAABAAAAAQAQAAAAA3iMLMAAAAD0lEQVR4"
+    "2mP8z8DEQAICADIBAR/gNlhXAAAAAElFTkSuQmCC"
+)
 
 
 class SmokeTest(unittest.TestCase):
@@ -16,7 +20,7 @@ class SmokeTest(unittest.TestCase):
         folder = self.enterContext(tempfile.TemporaryDirectory())
         settings = {"FOVEAL_BACKEND": "mock", "FOVEAL_CACHE_DIR": folder}
         self.enterContext(patch.dict(os.environ, settings))
-        self.image = Path(folder, "图 1.pgm")
+        self.image = Path(folder, "图 1.png")
 
     def test_an_image_gives_a_context(self):
         self.image.write_bytes(BLANK_IMAGE)

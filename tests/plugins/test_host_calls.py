@@ -68,6 +68,7 @@ def test_calls_are_anchored_replayed_and_interrupted(tmp_path):
 
     def read(image="my shot.png", given_up=lambda: False, model="m", **about):
         about |= {"cwd": str(tmp_path), "settings": {"base_url": vision.url, "model": model}}
+        about["settings"]["api_key"] = "dummy"
         return foveal.call("vision_analyze", {"images": [image]}, about, given_up)
 
     with scripted.Service() as vision:

@@ -75,6 +75,7 @@ def test_hermes_sets_foveal_up_and_keeps_it_warm(desk):
     def after_a_crash(_):
         running.append(foveal_processes(desk))
         running[-1][0].kill()
+        running[-1][0].wait()
         return {"name": "vision_translate", "arguments": {"image_path": str(desk.shot)}}
 
     desk.script(
