@@ -24,7 +24,9 @@ def find_foveal(show_progress: bool = False) -> list[str]:
     """The command that starts Foveal. If there is none, the plugin's own copy is set up."""
     if named := os.environ.get("FOVEAL_CLI"):
         if not (program := shutil.which(Path(named).expanduser())):
-            raise PluginError(f"FOVEAL_CLI names {named}, which is no program. Correct or unset it.")
+            raise PluginError(
+                f"FOVEAL_CLI names {named}, which is no program. Correct or unset it."
+            )
         return [program]
     if not _OWN_PYTHON.exists() and (program := shutil.which("foveal")):
         return [program]

@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import sysconfig
+import venv
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,6 +80,13 @@ def holds_nothing_private(log):
     return not any(private in log for private in (TEXT, MAIN_KEY, VISION_KEY, "iVBORw0KGgo"))
 
 
+def seed_environment(checkout):
+    """A `.venv` that sees this one's packages, so that setting up installs only Foveal itself."""
+    venv.create(checkout / ".venv", symlinks=True, with_pip=True)
+    packages = next(checkout.glob(".venv/lib/*/site-packages"))
+    (packages / "seed.pth").write_text(sysconfig.get_path("purelib"))
+
+
 def with_package_index(variables):
     """pip keeps this machine's own index, certificates and cache."""
     real_home = Path(REAL_ENVIRONMENT["HOME"])
@@ -88,7 +97,7 @@ def with_package_index(variables):
     }
     folders = {"XDG_CONFIG_HOME": real_home / ".config", "XDG_CACHE_HOME": real_home / ".cache"}
     ours = {name: value for name, value in variables.items() if not name.endswith("_PROXY")}
-    return {**ours, **folders, **for_pip, "PIP_NO_COMPILE": "0"}  # pip reads 0 as "do not".
+    return ours | folders | for_pip
 
 
 @contextmanager

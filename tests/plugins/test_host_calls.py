@@ -52,7 +52,11 @@ def test_a_bad_choice_is_refused_without_being_shown():
 
 
 def test_a_client_over_http_cannot_choose_settings():
-    call = {"name": "vision_analyze", "arguments": {"images": ["a.png"]}, "_meta": {"foveal/host": {}}}
+    call = {
+        "name": "vision_analyze",
+        "arguments": {"images": ["a.png"]},
+        "_meta": {"foveal/host": {}},
+    }
     with serving(**MOCK) as served:
         reply = served.http.post(
             "/mcp",

@@ -21,6 +21,8 @@ from tests.plugins.desk import (
     calls,
     furnished,
     holds_nothing_private,
+    seed_environment,
+    with_package_index,
 )
 from tests.plugins.dsh import programs, web
 from tests.provider import DONE, Provider
@@ -33,8 +35,15 @@ RIVAL = {
         "name": "rival",
         "version": "1.0.0",
         "type": "module",
-        "exports": {".": "./index.js", "./client": "./client.js", "./package.json": "./package.json"},
-        "dsh": {"bundle": {"patch": "./patch.yml"}, "client": {"platform": "web", "immediately": True}},
+        "exports": {
+            ".": "./index.js",
+            "./client": "./client.js",
+            "./package.json": "./package.json",
+        },
+        "dsh": {
+            "bundle": {"patch": "./patch.yml"},
+            "client": {"platform": "web", "immediately": True},
+        },
     },
     "patch.yml": [{"insert": [{"id": "rival", "name": "rival"}]}],
     "index.js": """
@@ -55,7 +64,9 @@ RIVAL = {
 @pytest.fixture(scope="module")
 def tarball(tmp_path_factory):
     folder = tmp_path_factory.mktemp("packed")
-    subprocess.run(["npm", "pack", "--silent", PLUGIN], cwd=folder, env=REAL_ENVIRONMENT, check=True)
+    subprocess.run(
+        ["npm", "pack", "--silent", PLUGIN], cwd=folder, env=REAL_ENVIRONMENT, check=True
+    )
     return next(folder.glob("*.tgz"))
 
 
@@ -118,7 +129,9 @@ def test_dsh_web_reads_a_pasted_image_and_takes_new_settings(desk, version, tarb
     wide.save(pasted := desk.home / "wide.png")
 
     with web(desk, version, browser) as ui, Provider() as endpoint:
-        desk.script(calls("vision_translate", image="shot.png"), calls("vision_translate", image="no.png"))
+        desk.script(
+            calls("vision_translate", image="shot.png"), calls("vision_translate", image="no.png")
+        )
         ui.send("What failed?", pasted)
         first, *later = (turn.body["messages"] for turn in desk.turns)
         digest = hashlib.sha256(pasted.read_bytes()).hexdigest()
@@ -135,17 +148,31 @@ def test_dsh_web_reads_a_pasted_image_and_takes_new_settings(desk, version, tarb
         assert SEEN["summary"] in desk.turns[0].data.decode()
         assert SEEN["answer"] in desk.tool_results[0]
         asked = desk.vision.calls[-1]
-        assert (asked.body["model"], asked.headers["authorization"]) == ("typed-1", f"Bearer {VISION_KEY}")
-        files = (path for path in (desk.home / "dsh").rglob("*.y*ml") if "node_modules" not in path.parts)
-        assert [path.name for path in files if VISION_KEY in path.read_text()] == [".credentials.yaml"]
+        assert (asked.body["model"], asked.headers["authorization"]) == (
+            "typed-1",
+            f"Bearer {VISION_KEY}",
+        )
+        files = (
+            path for path in (desk.home / "dsh").rglob("*.y*ml") if "node_modules" not in path.parts
+        )
+        assert [path.name for path in files if VISION_KEY in path.read_text()] == [
+            ".credentials.yaml"
+        ]
 
-        main = {"Main model": "custom", "Endpoint URL": f"{endpoint.url}/v1", "Endpoint model": "own-1"}
+        main = {
+            "Main model": "custom",
+            "Endpoint URL": f"{endpoint.url}/v1",
+            "Endpoint model": "own-1",
+        }
         ui.change({"Backend": "dsh", "Model": "seeing/eye-1", **main, "Endpoint key": "own-key"})
         ui.send("Once more.", desk.shot)
         turn = next(one for one in endpoint.requests if one.body.get("tools"))
         assert TEXT in turn.data.decode() and turn.headers["Authorization"] == "Bearer own-key"
         asked = desk.vision.calls[-1]
-        assert (asked.body["model"], asked.headers["authorization"]) == ("eye-1", "Bearer borrowed-key-9012")
+        assert (asked.body["model"], asked.headers["authorization"]) == (
+            "eye-1",
+            "Bearer borrowed-key-9012",
+        )
 
 
 def test_dsh_boots_unconfigured_beside_a_rival(desk, version, tarball, browser):
@@ -153,12 +180,16 @@ def test_dsh_boots_unconfigured_beside_a_rival(desk, version, tarball, browser):
         desk.write(f"rival/{name}", content)
     desk.run("pnpm", "--dir", desk.home / "rival", "pack")
     rival = desk.home / "rival" / "rival-1.0.0.tgz"
-    desk.run("dsh", "plugin", "--profile", "web", "add", rival)
-    desk.run("dsh", "plugin", "--profile", "web", "add", tarball)
+    desk.run("dsh", "plugin", "--profile", "web", "add", rival, tarball)
+    if version == "0.2":  # It would send its own log along, which names the image.
+        no_log = [{"id": "session-log-deepseek", "config": {"enabled": False}}]
+        desk.write("dsh/profiles/web/cordis.patch.yml", no_log)
 
     with web(desk, version, browser) as ui:
         # The default model of 0.2 can see, and that of 0.1 cannot.
-        ui.change({"Main model": "deepseek-official/deepseek-v4-pro" if version == "0.2" else "auto"})
+        ui.change(
+            {"Main model": "deepseek-official/deepseek-v4-pro" if version == "0.2" else "auto"}
+        )
         desk.script(looks_closer("foveal_vision_analyze"))
         ui.send("What failed?", desk.shot)
         assert [turn.data.decode().count(f"| {TEXT}") for turn in desk.turns] == [1, 2]
@@ -167,13 +198,25 @@ def test_dsh_boots_unconfigured_beside_a_rival(desk, version, tarball, browser):
 
 
 @pytest.mark.parametrize("version", ["0.2"])
-def test_dsh_headless_with_the_plugin_and_the_mcp_preset(desk, tarball):
+def test_dsh_headless_runs_the_packed_foveal_and_the_mcp_preset(desk, tarball):
     desk.run("dsh", "plugin", "--profile", "headless", "add", tarball)
+    plugin = desk.home / "dsh/profiles/headless/node_modules/@foveal/dsh"
+    seed_environment(plugin / "core")
+    # By itself, since only this step may reach the package index.
+    find = f"import('{plugin.as_uri()}/src/program.js').then((one) => one.findFoveal({{ pythonBin: '' }}))"
+    (desk.home / "bin" / "python3").symlink_to(os.path.realpath(sys.executable))
+    desk.run("node", "-e", find, variables=with_package_index(desk.variables))
+    assert (plugin / "core" / ".venv" / "bin" / "foveal").exists()
     desk.script(
         calls("vision_analyze", images=["shot.png"], mode="ocr", format="text"),
         calls("mcp__foveal__vision_translate", image=str(desk.shot)),
     )
-    patches = ["--patch", desk.write("models.yml", models(desk)), "--patch", PLUGIN / "dsh-preset.yml"]
+    patches = [
+        "--patch",
+        desk.write("models.yml", models(desk)),
+        "--patch",
+        PLUGIN / "dsh-preset.yml",
+    ]
     output = desk.run("dsh", "--profile", "headless", *patches, "What failed?")
     assert DONE in output and holds_nothing_private(output)
     assert [TEXT in result for result in desk.tool_results] == [True, True]

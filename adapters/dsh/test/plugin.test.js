@@ -17,7 +17,13 @@ after(() => rmSync(folder, { recursive: true }));
 /** @param {string} digits */
 const image = (digits) => ({
   type: "image",
-  attachment: { attachmentId: `sha256:${digits}`, mediaType: "image/png", bytes: 3, width: 8, height: 6 },
+  attachment: {
+    attachmentId: `sha256:${digits}`,
+    mediaType: "image/png",
+    bytes: 3,
+    width: 8,
+    height: 6,
+  },
 });
 const [ONE, TWO] = [image("abcdef0111"), image("abcdef0122")];
 
@@ -33,10 +39,13 @@ async function host(t, changes = {}) {
   /** @type {Untyped} */
   const ctx = {
     get: (/** @type {string} */ name) => ctx[name],
-    inject: (/** @type {string[]} */ names, /** @type {Untyped} */ use) => names.every(ctx.get) && use(ctx),
+    inject: (/** @type {string[]} */ names, /** @type {Untyped} */ use) =>
+      names.every(ctx.get) && use(ctx),
     effect: (/** @type {Untyped} */ begin) => t.after(begin()),
     on() {},
-    tools: { register: (/** @type {Untyped} */ tool) => Object.assign(tools, { [tool.name]: tool }) },
+    tools: {
+      register: (/** @type {Untyped} */ tool) => Object.assign(tools, { [tool.name]: tool }),
+    },
     attachments: { readImage: async () => ({ data: Buffer.from("png") }) },
     credentials: { resolve: async (/** @type {string} */ name) => ({ value: keys[name] }) },
     agentDefaultModel: { currentSelection: () => ({ provider: "up", model: "blind" }) },
@@ -58,7 +67,11 @@ async function host(t, changes = {}) {
     JSON.parse(await tools.vision_translate.execute(args, { agent, signal }));
   /** @param {object} request */
   const turn = async (request) => {
-    for await (const _ of routes["foveal-up"].stream({ provider: "foveal-up", model: "blind", ...request }));
+    for await (const _ of routes["foveal-up"].stream({
+      provider: "foveal-up",
+      model: "blind",
+      ...request,
+    }));
     return sent.at(-1);
   };
   return { ctx, config, keys, routes, call, turn };
@@ -82,7 +95,10 @@ test("one process serves every call and every setting, until it dies", async (t)
   assert.equal(first._meta["foveal/host"].cwd, "/project");
   config.ocr = "tesseract";
   const second = await call({ image: "a.png" });
-  assert.deepEqual([second.pid, second._meta["foveal/host"].settings.ocr], [first.pid, "tesseract"]);
+  assert.deepEqual(
+    [second.pid, second._meta["foveal/host"].settings.ocr],
+    [first.pid, "tesseract"],
+  );
   await assert.rejects(call({ question: "fail" }), /fail/);
   await assert.rejects(call({ question: "crash" }), /ended with status 3/);
   assert.notEqual((await call({})).pid, first.pid);
