@@ -58,9 +58,9 @@ class WarmProcess:
 
     def _started(self) -> "_Connection | None":
         starting = self._starting
-        return (
-            starting.result() if starting and starting.done() and not starting.exception() else None
-        )
+        if starting and starting.done() and not starting.exception():
+            return starting.result()
+        return None
 
     def _connection(self) -> "Future[_Connection]":
         with self._lock:

@@ -9,10 +9,11 @@ import venv
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 from tests.downloads import REAL_ENVIRONMENT
 from tests.drawing import draw_text
-from tests.provider import Provider
+from tests.provider import Provider, converse
 from tests.scripted import Service
 from tests.serving.running import environment
 
@@ -57,6 +58,7 @@ class Desk:
         """The main model makes these tool calls, each a function of what it was sent, and ends."""
         waiting = list(calls)
         self.provider.reset()
+        self.provider.handle = _with_numbered_calls
         self.provider.tool_call = lambda request: (
             waiting.pop(0)(request.data.decode()) if waiting and _is_turn(request) else None
         )
@@ -114,6 +116,15 @@ def furnished(home, *programs):
         path = f"{home / 'bin'}{os.pathsep}{os.defpath}"
         variables = environment(home, PATH=path, NO_PROXY="127.0.0.1,localhost", **closed)
         yield Desk(home, provider, vision, variables)
+
+
+def _with_numbered_calls(line, request):
+    """Hermes drops a tool call whose id it has seen."""
+
+    def answer(status, body, *rest):
+        line.answer(status, body.replace(b'"c1"', b'"c%d"' % len(line.server.requests)), *rest)
+
+    converse(SimpleNamespace(server=line.server, answer=answer), request)
 
 
 def _is_turn(request):

@@ -203,7 +203,8 @@ def test_dsh_headless_runs_the_packed_foveal_and_the_mcp_preset(desk, tarball):
     plugin = desk.home / "dsh/profiles/headless/node_modules/@foveal/dsh"
     seed_environment(plugin / "core")
     # By itself, since only this step may reach the package index.
-    find = f"import('{plugin.as_uri()}/src/program.js').then((one) => one.findFoveal({{ pythonBin: '' }}))"
+    module = (plugin / "src" / "program.js").as_uri()
+    find = f"import('{module}').then((one) => one.findFoveal({{ pythonBin: '' }}))"
     (desk.home / "bin" / "python3").symlink_to(os.path.realpath(sys.executable))
     desk.run("node", "-e", find, variables=with_package_index(desk.variables))
     assert (plugin / "core" / ".venv" / "bin" / "foveal").exists()

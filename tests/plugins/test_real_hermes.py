@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 
 import psutil
@@ -19,6 +18,7 @@ from tests.plugins.desk import (
     calls,
     furnished,
     holds_nothing_private,
+    seed_environment,
     with_package_index,
 )
 from tests.provider import DONE
@@ -50,7 +50,6 @@ def desk(home, git_url):
         yield desk
         logs = [path.read_text() for path in (home / ".hermes" / "logs").glob("*.log")]
         assert logs and all(map(holds_nothing_private, logs))
-        shutil.rmtree(home / ".hermes" / "plugins")
 
 
 def foveal_processes(desk):
@@ -62,6 +61,7 @@ def foveal_processes(desk):
 
 
 def test_hermes_sets_foveal_up_and_keeps_it_warm(desk):
+    seed_environment(desk.home / ".hermes" / "plugins" / "foveal")
     output = desk.run("hermes", "foveal", "config", variables=with_package_index(desk.variables))
     assert "Setting up" in output and "backend" in output
     running = []

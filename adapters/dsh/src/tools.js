@@ -50,7 +50,10 @@ function parametersOf(tool) {
   return { ...parameters, properties, required: ["image"] };
 }
 
-/** dsh does not validate arguments. Foveal does. @param {HostContext} ctx @param {Untyped} args @param {Untyped} exec */
+/**
+ * dsh does not validate arguments. Foveal does.
+ * @param {HostContext} ctx @param {Untyped} args @param {Untyped} exec
+ */
 async function withImages(ctx, args, exec) {
   const resolve = (/** @type {unknown} */ named) => resolveImage(ctx, named, exec);
   return {
