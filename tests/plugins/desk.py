@@ -58,7 +58,7 @@ class Desk:
         """The main model makes these tool calls, each a function of what it was sent, and ends."""
         waiting = list(calls)
         self.provider.reset()
-        self.provider.handle = _with_numbered_calls
+        self.provider.handle = _converse_strictly
         self.provider.tool_call = lambda request: (
             waiting.pop(0)(request.data.decode()) if waiting and _is_turn(request) else None
         )
@@ -118,10 +118,12 @@ def furnished(home, *programs):
         yield Desk(home, provider, vision, variables)
 
 
-def _with_numbered_calls(line, request):
-    """Hermes drops a tool call whose id it has seen."""
+def _converse_strictly(line, request):
+    """Hermes drops a tool call whose id it has seen, and dsh 0.1 insists on [DONE]."""
 
     def answer(status, body, *rest):
+        if status == 200 and request.path.endswith("/completions"):
+            body += b"data: [DONE]\n\n"
         line.answer(status, body.replace(b'"c1"', b'"c%d"' % len(line.server.requests)), *rest)
 
     converse(SimpleNamespace(server=line.server, answer=answer), request)

@@ -7,11 +7,14 @@ export const routeOf = (provider) => `${PREFIX}${provider}`;
 /** @param {string} route */
 export const upstreamOf = (route) =>
   route.startsWith(PREFIX) ? route.slice(PREFIX.length) : route;
-/** dsh admits images where a model's inputs are unknown. @param {ModelInfo} model */
+/**
+ * dsh admits images where a model's inputs are unknown.
+ * @param {ModelInfo} model
+ */
 export const isTextOnly = (model) => model.inputModalities?.includes("image") === false;
 
 /**
- * Another plugin's mirror of our routes is left out too, or the two would mirror each other for ever.
+ * Another plugin's mirror of our routes is left out, or each would mirror the other for ever.
  * @param {HostContext} ctx @returns {{ id: string, name: string }[]}
  */
 export function upstreams(ctx) {
@@ -95,12 +98,18 @@ export function registerBridge(ctx, standIn) {
   mirror();
 }
 
-/** The picker shows a model's name alone. @param {ModelInfo} model */
+/**
+ * The picker shows a model's name alone.
+ * @param {ModelInfo} model
+ */
 function marked({ name }) {
   return `${name} + Foveal`;
 }
 
-/** A provider gets its reasoning back only from messages that it is said to have written. @param {Message} message */
+/**
+ * A provider gets its reasoning back only from messages that it is said to have written.
+ * @param {Message} message
+ */
 function asUpstreams(message) {
   const provider = message.source?.provider;
   return provider

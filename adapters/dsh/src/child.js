@@ -81,7 +81,12 @@ export class Child {
     this.#process.kill();
   }
 
-  /** @param {number} id @param {string} method @param {object} params @returns {Promise<Untyped>} */
+  /**
+   * @param {number} id
+   * @param {string} method
+   * @param {object} params
+   * @returns {Promise<Untyped>}
+   */
   async #ask(id, method, params) {
     const answered = new Promise((resolve) => this.#listeners.set(id, resolve));
     this.#send({ id, method, params });
@@ -106,7 +111,10 @@ export function unlessAborted(work, signal) {
   });
 }
 
-/** A wrapper script may print lines of its own. @param {string} line */
+/**
+ * A wrapper script may print lines of its own.
+ * @param {string} line
+ */
 function parsed(line) {
   try {
     return JSON.parse(line);

@@ -24,7 +24,11 @@ window.__ModuleLoader__.load({
       .foveal [type=submit] { background: var(--dsw-alias-button-primary-fill);
         color: var(--dsw-alias-label-primary-foreground) }`;
 
-    /** dsh 0.1 has no such route, and a channel in its place. @param {HostContext} ctx @param {object} sent */
+    /**
+     * dsh 0.1 has no such route, and a channel in its place.
+     * @param {HostContext} ctx
+     * @param {object} sent
+     */
     async function ask(ctx, sent) {
       const response = await fetch("api/foveal/settings", {
         method: "POST",
@@ -42,7 +46,13 @@ window.__ModuleLoader__.load({
 
     /** @param {Untyped} saved @param {Untyped} form @param {(changes: object) => void} change */
     function fields(saved, form, change) {
-      /** @param {string} name @param {string} label @param {string} tag @param {object} props @param {unknown[]} children */
+      /**
+       * @param {string} name
+       * @param {string} label
+       * @param {string} tag
+       * @param {object} props
+       * @param {unknown[]} children
+       */
       const row = (name, label, tag, props, ...children) => {
         const id = `foveal-${name}`;
         const onChange = (/** @type {Untyped} */ event) => change({ [name]: event.target.value });
@@ -61,7 +71,12 @@ window.__ModuleLoader__.load({
           placeholder,
           autoComplete: type === "password" ? "new-password" : "off",
         });
-      /** @param {string} name @param {string} label @param {Record<string, string>} named @param {string[]} others */
+      /**
+       * @param {string} name
+       * @param {string} label
+       * @param {Record<string, string>} named
+       * @param {string[]} others
+       */
       const select = (name, label, named, others) => {
         const values = new Set([...Object.keys(named), ...others, form[name]]);
         const options = [...values].map((value) => h("option", { value }, named[value] ?? value));

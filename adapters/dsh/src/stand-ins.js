@@ -7,7 +7,9 @@ const KEPT_IN_MEMORY = 512;
 /**
  * The text that a model gets in place of an image. For one message it never changes, even across
  * restarts, so the provider's prompt cache holds. An image pasted anew is read under new settings.
- * @param {HostContext} ctx @param {import("./reader.js").Reader} reader @param {() => string} toolName
+ * @param {HostContext} ctx
+ * @param {import("./reader.js").Reader} reader
+ * @param {() => string} toolName
  */
 export function standIns(ctx, reader, toolName) {
   /** @type {Map<string, string>} */

@@ -63,7 +63,11 @@ async function withImages(ctx, args, exec) {
   };
 }
 
-/** On 0.2 an agent can move to another folder. @param {HostContext} ctx @param {Untyped} session */
+/**
+ * On 0.2 an agent can move to another folder.
+ * @param {HostContext} ctx
+ * @param {Untyped} session
+ */
 function workingFolder(ctx, session) {
   const moved = session && ctx.get("sessionProjections")?.stateOf?.(session, "workingDirectory");
   return moved ?? session?.header.cwd;

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { setImmediate as tick, setTimeout as wait } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { servePage } from "../src/page.js";
 import { start } from "../src/plugin.js";
 import { keyName } from "../src/settings.js";
 
@@ -175,4 +176,42 @@ test("an image that cannot be read becomes a note, and the turn goes on", async 
   const { turn } = await host(t, { cliPath: join(folder, "absent") });
   const sent = await turn({ messages: [{ id: "m1", role: "user", content: [ONE] }] });
   assert.match(sent.messages[0].content[0].text, /do not guess.*cliPath/);
+});
+
+test("a model of dsh's is lent with its URL, its format and its key", async (t) => {
+  const { ctx, call, config, keys } = await host(t, { backend: "dsh", model: "up/vendor/eye" });
+  const up = { api: "anthropic-messages", baseURL: "https://up.example/", apiKeyEnv: "UP_KEY" };
+  const entry = { provider: "up", settingsNs: "llm", settingsPath: ["providers", "up"] };
+  ctx.llm.listConfigurableProviders = () => [entry];
+  ctx.settings = { describe: () => [{ ns: "llm", value: { providers: { up } } }] };
+  await assert.rejects(call({}), /no URL and key for "up\/vendor\/eye"/);
+  keys.UP_KEY = "lent";
+  const { backend, base_url, model, api_key } = (await call({}))._meta["foveal/host"].settings;
+  assert.deepEqual(
+    [backend, base_url, model, api_key],
+    ["anthropic", "https://up.example/v1", "vendor/eye", "lent"],
+  );
+  config.model = "absent/eye";
+  await assert.rejects(call({}), /Choose another vision model/);
+});
+
+test("the page saves nothing from a form that cannot be used", async (t) => {
+  const { ctx } = await host(t);
+  /** @type {Untyped} */
+  const parts = { save: t.mock.fn(), version: async () => "0" };
+  ctx.credentials.set = parts.save;
+  ctx.connection = {
+    fetch: { register: (/** @type {object} */ route) => Object.assign(parts, route) },
+  };
+  servePage(ctx, parts, parts);
+  for (const [form, remedy] of /** @type {[object, RegExp][]} */ ([
+    [{ baseUrl: "localhost:8000", key: "secret" }, /http:/],
+    [{ key: "secret" }, /belongs to/],
+    [{ toolCallTimeoutMs: "soon" }, /milliseconds/],
+    [{ mainModel: "custom", mainUrl: "https://own.example" }, /endpoint's model/],
+  ])) {
+    const reply = await parts.fetch(Response.json({ action: "save", form }));
+    assert.match((await reply.json()).error, remedy);
+  }
+  assert.equal(parts.save.mock.callCount(), 0);
 });

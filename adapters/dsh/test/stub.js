@@ -1,4 +1,4 @@
-// Stands in for `foveal mcp`. It answers with its process id and the call, or does as the call says.
+// Stands in for `foveal mcp`. It answers with its process id and the call, or does as it is told.
 import { createInterface } from "node:readline";
 
 createInterface(process.stdin).on("line", (line) => {
