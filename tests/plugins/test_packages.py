@@ -26,6 +26,13 @@ def test_the_plugins_declare_the_tools_of_the_core():
     assert plugin_schema.PATH.read_text() == plugin_schema.schema(), remedy
 
 
+def test_a_clone_named_foveal_does_not_hide_the_package(tmp_path, monkeypatch):
+    (tmp_path / "foveal").symlink_to(ROOT)
+    monkeypatch.chdir(tmp_path)
+    done = run([sys.executable, "-c", "from foveal import analyze, errors"])
+    assert done.returncode == 0, done.stderr
+
+
 def test_the_template_passes_its_smoke_test():
     done = run([sys.executable, ADAPTERS / "_template" / "smoke_test.py"], FOVEAL_CLI=str(FOVEAL))
     assert done.returncode == 0, done.stderr

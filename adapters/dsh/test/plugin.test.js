@@ -30,7 +30,7 @@ const [ONE, TWO] = [image("abcdef0111"), image("abcdef0122")];
 
 /** The plugin in as much of dsh as it touches. @param {import("node:test").TestContext} t */
 async function host(t, changes = {}) {
-  /** @type {Record<string, Untyped>} */
+  /** @type {Record<string, Untyped>[]} */
   const [tools, routes, keys, config] = [{}, {}, {}, { cliPath: STUB, ...changes }];
   /** @type {Untyped[]} */
   const sent = [];
