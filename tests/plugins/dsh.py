@@ -71,9 +71,15 @@ class Web:
 
     def send(self, words, image=None):
         """In a new conversation, and until it is answered."""
-        self.page.get_by_role("button", name=re.compile("new session", re.I)).first.click()
+        if self.answers.count():
+            self.page.get_by_role("button", name="New session").first.click()
+        # What is typed before the conversation has opened is lost.
+        opened = self.page.get_by_role("treeitem", name="New Session", selected=True)
+        expect(opened).to_be_visible()
+        expect(self.page.get_by_role("button", name="Select model, current")).to_be_enabled()
         expect(self.answers).to_have_count(0)
         box = self.page.locator("textarea, [contenteditable=true]").last
+        box.click()
         box.fill(words)
         if image:
             box.evaluate(PASTE, list(image.read_bytes()))
