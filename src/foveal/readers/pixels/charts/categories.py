@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -135,11 +135,12 @@ def _split(canvas: Canvas, label: Label, centres: Sequence[float]) -> list[Label
 
 def _reread(canvas: Canvas, parts: list[Label]) -> list[Label]:
     """A long row of labels is read worse as one line than label by label."""
-    if not 3 < len(parts) <= 2 * _MOST_READS or parts[0].sure:
+    if not 3 < len(parts) <= 2 * _MOST_READS:
         return parts
     again = [canvas.read(grown(part.box, 0.1 * canvas.unit)) for part in parts]
     return [
-        replace(part, text=new.text or part.text) for part, new in zip(parts, again, strict=True)
+        new if new.text and new.text != part.text else part
+        for part, new in zip(parts, again, strict=True)
     ]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from foveal.readers.pixels.charts.canvas import Mask, middle, morph, runs
 from foveal.readers.pixels.charts.fills import CLEAR, SEAM, Fills, stretches
 from foveal.readers.pixels.charts.frame import Frame
-from foveal.readers.pixels.charts.paint import GROUND, Colour, Indexes
+from foveal.readers.pixels.charts.paint import GROUND, Colour, Indexes, is_kin
 
 _THINNEST = 3
 
@@ -72,6 +72,11 @@ def find_lanes(frame: Frame) -> tuple[list[Lane], float]:
                 twin.parts = [p for p in twin.parts if abs(p.end - p.start) > CLEAR] or twin.parts
             elif parts:
                 lanes.append(lane)
+    # Compression leaves a pale sliver at the end of a bar.
+    real = {p.colour for lane in lanes for p in lane.parts if abs(p.end - p.start) > 2 * SEAM}
+    for lane in lanes:
+        lane.parts = [p for p in lane.parts if p.colour in real or not is_kin(p.colour, palette[0])]
+    lanes = [lane for lane in lanes if lane.parts]
     if sum(lane.width for lane in lanes) < 0.6 * sum(widths):
         return [], 0
     return sorted(lanes, key=lambda lane: lane.x), box.y1 + base

@@ -171,9 +171,11 @@ def _unread_names(canvas: Canvas, entry: Entry) -> Iterator[Label]:
         if not (listed and listed[0] <= top < listed[1] and bottom - top < height and words):
             continue
         y += area.y1
-        box = Box(name.x1, y - height / 2, name.x1 + words[0][1] + 3, y + height / 2)
+        box = Box(
+            name.x1 + words[0][0] - 3, y - height / 2, name.x1 + words[0][1] + 3, y + height / 2
+        )
         is_read = any(covered(grown(box, -0.3 * height), old.box) for old in canvas.labels)
-        if words[0][0] < 0.5 * height and box.width > 0.7 * height and not is_read:
+        if words[0][0] < height and box.width > 0.5 * height and not is_read:
             yield canvas.read(box)
 
 
