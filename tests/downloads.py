@@ -1,5 +1,6 @@
 """Large things that heavy tests fetch once and keep in build/."""
 
+import functools
 import os
 import re
 import shutil
@@ -8,12 +9,25 @@ import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 DOWNLOADS = Path(__file__).resolve().parent.parent / "build" / "downloads"
 # Taken on import, before each test is given a home and variables of its own.
 REAL_ENVIRONMENT = dict(os.environ)
 
 
+def _one_at_a_time(fetch):
+    """Tests run in several processes, and two may want the same package."""
+
+    @functools.wraps(fetch)
+    def locked(package, *rest):
+        with FileLock(f"{_folder(package)}.lock"):
+            return fetch(package, *rest)
+
+    return locked
+
+
+@_one_at_a_time
 def conda_program(package, program):
     """The path of `program`, from the conda-forge `package` (a name, with a version if need be)."""
     prefix = _folder(package)
@@ -26,6 +40,7 @@ def conda_program(package, program):
     return path
 
 
+@_one_at_a_time
 def npm_package(package, pattern):
     """Install scripts do not run, so `pattern` finds the program in its platform's package."""
     prefix = _folder(package)
@@ -37,6 +52,7 @@ def npm_package(package, pattern):
     return min((prefix / "node_modules").glob(pattern), key=lambda path: len(str(path)))
 
 
+@_one_at_a_time
 def pypi_program(package, program):
     """The path of `program`, in an environment that holds only `package` and what it needs."""
     prefix = _folder(package)

@@ -1,11 +1,9 @@
 """Controls as Chromium draws them, in several styles, held against the page's own truth."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 import foveal
+from tests.chromium import launched
 
 pytestmark = pytest.mark.heavy
 
@@ -93,11 +91,7 @@ TRUTH = """() => [...document.querySelectorAll("[truth]")].map(element => {
 
 @pytest.mark.parametrize(("theme", "density"), [("light", 1), ("dark", 2)])
 def test_every_control_is_found_where_the_browser_put_it(theme, density):
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    assert program, "This test needs Chromium on PATH."
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+    with launched() as browser:
         page = browser.new_page(
             viewport={"width": 1100, "height": 520}, device_scale_factor=density
         )

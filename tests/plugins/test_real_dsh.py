@@ -3,15 +3,15 @@
 import hashlib
 import os
 import re
-import shutil
 import subprocess
 import sys
 
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.bridges.program import ROOT
+from tests.chromium import launched
 from tests.downloads import REAL_ENVIRONMENT
 from tests.plugins.desk import (
     FOVEAL,
@@ -73,9 +73,8 @@ def tarball(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        program = shutil.which("chromium") or pytest.fail("This test needs Chromium on PATH.")
-        yield playwright.chromium.launch(executable_path=program)
+    with launched() as chromium:
+        yield chromium
 
 
 @pytest.fixture(params=["0.2", "0.1"])

@@ -37,7 +37,7 @@ export interface Request {
    */
   instruction?: string;
   /**
-   * What to look for. auto suits most images; compare takes two.
+   * What to look for. auto suits most images. ui lists controls with their state, locate gives a point to click, and compare takes two screenshots, the earlier first.
    */
   mode?: "auto" | "describe" | "ocr" | "ui" | "document" | "table" | "chart" | "diagram" | "locate" | "compare";
   /**
@@ -128,7 +128,7 @@ export interface Task {
  */
 export interface Observation {
   id: string;
-  kind: "text" | "control" | "object" | "table" | "chart" | "diagram" | "change" | "color" | "code";
+  kind: "text" | "control" | "object" | "table" | "chart" | "diagram" | "change" | "color" | "code" | "caption";
   text: string;
   imageId: string;
   confidence: "high" | "medium" | "low";
@@ -138,6 +138,27 @@ export interface Observation {
   place?: Place | null;
   snappedTo?: string | null;
   ocrText?: string | null;
+  click?: number[] | null;
+  role?: ("button" | "input" | "select" | "checkbox" | "radio" | "toggle" | "icon" | "link" | "tab") | null;
+  checked?: boolean | null;
+  disabled?: boolean | null;
+  fill?: string | null;
+  value?: string | null;
+  pane?: string | null;
+  textSource?: ("ocr" | "pdf" | "pixels" | "detector" | "vlm") | null;
+  rows?: string[][] | null;
+  spans?: number[][] | null;
+  plot?: Plot | null;
+  nodes?: string[] | null;
+  edges?: string[][] | null;
+  groups?: Group[] | null;
+  undirectedEdges?: number[] | null;
+  promptedEdges?: number[] | null;
+  change?: ("text" | "color" | "moved" | "added" | "removed") | null;
+  before?: string | null;
+  after?: string | null;
+  share?: number | null;
+  symbology?: string | null;
 }
 /**
  * Where a piece of text stands in the transcript of its image.
@@ -146,6 +167,27 @@ export interface Place {
   block: number;
   row: number;
   column?: number | null;
+}
+/**
+ * What a chart's numbers mean, and where each came from.
+ */
+export interface Plot {
+  type: "bar" | "line" | "scatter" | "pie";
+  categoryAxis?: string | null;
+  valueAxis?: string | null;
+  unit?: string | null;
+  stacked?: boolean | null;
+  logarithmic?: boolean | null;
+  origins: ("printed" | "measured" | "vlm" | "")[][];
+  tolerance?: number | null;
+}
+/**
+ * A frame around some of a diagram's nodes.
+ */
+export interface Group {
+  label: string;
+  nodes: string[];
+  parent?: number | null;
 }
 export interface Relation {
   subject: string;
