@@ -92,7 +92,7 @@ def _seed(pixels: Pixels, box: Box) -> Grid | None:
 def _rhythms(pixels: Pixels, box: Box) -> list[tuple[float, float]]:
     """The strongest periods in the line's ink that could be a pitch, each with a cell's edge."""
     x1, y1, x2, y2 = (max(round(value), 0) for value in box)
-    patch = pixels[y1:y2, x1:x2].sum(2, dtype=np.float32)
+    patch = pixels[y1:y2, x1:x2].astype(np.float32) @ np.ones(3, np.float32)
     if not patch.size:
         return []
     ink = np.abs(patch - np.median(patch)).sum(0)
@@ -171,8 +171,9 @@ def _is_monospaced(pixels: Pixels, grid: Grid) -> bool:
     def telling(cells: Cells) -> list[str]:
         return [one for one in cells.characters[cells.legible] if not one.isdigit()]
 
-    clean = [c for c in grid.members.values() if c.legible_share > 0.95]
-    if max((len(telling(cells)) for cells in clean), default=0) >= _TOO_LONG_FOR_CHANCE:
+    clean = (telling(c) for c in grid.members.values() if c.legible_share > 0.95)
+    # Evenly spaced labels, such as W31 W32, repeat at a pitch too.
+    if any(len(one) >= _TOO_LONG_FOR_CHANCE and len(set(one)) >= 4 for one in clean):
         return True
     longest = max(grid.members.values(), key=lambda cells: len(telling(cells)))
     if len(set(telling(longest))) < 4 or sum(c.legible.sum() for c in grid.members.values()) < 10:
