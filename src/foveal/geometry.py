@@ -1,12 +1,18 @@
 """Box arithmetic. No I/O."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
 
 from foveal.evidence import Box, Corners, Observation
 
 _CELLS_A_SIDE = 40
+
+
+def sized(x: float, y: float, width: float, height: float) -> Box:
+    """The box with this top left corner and size, as OpenCV gives them."""
+    return Box(x, y, x + width, y + height)
 
 
 def intersection(a: Box, b: Box) -> Box:
@@ -33,6 +39,38 @@ def likeness(a: Box, b: Box) -> float:
 def grown(box: Box, margin: float) -> Box:
     """Larger by `margin` on every side; smaller, if it is negative."""
     return Box(box.x1 - margin, box.y1 - margin, box.x2 + margin, box.y2 + margin)
+
+
+def scaled(box: Box, factor: float) -> Box:
+    return Box(*(side * factor for side in box))
+
+
+def swapped(box: Box) -> Box:
+    """With x and y exchanged."""
+    return Box(box.y1, box.x1, box.y2, box.x2)
+
+
+def moved(box: Box, across: float, down: float) -> Box:
+    return Box(box.x1 + across, box.y1 + down, box.x2 + across, box.y2 + down)
+
+
+def holds(box: Box, x: float, y: float) -> bool:
+    return box.x1 <= x <= box.x2 and box.y1 <= y <= box.y2
+
+
+def distance(box: Box, x: float, y: float) -> float:
+    """From a point to the box; 0 inside it."""
+    return math.hypot(max(box.x1 - x, x - box.x2, 0), max(box.y1 - y, y - box.y2, 0))
+
+
+def gap(a: Box, b: Box) -> float:
+    """The space between two boxes, across or down, whichever is more; 0 where they meet."""
+    return max(a.x1 - b.x2, b.x1 - a.x2, a.y1 - b.y2, b.y1 - a.y2, 0)
+
+
+def are_level(a: Box, b: Box) -> bool:
+    """Whether two boxes stand on one row."""
+    return min(a.y2, b.y2) - max(a.y1, b.y1) > min(a.height, b.height) / 2
 
 
 def clamp(box: Box, width: float, height: float) -> Box:
@@ -92,3 +130,20 @@ def touching_pairs(boxes: Sequence[Box], cell: float) -> list[tuple[int, int]]:
             grid[place].append(index)
         pairs |= {(other, index) for other in near if intersection(box, boxes[other]).area}
     return sorted(pairs)
+
+
+def linked(boxes: Sequence[Box], cell: float) -> list[list[int]]:
+    """The indexes of the boxes, in groups that are joined by overlaps."""
+    leaders = list(range(len(boxes)))
+
+    def leader(index: int) -> int:
+        while leaders[index] != index:
+            leaders[index] = index = leaders[leaders[index]]
+        return index
+
+    for first, second in touching_pairs(boxes, cell):
+        leaders[leader(second)] = leader(first)
+    groups = defaultdict(list)
+    for index in range(len(boxes)):
+        groups[leader(index)].append(index)
+    return list(groups.values())

@@ -9,10 +9,9 @@ import zxingcpp
 from numpy.typing import NDArray
 
 from foveal.evidence import Box, Observation, Reading
-from foveal.geometry import clamp, covered, grown, whole_pixels
+from foveal.geometry import clamp, covered, grown, scaled, sized, whole_pixels
+from foveal.readers.pixels.arrays import Pixels, square, window
 from foveal.readers.pixels.scene import Scene, box_of
-
-Grey = NDArray[np.uint8]
 
 _BLOCK = 8
 _EDGE_CONTRAST = 85
@@ -74,35 +73,30 @@ def _busy_patches(scene: Scene) -> list[Box]:
         (columns * _BLOCK // 2, rows * _BLOCK // 2),
         interpolation=cv2.INTER_NEAREST,
     )
-    steep = cv2.morphologyEx(half, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    steep = cv2.morphologyEx(half, cv2.MORPH_GRADIENT, square(2))
     edges = cv2.threshold(steep, _EDGE_CONTRAST, 255, cv2.THRESH_BINARY)[1]
     busy = cv2.resize(edges, (columns, rows), interpolation=cv2.INTER_AREA)
     busy = cv2.threshold(busy, 30, 1, cv2.THRESH_BINARY)[1]
     for text in scene.texts:
         # OCR also makes a few letters of a code itself.
         if text.confidence != "low" and len(set(text.text)) > 3:
-            x1, y1, x2, y2 = whole_pixels(Box(*(side / _BLOCK for side in box_of(text))))
-            busy[y1:y2, x1:x2] = 0
-    square = np.ones((3, 3), np.uint8)
-    busy = cv2.morphologyEx(busy, cv2.MORPH_CLOSE, square)
-    busy = cv2.morphologyEx(busy, cv2.MORPH_OPEN, square)
+            busy[window(scaled(box_of(text), 1 / _BLOCK))] = 0
+    busy = cv2.morphologyEx(busy, cv2.MORPH_CLOSE, square(3))
+    busy = cv2.morphologyEx(busy, cv2.MORPH_OPEN, square(3))
     parts = cv2.connectedComponentsWithStats(busy)[2][1:].tolist()
     parts = sorted((part for part in parts if part[4] >= _SMALLEST_AREA), key=lambda p: -p[4])
-    return [
-        Box(*(_BLOCK * n for n in (x, y, x + w, y + h))) for x, y, w, h, _ in parts[:_MOST_PATCHES]
-    ]
+    return [scaled(sized(*part[:4]), _BLOCK) for part in parts[:_MOST_PATCHES]]
 
 
-def _is_two_toned(grey: Grey, area: Box) -> bool:
+def _is_two_toned(grey: Pixels, area: Box) -> bool:
     """A code has much of both its tones, and they change often, unlike an icon or a frame."""
-    left, top, right, bottom = whole_pixels(area)
-    dark = cv2.threshold(grey[top:bottom, left:right], 0, 1, cv2.THRESH_OTSU)[1]
+    dark = cv2.threshold(grey[window(area)], 0, 1, cv2.THRESH_OTSU)[1]
     fewer, more = sorted(int(np.diff(dark.view(bool), axis=n).sum(n).max()) for n in (0, 1))
     is_busy = fewer >= _FEWEST_CHANGES or more >= _FEWEST_BARS * 2
     return is_busy and _LEAST_TONE < float(dark.mean()) < 1 - _LEAST_TONE
 
 
-def _read(grey: Grey, area: Box, shrink: int, may_hide_bars: bool) -> Iterator[Observation]:
+def _read(grey: Pixels, area: Box, shrink: int, may_hide_bars: bool) -> Iterator[Observation]:
     left, top, right, bottom = whole_pixels(area)
     patch = grey[top:bottom, left:right]
     shrink = min(max(shrink, math.ceil(math.sqrt(patch.size / _MOST_PIXELS))), *patch.shape)
@@ -128,7 +122,7 @@ def _read(grey: Grey, area: Box, shrink: int, may_hide_bars: bool) -> Iterator[O
             return
 
 
-def _views(patch: Grey, angle: float) -> Iterator[tuple[Grey, NDArray[np.float64]]]:
+def _views(patch: Pixels, angle: float) -> Iterator[tuple[Pixels, NDArray[np.float64]]]:
     """With the way back to the patch. The library reads bars only when dark and near an axis."""
     back = np.eye(2, 3)
     yield patch, back
@@ -145,7 +139,7 @@ def _views(patch: Grey, angle: float) -> Iterator[tuple[Grey, NDArray[np.float64
     yield 255 - patch, back
 
 
-def _direction(patch: Grey) -> tuple[float, float]:
+def _direction(patch: Pixels) -> tuple[float, float]:
     """How much its edges keep to one direction, from 0 to 1, and the angle across them."""
     across, down = (cv2.Scharr(patch, cv2.CV_32F, dx, 1 - dx).ravel() for dx in (1, 0))
     xx, yy, xy = float(across @ across), float(down @ down), float(across @ down)
@@ -153,7 +147,7 @@ def _direction(patch: Grey) -> tuple[float, float]:
     return strength, math.degrees(math.atan2(2 * xy, xx - yy)) / 2
 
 
-def _is_credible(code: zxingcpp.Barcode, view: Grey) -> bool:
+def _is_credible(code: zxingcpp.Barcode, view: Pixels) -> bool:
     """A scan line through text or stripes may spell a short bar code, but it shows no bars."""
     if not code.text or code.format in (_Format.DXFilmEdge, _Format.AztecRune):
         return False

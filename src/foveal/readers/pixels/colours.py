@@ -18,7 +18,7 @@ _HARDLY_ANY_TEXT = 20
 _COUNTED, _CLUSTERED, _SAMPLED_LINES = 600_000, 6_000, 60
 _SAMPLED_ROWS, _SOLID_RUN = 40, 5
 _MOSTLY_EXACT, _MOST_SCATTERED = 0.6, 0.25
-# Shares of the picture.
+# Each is a share of the picture.
 _LEAST_FILL, _SMALL_FILL, _LARGE_FILL, _PLAIN_FILL = 0.0002, 0.002, 0.02, 0.04
 _LEAST_CLUSTER = 0.01
 # The largest difference in any channel.
@@ -114,7 +114,7 @@ def _fills(candidates: list[int], census: _Census) -> list[Swatch]:
 
 
 def _is_solid(sample: Packed, written: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Runs of one colour, across or down. A letter's stem has blended ones, so there: both."""
+    """Runs of one colour, across or down. In text both, as stems have blended runs."""
     runs = []
     for image in (sample, sample.T):
         length = min(_SOLID_RUN, len(image))

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from foveal.evidence import Box
+from foveal.readers.pixels.arrays import Pixels
 
 Look = Literal["drawn", "paper", "photo"]
-Grey = NDArray[np.uint8]
 
 _SIDE = 400
 _BLOCK = 4
@@ -59,7 +58,7 @@ def _sample(image: Image.Image) -> Image.Image:
     return image.resize((width, height), Image.Resampling.NEAREST)
 
 
-def _shaded_share(grey: Grey) -> float:
+def _shaded_share(grey: Pixels) -> float:
     """How much is soft shading: neither the background, nor one colour, nor a sharp edge."""
     cells = [grey[y::_BLOCK, x::_BLOCK] for y in range(_BLOCK) for x in range(_BLOCK)]
     spread, level = np.ptp(cells, axis=0), np.mean(cells, axis=0)
@@ -67,7 +66,7 @@ def _shaded_share(grey: Grey) -> float:
     return float(((spread > 0) & (spread < 60) & (abs(level - ground) > 24)).mean())
 
 
-def _ruled_length(grey: Grey) -> float:
+def _ruled_length(grey: Pixels) -> float:
     """The length of all level edges between two even colours, in widths of the picture."""
     runs = np.array([grey[:, x::_RUN] for x in range(_RUN)])
     is_even, level = np.ptp(runs, axis=0) <= 2, runs[0].astype(int)
@@ -85,7 +84,7 @@ def _is_scan(image: Image.Image, sample: Image.Image, lines: Sequence[Box]) -> b
     return len(set(columns)) > (1 - _REPEATING) * len(columns)
 
 
-def _inked_columns(image: Image.Image, line: Box) -> Grey:
+def _inked_columns(image: Image.Image, line: Box) -> Pixels:
     columns = np.asarray(image.crop(line).convert("L")).T
-    inked: Grey = columns[columns.min(axis=1, initial=255) < 160]
+    inked: Pixels = columns[columns.min(axis=1, initial=255) < 160]
     return inked

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from foveal.evidence import Box, Checkpoint, Confidence, Observation
+from foveal.evidence import Box, Checkpoint, Confidence, Corners, Observation
 from foveal.geometry import clamp, project, whole_pixels
 from foveal.images.picture import Picture
 from foveal.readers.pixels.look import Look, judge_look
@@ -48,20 +48,29 @@ class Scene:
         sides = [min(box.width, box.height) for box in map(box_of, self.texts)]
         return float(np.median(sides)) if sides else 18.0
 
+    @property
+    def reads_lines(self) -> bool:
+        """Whether the engine can read one box without a whole OCR pass."""
+        return self.engine not in ("none", "tesseract")
+
+    def within(self, box: Box) -> Corners:
+        """The whole pixels of the picture that `box` touches."""
+        return whole_pixels(clamp(box, *self.picture.image.size))
+
     def words(self, text: Observation) -> list[Word]:
         """The words of a level line, each boxed closely around its ink."""
         return split_words(self.grey, text.text, box_of(text))
 
     def read_line(self, box: Box, turns: int = 0) -> tuple[str, Confidence]:
         """Read a box that holds one line, lying `turns` quarter turns clockwise."""
-        if self.engine in ("none", "tesseract"):
+        if not self.reads_lines:
             return " ".join(text.text for text in self.read_area(box)), "low"
         guess = recognise(self.pixels, turned(corners(box), turns))
         return guess.text, rate(guess)
 
     def read_area(self, box: Box, zoom: float = 1) -> list[Observation]:
         """Look for text again in one part, enlarged `zoom` times. It costs a whole OCR pass."""
-        area = Box(*whole_pixels(clamp(box, *self.picture.image.size)))
+        area = Box(*self.within(box))
         if not area.area:
             return []
         size = max(round(area.width * zoom), 1), max(round(area.height * zoom), 1)
@@ -69,6 +78,11 @@ class Scene:
         found = read_text(Picture(part), self.engine, "auto", self.checkpoint).observations
         boxes = [whole_pixels(project(box_of(text), size, area)) for text in found]
         return [t.model_copy(update={"pixel_box": b}) for t, b in zip(found, boxes, strict=True)]
+
+
+def is_monospaced(text: Observation) -> bool:
+    """Whether it was read on a grid of characters, as in a terminal."""
+    return text.place is not None and text.place.column is not None
 
 
 def box_of(seen: Observation) -> Box:

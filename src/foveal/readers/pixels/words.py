@@ -1,5 +1,6 @@
 """Where each word of a line lies."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from foveal.evidence import Box
 from foveal.geometry import whole_pixels
+from foveal.readers.pixels.arrays import runs
 
 _NARROW, _WIDE = set("iljtfrI.,:;'!|()[] "), set("mwMW%@")
 
@@ -26,13 +28,12 @@ def split_words(grey: NDArray[np.uint8], text: str, box: Box) -> list[Word]:
     contrast = np.abs(patch - np.median(patch))
     ink = contrast > 0.35 * contrast.max()
     ink[ink.mean(1) > 0.9] = False  # An underline or a rule would close every gap.
-    inked = np.flatnonzero(ink.any(0))
-    if not len(inked):
+    inked = runs(ink.any(0))
+    if not inked:
         return [Word(text, box)]
 
-    steps = np.flatnonzero(np.diff(inked) > 1)
-    gaps = [(int(inked[step]) + 1, int(inked[step + 1])) for step in steps]
-    start, end = int(inked[0]), int(inked[-1]) + 1
+    gaps = [(before[1], after[0]) for before, after in pairwise(inked)]
+    start, end = inked[0][0], inked[-1][1]
     found = []
     for number, word in enumerate(words):
         stop = after = end

@@ -4,7 +4,7 @@ import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import enclosing
-from foveal.readers.pixels.charts.canvas import runs
+from foveal.readers.pixels.arrays import runs
 from foveal.readers.pixels.charts.categories import categories_under
 from foveal.readers.pixels.charts.chart import Cell, Chart
 from foveal.readers.pixels.charts.ends import names_at_ends
@@ -12,9 +12,10 @@ from foveal.readers.pixels.charts.fills import CLEAR, Fills, stretches
 from foveal.readers.pixels.charts.frame import Frame
 from foveal.readers.pixels.charts.legend import find_legend
 from foveal.readers.pixels.charts.lines import category_row, name_lines
-from foveal.readers.pixels.charts.paint import GROUND, apart
+from foveal.readers.pixels.charts.paint import GROUND
 from foveal.readers.pixels.charts.places import label_places
 from foveal.readers.pixels.charts.printed import Mark, cells_for
+from foveal.readers.pixels.rgb import apart
 
 _SOLID = 85
 """The least contrast with the ground. A paler fill only shades the space under a line."""

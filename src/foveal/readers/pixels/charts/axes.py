@@ -11,7 +11,8 @@ import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import enclosing
-from foveal.readers.pixels.charts.canvas import Canvas, Label, middle, runs
+from foveal.readers.pixels.arrays import runs
+from foveal.readers.pixels.charts.canvas import Canvas, Label, middle
 from foveal.readers.pixels.charts.paint import commonest, contrast
 
 FEWEST_TICKS = 3

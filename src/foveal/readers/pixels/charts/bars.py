@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.geometry import enclosing
+from foveal.geometry import enclosing, swapped
 from foveal.readers.pixels.charts.beside import categories_beside
-from foveal.readers.pixels.charts.canvas import Canvas, Label, middle, pair_off, swapped
+from foveal.readers.pixels.charts.canvas import Canvas, Label, middle, pair_off
 from foveal.readers.pixels.charts.categories import (
     Categories,
     categories_under,
@@ -20,8 +20,8 @@ from foveal.readers.pixels.charts.frame import Frame
 from foveal.readers.pixels.charts.lanes import Lane, Part, find_lanes
 from foveal.readers.pixels.charts.legend import find_legend, name_colours, series_names, unused
 from foveal.readers.pixels.charts.numbers import rounded
-from foveal.readers.pixels.charts.paint import Colour
 from foveal.readers.pixels.charts.printed import Mark, cells_for
+from foveal.readers.pixels.rgb import Colour
 
 
 @dataclass

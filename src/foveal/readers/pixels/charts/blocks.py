@@ -6,17 +6,18 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.geometry import enclosing, grown, intersection
-from foveal.readers.pixels.charts.canvas import Canvas, Pixels, morph, moved, window
+from foveal.geometry import enclosing, grown, intersection, moved, sized
+from foveal.readers.pixels.arrays import Pixels, window
+from foveal.readers.pixels.charts.canvas import Canvas, morph
 from foveal.readers.pixels.charts.paint import (
     GROUND,
-    Colour,
     Indexes,
     commonest,
     ground_of,
     index_colours,
     palette_of,
 )
+from foveal.readers.pixels.rgb import Colour
 
 _BOLD = 40
 _FEWEST, _MOST_PROBED = 3, 100
@@ -96,7 +97,7 @@ def find_blocks(canvas: Canvas, area: Box) -> list[Block]:
             inner = (width - 1) * (height - 1)
             is_square = cv2.contourArea(cv2.convexHull(outline)) > 0.9 * inner
             if is_square and own[y : y + height, x : x + width].mean() > 0.55:
-                found.append(Block(moved(Box(x, y, x + width, y + height), *area[:2]), colour))
+                found.append(Block(moved(sized(x, y, width, height), *area[:2]), colour))
     return found
 
 

@@ -7,16 +7,15 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from foveal.evidence import Box, Observation
-from foveal.geometry import clamp, whole_pixels
+from foveal.geometry import clamp, holds, moved, scaled, swapped, whole_pixels
+from foveal.readers.pixels.arrays import Mask, Pixels, runs
 from foveal.readers.pixels.charts.numbers import Number, parse_number
 from foveal.readers.pixels.scene import Scene, box_of
 from foveal.readers.pixels.words import Word, split_words
 
-Pixels = NDArray[np.uint8]
-Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
 _CLEAR_TEXT = 20
@@ -137,42 +136,6 @@ def _spaced_words(grey: Pixels, text: str) -> list[Word]:
 def _is_stray(text: Observation, usual_height: float) -> bool:
     """OCR takes a slice or a bend in a line for a huge character."""
     return len(text.text) < 3 and min(box_of(text).width, box_of(text).height) > 3 * usual_height
-
-
-def scaled(box: Box, factor: float) -> Box:
-    return Box(*(side * factor for side in box))
-
-
-def swapped(box: Box) -> Box:
-    return Box(box.y1, box.x1, box.y2, box.x2)
-
-
-def moved(box: Box, across: float, down: float) -> Box:
-    return Box(box.x1 + across, box.y1 + down, box.x2 + across, box.y2 + down)
-
-
-def holds(box: Box, x: float, y: float) -> bool:
-    return box.x1 <= x <= box.x2 and box.y1 <= y <= box.y2
-
-
-def distance(box: Box, x: float, y: float) -> float:
-    return math.hypot(max(box.x1 - x, x - box.x2, 0), max(box.y1 - y, y - box.y2, 0))
-
-
-def window(box: Box, origin: Box) -> tuple[slice, slice]:
-    """The rows and columns of `box` in a crop of `origin`."""
-    x1, y1, x2, y2 = (max(side, 0) for side in whole_pixels(moved(box, -origin.x1, -origin.y1)))
-    return slice(y1, y2), slice(x1, x2)
-
-
-def runs(flags: ArrayLike, bridge: float = 0) -> list[tuple[int, int]]:
-    """Where `flags` is true, as start and stop, across gaps of up to `bridge`."""
-    places = np.flatnonzero(flags)
-    if not len(places):
-        return []
-    breaks = np.flatnonzero(places[1:] - places[:-1] > bridge + 1)
-    starts = [int(places[0]), *places[breaks + 1].tolist()]
-    return list(zip(starts, [*(places[breaks] + 1).tolist(), int(places[-1]) + 1], strict=True))
 
 
 def morph(image: Pixels | Mask, operation: int, width: float, height: float) -> Pixels:

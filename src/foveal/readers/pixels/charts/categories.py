@@ -9,10 +9,12 @@ import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import enclosing, grown
-from foveal.readers.pixels.charts.canvas import Canvas, Label, middle, runs
+from foveal.readers.pixels.arrays import runs
+from foveal.readers.pixels.charts.canvas import Canvas, Label, middle
 from foveal.readers.pixels.charts.mending import mended
 from foveal.readers.pixels.charts.paint import commonest, contrast
 from foveal.readers.pixels.charts.slanted import read_slanted
+from foveal.readers.pixels.grouping import grouped
 
 _MOST_READS = 12
 
@@ -43,11 +45,8 @@ def row_under(canvas: Canvas, area: Box, ticks: Sequence[Label] = ()) -> list[La
         and label.x <= area.x2 + 0.5 * canvas.unit
         and label.box not in taken
     ]
-    rows: list[list[Label]] = []
-    for label in sorted(found, key=lambda label: label.box.y1):
-        if not rows or label.box.y1 - rows[-1][0].box.y1 > 0.55 * canvas.unit:
-            rows.append([])
-        rows[-1].append(label)
+    found.sort(key=lambda label: label.box.y1)
+    rows = grouped(found, lambda first, label: label.box.y1 - first.box.y1 <= 0.55 * canvas.unit)
 
     def spread(row: list[Label]) -> float:
         return enclosing(label.box for label in row).width

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from foveal.evidence import Box, Confidence, Observation, Origin, Plot
-from foveal.geometry import whole_pixels
-from foveal.readers.pixels.charts.canvas import Canvas, Label, scaled
+from foveal.geometry import scaled, whole_pixels
+from foveal.readers.pixels.charts.canvas import Canvas, Label
 from foveal.readers.pixels.charts.numbers import Number, rounded
 
 NO_SCALE = (

@@ -9,8 +9,10 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.readers.pixels.charts.canvas import Canvas, Floats, Pixels, morph, runs
-from foveal.readers.pixels.charts.paint import Colour, apart, as_colour, commonest, contrast
+from foveal.readers.pixels.arrays import Pixels, runs
+from foveal.readers.pixels.charts.canvas import Canvas, Floats, morph
+from foveal.readers.pixels.charts.paint import as_colour, commonest, contrast
+from foveal.readers.pixels.rgb import Colour, apart
 
 _GLANCE = 100_000
 """The pixels of the copy in which discs are sought."""

@@ -7,7 +7,8 @@ from foveal.evidence import Box
 from foveal.readers.pixels.charts.canvas import Canvas, Label, pair_off
 from foveal.readers.pixels.charts.categories import joined
 from foveal.readers.pixels.charts.legend import without_bullet
-from foveal.readers.pixels.charts.paint import Colour, apart, chroma, ink_of
+from foveal.readers.pixels.charts.paint import ink_of
+from foveal.readers.pixels.rgb import Colour, apart, chroma
 
 _TINTED = 25
 

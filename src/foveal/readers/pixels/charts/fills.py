@@ -4,19 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foveal.readers.pixels.charts.canvas import Mask, runs, window
+from foveal.readers.pixels.arrays import Mask, runs, window
 from foveal.readers.pixels.charts.frame import Frame
 from foveal.readers.pixels.charts.paint import (
     GROUND,
     UNKNOWN,
-    Colour,
     Indexes,
-    apart,
     as_colour,
     ground_of,
     index_colours,
     palette_of,
 )
+from foveal.readers.pixels.rgb import Colour, apart
 
 CLEAR = 2
 """Pixels from the baseline to the first row that its own line cannot cover."""

@@ -8,18 +8,11 @@ import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import enclosing
+from foveal.readers.pixels.arrays import Mask, Pixels, runs, window
 from foveal.readers.pixels.charts.axes import Axis
-from foveal.readers.pixels.charts.canvas import (
-    Canvas,
-    Floats,
-    Mask,
-    Pixels,
-    middle,
-    morph,
-    runs,
-    window,
-)
-from foveal.readers.pixels.charts.paint import Colour, commonest
+from foveal.readers.pixels.charts.canvas import Canvas, Floats, middle, morph
+from foveal.readers.pixels.charts.paint import commonest
+from foveal.readers.pixels.rgb import Colour
 
 _FAINT, _STRONG = 4, 45
 _FULLEST = 0.3

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from foveal.readers.pixels.charts.canvas import Mask, middle, morph, runs
+from foveal.readers.pixels.arrays import Mask, runs
+from foveal.readers.pixels.charts.canvas import middle, morph
 from foveal.readers.pixels.charts.fills import CLEAR, SEAM, Fills, stretches
 from foveal.readers.pixels.charts.frame import Frame
-from foveal.readers.pixels.charts.paint import GROUND, Colour, Indexes, is_kin
+from foveal.readers.pixels.charts.paint import GROUND, Indexes, is_kin
+from foveal.readers.pixels.rgb import Colour
 
 _THINNEST = 3
 

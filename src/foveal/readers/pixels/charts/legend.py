@@ -5,18 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from foveal.evidence import Box
-from foveal.geometry import covered, enclosing, grown
-from foveal.readers.pixels.charts.canvas import (
-    Canvas,
-    Label,
-    distance,
-    holds,
-    pair_off,
-    runs,
-    window,
-)
-from foveal.readers.pixels.charts.paint import Colour, apart, commonest, contrast, hex_of, is_kin
+from foveal.geometry import covered, distance, enclosing, gap, grown, holds
+from foveal.readers.pixels.arrays import runs, window
+from foveal.readers.pixels.charts.canvas import Canvas, Label, pair_off
+from foveal.readers.pixels.charts.paint import commonest, contrast, is_kin
 from foveal.readers.pixels.charts.swatches import find_swatches
+from foveal.readers.pixels.rgb import Colour, apart, hex_of
 
 _REACH = 3.6
 """How far left of its name a swatch may start, in heights of the name."""
@@ -104,8 +98,7 @@ def _are_listed(one: Entry, other: Entry) -> bool:
     a, b, height = one.box, other.box, one.box.height
     in_row = abs(a.centre[1] - b.centre[1]) < 0.3 * height
     in_column = abs(one.swatch.centre[0] - other.swatch.centre[0]) < 0.3 * height
-    gap = max(a.x1 - b.x2, b.x1 - a.x2, a.y1 - b.y2, b.y1 - a.y2)
-    return (in_row and gap < 8 * height) or (in_column and gap < 1.5 * height)
+    return (in_row and gap(a, b) < 8 * height) or (in_column and gap(a, b) < 1.5 * height)
 
 
 def series_names(colours: Sequence[Colour], names: dict[int, str]) -> tuple[list[str], list[str]]:

@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.geometry import covered, enclosing, grown
+from foveal.geometry import covered, enclosing, grown, swapped
+from foveal.readers.pixels.arrays import window
 from foveal.readers.pixels.charts.axes import Axis
-from foveal.readers.pixels.charts.canvas import Label, middle, morph, swapped, window
+from foveal.readers.pixels.charts.canvas import Label, middle, morph
 from foveal.readers.pixels.charts.categories import Categories, categories_under, row_under
 from foveal.readers.pixels.charts.chart import Cell, Chart
 from foveal.readers.pixels.charts.ends import names_at_ends
@@ -24,13 +25,14 @@ from foveal.readers.pixels.charts.legend import (
     series_names,
 )
 from foveal.readers.pixels.charts.numbers import rounded
-from foveal.readers.pixels.charts.paint import Colour, apart, chroma, ground_of
+from foveal.readers.pixels.charts.paint import ground_of
 from foveal.readers.pixels.charts.places import label_places, snapped_level
 from foveal.readers.pixels.charts.printed import Mark, cells_for
 from foveal.readers.pixels.charts.scatter import MOST_DOTS, dot_rows, find_dots
 from foveal.readers.pixels.charts.series import find_series
 from foveal.readers.pixels.charts.strokes import Strokes
 from foveal.readers.pixels.charts.tracing import Trace
+from foveal.readers.pixels.rgb import Colour, apart, chroma
 
 _SPARSE = 15
 

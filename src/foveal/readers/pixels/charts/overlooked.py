@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.geometry import grown
+from foveal.geometry import grown, holds, moved, sized
 from foveal.readers.pixels.charts.axes import FEWEST_TICKS
-from foveal.readers.pixels.charts.canvas import Canvas, Label, holds, morph, moved
+from foveal.readers.pixels.charts.canvas import Canvas, Label, morph
 
 _MOST_READS = 14
 _MOST_SPECKS = 400
@@ -44,10 +44,10 @@ def _specks(canvas: Canvas, area: Box) -> list[Box]:
     edges = morph(canvas.grey(area), cv2.MORPH_GRADIENT, 3, 3) > _FAINTEST
     stats = cv2.connectedComponentsWithStats(edges.view(np.uint8))[2][1:]
     widths, heights = stats[:, 2], stats[:, 3]
-    sized = stats[(heights > max(0.35 * unit, 6)) & (heights < 1.3 * unit) & (widths < 2 * heights)]
-    if len(sized) > _MOST_SPECKS:
+    small = stats[(heights > max(0.35 * unit, 6)) & (heights < 1.3 * unit) & (widths < 2 * heights)]
+    if len(small) > _MOST_SPECKS:
         return []
-    boxes = [moved(Box(x, y, x + w, y + h), *area[:2]) for x, y, w, h, _ in sized.tolist()]
+    boxes = [moved(sized(*speck[:4]), *area[:2]) for speck in small.tolist()]
     words = [label.box for label in canvas.labels if not label.number]
     return [box for box in boxes if not any(holds(word, *box.centre) for word in words)]
 

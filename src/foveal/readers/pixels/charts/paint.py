@@ -4,9 +4,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.readers.pixels.charts.canvas import Floats, Pixels, morph
+from foveal.readers.pixels.arrays import Pixels, rim_of, strongest
+from foveal.readers.pixels.charts.canvas import Floats, morph
+from foveal.readers.pixels.rgb import Colour, apart
 
-Colour = tuple[int, int, int]
 Indexes = NDArray[np.int8]
 
 GROUND, UNKNOWN = 0, -1
@@ -19,23 +20,6 @@ _LEVELS = np.arange(32) * 8 + 4
 def as_colour(values: Floats | Pixels) -> Colour:
     red, green, blue = (round(float(value)) for value in values)
     return red, green, blue
-
-
-def apart(one: Colour, other: Colour) -> int:
-    return max(abs(a - b) for a, b in zip(one, other, strict=True))
-
-
-def chroma(colour: Colour) -> int:
-    return max(colour) - min(colour)
-
-
-def hex_of(colour: Colour) -> str:
-    return "#{:02x}{:02x}{:02x}".format(*colour)
-
-
-def strongest(pixels: Pixels) -> Pixels:
-    red, green, blue = cv2.split(pixels)
-    return np.asarray(cv2.max(cv2.max(red, green), blue))
 
 
 def contrast(pixels: Pixels, colour: Colour) -> Pixels:
@@ -61,7 +45,7 @@ def ground_of(pixels: Pixels, page: Colour | None = None) -> Colour:
     Bars may well cover more pixels.
     """
     sample = np.ascontiguousarray(pixels[::3, ::3])
-    rim = commonest(np.concatenate([sample[0], sample[-1], sample[:, 0], sample[:, -1]]))
+    rim = commonest(rim_of(sample))
 
     def merit(colour: Colour) -> float:
         near = contrast(sample, colour) <= _SAME

@@ -7,14 +7,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from foveal.evidence import Box
-from foveal.geometry import enclosing, grown
-from foveal.readers.pixels.charts.canvas import Canvas, Label, distance, holds, pair_off
+from foveal.geometry import distance, enclosing, grown, holds
+from foveal.readers.pixels.charts.canvas import Canvas, Label, pair_off
 from foveal.readers.pixels.charts.categories import joined
 from foveal.readers.pixels.charts.chart import Cell, Chart
 from foveal.readers.pixels.charts.discs import Disc, Slice, find_slices
 from foveal.readers.pixels.charts.legend import Entry, find_legend, name_colours, without_bullet
 from foveal.readers.pixels.charts.numbers import Number, parse_number
-from foveal.readers.pixels.charts.paint import hex_of
+from foveal.readers.pixels.rgb import hex_of
 
 _PERCENT = re.compile(r"\(?(\d+(?:[.,]\d+)?\s?%)\)?")
 _AMOUNT = re.compile(r"(?:^|[\s:(]+)([$€£]?\d[\d,. ]*[kKMB]?)\)?$")

@@ -3,8 +3,9 @@
 import numpy as np
 
 from foveal.evidence import Box
+from foveal.geometry import swapped
 from foveal.readers.pixels.charts.axes import Axis
-from foveal.readers.pixels.charts.canvas import Canvas, middle, swapped
+from foveal.readers.pixels.charts.canvas import Canvas, middle
 from foveal.readers.pixels.charts.categories import Categories
 from foveal.readers.pixels.charts.frame import rules_near, snapped
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from foveal.evidence import Box
-from foveal.geometry import grown
-from foveal.readers.pixels.charts.canvas import Canvas, Label, distance, middle, pair_off
+from foveal.geometry import distance, grown
+from foveal.readers.pixels.charts.canvas import Canvas, Label, middle, pair_off
 from foveal.readers.pixels.charts.chart import Cell
 from foveal.readers.pixels.charts.frame import Frame
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from foveal.readers.pixels.arrays import Mask, square
 from foveal.readers.pixels.charts.axes import Axis
-from foveal.readers.pixels.charts.canvas import Floats, Mask, morph
+from foveal.readers.pixels.charts.canvas import Floats, morph
 from foveal.readers.pixels.charts.chart import Cell
 from foveal.readers.pixels.charts.strokes import Strokes
 
@@ -42,7 +43,7 @@ def find_dots(strokes: Strokes, masks: Sequence[Mask]) -> list[Floats] | None:
     if lines[ys, xs].mean() > 0.5 or _is_beaded(centres[compact], radius):
         return None
     crowded = ~compact[blobs] & ink & (depth >= 0.8 * radius)
-    crowded &= depth >= cv2.dilate(depth, np.ones((int(radius) | 1,) * 2, np.uint8))
+    crowded &= depth >= cv2.dilate(depth, square(int(radius) | 1))
     peaks = cv2.connectedComponentsWithStats(morph(crowded, cv2.MORPH_DILATE, 3, 3))[3][1:]
     points = np.vstack([centres[compact], peaks])
     owners = np.array([_owner(masks, x, y, radius) for x, y in points])

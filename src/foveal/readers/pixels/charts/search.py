@@ -23,7 +23,7 @@ from foveal.readers.pixels.charts.unscaled_lines import read_unscaled_lines
 
 _MOST_AXES = 40
 _SMALL_FIGURE, _FEW_LABELS = 1_500_000, 30
-"""Up to these, a picture may be a chart alone, and is worth a second look unasked."""
+"""Up to these pixels and labels, a picture may be just a chart, and gets a second look."""
 
 
 def find_charts(canvas: Canvas) -> list[Chart]:

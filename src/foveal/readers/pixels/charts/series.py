@@ -5,10 +5,10 @@ from collections.abc import Collection
 import cv2
 import numpy as np
 
-from foveal.readers.pixels.charts.canvas import Mask
-from foveal.readers.pixels.charts.paint import Colour, chroma
+from foveal.readers.pixels.arrays import Mask
 from foveal.readers.pixels.charts.strokes import Strokes
 from foveal.readers.pixels.charts.tracing import Trace, trace
+from foveal.readers.pixels.rgb import Colour, chroma
 
 
 def find_series(

@@ -10,8 +10,10 @@ from PIL import Image
 from foveal.evidence import Box
 from foveal.geometry import covered, grown
 from foveal.images.picture import Picture
-from foveal.readers.pixels.charts.canvas import Canvas, Floats, Label, Pixels, morph, runs
-from foveal.readers.pixels.charts.paint import Colour, commonest, contrast
+from foveal.readers.pixels.arrays import Pixels, runs
+from foveal.readers.pixels.charts.canvas import Canvas, Floats, Label, morph
+from foveal.readers.pixels.charts.paint import commonest, contrast
+from foveal.readers.pixels.rgb import Colour
 from foveal.readers.pixels.scene import Scene
 
 _ANGLES = [math.radians(degrees) for degrees in (*range(15, 91, 5), *range(-75, -14, 15))]

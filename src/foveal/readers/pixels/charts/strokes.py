@@ -9,16 +9,10 @@ import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import grown
-from foveal.readers.pixels.charts.canvas import Canvas, Floats, Mask, Pixels, morph, window
-from foveal.readers.pixels.charts.paint import (
-    Colour,
-    as_colour,
-    bins,
-    chroma,
-    commonest,
-    contrast,
-    strongest,
-)
+from foveal.readers.pixels.arrays import Mask, Pixels, strongest, window
+from foveal.readers.pixels.charts.canvas import Canvas, Floats, morph
+from foveal.readers.pixels.charts.paint import as_colour, bins, commonest, contrast
+from foveal.readers.pixels.rgb import Colour, chroma
 
 _VISIBLE = 34
 _GREY = 24

@@ -5,16 +5,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from foveal.readers.pixels.charts.canvas import Mask, Pixels, morph, runs
-from foveal.readers.pixels.charts.paint import (
-    Colour,
-    apart,
-    as_colour,
-    chroma,
-    contrast,
-    ink_of,
-    strongest,
-)
+from foveal.readers.pixels.arrays import Mask, Pixels, runs, strongest
+from foveal.readers.pixels.charts.canvas import morph
+from foveal.readers.pixels.charts.paint import as_colour, contrast, ink_of
+from foveal.readers.pixels.rgb import Colour, apart, chroma
 
 _FAINT, _CLEAR, _BOLD = 14, 40, 60
 _ALIKE = 25

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from foveal.evidence import Box
-from foveal.geometry import covered, enclosing
-from foveal.readers.pixels.charts.canvas import Canvas, Label, holds
+from foveal.geometry import covered, enclosing, holds
+from foveal.readers.pixels.charts.canvas import Canvas, Label
 from foveal.readers.pixels.charts.categories import joined
 from foveal.readers.pixels.charts.chart import Chart
-from foveal.readers.pixels.charts.paint import apart, ink_of
+from foveal.readers.pixels.charts.paint import ink_of
+from foveal.readers.pixels.rgb import apart
 
 _HIGHEST = 10
 """How far above its chart a title may start, in text heights."""

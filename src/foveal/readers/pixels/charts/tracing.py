@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.readers.pixels.charts.canvas import Floats, Mask
+from foveal.readers.pixels.arrays import Mask
+from foveal.readers.pixels.charts.canvas import Floats
 
 _LOOK_BACK = 48
 _JUMP = 0.12

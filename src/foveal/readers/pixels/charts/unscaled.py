@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from foveal.evidence import Box
-from foveal.geometry import enclosing, grown
+from foveal.geometry import distance, enclosing, grown, intersection
 from foveal.readers.pixels.charts.bars import Group, group_lanes, name_groups, name_series
 from foveal.readers.pixels.charts.beside import categories_beside
 from foveal.readers.pixels.charts.blocks import Block
-from foveal.readers.pixels.charts.canvas import Canvas, Label, distance, middle, pair_off
+from foveal.readers.pixels.charts.canvas import Canvas, Label, middle, pair_off
 from foveal.readers.pixels.charts.categories import (
     categories_under,
     joined,
@@ -16,8 +16,8 @@ from foveal.readers.pixels.charts.categories import (
 )
 from foveal.readers.pixels.charts.chart import NO_SCALE, Cell, Chart
 from foveal.readers.pixels.charts.lanes import Lane, Part
-from foveal.readers.pixels.charts.paint import Colour, hex_of
 from foveal.readers.pixels.charts.printed import numbers_in
+from foveal.readers.pixels.rgb import Colour, hex_of
 
 _FEWEST_PRINTED = 3
 _MOST_BLOCKS = 400
@@ -47,10 +47,7 @@ def _families(blocks: list[Block], unit: float) -> Iterator[list[Block]]:
                 block
                 for block in left
                 if abs(block.box.width - width) <= max(2, 0.06 * width)
-                and block.box.x1 < reach.x2
-                and reach.x1 < block.box.x2
-                and block.box.y1 < reach.y2
-                and reach.y1 < block.box.y2
+                and intersection(block.box, reach).area
             ]
             family += near
             left = [block for block in left if block not in near]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from foveal.evidence import Box
-from foveal.geometry import enclosing, grown
+from foveal.geometry import distance, enclosing, grown
 from foveal.readers.pixels.charts.axes import Axis
-from foveal.readers.pixels.charts.canvas import Canvas, Label, distance
+from foveal.readers.pixels.charts.canvas import Canvas, Label
 from foveal.readers.pixels.charts.categories import categories_under, row_under
 from foveal.readers.pixels.charts.chart import NO_SCALE, Chart
 from foveal.readers.pixels.charts.ends import names_at_ends

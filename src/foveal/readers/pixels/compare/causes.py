@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from foveal.evidence import Box
-from foveal.geometry import covered, enclosing, grown, intersection
+from foveal.geometry import are_level, covered, enclosing, gap, grown, intersection
 from foveal.readers.pixels.compare.finding import Finding
 from foveal.readers.pixels.compare.judging import added, moved, removed
-from foveal.readers.pixels.compare.masks import gap, level
 from foveal.readers.pixels.compare.motion import Slide
 from foveal.readers.pixels.compare.naming import quote, way
 from foveal.readers.pixels.compare.pair import Pair
@@ -67,7 +66,8 @@ def _pushed_or_moved(
         if box.area:
             found = _with_cause(pair, slides, side, box, found)
 
-    for index, one in reversed(list(enumerate(found))):  # What came or went at its end is last.
+    # Backwards, as what came or went at the slide's ends is the likeliest cause and was added last.
+    for index, one in reversed(list(enumerate(found))):
         if one.change in ("added", "removed", "text") and _is_in_line(pair, slide, one.box):
             if slide.is_block and "What follows" not in one.sentence:
                 sentence = (
@@ -110,7 +110,7 @@ def _with_cause(
 
 
 def _is_in_row(pair: Pair, part: Box, row: Box) -> bool:
-    return level(part, row) and gap(part, row) < max(row.width, _MARGIN * pair.unit)
+    return are_level(part, row) and gap(part, row) < max(row.width, _MARGIN * pair.unit)
 
 
 def _lines_at(side: Side, box: Box) -> list[Line]:
@@ -187,5 +187,5 @@ def _is_in_line(pair: Pair, slide: Slide, box: Box) -> bool:
         return False
     dx, dy = slide.shift
     if abs(dx) > abs(dy):
-        return level(box, track)
+        return are_level(box, track)
     return box.y1 < max(slide.box.y1, slide.source.y1) and box.x1 < track.x2 and track.x1 < box.x2

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from foveal.evidence import Box, Change, Confidence, Observation
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.side import Line
-
-_RANKS: tuple[Confidence, ...] = ("low", "medium", "high")
+from foveal.readers.pixels.confidence import weakest
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,6 @@ class Finding:
         )
 
 
-def weakest(lines: Sequence[Line]) -> Confidence:
+def confidence_in(lines: Sequence[Line]) -> Confidence:
     """A sentence is as safe to copy as the least safe line that it quotes."""
-    return min((line.confidence for line in lines), key=_RANKS.index, default="medium")
+    return weakest(line.confidence for line in lines)

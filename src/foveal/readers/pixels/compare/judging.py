@@ -6,8 +6,9 @@ import numpy as np
 
 from foveal.evidence import Box, Confidence
 from foveal.geometry import covered, enclosing, grown
-from foveal.readers.pixels.compare.finding import Finding, weakest
-from foveal.readers.pixels.compare.masks import Mask, Shift, count, shifted, spread, window
+from foveal.readers.pixels.arrays import Mask, window
+from foveal.readers.pixels.compare.finding import Finding, confidence_in
+from foveal.readers.pixels.compare.masks import Shift, count, shifted, spread
 from foveal.readers.pixels.compare.naming import control_at, name, name_control, way, whereabouts
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.side import Line, core, joined, letters
@@ -34,12 +35,12 @@ def judge(pair: Pair, spot: Spot) -> list[Finding]:
 
 def added(pair: Pair, box: Box, lines: Sequence[Line]) -> Finding:
     sentence = f"{name(pair.new, box, pair.unit, lines)} was added."
-    return Finding("added", box, sentence, None, joined(lines) or None, weakest(lines))
+    return Finding("added", box, sentence, None, joined(lines) or None, confidence_in(lines))
 
 
 def removed(pair: Pair, box: Box, lines: Sequence[Line]) -> Finding:
     sentence = f"{name(pair.old, box, pair.unit, lines)} was removed."
-    return Finding("removed", box, sentence, joined(lines) or None, None, weakest(lines))
+    return Finding("removed", box, sentence, joined(lines) or None, None, confidence_in(lines))
 
 
 def moved(pair: Pair, box: Box, shift: Shift, aside: str = "") -> Finding:
@@ -168,7 +169,7 @@ def _recoloured(pair: Pair, spot: Spot) -> Finding:
         subject, lines = "the background", []
     elif not is_a_fill and (_encloses_the_same(pair, spot) or spot.mask.mean() < 0.2):
         subject = f"the outline of {subject}"
-    confidence: Confidence = weakest(lines) if is_a_fill and not pair.noise else "medium"
+    confidence: Confidence = confidence_in(lines) if is_a_fill and not pair.noise else "medium"
     sentence = f"{subject} changed colour from {before} to {after}."
     return Finding("color", spot.box, sentence, before, after, confidence)
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from foveal.evidence import Observation
 from foveal.geometry import enclosing
-from foveal.readers.pixels.compare.masks import count, spread, window
+from foveal.readers.pixels.arrays import window
+from foveal.readers.pixels.compare.masks import count, spread
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.side import Side, letters, scaled_size
 from foveal.readers.pixels.scene import Scene, box_of

@@ -10,19 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.evidence import Box
-from foveal.geometry import covered, enclosing, grown, intersection
+from foveal.geometry import covered, enclosing, gap, grown, intersection
+from foveal.readers.pixels.arrays import Mask, window
 from foveal.readers.pixels.compare.masks import (
-    Mask,
     Shift,
     bounds,
     clumps,
     corner,
     count,
-    gap,
     paint,
     shifted,
     spread,
-    window,
 )
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.side import Line, Side, letters

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from foveal.evidence import Box, Role
-from foveal.geometry import covered, likeness
-from foveal.readers.pixels.compare.masks import Shift, gap, level
+from foveal.geometry import are_level, covered, gap, likeness
+from foveal.readers.pixels.compare.masks import Shift
 from foveal.readers.pixels.compare.side import Control, Line, Side, joined, letters
 
 _LONGEST_QUOTE = 80
@@ -49,7 +49,7 @@ def name(side: Side, box: Box, unit: float, lines: Sequence[Line]) -> str:
     if len(lines) == 1 and letters(words):
         return quote(words)
     if letters(words):
-        is_a_row = all(level(line.box, lines[0].box) for line in lines)
+        is_a_row = all(are_level(line.box, lines[0].box) for line in lines)
         return f"the {'row' if is_a_row else 'block'} {quote(words)}"
     if min(box.width, box.height) < unit / 3 and max(box.width, box.height) > unit / 2:
         noun = "line"
@@ -64,13 +64,13 @@ def whereabouts(side: Side, box: Box) -> str:
     def distance(line: Line) -> float:
         is_a_word = any(map(str.isalpha, line.text))
         away = gap(line.box, box) + (0 if is_a_word else line.box.height)
-        return away / (8 if level(line.box, box) else 1)
+        return away / (8 if are_level(line.box, box) else 1)
 
     others = [t for t in side.lines if len(letters(t.text)) > 1 and covered(t.box, box) < 0.3]
     others = [line for line in others if covered(box, line.box) < 0.5]
     if not (nearest := min(others, key=distance, default=None)):
         return ""
-    if level(nearest.box, box):
+    if are_level(nearest.box, box):
         word = "right of" if nearest.box.x1 < box.x1 else "left of"
     elif nearest.box.x1 < box.x2 and box.x1 < nearest.box.x2:
         word = "below" if nearest.box.y1 < box.y1 else "above"

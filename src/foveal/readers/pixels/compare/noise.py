@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from foveal.readers.pixels.compare.masks import Pixels, spread
+from foveal.readers.pixels.arrays import Pixels, square
+from foveal.readers.pixels.compare.masks import spread
 
 _STRONG_EDGE = 64
 _BLOCK = 16
@@ -15,7 +16,7 @@ _PER_BLOCK_ERROR = 2.5
 
 def measure_noise(old: Pixels, new: Pixels) -> int:
     """In levels of brightness. It is 0 for two screenshots saved without loss."""
-    kernel = np.ones((3, 3), np.uint8)
+    kernel = square(3)
     reliefs: list[Pixels] = [
         np.asarray(cv2.morphologyEx(g, cv2.MORPH_GRADIENT, kernel)) for g in (old, new)
     ]
@@ -34,7 +35,7 @@ def _ripple(relief: Pixels) -> float:
 
 def _block_error(difference: Pixels, relief: Pixels) -> float:
     """WebP and palettes leave no ripples, but a small error in nearly every block with detail."""
-    kernel = np.ones((_BLOCK, _BLOCK), np.uint8)
+    kernel = square(_BLOCK)
     errors, detail = (cv2.dilate(one, kernel)[::_BLOCK, ::_BLOCK] for one in (difference, relief))
     errors = errors[detail > _STRONG_EDGE / 4]
     slight = errors[(errors > 0) & (errors < _MOST)]

@@ -8,7 +8,8 @@ import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import intersection, likeness
-from foveal.readers.pixels.compare.masks import Mask, Pixels, spread, strongest, window
+from foveal.readers.pixels.arrays import Mask, Pixels, square, strongest, window
+from foveal.readers.pixels.compare.masks import spread
 from foveal.readers.pixels.compare.noise import measure_noise
 from foveal.readers.pixels.compare.side import Side
 
@@ -21,7 +22,7 @@ _BOLD_WASH = 20
 
 _BLEED = 0.15
 _WASH = (7, 7)
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_NEIGHBOURS = square(3)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,14 +7,14 @@ from difflib import SequenceMatcher
 from typing import TypeVar
 
 from foveal.evidence import Box
-from foveal.geometry import covered, enclosing, intersection
+from foveal.geometry import are_level, covered, enclosing, gap, intersection
 from foveal.readers.pixels.compare.finding import Finding
 from foveal.readers.pixels.compare.judging import added, moved, removed
-from foveal.readers.pixels.compare.masks import gap, level
 from foveal.readers.pixels.compare.motion import Slide
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.side import Line, is_misreading, joined, letters
 from foveal.readers.pixels.compare.wording import reworded
+from foveal.readers.pixels.grouping import grouped
 
 Row = list[Line]
 Item = TypeVar("Item")
@@ -26,7 +26,7 @@ _MOST_ROWS = 400
 
 
 def untangle(pair: Pair, slides: Sequence[Slide], found: list[Finding]) -> list[Finding] | None:
-    """Other findings, if these say that words came or went which were only rearranged."""
+    """Findings to replace `found`, where it takes rearranged words for added or removed ones."""
     tracks = [slide.behind for slide in slides if slide.is_block]
     if not tracks:
         return None
@@ -61,12 +61,8 @@ def _is_in(line: Box, band: Box) -> bool:
 
 
 def _rows(lines: Iterable[Line]) -> list[Row]:
-    rows: list[Row] = []
-    for line in sorted((t for t in lines if letters(t.text)), key=lambda t: t.box.centre[1]):
-        if rows and level(rows[-1][0].box, line.box):
-            rows[-1].append(line)
-        else:
-            rows.append([line])
+    worded = sorted((t for t in lines if letters(t.text)), key=lambda t: t.box.centre[1])
+    rows = grouped(worded, lambda first, line: are_level(first.box, line.box))
     return [sorted(row, key=lambda line: line.box.x1) for row in rows]
 
 

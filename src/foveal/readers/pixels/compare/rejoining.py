@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.geometry import covered, enclosing, grown, intersection
+from foveal.geometry import covered, enclosing, gap, grown, intersection
+from foveal.readers.pixels.arrays import window
 from foveal.readers.pixels.compare.finding import Finding
 from foveal.readers.pixels.compare.judging import moved
-from foveal.readers.pixels.compare.masks import gap, shifted, window
+from foveal.readers.pixels.compare.masks import shifted
 from foveal.readers.pixels.compare.motion import Slide
 from foveal.readers.pixels.compare.naming import quote
 from foveal.readers.pixels.compare.pair import Pair

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box, Confidence, Corners, Observation
-from foveal.geometry import clamp, covered, whole_pixels
-from foveal.readers.pixels.compare.masks import Pixels, strongest
+from foveal.geometry import covered
+from foveal.readers.pixels.arrays import Pixels, square, strongest
 from foveal.readers.pixels.controls import read_controls
 from foveal.readers.pixels.scene import Scene, box_of
 
@@ -82,7 +82,7 @@ class Side:
     @cached_property
     def relief(self) -> Pixels:
         """The contrast around each pixel."""
-        kernel = np.ones((3, 3), np.uint8)
+        kernel = square(3)
         return strongest(cv2.morphologyEx(self.pixels, cv2.MORPH_GRADIENT, kernel))
 
     @cached_property
@@ -105,7 +105,7 @@ class Side:
 
     def in_picture(self, box: Box) -> Corners:
         whole = Box(*(edge / self.scale for edge in box))
-        return whole_pixels(clamp(whole, *self.scene.picture.image.size))
+        return self.scene.within(whole)
 
     def _parts(self, text: Observation) -> Iterator[Line]:
         """OCR joins a label and its neighbour in one picture and not in the other."""

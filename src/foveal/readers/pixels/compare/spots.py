@@ -7,18 +7,24 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.geometry import covered, enclosing, grown, intersection, likeness, touching_pairs
+from foveal.geometry import (
+    covered,
+    enclosing,
+    grown,
+    intersection,
+    likeness,
+    linked,
+    touching_pairs,
+)
+from foveal.readers.pixels.arrays import Mask, square, window
 from foveal.readers.pixels.compare.masks import (
-    Mask,
     Shift,
     bounds,
     clumps,
     corner,
-    linked,
     paint,
     shifted,
     spread,
-    window,
 )
 from foveal.readers.pixels.compare.motion import Slide
 from foveal.readers.pixels.compare.pair import Pair
@@ -102,7 +108,7 @@ def unmatched(pair: Pair, side: Side, slides: Sequence[Slide], area: Box) -> Box
     ink = pair.ink(side, area) & spread(pair.changed[window(area)], round(pair.unit / 2), 2)
     followed = [slide.box if side is pair.new else slide.source for slide in slides]
     paint(ink, [shifted(grown(box, 2), corner(area), -1) for box in followed], False)
-    thick = np.ones((4, 4), np.uint8)  # The edges of a rule are three pixels wide.
+    thick = square(4)  # The edges of a rule are three pixels wide.
     return bounds(cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_OPEN, thick) > 0, area)
 
 

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from foveal.readers.pixels.compare.masks import Mask, Pixels, count, spread, strongest, window
+from foveal.readers.pixels.arrays import Mask, Pixels, strongest, window
+from foveal.readers.pixels.compare.masks import count, spread
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.spots import Spot, gather
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from foveal.evidence import Box
-from foveal.geometry import enclosing, grown
-from foveal.readers.pixels.compare.finding import Finding, weakest
-from foveal.readers.pixels.compare.masks import linked
+from foveal.geometry import enclosing, grown, linked
+from foveal.readers.pixels.compare.finding import Finding, confidence_in
 from foveal.readers.pixels.compare.naming import (
     control_around,
     control_at,
@@ -52,7 +51,7 @@ def reworded(pair: Pair, old: Sequence[Line], new: Sequence[Line]) -> Finding:
         sentence = f"{field} was empty and now reads {quote(after)}."
     else:
         sentence = f"{field} read {quote(before)} and is now empty."
-    return Finding("text", box, sentence, before, after, weakest([*old, *new]))
+    return Finding("text", box, sentence, before, after, confidence_in([*old, *new]))
 
 
 def field_at(pair: Pair, box: Box) -> Control | None:

@@ -8,6 +8,7 @@ from foveal.readers.pixels.controls.contents import Contents
 from foveal.readers.pixels.controls.paint import ground_of, is_grey
 from foveal.readers.pixels.controls.parts import Control, Frame, Phrase
 from foveal.readers.pixels.controls.screen import middle
+from foveal.readers.pixels.rgb import chroma
 
 # Heights, in em.
 _LOWEST = 1.15
@@ -124,7 +125,7 @@ def _button(contents: Contents, frame: Frame, label: Phrase) -> Control | None:
     if box.height < _TALLEST_BADGE * screen.em:
         # Only a system's own button is as low as a badge, and that is square and colourless.
         ground = ground_of(screen, box)
-        is_plain = max(ground) - min(ground) <= (12 if min(ground) > 200 else 3)
+        is_plain = chroma(ground) <= (12 if min(ground) > 200 else 3)
         if frame.radius > 0.25 * box.height or not is_plain or label.monospaced:
             return None
     return Control(box, "button", label.text, label=label, plain=frame.free)

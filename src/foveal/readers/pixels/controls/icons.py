@@ -11,7 +11,7 @@ from foveal.readers.pixels.controls.glyphs import LARGEST
 from foveal.readers.pixels.controls.parts import Control, Glyph, Layer
 from foveal.readers.pixels.controls.screen import Screen, contrast, crop
 from foveal.readers.pixels.controls.symbols import ink_of, name_symbol
-from foveal.readers.pixels.scene import box_of
+from foveal.readers.pixels.scene import box_of, is_monospaced
 
 # In em.
 _SMALLEST = 0.7
@@ -86,7 +86,7 @@ def _words_among(
     screen: Screen, held: list[Glyph], text: Observation, ideographic: bool
 ) -> list[Glyph]:
     letters = text.text.replace(" ", "")
-    is_on_grid = text.place is not None and text.place.column is not None
+    is_on_grid = is_monospaced(text)
     if not held or (is_on_grid and len(letters) > 3):
         return held
     is_a_word = re.search(r"[A-Za-z][a-z]{2}|[A-Z]{4}", text.text) and len(set(letters)) > 2

@@ -7,8 +7,9 @@ import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import covered, enclosing, grown
+from foveal.readers.pixels.arrays import Mask, Pixels
 from foveal.readers.pixels.controls.parts import Control, Frame, Glyph, Layer
-from foveal.readers.pixels.controls.screen import Mask, Pixels, Screen, contrast, middle
+from foveal.readers.pixels.controls.screen import Screen, contrast, middle
 from foveal.readers.pixels.controls.symbols import trimmed
 
 _LARGEST = 2.1  # em

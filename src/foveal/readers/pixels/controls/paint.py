@@ -9,8 +9,7 @@ from foveal.evidence import Box
 from foveal.geometry import grown
 from foveal.readers.pixels.controls.palettes import STOCK_COLOURS
 from foveal.readers.pixels.controls.screen import Screen, middle
-
-Colour = tuple[int, int, int]
+from foveal.readers.pixels.rgb import Colour, chroma, hex_of
 
 _GREY = 26  # The widest spread between the channels.
 _TO_YCC = np.array([[0.299, 0.587, 0.114], [-0.1687, -0.3313, 0.5], [0.5, -0.4187, -0.0813]]).T
@@ -32,11 +31,11 @@ def ground_of(screen: Screen, box: Box) -> Colour:
 
 def fill_of(screen: Screen, box: Box) -> str:
     colour = _recovered(screen, box) if screen.lossy else ground_of(screen, box)
-    return "#" + bytes(colour).hex()
+    return hex_of(colour)
 
 
 def is_grey(colour: Colour) -> bool:
-    return max(colour) - min(colour) <= _GREY
+    return chroma(colour) <= _GREY
 
 
 def ink_contrast(screen: Screen, box: Box) -> int:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from foveal.evidence import Box, Role
+from foveal.readers.pixels.grouping import grouped
 
 MARKS = ("checkbox", "radio", "toggle")
 
@@ -93,9 +94,5 @@ def outside(items: Iterable[Item], areas: Iterable[Box]) -> list[Item]:
 
 def rows_of(items: Iterable[Item], slack: float) -> list[list[Item]]:
     """From the top, each from the left. The centres of a row are within `slack` of its first."""
-    rows: list[list[Item]] = []
-    for item in Layer(items):
-        if not rows or item.box.centre[1] - rows[-1][0].box.centre[1] > slack:
-            rows.append([])
-        rows[-1].append(item)
+    rows = grouped(Layer(items), lambda a, b: b.box.centre[1] - a.box.centre[1] <= slack)
     return [sorted(row, key=lambda item: item.box.x1) for row in rows]

@@ -7,7 +7,7 @@ from foveal.evidence import Box, Observation
 from foveal.geometry import enclosing, intersection
 from foveal.readers.pixels.controls.parts import Control, Frame, Glyph, Layer, Phrase
 from foveal.readers.pixels.controls.screen import Screen
-from foveal.readers.pixels.scene import box_of
+from foveal.readers.pixels.scene import box_of, is_monospaced
 
 _WIDE_GAP = 0.8  # Of the height of the line's ink.
 _RINGS, _ONE_LETTER_WORDS = set("OoQ0"), set("AaI123456789")
@@ -54,7 +54,7 @@ def _runs(inks: list[Box], walls: list[float], em: float) -> list[Box]:
 
 
 def _split(line: Observation, runs: list[Box], shapes: list[Box]) -> list[Phrase]:
-    monospaced = bool(line.place and line.place.column is not None)
+    monospaced = is_monospaced(line)
     found = []
     pieces = share_out(line.text, [run.width for run in runs])
     for run, piece in zip(runs, pieces, strict=True):

@@ -11,11 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.evidence import Box, Corners
-from foveal.geometry import clamp, grown, whole_pixels
+from foveal.geometry import grown, scaled
+from foveal.readers.pixels.arrays import Pixels, rim_of, square
 from foveal.readers.pixels.scene import Scene, box_of
-
-Pixels = NDArray[np.uint8]
-Mask = NDArray[np.bool_]
 
 _USUAL_EM = 14.0
 _EM_PER_ASCENT = 1.32
@@ -46,8 +44,7 @@ class Screen:
     @cached_property
     def edges(self) -> Pixels:
         """The step in brightness at the top left corner of each pixel."""
-        kernel = np.ones((2, 2), np.uint8)
-        edges = np.asarray(cv2.morphologyEx(self.grey, cv2.MORPH_GRADIENT, kernel), np.uint8)
+        edges = np.asarray(cv2.morphologyEx(self.grey, cv2.MORPH_GRADIENT, square(2)), np.uint8)
         edges[-1] = 255  # Closes the cards that run off the bottom of the screen.
         return edges
 
@@ -68,8 +65,7 @@ class Screen:
 
     def rim(self, box: Box, margin: float) -> Pixels:
         """The pixels along a line `margin` outside the box."""
-        patch = self.patch(grown(box, margin))
-        return np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
+        return rim_of(self.patch(grown(box, margin)))
 
     @property
     def box(self) -> Box:
@@ -80,14 +76,14 @@ class Screen:
 
     def colours(self, box: Box) -> Pixels:
         """The original pixels, which no shrinking has blended."""
-        return crop(self.scene.pixels, Box(*(side * self.step for side in box)))
+        return crop(self.scene.pixels, scaled(box, self.step))
 
     def shrunk(self, box: Box) -> Box:
         return Box(*(side / self.step for side in box))
 
     def restored(self, box: Box) -> Corners:
         full = Box(*(round(side * self.step) for side in box))
-        return whole_pixels(clamp(full, *self.scene.picture.image.size))
+        return self.scene.within(full)
 
 
 def prepare(scene: Scene) -> Screen:

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from foveal.evidence import Box
 from foveal.geometry import grown
-from foveal.readers.pixels.controls.screen import Mask, Screen, contrast, middle
+from foveal.readers.pixels.arrays import Mask
+from foveal.readers.pixels.controls.screen import Screen, contrast, middle
 
 Stroke = list[tuple[float, float]]
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import covered, grown
+from foveal.readers.pixels.arrays import Pixels
 from foveal.readers.pixels.controls.contents import Contents
 from foveal.readers.pixels.controls.parts import Control, Layer, Phrase, rows_of
-from foveal.readers.pixels.controls.screen import Pixels, Screen, contrast, crop, middle
+from foveal.readers.pixels.controls.screen import Screen, contrast, crop, middle
 
 _LONGEST_NAME = 28  # Characters.
 _BAR, _LINE = 45, 7  # Levels of brightness.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from foveal.readers.pixels.controls.parts import MARKS, Control, Layer
-from foveal.readers.pixels.scene import Scene
+from foveal.readers.pixels.scene import Scene, is_monospaced
 
 _TERMINAL_SHARE = 0.9
 _FEW = 4
@@ -22,7 +22,7 @@ _ACTION = re.compile(
 def may_be_interface(scene: Scene) -> bool:
     """Turns down photographs, paper, PDF pages and terminals before any work is done."""
     letters = sum(len(text.text) for text in scene.texts)
-    on_grid = sum(len(t.text) for t in scene.texts if t.place and t.place.column is not None)
+    on_grid = sum(len(t.text) for t in scene.texts if is_monospaced(t))
     if on_grid >= _TERMINAL_SHARE * letters or scene.picture.text_layer:
         return False
     return scene.look == "drawn"

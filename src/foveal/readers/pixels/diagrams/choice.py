@@ -7,10 +7,11 @@ from itertools import combinations
 import cv2
 import numpy as np
 
+from foveal.readers.pixels.arrays import square
 from foveal.readers.pixels.diagrams.heads import HEAD
 from foveal.readers.pixels.diagrams.outline import Mask
 from foveal.readers.pixels.diagrams.routes import DEAREST_ROUTE, Port, Route
-from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, sample, square
+from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, sample
 
 _FAINT_HEAD = 0.33
 _SHARING = 1.5

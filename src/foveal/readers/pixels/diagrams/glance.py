@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from foveal.evidence import Box
 from foveal.geometry import enclosing, whole_pixels
+from foveal.readers.pixels.arrays import square
 from foveal.readers.pixels.diagrams.outline import Shape, flood, is_even, surroundings
-from foveal.readers.pixels.diagrams.sheet import square
 from foveal.readers.pixels.scene import Scene, box_of
 
 _STEP = 14

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box
+from foveal.readers.pixels.arrays import square
 from foveal.readers.pixels.diagrams.choice import Arrow, choose_arrows
 from foveal.readers.pixels.diagrams.frames import find_frames
 from foveal.readers.pixels.diagrams.labels import (
@@ -19,7 +20,7 @@ from foveal.readers.pixels.diagrams.labels import (
 from foveal.readers.pixels.diagrams.outline import Mask, Shape
 from foveal.readers.pixels.diagrams.overlooked import texts_on_lines
 from foveal.readers.pixels.diagrams.routes import find_ports, find_routes
-from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, prepare, square
+from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, prepare
 from foveal.readers.pixels.diagrams.web import weave
 from foveal.readers.pixels.diagrams.wording import Proofreader
 from foveal.readers.pixels.scene import Scene

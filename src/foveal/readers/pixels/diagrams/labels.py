@@ -9,6 +9,7 @@ from foveal.evidence import Box, Observation
 from foveal.geometry import enclosing, grown
 from foveal.readers.pixels.diagrams.choice import Arrow
 from foveal.readers.pixels.diagrams.sheet import UNIT, Points, Sheet
+from foveal.readers.pixels.grouping import grouped
 from foveal.readers.pixels.scene import box_of
 
 _SHORT_WORDS = {"no", "ok", "ja", "si", "sí", "y", "n", "是", "否", "да"}
@@ -30,11 +31,10 @@ class Label:
 
 
 def join_lines(lines: Sequence[Observation]) -> str:
-    rows: list[list[Observation]] = []
-    for line in sorted(lines, key=lambda line: box_of(line).centre[1]):
-        if not rows or box_of(line).centre[1] > box_of(rows[-1][0]).y2 - box_of(line).height / 4:
-            rows.append([])
-        rows[-1].append(line)
+    def is_beside(first: Observation, line: Observation) -> bool:
+        return box_of(line).centre[1] <= box_of(first).y2 - box_of(line).height / 4
+
+    rows = grouped(sorted(lines, key=lambda line: box_of(line).centre[1]), is_beside)
     return " ".join(line.text for row in rows for line in sorted(row, key=box_of))
 
 

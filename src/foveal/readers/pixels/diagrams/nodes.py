@@ -7,6 +7,7 @@ import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import enclosing, grown, touching_pairs, whole_pixels
+from foveal.readers.pixels.arrays import square
 from foveal.readers.pixels.diagrams.outline import Mask, Shape, evenness
 from foveal.readers.pixels.scene import box_of
 
@@ -43,7 +44,7 @@ def _painted(shape: Shape, area: Box) -> Mask:
 
 def _touch(a: Shape, b: Shape, border: int) -> bool:
     area = enclosing([a.box, b.box])
-    reach: Mask = cv2.dilate(_painted(a, area), np.ones((2 * border + 1,) * 2, np.uint8))
+    reach: Mask = cv2.dilate(_painted(a, area), square(2 * border + 1))
     return bool(np.count_nonzero(reach & _painted(b, area)) > 2 * border)
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.evidence import Box, Corners, Observation
-from foveal.geometry import clamp, grown, whole_pixels
+from foveal.geometry import grown
+from foveal.readers.pixels.arrays import window
 from foveal.readers.pixels.scene import Scene, box_of
 
 Mask = NDArray[Any]
@@ -44,12 +45,11 @@ class Shape:
 
 def flood(scene: Scene, box: Box, tolerance: int, reach: float) -> Shape | None:
     """The area of one colour behind a label, if it is closed on every side."""
-    size = scene.picture.image.size
-    left, top, right, bottom = whole_pixels(clamp(grown(box, reach), *size))
-    window = scene.pixels[top:bottom, left:right]
+    left, top, right, bottom = scene.within(grown(box, reach))
+    patch = scene.pixels[top:bottom, left:right]
     fill = paper_behind(scene, box)
-    alike = cv2.inRange(window, fill - float(tolerance), fill + float(tolerance))
-    x1, y1, x2, y2 = whole_pixels(clamp(_core(box), *size))
+    alike = cv2.inRange(patch, fill - float(tolerance), fill + float(tolerance))
+    x1, y1, x2, y2 = scene.within(_core(box))
     core = np.s_[y1 - top : y2 - top, x1 - left : x2 - left]
     paper = np.count_nonzero(alike[core])
     # A seed may fall within a letter, so several are tried.
@@ -72,20 +72,16 @@ def flood(scene: Scene, box: Box, tolerance: int, reach: float) -> Shape | None:
 
 def paper_behind(scene: Scene, box: Box) -> NDArray[np.int16]:
     """The commonest colour in a line's box."""
-    left, top, right, bottom = whole_pixels(box)
-    grey = scene.grey[top:bottom, left:right]
-    shades = grey >> 3
+    shades = scene.grey[window(box)] >> 3
     usual = (shades == np.bincount(shades.ravel()).argmax()).astype(np.uint8)
-    return np.rint(cv2.mean(scene.pixels[top:bottom, left:right], usual)[:3]).astype(np.int16)
+    return np.rint(cv2.mean(scene.pixels[window(box)], usual)[:3]).astype(np.int16)
 
 
 def surroundings(
     scene: Scene, shape: Shape, reach: float
 ) -> tuple[tuple[slice, slice], NDArray[np.float32]]:
     """The part of the picture around a shape, and how far each of its pixels is from the shape."""
-    left, top, right, bottom = whole_pixels(
-        clamp(grown(shape.box, reach), *scene.picture.image.size)
-    )
+    left, top, right, bottom = scene.within(grown(shape.box, reach))
     x1, y1, x2, y2 = shape.corners
     outside = np.ones((bottom - top, right - left), np.uint8)
     outside[y1 - top : y2 - top, x1 - left : x2 - left] -= shape.mask

@@ -4,19 +4,20 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box, Observation
-from foveal.geometry import clamp, enclosing, grown, whole_pixels
+from foveal.geometry import enclosing, grown, moved, scaled, sized
+from foveal.readers.pixels.arrays import square
 from foveal.readers.pixels.diagrams.outline import Mask, evenness
-from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet, square
+from foveal.readers.pixels.diagrams.sheet import UNIT, Sheet
 from foveal.readers.pixels.scene import Scene, box_of
 
 _MOST_PIXELS = 4e6
-_MOST_READ = 16
+_MOST_READ_IN_SHAPES, _MOST_READ_ON_LINES = 16, 3
 _EDGE = 30
 
 
 def texts_in_shapes(scene: Scene, area: Box) -> list[Observation]:
     """Reads the marks in the middle of even shapes that hold no known text."""
-    left, top, right, bottom = whole_pixels(clamp(area, *scene.picture.image.size))
+    left, top, right, bottom = scene.within(area)
     step = int(((right - left) * (bottom - top) / _MOST_PIXELS) ** 0.5) + 1
     grey = scene.grey[top:bottom, left:right]
     if step > 1 and min(grey.shape) > step:
@@ -32,8 +33,7 @@ def texts_in_shapes(scene: Scene, area: Box) -> list[Observation]:
         holes.setdefault(int(links[0, hole, 3]), []).append(hole)
 
     def bounds(index: int) -> Box:
-        x, y, width, height = (side * step for side in cv2.boundingRect(outlines[index]))
-        return Box(left + x, top + y, left + x + width, top + y + height)
+        return moved(scaled(sized(*cv2.boundingRect(outlines[index])), step), left, top)
 
     known = np.array([box_of(text).centre for text in scene.texts]).reshape(-1, 2)
     marks = []
@@ -46,23 +46,23 @@ def texts_in_shapes(scene: Scene, area: Box) -> list[Observation]:
         is_centred = abs(writing.centre[0] - shape.centre[0]) < 0.1 * shape.width
         if is_centred and 7 < writing.height < 0.75 * shape.height and _is_even(outlines[outer]):
             marks.append(writing)
-    read = [_read(scene, grown(box, box.height / 4)) for box in marks[:_MOST_READ]]
+    read = [_read(scene, grown(box, box.height / 4)) for box in marks[:_MOST_READ_IN_SHAPES]]
     return [text for text in read if text]
 
 
-def texts_on_lines(scene: Scene, sheet: Sheet, lines: Mask, most: int = 3) -> list[Observation]:
+def texts_on_lines(scene: Scene, sheet: Sheet, lines: Mask) -> list[Observation]:
     """Reads the clumps of ink that sit on a followed line, clear of its ends."""
     explained = sheet.written | cv2.dilate(cv2.max(lines, sheet.framed), square(3))
     clumps = cv2.morphologyEx(sheet.ink & (1 - explained), cv2.MORPH_CLOSE, square(9))
     boxes = []
     for outline in cv2.findContours(clumps, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)
-        box = Box(x, y, x + width, y + height)
+        box = sized(x, y, width, height)
         is_wordlike = UNIT / 4 < height < UNIT and max(UNIT / 2, height) < width < 4 * UNIT
         around = sheet.window(grown(box, UNIT / 4))
         if is_wordlike and lines[around].any() and not sheet.owners[around].any():
             boxes.append(sheet.restore(Box(box.x1 - 2, box.y1 - 5, box.x2 + 2, box.y2 + 5)))
-    read = [_read(scene, box) for box in boxes[:most]]
+    read = [_read(scene, box) for box in boxes[:_MOST_READ_ON_LINES]]
     return [text for text in read if text and len(text.text) > 1 and text.text.isalpha()]
 
 
@@ -74,9 +74,9 @@ def _is_even(outline: cv2.typing.MatLike) -> bool:
 
 
 def _read(scene: Scene, box: Box) -> Observation | None:
-    if scene.engine in ("none", "tesseract"):
+    if not scene.reads_lines:
         return None
-    corners = whole_pixels(clamp(box, *scene.picture.image.size))
+    corners = scene.within(box)
     text, confidence = scene.read_line(Box(*corners))
     if confidence == "low" or not any(map(str.isalnum, text)):
         return None

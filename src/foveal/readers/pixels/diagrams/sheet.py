@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.evidence import Box, Corners, Observation
-from foveal.geometry import clamp, enclosing, grown, intersection, whole_pixels
+from foveal.geometry import clamp, enclosing, grown, intersection, moved, scaled, whole_pixels
+from foveal.readers.pixels.arrays import rim_of, square, window
 from foveal.readers.pixels.diagrams.outline import Mask, Shape, filled
 from foveal.readers.pixels.scene import Scene, box_of
 
@@ -42,8 +43,7 @@ class Sheet:
 
     def place(self, box: Box) -> Box:
         """Where a box of the picture lies on the sheet."""
-        x, y = self.area.x1, self.area.y1
-        return Box(*(side * self.scale for side in np.subtract(box, (x, y, x, y)).tolist()))
+        return scaled(moved(box, -self.area.x1, -self.area.y1), self.scale)
 
     def restore(self, box: Box) -> Box:
         """Where a box of the sheet lies in the picture."""
@@ -51,8 +51,7 @@ class Sheet:
         return Box(*(np.divide(box, self.scale) + np.array([x, y, x, y])).tolist())
 
     def window(self, box: Box) -> tuple[slice, slice]:
-        left, top, right, bottom = self.within(box)
-        return slice(top, bottom), slice(left, right)
+        return window(Box(*self.within(box)))
 
     def within(self, box: Box) -> Corners:
         return whole_pixels(clamp(box, self.ink.shape[1], self.ink.shape[0]))
@@ -70,14 +69,10 @@ def disc(radius: int) -> Mask:
     return np.asarray(x * x + y * y <= radius * (radius + 1), np.uint8)
 
 
-def square(side: int) -> Mask:
-    return np.ones((side, side), np.uint8)
-
-
 def prepare(scene: Scene, shapes: Sequence[Shape], labels: Sequence[Observation]) -> Sheet:
     line = float(np.median([_line_height(scene, shape) for shape in shapes]))
     around = grown(enclosing(shape.box for shape in shapes), _MARGIN * line)
-    left, top, right, bottom = whole_pixels(clamp(around, *scene.picture.image.size))
+    left, top, right, bottom = scene.within(around)
     area = Box(left, top, right, bottom)
     scale = min(UNIT / line, (_MOST_PIXELS / area.area) ** 0.5)
     method = cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA
@@ -130,20 +125,20 @@ def _find_ink(grey: Mask, dark_paper: bool) -> tuple[Mask, Mask]:
 def _claim(sheet: Sheet, shape: Shape, number: int) -> None:
     """Mark a node with its outline and the lids, tabs and bars that belong to it."""
     box = sheet.place(shape.box)
-    window = sheet.window(grown(box, 2 * UNIT))
-    ink = sheet.ink[window]
+    part = sheet.window(grown(box, 2 * UNIT))
+    ink = sheet.ink[part]
     centring = (sheet.scale - 1) / 2
-    shift = box.x1 - window[1].start + centring, box.y1 - window[0].start + centring
+    shift = box.x1 - part[1].start + centring, box.y1 - part[0].start + centring
     move = np.array([[sheet.scale, 0, shift[0]], [0, sheet.scale, shift[1]]])
     inside = np.asarray(cv2.warpAffine(shape.mask, move, ink.shape[::-1]))
     inside = np.asarray(cv2.morphologyEx(inside, cv2.MORPH_CLOSE, square(UNIT // 2 | 1)))
     outline = _outline_width(inside, ink)
-    grey = sheet.grey[window]
+    grey = sheet.grey[part]
     body = filled(_with_parts(inside, _walls(grey, inside), outline)) if outline else inside
     outline = max(outline, 1)
     body = _with_points(body, outline)
-    sheet.owners[window][cv2.dilate(body, disc(outline + 1)) > 0] = number
-    sheet.strength[window][cv2.dilate(body, disc(outline)) > 0] = 0
+    sheet.owners[part][cv2.dilate(body, disc(outline + 1)) > 0] = number
+    sheet.strength[part][cv2.dilate(body, disc(outline)) > 0] = 0
 
 
 def _outline_width(inside: Mask, ink: Mask) -> int:
@@ -182,7 +177,7 @@ def _with_parts(inside: Mask, ink: Mask, outline: int) -> Mask:
     is_inset = np.bincount(cells[hull > 0], minlength=count) > 0
     is_small = stats[:, cv2.CC_STAT_AREA] < 0.8 * inside.sum()
     is_part = (shared > 0.3 * rim) & is_small & (is_long | is_inset)
-    is_part[[0, *cells[0], *cells[-1], *cells[:, 0], *cells[:, -1]]] = False
+    is_part[[0, *rim_of(cells)]] = False
     whole = inside | is_part[cells].astype(np.uint8)
     return np.asarray(cv2.morphologyEx(whole, cv2.MORPH_CLOSE, square(2 * outline + 3)))
 
@@ -205,10 +200,10 @@ def _with_points(body: Mask, outline: int) -> Mask:
 def _wipe_letters(sheet: Sheet, box: Box, at_nodes: Mask) -> None:
     """Letters that touch a line stay, so that the line does too."""
     sheet.written[sheet.window(grown(box, 3))] = 1
-    window = sheet.window(grown(box, 2))
-    ink = sheet.ink[window]
+    part = sheet.window(grown(box, 2))
+    ink = sheet.ink[part]
     if ink.size:
         _, marks = cv2.connectedComponents(ink)
-        at_node = marks[at_nodes[window] > 0]
-        leaving = np.concatenate([marks[0], marks[-1], marks[:, 0], marks[:, -1], at_node])
+        at_node = marks[at_nodes[part] > 0]
+        leaving = np.concatenate([rim_of(marks), at_node])
         ink[~np.isin(marks, leaving)] = 0

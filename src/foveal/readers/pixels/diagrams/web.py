@@ -14,16 +14,18 @@ from numpy.typing import NDArray
 
 from foveal.evidence import Box
 from foveal.geometry import grown
-from foveal.readers.pixels.diagrams.sheet import UNIT, Points, Sheet, disc, sample, square
+from foveal.readers.pixels.arrays import square
+from foveal.readers.pixels.diagrams.sheet import UNIT, Points, Sheet, disc, sample
 
 Indexes = NDArray[np.intp]
 Numbers = NDArray[np.float64]
 
-SPACING = 5
+_SPACING = 5
 _LONGEST_HOP = 32
 _LONGEST_DASH = UNIT
 _MOST_POINTS = 20_000
 _MOST_AT_LABEL = 60
+_BATCH = 128
 _SHARPEST_TURN = np.radians(112)
 _DEAREST_HOP = 2.2
 _DEAREST_STEP = 3.0
@@ -39,8 +41,6 @@ class Web:
     lengths: Numbers
     prices: Numbers
     is_inked: NDArray[np.bool_]
-    is_dash: NDArray[np.bool_]
-    """For each point, whether it lies on a short, loose mark."""
 
     @cached_property
     def _first(self) -> Indexes:
@@ -85,11 +85,11 @@ def weave(sheet: Sheet, labels: list[Box]) -> Web | None:
     starts, ends = hops[order].T
     x, y = (points[ends] - points[starts]).T
     prices, is_inked = np.tile(prices[kept], 2)[order], np.tile(is_inked[kept], 2)[order]
-    return Web(points, starts, ends, np.arctan2(y, x), np.hypot(x, y), prices, is_inked, is_dash)
+    return Web(points, starts, ends, np.arctan2(y, x), np.hypot(x, y), prices, is_inked)
 
 
 def _spread_points(sheet: Sheet) -> Points:
-    """Points along the middle of the ink, `SPACING` apart, in rising y."""
+    """Points along the middle of the ink, `_SPACING` apart, in rising y."""
     depth = cv2.GaussianBlur(sheet.ink * np.uint8(255), (0, 0), 1.6)
     # What remains of an outline hugs its node.
     apart = cv2.dilate((sheet.owners > 0).astype(np.uint8), disc(1)) == 0
@@ -100,21 +100,21 @@ def _spread_points(sheet: Sheet) -> Points:
     down = (here >= depth[ys - 1, xs]) & (here >= depth[ys + 1, xs])
     ridge = np.flatnonzero((across | down) & (here > 25))
     ridge = ridge[np.argsort(255 - here[ridge], kind="stable")]
-    taken, around = np.pad(np.zeros_like(sheet.ink), SPACING), disc(SPACING)
+    taken, around = np.pad(np.zeros_like(sheet.ink), _SPACING), disc(_SPACING)
     points = []
     for x, y in zip(xs[ridge].tolist(), ys[ridge].tolist(), strict=True):
-        if not taken[y + SPACING, x + SPACING]:
-            taken[y : y + 2 * SPACING + 1, x : x + 2 * SPACING + 1] |= around
+        if not taken[y + _SPACING, x + _SPACING]:
+            taken[y : y + 2 * _SPACING + 1, x : x + 2 * _SPACING + 1] |= around
             points.append((y, x))
             if len(points) > _MOST_POINTS:
                 break
     return np.array(sorted(points), float).reshape(-1, 2)[:, ::-1]
 
 
-def _close_pairs(points: Points, batch: int = 128) -> Indexes:
+def _close_pairs(points: Points) -> Indexes:
     pairs = [np.empty((0, 2), np.intp)]
-    for start in range(0, len(points), batch):
-        some = points[start : start + batch]
+    for start in range(0, len(points), _BATCH):
+        some = points[start : start + _BATCH]
         stop = np.searchsorted(points[:, 1], some[-1, 1] + _LONGEST_HOP, "right")
         apart = np.linalg.norm(some[:, None] - points[None, start:stop], axis=2)
         pairs.append(np.argwhere(np.triu(apart <= _LONGEST_HOP, 1)) + start)

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from foveal.evidence import Box, Observation
-from foveal.geometry import clamp, whole_pixels
+from foveal.geometry import whole_pixels
 from foveal.images.picture import Picture
+from foveal.readers.pixels.arrays import square
 from foveal.readers.pixels.diagrams.outline import Mask, Shape, paper_behind
-from foveal.readers.pixels.diagrams.sheet import Sheet, square
+from foveal.readers.pixels.diagrams.sheet import Sheet
 from foveal.readers.pixels.scene import Scene, box_of
 
 _STRAY_END = re.compile(r"^\W|\W$")
@@ -36,7 +37,7 @@ class Proofreader:
         """`lines` marks the followed arrows on the sheet."""
         read = []
         for text in texts:
-            area = self._within(box_of(text))
+            area = Box(*self.scene.within(box_of(text)))
             crossed = lines[sheet.window(sheet.place(area))]
             height, width = crossed.shape
             is_beside = not crossed[height // 3 : -height // 3, width // 3 : -width // 3].any()
@@ -50,7 +51,7 @@ class Proofreader:
         """OCR may take the outline for a bracket, or leave a colon outside its box."""
         box = box_of(text)
         margin = round(box.height / 3)
-        area = self._within(Box(box.x1 - margin, box.y1, box.x2 + margin, box.y2))
+        area = Box(*self.scene.within(box._replace(x1=box.x1 - margin, x2=box.x2 + margin)))
         left, top, right, bottom = whole_pixels(area)
         hull = cv2.convexHull(cv2.findNonZero(shape.mask)) + shape.corners[:2]
         inside = np.zeros((bottom - top, right - left), np.uint8)
@@ -66,11 +67,8 @@ class Proofreader:
             return text
         return self._again(text, area, inside == 0)
 
-    def _within(self, box: Box) -> Box:
-        return Box(*whole_pixels(clamp(box, *self.scene.picture.image.size)))
-
     def _again(self, text: Observation, area: Box, wiped: NDArray[np.bool_]) -> Observation:
-        if self.readings_left <= 0 or self.scene.engine in ("none", "tesseract"):
+        if self.readings_left <= 0 or not self.scene.reads_lines:
             return text
         self.readings_left -= 1
         left, top, right, bottom = whole_pixels(area)

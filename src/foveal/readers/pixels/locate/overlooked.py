@@ -24,7 +24,7 @@ _FARTHEST_RATIO = 1.8
 
 def read_overlooked(scene: Scene, labels: Sequence[str]) -> list[Observation]:
     """The unread marks that have the shape of one of these labels."""
-    if scene.engine in ("none", "tesseract") or not scene.texts or not labels:
+    if not scene.reads_lines or not scene.texts or not labels:
         return []
     lengths = [sum(_LETTER if one.isascii() else _WIDE_LETTER for one in it) for it in labels]
     misfits = {

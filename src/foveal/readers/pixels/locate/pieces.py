@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from foveal.evidence import Box, Confidence, Observation
+from foveal.evidence import Box, Observation
 from foveal.geometry import enclosing, whole_pixels
+from foveal.readers.pixels.confidence import weakest
 from foveal.readers.pixels.locate.wording import key_of, likeness
 from foveal.readers.pixels.scene import Scene, box_of
 
@@ -14,7 +15,6 @@ _OPENING_LETTERS = 4
 _SEPARATOR = re.compile(r"[|·•›»>/]")
 # In heights of the line's box. A space is under a third.
 _WIDE_GAP = 0.5
-_WEAKEST_FIRST: tuple[Confidence, ...] = ("low", "medium", "high")
 
 
 def part_of(scene: Scene, line: Observation, span: tuple[int, int]) -> tuple[Observation, bool]:
@@ -83,7 +83,7 @@ def _piece(text: str, box: Box, lines: Sequence[Observation]) -> Observation:
     return Observation(
         kind="object",
         text=text,
-        confidence=min((line.confidence for line in lines), key=_WEAKEST_FIRST.index),
+        confidence=weakest(line.confidence for line in lines),
         source=lines[0].source,
         pixel_box=whole_pixels(box),
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from foveal.evidence import Box
 from foveal.geometry import covered
+from foveal.readers.pixels.grouping import grouped
 
 _ENDS = {"left": (0, 0.0), "right": (0, 1.0), "top": (1, 0.0), "bottom": (1, 1.0)}
 # In heights of a line: the distance at which a neighbour counts half.
@@ -50,12 +51,8 @@ def in_relation(box: Box, relation: str, anchor: Box, unit: float) -> float:
 
 def in_reading_order(boxes: Sequence[Box]) -> list[int]:
     """Their indexes, row by row."""
-    rows: list[list[int]] = []
-    for index in sorted(range(len(boxes)), key=lambda index: boxes[index].centre[1]):
-        if rows and boxes[index].centre[1] <= boxes[rows[-1][0]].y2:
-            rows[-1].append(index)
-        else:
-            rows.append([index])
+    downwards = sorted(range(len(boxes)), key=lambda index: boxes[index].centre[1])
+    rows = grouped(downwards, lambda first, index: boxes[index].centre[1] <= boxes[first].y2)
     return [index for row in rows for index in sorted(row, key=lambda index: boxes[index].x1)]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from foveal.evidence import Box
-from foveal.geometry import covered, enclosing, grown, intersection
+from foveal.geometry import covered, enclosing, grown, holds, intersection
 from foveal.readers.pixels.locate.candidates import Candidate, Index, is_address
 from foveal.readers.pixels.locate.hues import has_colour
 from foveal.readers.pixels.locate.placement import at_sides, in_reading_order, in_relation
@@ -169,8 +169,7 @@ def _is_one_thing(a: Candidate, b: Candidate) -> bool:
 
 def _is_off_centre(words: Candidate, control: Candidate) -> bool:
     """The middle of a wide row may hold something else, while its words are a sure place."""
-    x, y = control.box.centre
-    is_on_words = words.box.x1 <= x <= words.box.x2 and words.box.y1 <= y <= words.box.y2
+    is_on_words = holds(words.box, *control.box.centre)
     is_label = not words.seen.role and words.wording >= SAME
     return is_label and control.seen.role in ("button", "link", "tab") and not is_on_words
 

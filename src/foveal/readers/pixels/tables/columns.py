@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from foveal.readers.pixels.grouping import grouped
 from foveal.readers.pixels.tables.pieces import Line, Piece, em_of, extent_of, flat, middle_of
 from foveal.readers.pixels.tables.rules import Rule, Rules
 
@@ -81,12 +82,8 @@ def _walls(lines: Sequence[Line], rules: Rules) -> list[Gutter]:
     def passed(rule: Rule) -> range:
         return range(bisect(middles, rule.start), bisect(middles, rule.end))
 
-    groups: list[list[Rule]] = []
-    for rule in filter(passed, rules.upright_between(area.x1 + em / 2, area.x2 - em / 2)):
-        if groups and rule.at - groups[-1][0].at < _SAME_WALL * em:
-            groups[-1].append(rule)
-        else:
-            groups.append([rule])
+    inside = filter(passed, rules.upright_between(area.x1 + em / 2, area.x2 - em / 2))
+    groups = grouped(inside, lambda first, rule: rule.at - first.at < _SAME_WALL * em)
     walls: list[Gutter] = []
     centres = sorted(piece.x for piece in pieces)
     for group in groups:

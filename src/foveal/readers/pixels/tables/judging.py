@@ -58,7 +58,7 @@ def is_surely_table(
         return True
 
     told = [texts for texts in dense if not _mostly(_MARKER.fullmatch, texts)]
-    figures = sum(_mostly(_is_numeric, texts[1:]) for texts in told)
+    figures = sum(map(_holds_figures, told))
     if len(told) < 3:
         if len(told) < 2 or height < 4 or not _holds_figures(told[1]):
             return False

@@ -12,7 +12,7 @@ from PIL import Image
 from foveal.evidence import Box, Observation
 from foveal.geometry import clamp, whole_pixels
 from foveal.images.picture import Picture
-from foveal.readers.pixels.scene import Scene, box_of
+from foveal.readers.pixels.scene import Scene, box_of, is_monospaced
 
 _STEEPEST, _FINE_STEP = 5.0, 0.05
 _SLIGHTEST = 0.12
@@ -49,10 +49,7 @@ def quarter_turns(scene: Scene) -> int:
 
 
 def level(scene: Scene, turns: int) -> Levelled:
-    typeset = sum(
-        text.source == "pdf" or bool(text.place and text.place.column is not None)
-        for text in scene.texts
-    )
+    typeset = sum(text.source == "pdf" or is_monospaced(text) for text in scene.texts)
     skew = 0.0 if 2 * typeset > len(scene.texts) else _skew(np.rot90(scene.grey, turns))
     if not (skew or turns):
         return Levelled(scene, scene)

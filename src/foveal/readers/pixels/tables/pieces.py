@@ -8,8 +8,9 @@ from statistics import median
 import numpy as np
 
 from foveal.evidence import Box, Confidence, Observation
-from foveal.geometry import clamp, enclosing, whole_pixels
-from foveal.readers.pixels.scene import Scene, box_of
+from foveal.geometry import enclosing
+from foveal.readers.pixels.arrays import runs
+from foveal.readers.pixels.scene import Scene, box_of, is_monospaced
 from foveal.readers.pixels.tables.rules import Rule, Rules
 
 _BARS = "|│┃║"
@@ -66,14 +67,13 @@ def ocr_margin(scene: Scene) -> float:
 
 def ink_of(scene: Scene, box: Box) -> Box:
     """The box without its blank rows, nor what it caught of the lines above and below."""
-    left, top, right, bottom = whole_pixels(clamp(box, *scene.picture.image.size))
+    left, top, right, bottom = scene.within(box)
     patch = scene.grey[top:bottom, left:right]
     if not patch.size:
         return box
     contrast = np.ptp(patch, axis=1)
-    rows = np.flatnonzero(contrast >= 0.3 * contrast.max())
-    band = max(np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1), key=len)
-    return box._replace(y1=top + int(band[0]), y2=top + int(band[-1]) + 1)
+    start, stop = max(runs(contrast >= 0.3 * contrast.max()), key=lambda run: run[1] - run[0])
+    return box._replace(y1=top + start, y2=top + stop)
 
 
 def to_pieces(
@@ -137,7 +137,7 @@ def are_aligned(a: Piece, b: Piece, ems: float = 0.5) -> bool:
 
 def _piece(text: Observation, margin: float) -> Piece:
     box, from_pdf = box_of(text), text.source == "pdf"
-    monospaced = text.place is not None and text.place.column is not None
+    monospaced = is_monospaced(text)
     if from_pdf:
         across = down = 0.0
     elif monospaced:

@@ -93,7 +93,7 @@ def _read(levelled: Levelled, asked: bool) -> Reading:
 
 
 def _find(scene: Scene, asked: bool) -> list[_Found]:
-    """From the top. No pixels are read again yet."""
+    """The tables from the top, with their text as OCR first read it."""
     pieces, drawn = to_pieces(scene.texts, ocr_margin(scene))
     # A screen is full of chance alignments, and has to be turned down quickly.
     only_clear = not asked and not any(p.from_pdf or CAPTION.match(p.text) for p in pieces)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from foveal.evidence import Box
-from foveal.geometry import clamp, covered, enclosing, grown, whole_pixels
+from foveal.geometry import covered, enclosing, grown, sized
 from foveal.readers.pixels.scene import Scene
 from foveal.readers.pixels.tables.layout import Layout
 from foveal.readers.pixels.tables.pieces import Line, Piece, flat, ink_of
@@ -36,7 +36,7 @@ class Rereader:
         if all(piece.from_pdf or piece.monospaced for piece in layout.pieces):
             return layout
         lines = [self._with_missed(layout, number, overlay) for number in range(len(layout.lines))]
-        if is_small_print(layout) and self.scene.engine not in ("none", "tesseract"):
+        if is_small_print(layout) and self.scene.reads_lines:
             doubtful = [
                 piece
                 for piece in layout.pieces
@@ -62,16 +62,15 @@ class Rereader:
 
     def _ink(self, slot: Box) -> Box | None:
         """Around the marks in the middle of an empty place. Rules run right through it."""
-        left, top, right, bottom = whole_pixels(clamp(slot, *self.scene.picture.image.size))
+        left, top, right, bottom = self.scene.within(slot)
         patch = self.scene.grey[top:bottom, left:right]
         if not patch.size or np.ptp(patch) < _LEAST_CONTRAST:
             return None
         inked = np.abs(patch - np.median(patch)) > _INK_CONTRAST
+        blobs = cv2.connectedComponentsWithStats(inked.view(np.uint8))[2][1:].tolist()
         marks = [
-            Box(left + x, top + y, left + x + width, top + y + height)
-            for x, y, width, height, area in cv2.connectedComponentsWithStats(inked.view(np.uint8))[
-                2
-            ][1:].tolist()
+            sized(left + x, top + y, width, height)
+            for x, y, width, height, area in blobs
             if y > 0 and y + height < len(patch) and width < 0.9 * patch.shape[1] and area > 1
         ]
         central = [box for box in marks if abs(box.centre[1] - slot.centre[1]) < 0.3 * slot.height]

@@ -1,4 +1,4 @@
-"""Which lines make one row: the hard part, as a wrapped cell looks much like a new row."""
+"""Which lines make one row. The rest of a wrapped cell looks much like a new row."""
 
 import re
 from itertools import pairwise
@@ -104,7 +104,7 @@ class _RowFinder:
         return len(pieces) == 1 and not self._is_cut_off(pieces[0], self._layout.lines[row.stop][0])
 
     def _stacks_figures(self, row: range, number: int) -> bool:
-        """A figure under a figure starts a row, unless it is a remark in brackets."""
+        """A figure under a figure starts a row, as figures never wrap."""
         return any(
             piece.is_figure and (above := self._above(column, row)) and above.is_figure
             for column, piece in self._cells[number].items()

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from foveal.evidence import Box
 from foveal.geometry import whole_pixels
+from foveal.readers.pixels.arrays import Pixels
 
 # Lengths are in ems.
 _SHORTEST_LEVEL, _SHORTEST_UPRIGHT = 2.0, 1.1
@@ -18,8 +18,6 @@ _THICKEST, _WIDEST_BREAK = 0.4, 0.45
 _LARGEST_EM = 24
 """In pixels. Larger print is shrunk first."""
 _MOST_IN_TEXT = 0.7
-
-Grey = NDArray[np.uint8]
 
 
 class Rule(NamedTuple):
@@ -47,7 +45,7 @@ class Rules(NamedTuple):
         return Rules(_join(self.level + other.level, em), _join(self.upright + other.upright, em))
 
 
-def find_rules(grey: Grey, area: Box, texts: Sequence[Box], em: float, contrast: int) -> Rules:
+def find_rules(grey: Pixels, area: Box, texts: Sequence[Box], em: float, contrast: int) -> Rules:
     """The edges in `area` that are no part of a text. A line gives one for each of its sides."""
     left, top, right, bottom = whole_pixels(area)
     patch, shrink = grey[top:bottom, left:right], max(int(em // _LARGEST_EM), 1)
@@ -63,7 +61,7 @@ def find_rules(grey: Grey, area: Box, texts: Sequence[Box], em: float, contrast:
         written[y1:y2, x1:x2] = 1
     step = max(round(_SAMPLE_STEP * em / shrink), 1)
 
-    def along(image: Grey, mask: Grey, shortest: float, at: int, start: int) -> list[Rule]:
+    def along(image: Pixels, mask: Pixels, shortest: float, at: int, start: int) -> list[Rule]:
         samples = max(round(shortest * em / shrink / step), 3)
         return [
             Rule(at + row * shrink, start + first * step * shrink, start + last * step * shrink)
@@ -78,7 +76,9 @@ def find_rules(grey: Grey, area: Box, texts: Sequence[Box], em: float, contrast:
     )
 
 
-def _edges(image: Grey, written: Grey, shortest: int, contrast: int) -> list[tuple[int, int, int]]:
+def _edges(
+    image: Pixels, written: Pixels, shortest: int, contrast: int
+) -> list[tuple[int, int, int]]:
     """Level runs along which the picture gets lighter, or darker, all the way."""
     found = []
     kernel = np.ones((1, shortest), np.uint8)

@@ -10,6 +10,7 @@ import numpy as np
 
 from foveal.evidence import Box
 from foveal.geometry import grown, whole_pixels
+from foveal.readers.pixels.arrays import runs
 from foveal.readers.pixels.scene import Scene
 from foveal.readers.pixels.tables.columns import Columns, Gutter, find_columns
 from foveal.readers.pixels.tables.pieces import Line, Piece, are_aligned, em_of, extent_of, flat
@@ -27,7 +28,7 @@ Gap = tuple[float, float]
 
 
 def split_at_wide_gaps(scene: Scene, pieces: list[Piece]) -> list[Piece]:
-    """The cheap part, done before tables are looked for: nothing is read again."""
+    """Reads nothing again, so it is cheap enough to run before any table is found."""
     em = em_of(pieces)
     return [
         part
@@ -127,9 +128,8 @@ def _gaps(scene: Scene, piece: Piece, least: float = 1) -> list[Gap]:
     if not patch.size:
         return []
     contrast = np.ptp(patch, axis=0)
-    inked = np.flatnonzero(contrast > 0.25 * contrast.max())
-    steps = np.flatnonzero(np.diff(inked) > max(least, 1))
-    return [(left + int(inked[step]) + 1, left + int(inked[step + 1])) for step in steps]
+    inked = runs(contrast > 0.25 * contrast.max(), max(least - 1, 0))
+    return [(left + before[1], left + after[0]) for before, after in pairwise(inked)]
 
 
 def _cut(scene: Scene, piece: Piece, gaps: list[Gap]) -> list[Piece]:

@@ -1,0 +1,17 @@
+"""Cuts a sorted sequence into rows or columns."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def grouped(ordered: Iterable[Item], joins: Callable[[Item, Item], bool]) -> list[list[Item]]:
+    """`joins` gets a group's first item and the next item, so that a group cannot drift."""
+    groups: list[list[Item]] = []
+    for item in ordered:
+        if groups and joins(groups[-1][0], item):
+            groups[-1].append(item)
+        else:
+            groups.append([item])
+    return groups
