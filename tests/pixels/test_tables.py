@@ -180,3 +180,31 @@ def test_a_dialog_over_a_table_stays_out_of_it():
     (table,) = [seen for seen in evidence.observations if seen.kind == "table"]
     assert (table.rows, table.confidence) == (tuple(shown), "medium")
     assert any("covers part of a table" in note for note in evidence.uncertainties)
+
+
+def draw_page(rows, buttons):
+    """Rows that are ruled off, and `buttons` as their left edge, middle height and label."""
+    image = Image.new("RGB", (560, 300), "white")
+    pen, typeface = ImageDraw.Draw(image), font(SANS, 15)
+    for number, row in enumerate(rows):
+        y = 95 + 39 * number
+        pen.line((20, y + 19, 540, y + 19), fill="#c5cad3")
+        for x, text in zip((30, 220, 410), row, strict=False):
+            pen.text((x, y), text, "black", typeface, anchor="lm")
+    for x, y, label in buttons:
+        pen.rounded_rectangle((x, y - 15, x + typeface.getlength(label) + 28, y + 15), 5, "#dde1e8")
+        pen.text((x + 14, y), label, "black", typeface, anchor="lm")
+    return image
+
+
+def test_buttons_above_a_table_are_not_its_header():
+    rows = tuple((item, count, price) for item, _, count, price in STOCK)
+    (table,) = tables_in(draw_page(rows, [(20, 42, "Dispatch"), (180, 42, "Export all")]))
+    assert table.rows == rows
+
+
+def test_a_first_row_with_a_button_stays():
+    rows = [(item, price) for item, *_, price in STOCK[1:]]
+    buttons = [(400, 95 + 39 * number, "Edit") for number in range(len(rows))]
+    (table,) = tables_in(draw_page(rows, buttons), "table")
+    assert table.rows == tuple((*row, "Edit") for row in rows)

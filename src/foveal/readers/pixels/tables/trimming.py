@@ -5,17 +5,19 @@ from dataclasses import replace
 from itertools import pairwise
 
 from foveal.readers.pixels.tables.layout import Layout
-from foveal.readers.pixels.tables.pieces import Line, Piece, flat
+from foveal.readers.pixels.tables.pieces import Line, Piece, are_aligned, flat
 
 _LONGEST_ICON = 3
 _ROUND = tuple("OQCD")
+# In ems.
 _WRAPPED = 1.6
+_WIDEST_PADDING, _TALLEST_BUTTON, _WIDEST_CORNER = 2, 3, 0.6
 
 
 def trimmed(layout: Layout) -> list[Line]:
     if sheet := _used_part_of_sheet(layout):
         return sheet
-    lines = list(layout.lines)
+    lines = layout.lines[_toolbar_length(layout) :]
     while len(lines) > 2 and _is_title(layout, lines[0], lines[1]):
         del lines[0]
     icons = set(flat(_icon_columns(replace(layout, lines=lines))))
@@ -44,6 +46,36 @@ def _are_icons(stack: Sequence[Piece], line_count: int) -> bool:
     numbers = {text for text in texts if text.strip("-.%").isdecimal() or "." in text}
     is_varied = len(set(filter(str.isascii, texts))) > max(0.6 * line_count, 2)
     return 2 * doubted >= len(stack) and len(numbers) < 2 and not is_varied
+
+
+def _toolbar_length(layout: Layout) -> int:
+    """The lines down to the last row of buttons or fields that stands over the table's rules."""
+    first_ruled = next((n for n, ruled in enumerate(layout.ruled[:-1]) if len(ruled) > 1), 0)
+    return max((n + 1 for n in range(first_ruled) if _is_toolbar(layout, n)), default=0)
+
+
+def _is_toolbar(layout: Layout, number: int) -> bool:
+    """A row or a header may hold boxes too, but it keeps to the columns or lies between walls."""
+    line, below = layout.lines[number], flat(layout.lines[number + 1 :])
+    if any(gutter.is_walled_at(layout.middles[number]) for gutter in layout.columns.gutters):
+        return False
+    fills_columns = [layout.places[p][0] for p in line] == list(range(len(layout.columns)))
+    in_line = sum(any(are_aligned(piece, other) for other in below) for piece in line)
+    # Buttons may line up by chance, but then the header still stands between them and the rules.
+    is_over_header = not layout.ruled[number + 1]
+    is_astray = not fills_columns and (is_over_header or in_line < len(layout.columns) - 1)
+    return is_astray and any(_is_boxed(layout, piece) for piece in line)
+
+
+def _is_boxed(layout: Layout, piece: Piece) -> bool:
+    """Whether the top left corner of a small box lies just outside it."""
+    em, rules, corner = layout.em, layout.rules, _WIDEST_CORNER * layout.em
+    return any(
+        abs(top.start - side.at) < corner and piece.x < top.end < side.at + 0.6 * layout.area.width
+        for side in rules.upright_between(piece.box.x1 - _WIDEST_PADDING * em, piece.box.x1)
+        if side.covers(piece.y, piece.y) and side.end - side.start < _TALLEST_BUTTON * em
+        for top in rules.level_between(side.start - corner, side.start + corner)
+    )
 
 
 def _is_title(layout: Layout, line: Line, following: Line) -> bool:
