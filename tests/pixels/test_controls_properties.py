@@ -14,6 +14,7 @@ from foveal.readers.pixels.controls.paint import fill_of
 from foveal.readers.pixels.controls.phrases import share_out
 from foveal.readers.pixels.controls.screen import prepare
 from foveal.readers.pixels.scene import Scene
+from tests.drawing import SANS, font
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -75,3 +76,26 @@ def test_any_clutter_gives_clicks_inside_boxes_inside_the_picture(seed):
         (x1, y1, x2, y2), (x, y) = seen.pixel_box, seen.click
         assert 0 <= x1 <= x < x2 <= scene.picture.image.width
         assert 0 <= y1 <= y < y2 <= scene.picture.image.height
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [("Email [", (16, 28, 70, 52)), ("ann@example.org", (72, 28, 204, 52))],
+        [("Email [ann@example.org", (16, 28, 204, 52))],
+        [("Email [ ann@example.org", (16, 28, 204, 52))],
+        [("Email| ann@example.org", (16, 28, 204, 52))],
+    ],
+)
+def test_a_border_that_ocr_read_as_a_bracket_is_in_neither_label_nor_value(lines):
+    image = Image.new("RGB", (320, 80), "white")
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((65, 25, 270, 55), outline="black", width=2)
+    for x, text in ((20, "Email"), (74, "ann@example.org")):
+        pen.text((x, 40), text, "black", font(SANS, 15), anchor="lm")
+    texts = [
+        Observation(kind="text", text=text, confidence="medium", source="ocr", pixel_box=box)
+        for text, box in lines
+    ]
+    (field,) = read_controls(Scene(Picture(image), texts), asked=True).observations
+    assert (field.role, field.text, field.value) == ("input", "Email", "ann@example.org")
