@@ -1,8 +1,8 @@
 """What is asked (`Request`) and what comes back (`Evidence`)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
 from pydantic.alias_generators import to_camel
@@ -29,6 +29,11 @@ Corners = tuple[int, int, int, int]
 Rows = tuple[tuple[str, ...], ...]
 Checkpoint = Callable[[], None]
 """Called often during long work, and raises to stop it."""
+
+
+def weakest(confidences: Iterable[Confidence]) -> Confidence:
+    """That of something made of several readings. Medium, if there are none."""
+    return max(confidences, key=get_args(Confidence).index, default="medium")
 
 
 class Box(NamedTuple):

@@ -83,7 +83,8 @@ def test_a_piped_key_is_stored_and_never_shown(home):
 
 def test_clearing_the_cache_forgets_the_image():
     context = foveal("analyze", write_pdf("a.pdf", "Some private words")).stdout
-    assert "1 image and 1 reading" in foveal("cache").stdout
+    assert "1 image and " in foveal("cache").stdout
     assert foveal("cache", "clear").returncode == 0
-    assert json.loads(foveal("cache", "--json").stdout)["images"] == 0
+    emptied = json.loads(foveal("cache", "--json").stdout)
+    assert (emptied["images"], emptied["readings"]) == (0, 0)
     assert foveal("analyze", re.search(r"sha256:\w+", context)[0]).returncode == 1

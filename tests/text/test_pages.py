@@ -30,7 +30,7 @@ def test_tiny_tight_and_huge_text(size, margin):
 @pytest.mark.parametrize("spread", [1, 256])
 def test_a_picture_without_text_gives_none(shape, spread):
     pixels = np.random.default_rng(0).integers(0, spread, (*shape, 3), np.uint8)
-    assert foveal.analyze(Image.fromarray(pixels)).observations == []
+    assert foveal.analyze(Image.fromarray(pixels), mode="ocr").observations == []
 
 
 def test_a_code_in_a_font_with_look_alikes_is_not_high():

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from foveal.evidence import Confidence, Corners, Evidence, Observation, Source
+from foveal.evidence import Confidence, Corners, Evidence, Observation, Source, weakest
 from foveal.geometry import within
 from foveal.render.figures import FIGURE_KINDS
 from foveal.render.quoting import quote_field
 from foveal.render.relevance import pointed_to
 from foveal.render.remarks import REMARK_KINDS
-from foveal.render.transcript import Line, extent, weakest
+from foveal.render.transcript import Line, extent
 
 Grounding = Literal["prompted", "detected", "measured"]
 WEAKEST_GROUNDING_FIRST: tuple[Grounding, ...] = ("prompted", "detected", "measured")
@@ -150,7 +150,8 @@ def _blocks(lines: Sequence[Line]) -> Iterator[Primitive]:
         if box and not all(map(_is_label, pieces)):
             opening = _excerpt(block[0].text.strip(), _LABEL_LENGTH * 3 // 4)
             ref = f'{len(block)}-line text from "{opening}"'
-            yield Primitive(None, image_id, box, ref, weakest(pieces), _grounding(pieces))
+            confidence = weakest(piece.confidence for piece in pieces)
+            yield Primitive(None, image_id, box, ref, confidence, _grounding(pieces))
 
 
 def _grounding(observations: Sequence[Observation]) -> Grounding:

@@ -4,10 +4,8 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from foveal.evidence import Box, Confidence, Corners, Evidence, Observation
+from foveal.evidence import Box, Confidence, Corners, Evidence, Observation, weakest
 from foveal.geometry import enclosing, whole_pixels
-
-_WEAKEST_FIRST: tuple[Confidence, ...] = ("low", "medium", "high")
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Line:
 
     @property
     def confidence(self) -> Confidence:
-        return weakest(self.pieces)
+        return weakest(piece.confidence for piece in self.pieces)
 
     @property
     def safe_to_copy(self) -> bool:
@@ -53,10 +51,6 @@ def lay_out(evidence: Evidence) -> list[Line]:
         lines.append(Line(_join(pieces), tuple(pieces), image_id, block, blanks))
         previous_row = row
     return lines
-
-
-def weakest(observations: Iterable[Observation]) -> Confidence:
-    return min((seen.confidence for seen in observations), key=_WEAKEST_FIRST.index)
 
 
 def extent(observations: Iterable[Observation]) -> Corners | None:

@@ -14,7 +14,6 @@ Packed = NDArray[np.int32]
 """Colours as 0xrrggbb."""
 
 _LONG_PALETTE, _SHORT_PALETTE, _MOST_INKS, _MOST_CLUSTERS = 12, 5, 4, 8
-_HARDLY_ANY_TEXT = 20
 _COUNTED, _CLUSTERED, _SAMPLED_LINES = 600_000, 6_000, 60
 _SAMPLED_ROWS, _SOLID_RUN = 40, 5
 _MOSTLY_EXACT, _MOST_SCATTERED = 0.6, 0.25
@@ -33,8 +32,7 @@ class Swatch(NamedTuple):
 
 
 def read_colours(scene: Scene, asked: bool) -> Reading:
-    has_text = sum(len(text.text) for text in scene.texts) > _HARDLY_ANY_TEXT
-    if not asked and has_text and scene.look != "photo":
+    if not asked and scene.texts and scene.look != "photo":
         return Reading()
     count, notes = _LONG_PALETTE if asked else _SHORT_PALETTE, []
     palette = _exact_palette(scene, count, with_inks=asked)

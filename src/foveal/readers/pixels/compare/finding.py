@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from foveal.evidence import Box, Change, Confidence, Observation
+from foveal.evidence import Box, Change, Confidence, Observation, weakest
 from foveal.readers.pixels.compare.pair import Pair
 from foveal.readers.pixels.compare.side import Line
-from foveal.readers.pixels.confidence import weakest
 
 
 @dataclass(frozen=True)

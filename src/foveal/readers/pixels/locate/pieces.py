@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from foveal.evidence import Box, Observation
+from foveal.evidence import Box, Observation, weakest
 from foveal.geometry import enclosing, whole_pixels
-from foveal.readers.pixels.confidence import weakest
 from foveal.readers.pixels.locate.wording import key_of, likeness
 from foveal.readers.pixels.scene import Scene, box_of
 
