@@ -27,7 +27,7 @@ def read_controls(scene: Scene, asked: bool) -> Reading:
     screen = prepare(scene)
     contents = find_contents(screen)
     controls = find_controls(contents)
-    if not (asked or is_interface(controls, screen.em)):
+    if not (asked or is_interface(scene, controls, screen.em)):
         return Reading()
     found = [
         _observe(screen, control, pane.name)

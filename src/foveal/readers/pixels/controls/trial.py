@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from foveal.readers.pixels.controls.parts import MARKS, Control, Layer
-from foveal.readers.pixels.scene import Scene, is_monospaced
+from foveal.readers.pixels.scene import Scene, box_of, is_monospaced
 
 _TERMINAL_SHARE = 0.9
+_PRINTED_PAGE = 0.25
 _FEW = 4
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NAVIGATION = {"close", "menu", "search", "more", "settings", "back"}
@@ -28,12 +29,14 @@ def may_be_interface(scene: Scene) -> bool:
     return scene.look == "drawn"
 
 
-def is_interface(controls: Sequence[Control], em: float) -> bool:
+def is_interface(scene: Scene, controls: Sequence[Control], em: float) -> bool:
     """A logo, a legend or a diagram's node each pass for a control, so one is seldom enough."""
     nameless = sum(control.role == "input" and not control.text for control in controls)
     if nameless >= _FEW and nameless > len(controls) / 2:
         return False  # The cells of a grid, or a chart's bars.
     sure = [c for c in controls if c.plain and c.role != "icon" and _WORD.search(c.text)]
+    if _is_full_of_print(scene):  # Its bullets pass for marks, and its headings for tabs.
+        return any(_is_telling(c) for c in sure if c.role not in ("checkbox", "radio"))
     if any(map(_is_telling, sure)):
         return True
     icons = [control.text for control in controls if control.role == "icon"]
@@ -42,6 +45,11 @@ def is_interface(controls: Sequence[Control], em: float) -> bool:
     if links >= _FEW and len(icons) >= _FEW:
         signs.add("link")
     return len(signs) > 1 or _has_group(sure, em)
+
+
+def _is_full_of_print(scene: Scene) -> bool:
+    printed = sum(box_of(text).area for text in scene.texts)
+    return len(scene.texts) > _FEW and printed > _PRINTED_PAGE * scene.grey.size
 
 
 def _is_telling(control: Control) -> bool:
