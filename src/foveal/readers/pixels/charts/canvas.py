@@ -134,8 +134,10 @@ def _spaced_words(grey: Pixels, text: str) -> list[Word]:
 
 
 def _is_stray(text: Observation, usual_height: float) -> bool:
-    """OCR takes a slice or a bend in a line for a huge character."""
-    return len(text.text) < 3 and min(box_of(text).width, box_of(text).height) > 3 * usual_height
+    """OCR takes a slice or a bend in a line for a huge character, and a zigzag for several."""
+    box = box_of(text)
+    is_zigzag = text.confidence != "high" and set(text.text.upper()) <= set("AIMNVWYΛ/\\ ")
+    return (len(text.text) < 3 or is_zigzag) and min(box.width, box.height) > 3 * usual_height
 
 
 def morph(image: Pixels | Mask, operation: int, width: float, height: float) -> Pixels:
