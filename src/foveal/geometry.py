@@ -8,6 +8,7 @@ from itertools import product
 from foveal.evidence import Box, Corners, Observation
 
 _CELLS_A_SIDE = 40
+_MOSTLY = 0.7
 
 
 def sized(x: float, y: float, width: float, height: float) -> Box:
@@ -91,29 +92,22 @@ def project(box: Box, size: tuple[int, int], area: Box) -> Box:
     return Box(xs[0], ys[0], xs[1], ys[1])
 
 
-def enclosed(inner: Sequence[Box], outer: Sequence[Box], share: float = 0.7) -> set[int]:
-    """The indexes of the `inner` boxes that lie mostly in one of the `outer`."""
-    boxes = [*inner, *outer]
-    if not inner or not outer:
-        return set()
-    cell = max(max(box.x2, box.y2, 1) for box in boxes) / _CELLS_A_SIDE
-    return {
-        one
-        for one, other in touching_pairs(boxes, cell)
-        if one < len(inner) <= other and covered(boxes[one], boxes[other]) >= share
-    }
-
-
 def within(texts: Sequence[Observation], holders: Sequence[Observation]) -> set[str]:
-    """The ids of the `texts` that lie in one of the `holders`, each in its own image."""
+    """The ids of the `texts` that lie mostly in one of the `holders`, each in its own image."""
     found = set()
     for image_id in {seen.image_id for seen in holders}:
         inner, outer = (
             {s.id: Box(*s.pixel_box) for s in some if s.pixel_box and s.image_id == image_id}
             for some in (texts, holders)
         )
-        ids = list(inner)
-        found |= {ids[index] for index in enclosed(list(inner.values()), list(outer.values()))}
+        if inner and outer:
+            ids, boxes = list(inner), [*inner.values(), *outer.values()]
+            cell = max(max(box.x2, box.y2, 1) for box in boxes) / _CELLS_A_SIDE
+            found |= {
+                ids[one]
+                for one, other in touching_pairs(boxes, cell)
+                if one < len(ids) <= other and covered(boxes[one], boxes[other]) >= _MOSTLY
+            }
     return found
 
 

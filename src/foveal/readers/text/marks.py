@@ -41,16 +41,15 @@ def find_marks(pixels: Pixels) -> Marks | None:
     _, labels, stats, centres = found
     if len(stats) > _MOST_MARKS or not _has_twins(stats, centres):
         return None
-    boxes = _corners(stats)
-    if (stats[1:, 2:4].min(1) <= 2).mean() > _MOST_DOTS:
+    boxes, (width, height) = _corners(stats), stats[1:, 2:4].T
+    short, long = np.minimum(width, height), np.maximum(width, height)
+    if (short <= 2).mean() > _MOST_DOTS:
         return None
-    is_line = (stats[1:, 2:4].min(1) <= _THIN) & (stats[1:, 2:4].max(1) > 6 * _STRAIGHT)
+    is_line = (short <= _THIN) & (long > 6 * _STRAIGHT)
     for n in np.flatnonzero(_frames(boxes) & ~is_line).tolist():
         x1, y1, x2, y2 = boxes[n]
         is_line[n] = _is_bare((labels[y1:y2, x1:x2] == n + 1).view(np.uint8))
-    for n in np.flatnonzero(
-        (stats[1:, 3] > 4 * stats[1:, 2]) & (stats[1:, 3] > _STRAIGHT)
-    ).tolist():
+    for n in np.flatnonzero((height > 4 * width) & (height > _STRAIGHT)).tolist():
         x1, y1, x2, y2 = boxes[n]
         shaft = strokes[y1 + (x2 - x1) : y2 - (x2 - x1), x1:x2]
         is_line[n] |= x2 - x1 > _THIN and (shaft == shaft[0]).all()  # A scroll bar.

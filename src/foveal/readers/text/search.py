@@ -31,7 +31,7 @@ def find_lines(pixels: Pixels, detail: Detail, checkpoint: Checkpoint) -> list[Q
         return _search(pixels, piece, detail, checkpoint)
 
     small = [piece for piece in unclear if _is_small(piece)]
-    found = beside_detector(search, small, checkpoint)
+    found = beside_detector(search, small, checkpoint) if small else []
     found += [search(piece) for piece in unclear if not _is_small(piece)]
     plain = [corners(piece.line) for piece in pieces if piece.line]
     return in_page_order([*plain, *(quad for quads in found for quad in quads)])
