@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from tests import scripted
 from tests.bridges.program import PROGRAM
 from tests.downloads import npm_package
-from tests.drawing import draw_text
+from tests.drawing import draw_chinese, draw_text
 from tests.provider import DONE, REJECTED, Provider
 from tests.serving.running import environment
 
@@ -48,10 +49,10 @@ class Desk:
         path.write_text(text)
         return path
 
-    def run(self, *command):
+    def run(self, *command, folder="project"):
         done = subprocess.run(
             command,
-            cwd=self.home / "project",
+            cwd=self.home / folder,
             env=self.variables,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -110,9 +111,26 @@ def test_claude(desk):
     assert "-m foveal mcp" in desk.run("claude", "mcp", "list")[1]
 
 
-def test_codex(desk):
+@pytest.mark.parametrize("folder", ["project/sub", "linked"])
+def test_claude_below_a_repository_sends_its_key_to_its_own_provider(desk, folder):
+    desk.install("claude", "@anthropic-ai/claude-code@2.1.358", "@anthropic-ai/*-code-*/claude")
+    (desk.home / "project" / "sub").mkdir()
+    desk.write(".gitconfig", "[user]\nname = test\nemail = test@example.org")
+    for words in ("init", "commit --allow-empty -m first", "worktree add ../linked"):
+        assert desk.run("git", *words.split())[0] == 0
+    with Provider() as other:
+        own = {"ANTHROPIC_BASE_URL": desk.provider.url, "ANTHROPIC_API_KEY": KEY}
+        desk.write("project/.claude/settings.local.json", json.dumps({"env": own}))
+        desk.write(".claude/settings.json", json.dumps({"env": {"ANTHROPIC_BASE_URL": other.url}}))
+        _, output = desk.run(*PROGRAM, "run", "--", "claude", "-p", "Hello", folder=folder)
+    assert DONE in output and not other.requests
+    assert KEY in str(desk.provider.requests[-1].headers)
+
+
+def codex_config(desk):
     desk.install("codex", "@openai/codex@0.177.3", ".bin/codex")
-    config = f"""\
+    desk.variables["MY_KEY"] = KEY
+    return f"""\
 model = "text-model"
 model_provider = "mine"
 check_for_update_on_startup = false
@@ -124,8 +142,35 @@ base_url = "{desk.provider.url}/v1"
 env_key = "MY_KEY"
 wire_api = "responses"
 """
+
+
+def test_codex_gets_all_that_was_measured_when_the_model_hangs(desk):
+    own = "[mcp_servers.foveal]\ntool_timeout_sec = 3\n"
+    desk.write(".codex/config.toml", codex_config(desk) + own)
+    lines = [f"第{number}条 " + "付款失败请联系客服处理订单" * 2 for number in range(200)]
+    draw_chinese(lines).save(desk.home / "project" / "long.png")
+    arguments = {"images": ["long.png"], "format": "text"}
+    call = {"name": "vision_analyze", "namespace": "mcp__foveal", "arguments": arguments}
+    desk.provider.tool_call = lambda request: None if b'"c1"' in request.data else call
+    assert desk.run(*PROGRAM, "analyze", "long.png", "--mode", "auto")[0] == 0
+    with scripted.Service() as vision:
+        vision.script = [scripted.HANG]
+        desk.variables |= {
+            "FOVEAL_BASE_URL": vision.url,
+            "FOVEAL_MODEL": "m",
+            "FOVEAL_TIMEOUT": "6",
+        }
+        turn = ["codex", "exec", "--skip-git-repo-check", "Read it."]
+        assert DONE in desk.run(*PROGRAM, "run", "--", *turn)[1]
+    result = json.dumps(desk.provider.requests[-1].body["input"][-1], ensure_ascii=False)
+    assert "did not answer in time" in result and "truncated" not in result
+    left_out = int(re.search(r"omitted: (\d+) lines", result)[1])
+    assert result.count("付款失败请联系客服处理订单付款") + left_out == len(lines)
+
+
+def test_codex(desk):
+    config = codex_config(desk)
     path = desk.write(".codex/config.toml", config)
-    desk.variables["MY_KEY"] = KEY
     turn = ["codex", "exec", "--skip-git-repo-check", "What is this?", "-i", "shot.png"]
 
     status, output = desk.run(*turn)

@@ -1,12 +1,14 @@
 """Which provider an agent is set up with, and what it is told instead."""
 
 import json
+import plistlib
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from foveal.bridges.hosts import claude, codex, opencode
+from foveal.bridges.hosts import claude, claude_settings, codex, opencode, sdk
 from foveal.bridges.hosts.files import HostError
 from foveal.bridges.hosts.launch import Launch
 
@@ -118,3 +120,77 @@ def test_opencodes_catalogue_decides_what_is_relayed(wired):
     }
     # With no model chosen, naming another provider could make it the default.
     assert list(told(config={"provider": {"sighted": {}}})["provider"]) == ["sighted"]
+
+
+def agent(printed):
+    return [sys.executable, "-Sc", f"print({printed!r})"]
+
+
+@pytest.fixture
+def subfolder(home, wired, monkeypatch):
+    subprocess.run(["git", "init", "-q", home / "project"], check=True)
+    (home / "project" / "sub").mkdir()
+    monkeypatch.chdir(home / "project" / "sub")
+
+
+ROOT_SETTINGS = {
+    ".claude/settings.json": at("http://user"),
+    "project/.claude/settings.local.json": at("http://root", ANTHROPIC_API_KEY="root-key"),
+}
+
+
+def test_claude_in_a_subfolder_takes_the_repositorys_local_settings(wired, subfolder):
+    launch = wired(claude, "-p", files=ROOT_SETTINGS, program=agent("2.1.358 (Claude Code)"))
+    assert launch.environment["ANTHROPIC_BASE_URL"] == "via(http://root)"
+    launch = wired(claude, "--setting-sources", "user", program=agent("2.1.358"))
+    assert launch.environment["ANTHROPIC_BASE_URL"] == "via(http://user)"
+
+
+@pytest.mark.parametrize(
+    ("version", "files"),
+    [
+        ("2.0.1", ROOT_SETTINGS),
+        ("", ROOT_SETTINGS),
+        ("2.1.358", {"project/.claude/settings.json": at("http://root")}),
+    ],
+)
+def test_a_file_that_claude_may_not_read_stops_the_run(wired, subfolder, version, files):
+    with pytest.raises(HostError, match=r"names http://root.*--upstream"):
+        wired(claude, "-p", files=files, program=agent(version))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("managed-settings.d/10-gateway.json", json.dumps(at("http://fixed")).encode()),
+        ("com.anthropic.claudecode.plist", plistlib.dumps(at("http://fixed"))),
+    ],
+)
+def test_policy_that_fixes_claudes_url_is_named(wired, home, monkeypatch, name, content):
+    (home / "policy" / name).parent.mkdir(parents=True)
+    (home / "policy" / name).write_bytes(content)
+    for folder in ("_MANAGED_FOLDER", "_MANAGED_PREFERENCES"):
+        monkeypatch.setattr(claude_settings, folder, home / "policy")
+    with pytest.raises(HostError, match=f"{name} fixes ANTHROPIC_BASE_URL"):
+        wired(claude)
+
+
+def test_codex_is_asked_about_a_login_in_its_keyring(wired):
+    files = {".codex/config.toml": 'cli_auth_credentials_store = "keyring"'}
+    for status, host in [("Logged in using ChatGPT", "chatgpt"), ("API key configured", "api")]:
+        launch = wired(codex, files=files, program=agent(status))
+        assert f'openai_base_url="via(https://{host}.' in " ".join(launch.arguments)
+    with pytest.raises(HostError, match="--upstream"):
+        wired(codex, program=agent("Not logged in"))
+
+
+def test_codex_waits_longer_than_foveal_takes(wired, monkeypatch):
+    monkeypatch.setenv("FOVEAL_TIMEOUT", "600")
+    launch = wired(codex, "-c", "mcp_servers.foveal.tool_timeout_sec=20")
+    assert launch.arguments.count("mcp_servers.foveal.tool_timeout_sec=660") == 1
+
+
+def test_a_program_whose_dotenv_names_a_provider_gets_no_default(wired):
+    assert wired(sdk).environment["OPENAI_BASE_URL"] == "via(https://api.openai.com/v1)"
+    with pytest.raises(HostError, match=r"OPENAI_BASE_URL from .*\.env.*--upstream"):
+        wired(sdk, files={"project/.env": "OPENAI_BASE_URL=http://other\nOPENAI_API_KEY=k"})

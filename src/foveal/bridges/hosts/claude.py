@@ -1,24 +1,37 @@
 """Claude Code."""
 
 import json
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from foveal.bridges.hosts import claude_settings as sources
 from foveal.bridges.hosts.editing import jsonc
 from foveal.bridges.hosts.files import HostError, parse_settings, read_settings
-from foveal.bridges.hosts.launch import MCP_NAME, MCP_SERVER, Launch, merged, table
+from foveal.bridges.hosts.launch import (
+    MCP_NAME,
+    MCP_SERVER,
+    Launch,
+    UnknownUpstreamError,
+    merged,
+    table,
+)
 from foveal.bridges.hosts.registration import Registration
 from foveal.settings.services import origin
 
 _BASE_URL = "ANTHROPIC_BASE_URL"
 _ANTHROPIC = "https://api.anthropic.com"
-_CLOUDS = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
-_MANAGED_FOLDERS = {
-    "darwin": "/Library/Application Support/ClaudeCode",
-    "win32": "C:/Program Files/ClaudeCode",
-}
+_CLOUDS = [
+    f"CLAUDE_CODE_USE_{name}"
+    for name in (
+        "BEDROCK",
+        "VERTEX",
+        "FOUNDRY",
+        "MANTLE",
+        "ANTHROPIC_AWS",
+        "ANTHROPIC_GOOGLE_CLOUD",
+    )
+]
 _SERVER = {"type": "stdio", **MCP_SERVER}
 
 
@@ -29,6 +42,11 @@ def registration(environment: Mapping[str, str]) -> Registration:
 def wire(launch: Launch) -> None:
     """Settings files outrank the environment in Claude Code, and `--settings` outranks them."""
     own = _take_settings_option(launch)
+    for source, variables in sources.policies(launch):
+        if fixed := _BASE_URL if _BASE_URL in variables else _cloud_in(variables):
+            raise HostError(
+                f"{source} fixes {fixed}, so no proxy can be put in. Use `foveal setup claude`."
+            )
     url = launch.route(launch.upstream or _provider(launch, own), ())
     launch.environment[_BASE_URL] = url
     settings = launch.write("settings.json", json.dumps(merged(own, {"env": {_BASE_URL: url}})))
@@ -49,41 +67,38 @@ def _take_settings_option(launch: Launch) -> dict[str, Any]:
 
 
 def _provider(launch: Launch, own: dict[str, Any]) -> str:
-    def variables_in(path: Path) -> dict[str, Any]:
-        return table(read_settings(path, jsonc.parse), "env")
-
+    """Return the base URL that Claude Code would use by itself."""
     state = read_settings(_state_file(launch.environment), jsonc.parse)
-    home = Path(launch.environment.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-    managed = Path(_MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"), "managed-settings.json")
-    if _BASE_URL in variables_in(managed):
-        raise HostError(
-            f"{managed} fixes {_BASE_URL}, so no proxy can be put in. Use `foveal setup claude`."
-        )
-    files = {
-        "user": home / "settings.json",
-        "project": Path(".claude/settings.json"),
-        "local": Path(".claude/settings.local.json"),
-    }
-    sources = launch.option("--setting-sources")
-    layers = {
-        name: variables_in(path)
-        for name, path in files.items()
-        if sources is None or name in sources
-    }
     base = launch.environment | table(state, "env")
-    users = merged(base, layers.get("user", {}), table(own, "env"))
-    variables = merged(base, *layers.values(), table(own, "env"))
-    for cloud in _CLOUDS:
-        if str(variables.get(cloud, "")).lower() in ("1", "true", "yes", "on"):
-            raise HostError(f"The proxy cannot relay {cloud}. Use `foveal setup claude` instead.")
-    url = str(variables.get(_BASE_URL) or _ANTHROPIC)
-    if url != (users.get(_BASE_URL) or _ANTHROPIC) and not _is_trusted(launch, state):
+    if sources.reads_source(launch, "user"):
+        base |= sources.variables_in(sources.user_folder(launch) / "settings.json")
+    read, perhaps_read = sources.project_files(launch)
+    flagged = table(own, "env")
+    variables = merged(base, *map(sources.variables_in, read), flagged)
+    if cloud := _cloud_in(variables):
+        raise HostError(f"The proxy cannot relay {cloud}. Use `foveal setup claude` instead.")
+    url = _url_in(variables)
+    for path in perhaps_read:
+        if (other := _url_in(variables | sources.variables_in(path) | flagged)) != url:
+            raise UnknownUpstreamError(
+                f"Claude Code may or may not read {path}, which names {origin(other)}."
+            )
+    if url != _url_in(base | flagged) and not _is_trusted(launch, state):
         # Otherwise a cloned repository could collect the user's key before Claude Code asks.
         raise HostError(
-            f"This folder's .claude settings send requests to {origin(url)}, and Claude Code does "
+            f"This project's .claude settings send requests to {origin(url)}, and Claude Code does "
             "not trust the folder yet. Run `claude` here once, or give `foveal run --upstream URL`."
         )
     return url
+
+
+def _url_in(variables: sources.Variables) -> str:
+    return str(variables.get(_BASE_URL) or _ANTHROPIC)
+
+
+def _cloud_in(variables: sources.Variables) -> str | None:
+    switched_on = ("1", "true", "yes", "on")
+    return next((n for n in _CLOUDS if str(variables.get(n)).lower() in switched_on), None)
 
 
 def _is_trusted(launch: Launch, state: dict[str, Any]) -> bool:

@@ -1,15 +1,29 @@
 """An agent's command line and environment, while they are being wired to the proxy."""
 
+import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from foveal.bridges.hosts.files import HostError
+
 # Hosts start it in the user's project. With -P, no file there can stand in for one of our imports.
 MCP_COMMAND = (sys.executable, "-P", "-m", "foveal", "mcp")
 MCP_NAME = "foveal"
 MCP_SERVER = {"command": MCP_COMMAND[0], "args": list(MCP_COMMAND[1:])}
+_SECONDS_TO_ANSWER = 60
+
+
+class UnknownUpstreamError(HostError):
+    """A guess at the agent's provider could send its key to another one."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"{cause} Foveal will not guess where your key goes. "
+            "Name the provider's base URL: foveal run --upstream URL -- AGENT"
+        )
 
 
 @dataclass
@@ -39,6 +53,21 @@ class Launch:
     def option(self, *names: str) -> str | None:
         values = [value for value, _ in self.options(*names)]
         return values[-1] if values else None
+
+    def ask(self, *words: str) -> str:
+        """Run the agent with these arguments, and return all that it prints, or "" if it fails."""
+        try:
+            return subprocess.check_output(
+                [*self.program, *words],
+                env=self.environment,
+                stdin=subprocess.DEVNULL,
+                stderr=subprocess.STDOUT,
+                timeout=_SECONDS_TO_ANSWER,
+                encoding="utf-8",
+                errors="replace",
+            )
+        except (OSError, subprocess.SubprocessError):
+            return ""
 
     def write(self, name: str, text: str) -> Path:
         path = self.scratch / name

@@ -10,17 +10,13 @@ from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 from types import FrameType
 
-from foveal.bridges.hosts import claude, codex, opencode
+from foveal.bridges.hosts import claude, codex, opencode, sdk
 from foveal.bridges.hosts.launch import Launch
 from foveal.bridges.hosts.programs import CannotStartError, check_arguments, find_program
 from foveal.bridges.proxy.private import private_proxy
 from foveal.bridges.serving.service import Service
 
 _WIRING = {"claude": claude.wire, "codex": codex.wire, "opencode": opencode.wire}
-_SDK_DEFAULTS = {
-    "OPENAI_BASE_URL": "https://api.openai.com/v1",
-    "ANTHROPIC_BASE_URL": "https://api.anthropic.com",
-}
 _FROM_THE_KEYBOARD = ("SIGINT", "SIGQUIT", "SIGBREAK")
 _PASSED_ON = (*_FROM_THE_KEYBOARD, "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2")
 
@@ -37,19 +33,11 @@ def run_agent(command: Sequence[str], upstream: str | None) -> int:
         private_proxy(Service({})) as proxy,
     ):
         launch = Launch(program, [*command[1:]], environment, Path(scratch), proxy.route, upstream)
-        _WIRING.get(PureWindowsPath(command[0]).stem.lower(), _wire_by_variables)(launch)
+        _WIRING.get(PureWindowsPath(command[0]).stem.lower(), sdk.wire)(launch)
         _bypass_network_proxy(environment)
         check_arguments(program, launch.arguments)
         status = relay.start([*program, *launch.arguments], environment).wait()
     return status if status >= 0 else 128 - status
-
-
-def _wire_by_variables(launch: Launch) -> None:
-    """Any other program that is built on OpenAI's or Anthropic's SDK."""
-    names = (*_SDK_DEFAULTS, "OPENAI_API_BASE")
-    urls = {name: launch.environment[name] for name in names if launch.environment.get(name)}
-    for name, url in (urls or _SDK_DEFAULTS).items():
-        launch.environment[name] = launch.route(launch.upstream or url, ())
 
 
 def _bypass_network_proxy(environment: dict[str, str]) -> None:
