@@ -1,6 +1,7 @@
 import io
 import random
 import struct
+import sys
 import zlib
 from contextlib import closing, suppress
 from pathlib import Path
@@ -167,3 +168,11 @@ def test_too_many_pixels_are_refused_without_decoding(side, monkeypatch):
     monkeypatch.setattr(ImageFile.ImageFile, "load", lambda _: pytest.fail("decoded"))
     with pytest.raises(foveal.LimitError, match="120 megapixels"):
         foveal.analyze(forged)
+
+
+def test_a_decoder_that_is_gone_is_not_taken_for_damage(monkeypatch):
+    data = io.BytesIO()
+    Image.new("RGB", (20, 20)).save(data, "PNG")
+    monkeypatch.setitem(sys.modules, "PIL.PngImagePlugin", None)
+    with pytest.raises(foveal.FovealError, match=r"cannot load PIL\.PngImagePlugin.*restart"):
+        foveal.analyze(data.getvalue())

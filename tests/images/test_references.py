@@ -186,3 +186,32 @@ def test_any_text_gives_bytes_or_one_of_our_errors(start, rest):
             assert isinstance(resolve(start + rest, [Path(root)]), bytes)
         except foveal.FovealError as error:
             assert str(error).encode().endswith(b".")
+
+
+@pytest.mark.parametrize("roots", [[], ["."]])
+@pytest.mark.parametrize(
+    "path",
+    [
+        r"\\files.test\share\a.png",
+        "//files.test/share/a.png",
+        r"\\?\UNC\files.test\share\a.png",
+        "file://files.test/share/a.png",
+        "%5C%5Cfiles.test%5Cshare%5Ca.png",
+    ],
+)
+def test_a_network_path_is_refused_untouched(monkeypatch, path, roots):
+    touched = []
+    for name in ("stat", "lstat", "scandir"):
+        real = getattr(os, name)
+        monkeypatch.setattr(
+            os, name, lambda at, *a, real=real, **k: touched.append(str(at)) or real(at, *a, **k)
+        )
+    with pytest.raises(foveal.AccessDeniedError, match="network path"):
+        foveal.Foveal(foveal.load_settings(roots=roots)).analyze(path)
+    assert not [at for at in touched if "files.test" in at]
+
+
+def test_a_doubled_slash_before_a_local_path_is_a_slip(tmp_path):
+    (tmp_path / "a.png").write_bytes(b"")
+    with pytest.raises(foveal.EmptyImageError):
+        foveal.analyze(f"/{tmp_path}/a.png")

@@ -1,12 +1,13 @@
 """Paths as people and models paste them."""
 
+import ntpath
 import os
 import re
 import tempfile
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
 from foveal.errors import AccessDeniedError, ImageNotFoundError
@@ -18,6 +19,9 @@ _TEMP = re.compile(r"(?:/tmp|%TE?MP%|\$env:TE?MP|\$TMPDIR|\$\{TMPDIR\})[/\\]+(.+
 _HOME = re.compile(r"(?:~|%USERPROFILE%|\$env:USERPROFILE|\$HOME|\$\{HOME\})[/\\]+(.+)")
 _DRIVE = re.compile(r"(?:/?([A-Za-z]):|(?:/mnt|/cygdrive)?/([a-z]))/(.+)")
 _WSL_SHARE = re.compile(r"//wsl(?:\$|\.localhost)/[^/]+(/.+)")
+_UNC = re.compile(r"[/\\]{2}[^/\\]|[/\\]\?\?[/\\]")
+_ON_THIS_MACHINE = re.compile(r"//(wsl(\$|\.localhost)/|[?.]/[a-z]:/)", re.IGNORECASE)
+_ROOTED = re.compile(r"[/\\~]|%\w+%|\$[\w{]|[a-z]:[/\\]|file:", re.IGNORECASE)
 _WSL_DRIVES = Path("/mnt")
 _LONGEST_SHOWN = 300
 
@@ -29,7 +33,13 @@ def find_file(pasted: str, roots: Sequence[Path] = ()) -> Path:
     def allowed(path: Path) -> bool:
         return not roots or any(map(Path(os.path.realpath(path)).is_relative_to, real_roots))
 
-    candidates = [Path(text) for text in dict.fromkeys(_readings(pasted)) if _can_be_path(text)]
+    texts = [text for text in dict.fromkeys(_readings(pasted)) if _can_be_path(text)]
+    if any(is_foreign_share(text, roots) for text in texts):
+        raise AccessDeniedError(
+            f"{shown(pasted)} is a network path, and was not opened. "
+            "Copy the file to this machine, or add the share to FOVEAL_ROOTS."
+        )
+    candidates = list(map(Path, texts))
     candidates += [root / path for path in candidates if not path.is_absolute() for root in roots]
     permitted = list(filter(allowed, candidates))
     for path in _with_look_alikes(permitted):
@@ -42,6 +52,25 @@ def find_file(pasted: str, roots: Sequence[Path] = ()) -> Path:
             f"{', '.join(map(str, roots))}. Move it there, or add its folder to FOVEAL_ROOTS."
         )
     raise ImageNotFoundError(f"There is no file {shown(pasted)}. {_advice(unwrap(pasted), roots)}")
+
+
+def is_foreign_share(text: str, roots: Sequence[Path] = ()) -> bool:
+    """Whether this is a UNC or device path outside `roots`, judged by its spelling alone.
+
+    On Windows, even asking whether it exists sends the user's credentials to the host in it.
+    """
+    path = ntpath.normpath(text)
+    if not _UNC.match(text) or _ON_THIS_MACHINE.match(path.replace("\\", "/")):
+        return False
+    if os.name != "nt":  # Here a doubled slash before a top folder is only a slip.
+        return re.split(r"[/\\]", text)[2] not in os.listdir("/")  # noqa: PTH208
+    in_use = (*roots, Path.home(), Path.cwd())
+    return not any(PureWindowsPath(path).is_relative_to(PureWindowsPath(one)) for one in in_use)
+
+
+def is_relative(text: str) -> bool:
+    """Whether this path starts in the working folder, on whichever system it was written."""
+    return not _ROOTED.match(text)
 
 
 def path_of_file_url(url: str) -> Path:
@@ -131,6 +160,6 @@ def _advice(text: str, roots: Sequence[Path]) -> str:
         return "If this is base64, put data:;base64, in front of it."
     if roots:
         return f"Check the path. FOVEAL_ROOTS allows only {', '.join(map(str, roots))}."
-    if re.match(r"[/\\~%$]|\w+:", text):
+    if not is_relative(text):
         return "Check the path."
     return f"It was looked for in {Path.cwd()}. Check the name, or give the full path."

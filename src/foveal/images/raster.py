@@ -9,7 +9,7 @@ from typing import Literal
 
 from PIL import Image
 
-from foveal.errors import DamagedImageError, FovealError, LimitError
+from foveal.errors import DamagedImageError, FovealError, InstallationError, LimitError
 from foveal.evidence import Box
 from foveal.images.appearance import as_seen
 from foveal.images.limits import check_pixels, too_many_pixels
@@ -20,14 +20,14 @@ from foveal.images.view import Region, View, pixels_of
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 
-_PLUGINS = {"WEBP": "WebP", "TIFF": "Tiff", "AVIF": "Avif"}
+_PLUGINS = {"WEBP": "WebP"}
 
 
 class Raster:
     def __init__(self, data: bytes, name: str, file_format: str) -> None:
         self._data, self._name, self._format = data, name, file_format
-        _register(file_format)
         with decoding(name, file_format):
+            _register(file_format)
             self._header = self._open()
             check_pixels(self._header.size, name)
             self._images_held: int = getattr(self._header, "n_frames", 1)
@@ -71,6 +71,8 @@ def decoding(name: str, file_format: str) -> Iterator[None]:
         yield
     except FovealError:
         raise
+    except ImportError as error:
+        raise InstallationError(error.name or "a decoder") from error
     except Image.DecompressionBombError as error:
         raise too_many_pixels(name) from error
     except MemoryError as error:
@@ -86,10 +88,10 @@ def damaged(name: str, file_format: str) -> DamagedImageError:
 
 
 def _register(file_format: str) -> None:
-    """Left alone, Pillow would import all its plugins to find one."""
+    """Load one decoder. Pillow would import them all, and take a missing one for a bad file."""
     if file_format == "HEIF":
         import pi_heif
 
         pi_heif.register_heif_opener()
-    elif file_format in _PLUGINS:
-        import_module(f"PIL.{_PLUGINS[file_format]}ImagePlugin")
+    else:
+        import_module(f"PIL.{_PLUGINS.get(file_format, file_format.title())}ImagePlugin")

@@ -26,11 +26,12 @@ from foveal.errors import (
 from foveal.evidence import Checkpoint
 from foveal.images.appearance import as_seen
 from foveal.images.limits import MAX_BYTES, check_bytes, check_downloads, check_pixels
-from foveal.images.paths import find_file, shown, unwrap
+from foveal.images.paths import find_file, is_relative, shown, unwrap
 from foveal.images.raster import decoding
 
 _STORED = re.compile(r"(?:(?:attachment:)?sha256:|foveal://image/)(.*)", re.IGNORECASE)
 _WEB = re.compile(r"https?://", re.IGNORECASE)
+_URL = re.compile(r"data:|[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 FIELD_OF_TYPE = {
     "path": "path",
     "url": "url",
@@ -95,7 +96,7 @@ class Resolver:
             return self._from_store(stored[1])
         if _WEB.match(text):
             return self._from_web(text)
-        if re.match(r"(?i)(?!file:)[a-z][a-z0-9+.-]+://", text):
+        if _URL.match(text) and text[:5].lower() != "file:":
             raise UsageError(
                 f"Foveal cannot fetch {text.partition(':')[0][:20]}: URLs. "
                 "Download the image, and give its path."
@@ -136,7 +137,7 @@ class Resolver:
         try:
             facts = path.stat()
             if stat.S_ISDIR(facts.st_mode):
-                raise UsageError(f"{name} is a folder. Give a file in it, or use `foveal batch`.")
+                raise UsageError(f"{name} is a folder. Give a file in it.")
             check_bytes(facts.st_size, name)
             with open(path, "rb", opener=_open_without_waiting) as stream:
                 return Original(read_stream(stream, name), name, stat.S_ISREG(facts.st_mode))
@@ -147,6 +148,17 @@ class Resolver:
                 f"{name} cannot be opened: {error.strerror}. "
                 "Check its permissions, and that no other program has locked it."
             ) from error
+
+
+def anchored(reference: object, folder: Path) -> object:
+    """Return the reference, with a relative path made to start in `folder`."""
+    if not isinstance(reference, str):
+        return reference
+    text = unwrap(reference).removeprefix("@")
+    if not text or _URL.match(text) or _STORED.fullmatch(text) or not is_relative(text):
+        return reference
+    literal = folder / reference
+    return str(literal if os.path.exists(literal) else folder / text)  # noqa: PTH110
 
 
 def fingerprint(reference: object, roots: Sequence[Path]) -> str:
