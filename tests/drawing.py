@@ -26,3 +26,13 @@ def draw_text(text, face=SANS, size=20, ink="black", paper="white", margin=16, s
 
 def draw_terminal(text, size=14, **options):
     return draw_text(text, MONO, size, **{"ink": "#d4d4d4", "paper": "#1e1e1e", **options})
+
+
+def draw_chinese(lines, size=20):
+    """Needs Noto Sans CJK, so it is for tests marked `heavy`."""
+    font = ImageFont.truetype("NotoSansCJK-Regular.ttc", size, index=2)
+    width = round(max(map(font.getlength, lines))) + 2 * size
+    image = Image.new("RGB", (width, (len(lines) + 1) * 2 * size), "white")
+    for row, line in enumerate(lines):
+        ImageDraw.Draw(image).text((size, size + 2 * size * row), line, "black", font)
+    return image

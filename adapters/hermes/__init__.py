@@ -6,11 +6,12 @@ import json
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
 from . import host
-from .process import WarmProcess
+from .process import LONGEST_SILENCE_SECONDS, WarmProcess
 from .program import ROOT, PluginError, environment, find_foveal
 
 TOOLSET = "vision_translation"
@@ -19,6 +20,15 @@ CLOSER_LOOK = "vision_inspect"
 _DEFAULT_OBJECTS = 12
 # How Hermes' terminal and gateways name an attachment to a model that cannot see.
 _ATTACHMENT = re.compile(r"vision_analyze (?:with|using) image_url: (.+?)(?: ~)?\]$", re.MULTILINE)
+# What Foveal's advice calls each setting here.
+_OWN_NAMES = {
+    f"FOVEAL_{name.upper()}": f"{name} (`hermes foveal config set {name} …`)"
+    for name in ("api_key", "backend", "base_url", "model", "ocr", "paste_timeout", "timeout")
+}
+_LENT_NAMES = {
+    f"FOVEAL_{name.upper()}": f"auxiliary.vision.{name} in Hermes' config.yaml"
+    for name in ("api_key", "base_url", "model")
+}
 
 _foveal = WarmProcess(find_foveal, environment)
 atexit.register(_foveal.stop)
@@ -54,8 +64,18 @@ def _inspect(arguments: dict[str, Any], **call: Any) -> str:
     return _use("vision_analyze", arguments, call)
 
 
-def _use(tool: str, arguments: dict[str, Any], call: dict[str, Any]) -> str:
-    about = {"cwd": host.working_folder(call.get("task_id")), "offer": host.vision_model()}
+def _use(
+    tool: str, arguments: dict[str, Any], call: dict[str, Any], pasted: float | None = None
+) -> str:
+    offer = host.vision_model()
+    about = {
+        "cwd": host.working_folder(call.get("task_id")),
+        "settings": {"names": _OWN_NAMES},
+        "offer": offer and {**offer, "names": _LENT_NAMES},
+        "tool": CLOSER_LOOK,
+        "timeout": LONGEST_SILENCE_SECONDS,
+        "pasted": pasted,
+    }
     try:
         return _foveal.call(tool, arguments, about, host.is_interrupted)
     except PluginError as error:
@@ -66,9 +86,10 @@ def _use(tool: str, arguments: dict[str, Any], call: dict[str, Any]) -> str:
 def _read_attachments(user_message: object = "", **turn: Any) -> dict[str, str] | None:
     """Hermes gives a text-only model prose about an attachment, at best. This adds its text."""
     named = _ATTACHMENT.findall(user_message) if isinstance(user_message, str) else []
+    start = time.monotonic()
     readings = [
         f"Foveal's reading of {path}. To look closer, call {CLOSER_LOOK}.\n"
-        + _inspect({"images": [path]}, task_id=turn.get("task_id"))
+        + _use("vision_analyze", {"images": [path]}, turn, time.monotonic() - start)
         for path in dict.fromkeys(named)
         if host.may_be_attached(Path(path), turn.get("platform"))
     ]

@@ -17,7 +17,7 @@ Outcome = TypeVar("Outcome")
 Message = dict[str, Any]
 
 # Foveal keeps its own deadline. This one is for a process that has stopped answering.
-_LONGEST_SILENCE_SECONDS = 900
+LONGEST_SILENCE_SECONDS = 900
 _POLL_SECONDS = 0.1
 _HELLO = {
     "protocolVersion": "2025-11-25",
@@ -148,7 +148,7 @@ class _Connection:
 
 
 def _await(future: "Future[Outcome]", given_up: Callable[[], bool]) -> Outcome:
-    deadline = time.monotonic() + _LONGEST_SILENCE_SECONDS
+    deadline = time.monotonic() + LONGEST_SILENCE_SECONDS
     while not wait([future], _POLL_SECONDS).done:
         if given_up():
             raise PluginError("The call was interrupted.")

@@ -9,6 +9,7 @@ from PIL import Image
 from pydantic import ValidationError
 
 from foveal import pipeline
+from foveal.deadline import Deadline
 from foveal.errors import CancelledError, LimitError, UsageError
 from foveal.evidence import MAX_IMAGES, Checkpoint, Detail, ImageInfo, Mode, Request
 from foveal.images.limits import too_many_pictures
@@ -58,9 +59,19 @@ class Foveal:
         finally:
             given_up.set()
 
-    def run(self, request: Request, checkpoint: Checkpoint = lambda: None) -> Result:
-        """`checkpoint` is called often, and may raise to stop the work."""
-        return pipeline.run(request, self.settings, self.store, checkpoint)
+    def run(
+        self,
+        request: Request,
+        checkpoint: Checkpoint = lambda: None,
+        *,
+        deadline: Deadline | None = None,
+    ) -> Result:
+        """Answer a request, by `deadline` or else within the `timeout` setting.
+
+        `checkpoint` is called often, and may raise to stop the work.
+        """
+        deadline = deadline or Deadline(self.settings.timeout)
+        return pipeline.run(request, self.settings, self.store, checkpoint, deadline)
 
     def picture(self, image: ImageInfo, references: References = ()) -> Image.Image:
         """The upright pixels that the boxes of this image or page refer to.

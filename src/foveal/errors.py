@@ -12,6 +12,8 @@ class FovealError(Exception):
     """Base of every failure that Foveal reports."""
 
     code: ClassVar[str] = "internal"
+    partial: "Result | None" = None
+    """What was measured all the same, if anything was."""
 
 
 class UsageError(FovealError):
@@ -97,11 +99,20 @@ class UnavailableError(FovealError):
         """A finer word, such as `no_credit` or `retired_model`."""
         self.retry_after = retry_after
         """The seconds that the service asked to be left alone for."""
-        self.partial: Result | None = None
+
+
+class InstallationError(FovealError):
+    """A part of Foveal cannot be loaded. It says nothing about the image."""
+
+    def __init__(self, missing: str) -> None:
+        super().__init__(
+            f"Foveal cannot load {missing}. If it was updated or removed while it ran, "
+            "restart the program that uses it. Otherwise reinstall it."
+        )
 
 
 class DeadlineError(FovealError):
-    """The request ran out of time."""
+    """The request ran out of time. `partial` holds what was read by then."""
 
     code = "timeout"
 

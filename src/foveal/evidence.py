@@ -280,6 +280,8 @@ class Reading:
     """Where there is text that could not be read. A vision model is asked for it."""
     provisional: bool = False
     """Something is missing that the next try may have, so this must not be stored."""
+    unfinished: list[Corners] = field(default_factory=list)
+    """The places that were still to be read when time ran out."""
 
 
 class Match(Record):
@@ -305,3 +307,5 @@ class PageReading(Record):
     text_has_gaps: bool = False
     matches: list[Match] = []
     provisional: bool = False
+    unfinished: bool = False
+    """Whether time ran out on this page."""

@@ -7,7 +7,10 @@ from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from foveal.evidence import Checkpoint, PageReading, Reading, Record, Request
+from foveal.errors import DeadlineError
+from foveal.evidence import Box, Checkpoint, PageReading, Reading, Record, Request
+from foveal.fuse.placing import place_box
+from foveal.geometry import enclosing
 from foveal.images.view import View
 from foveal.readers import mock, photos, pixels
 from foveal.readers.pixels.plan import Plan, plan_for
@@ -59,11 +62,14 @@ class Measurer:
             self._text_key(page.sha256, page.number), lambda: self._read_text(page.view())
         )
         text = text.model_copy(update={"text_has_gaps": bool(text.uncertainties)})
-        if self._plan.is_empty:
+        if self._plan.is_empty or text.unfinished:
             return text, had_text
-        structure, had_structure = self._stored(
-            self.key(page.sha256, page.number), lambda: self._read_structure(page.view(), text)
-        )
+        try:
+            structure, had_structure = self._stored(
+                self.key(page.sha256, page.number), lambda: self._read_structure(page.view(), text)
+            )
+        except DeadlineError:
+            return _unfinished(text, "Time ran out after the text: nothing else was read."), False
         whole = {
             "observations": [*text.observations, *structure.observations],
             "uncertainties": [*text.uncertainties, *structure.uncertainties],
@@ -90,7 +96,7 @@ class Measurer:
             return known, True
         self.checkpoint()
         reading = measure()
-        if not reading.provisional:
+        if not (reading.provisional or reading.unfinished):
             self.store.keep_reading(key, reading)
         return reading, False
 
@@ -101,7 +107,11 @@ class Measurer:
         found = read_text(view.picture, engine, detail, self.checkpoint, memory.answers)
         if memory.answers:
             self.store.keep_reading(key, memory)
-        return _framed(view, found)
+        reading = _framed(view, found)
+        if not found.unfinished:
+            return reading
+        left = place_box(enclosing(Box(*box) for box in found.unfinished), reading).get("box", ())
+        return _unfinished(reading, f"Time ran out with text still unread in region {list(left)}.")
 
     def _read_structure(self, view: View, text: PageReading) -> PageReading:
         from foveal.readers.pixels.survey import survey
@@ -142,6 +152,12 @@ def _framed(view: View, reading: Reading) -> PageReading:
         observations=reading.observations,
         uncertainties=[*view.notes, *reading.uncertainties],
         unread=reading.unread,
+    )
+
+
+def _unfinished(page: PageReading, note: str) -> PageReading:
+    return page.model_copy(
+        update={"unfinished": True, "uncertainties": [note, *page.uncertainties]}
     )
 
 

@@ -1,13 +1,13 @@
 """The steps, in order: resolve, decode, read, fuse."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
 from PIL import Image
 
+from foveal.deadline import Deadline
 from foveal.errors import (
     DamagedImageError,
     DeadlineError,
@@ -23,7 +23,6 @@ from foveal.evidence import (
     ImageInfo,
     PageReading,
     Request,
-    Unavailable,
     Usage,
 )
 from foveal.fuse import Sheet, fuse
@@ -42,11 +41,11 @@ from foveal.settings import Settings
 from foveal.sight import Sight
 from foveal.store import Store
 
-_DO_NOT_GUESS = "Only measured evidence is here. Do not guess the rest."
 
-
-def run(request: Request, settings: Settings, store: Store, checkpoint: Checkpoint) -> Result:
-    return _Job(request, settings, store, checkpoint, time.monotonic() + settings.timeout).run()
+def run(
+    request: Request, settings: Settings, store: Store, checkpoint: Checkpoint, deadline: Deadline
+) -> Result:
+    return _Job(request, settings, store, checkpoint, deadline).run()
 
 
 def redraw(
@@ -79,7 +78,7 @@ class _Job:
     settings: Settings
     store: Store
     check_cancelled: Checkpoint
-    deadline: float
+    deadline: Deadline
     _page_counts: Sequence[int] = ()
 
     def run(self) -> Result:
@@ -96,7 +95,7 @@ class _Job:
                 # The inquiry keeps the deadline itself, so that what was measured is not lost.
                 sight = inquiry.result(self.check_cancelled)
             except UnavailableError as error:
-                error.partial = _without_model(self._result(sheets, None, inquiry.usage), error)
+                error.partial = self._result(sheets, None, inquiry.usage).cut_short_by(error)
                 raise
         if sight:
             self.store.keep_reading(key, sight)
@@ -104,10 +103,10 @@ class _Job:
 
     def checkpoint(self) -> None:
         self.check_cancelled()
-        if time.monotonic() > self.deadline:
+        if self.deadline.has_passed:
             raise DeadlineError(
-                f"The request took more than {self.settings.timeout:g} seconds. "
-                "Ask for fewer pages or a region, or raise FOVEAL_TIMEOUT."
+                f"The request took more than {self.deadline.seconds:.3g} seconds. Ask again to go "
+                "on from there, ask for fewer pages or a region, or raise FOVEAL_TIMEOUT."
             )
 
     def _result(
@@ -148,8 +147,21 @@ class _Job:
         return files, keys
 
     def _read(self, files: Sequence[_File], inquiry: Inquiry | None = None) -> list[Sheet]:
-        sheets = [sheet for file in files for sheet in self._read_file(file, inquiry)]
-        return sheets if self._is_mock else self._compared(files, sheets)
+        """Measure every page. A `DeadlineError` carries the pages that were begun."""
+        sheets: list[Sheet] = []
+        try:
+            for file in files:
+                for sheet in self._read_file(file, inquiry):
+                    sheets.append(sheet)
+                    if sheet.reading.unfinished:
+                        self.checkpoint()
+            return sheets if self._is_mock else self._compared(files, sheets)
+        except DeadlineError as error:
+            if sheets:
+                notes = [*sheets[-1].notes, *_not_begun(files, len(sheets))]
+                sheets[-1] = replace(sheets[-1], notes=notes)
+                error.partial = self._result(sheets, None).cut_short_by(error)
+            raise
 
     def _read_file(self, file: _File, inquiry: Inquiry | None) -> Iterator[Sheet]:
         original = self._original(file)
@@ -160,14 +172,15 @@ class _Job:
                 reading, cached = self._read_page(Page(file.sha256, page, view), inquiry)
                 number, count = (page, document.page_count) if document.unit else (None, None)
                 last_notes = file.notes if page == file.pages[-1] else []
+                if page == file.pages[0]:
+                    self.store.keep_image(original.sha256, original.data)
                 yield Sheet(file.sha256, number, count, reading, cached, last_notes)
-        self.store.keep_image(original.sha256, original.data)
 
     def _read_page(self, page: Page, inquiry: Inquiry | None) -> tuple[PageReading, bool]:
         if inquiry:
             inquiry.before_reading(lambda: page.view().picture.image)
         reading, cached = self._measurer.read(page)
-        if inquiry:
+        if inquiry and not reading.unfinished:
             inquiry.after_reading(reading, lambda: page.view().picture.image)
         return reading, cached
 
@@ -208,10 +221,10 @@ class _Job:
         return Measurer(self.request, self.settings, self.store, self.checkpoint)
 
 
-def _without_model(measured: Result, error: UnavailableError) -> Result:
-    why = Unavailable(
-        reason=error.reason, cause=error.cause, message=str(error), retry_after=error.retry_after
-    )
-    doubts = [f"{error} {_DO_NOT_GUESS}", *measured.uncertainties]
-    marks = {"partial": True, "unavailable": why, "uncertainties": doubts, "cache": CacheInfo()}
-    return measured.model_copy(update=marks)
+def _not_begun(files: Sequence[_File], pages_read: int) -> Iterator[str]:
+    """Yield a sentence for each file that has pages past the first `pages_read` of the request."""
+    for number, file in enumerate(files, 1):
+        if left := file.pages[max(pages_read, 0) :]:
+            pages = f"{'pages' if left[1:] else 'page'} {', '.join(map(str, left))}"
+            yield f"Time ran out before {pages} of file {number} could be read."
+        pages_read -= len(file.pages)

@@ -4,8 +4,8 @@ from typing import Self
 
 from pydantic import Field
 
-from foveal.errors import UsageError
-from foveal.evidence import Evidence, Request
+from foveal.errors import FovealError, UnavailableError, UsageError
+from foveal.evidence import CacheInfo, Evidence, Request, Unavailable
 from foveal.render.budget import MIN_BUDGET, render_context
 from foveal.render.spreadsheet import render_csv
 from foveal.render.transcript import render_text
@@ -14,6 +14,7 @@ _DEFAULT_BUDGET: int = Request.model_fields["budget"].default
 _DEFAULT_MAX_OBJECTS: int = Request.model_fields["max_objects"].default
 _TRANSLATION_BUDGET = 2000
 _TRANSLATION_OBJECTS = 16
+_DO_NOT_GUESS = "Only measured evidence is here. Do not guess the rest."
 
 
 def translation_caps(max_objects: int | None = None) -> dict[str, int]:
@@ -37,15 +38,39 @@ class Result(Evidence):
     ) -> Self:
         return cls(**{**dict(evidence), "budget": budget, "max_objects": max_objects})
 
-    def to_context(self, budget: int | None = None, max_objects: int | None = None) -> str:
-        """A `<vision-context>` for a model, of at most `budget` characters."""
+    def cut_short_by(self, error: FovealError) -> Self:
+        """Return a copy that is marked as partial, and says why."""
+        why = None
+        if isinstance(error, UnavailableError):
+            why = Unavailable(
+                reason=error.reason,
+                cause=error.cause,
+                message=str(error),
+                retry_after=error.retry_after,
+            )
+        doubts = [f"{error} {_DO_NOT_GUESS}", *self.uncertainties]
+        marks = {"partial": True, "unavailable": why, "uncertainties": doubts, "cache": CacheInfo()}
+        return self.model_copy(update=marks)
+
+    def to_context(
+        self,
+        budget: int | None = None,
+        max_objects: int | None = None,
+        *,
+        tool: str | None = None,
+        max_bytes: int | None = None,
+    ) -> str:
+        """Return a `<vision-context>` of at most `budget` characters and `max_bytes` in UTF-8.
+
+        With `tool`, what was left out is fetched by a call to that tool, and not by a command.
+        """
         budget = self.budget if budget is None else budget
         max_objects = self.max_objects if max_objects is None else max_objects
-        if budget < MIN_BUDGET:
-            raise UsageError(f"A budget of {budget} is too small. Give {MIN_BUDGET} or more.")
+        if (least := budget if max_bytes is None else min(budget, max_bytes)) < MIN_BUDGET:
+            raise UsageError(f"A budget of {least} is too small. Give {MIN_BUDGET} or more.")
         if max_objects < 0:
             raise UsageError("max_objects cannot be negative. Give 0 or more.")
-        return render_context(self, budget, max_objects)
+        return render_context(self, budget, max_objects, tool, max_bytes)
 
     def to_text(self) -> str:
         """All the text, in reading order, with its indentation and nothing added."""

@@ -1,5 +1,6 @@
 import json
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from PIL import Image
 
 from foveal.bridges.cli import streams, terminal
 from foveal.bridges.cli.options import parse_pages, parse_region
-from tests.bridges.program import foveal, on_a_terminal, run, write_pdf
+from tests.bridges.program import PROGRAM, foveal, on_a_terminal, run, write_pdf
 from tests.render.samples import piece, result, thing, transcript
 
 
@@ -128,3 +129,18 @@ def test_any_flag_is_read_or_refused(text):
             assert len(parse(text)) in lengths
         except click.BadParameter as refusal:
             assert re.search("as in|limit", refusal.message)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="It needs Linux's full device.")
+@pytest.mark.parametrize("words", [["--help"], ["config"], ["protocol", "--protocol-version"]])
+def test_a_full_disk_is_named(words):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*PROGRAM, *words], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1) and "No space left" in done.stderr
+
+
+def test_a_dotenv_file_that_is_not_utf8_is_named(home):
+    (home / ".env").write_text("OPENROUTER_API_KEY=secret\n", "utf-16")
+    done = foveal("config")
+    assert done.returncode == 0 and "~/.env is not UTF-8" in done.stderr
+    assert "secret" not in done.stderr

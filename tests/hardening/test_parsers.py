@@ -148,9 +148,8 @@ def test_no_image_is_left_in_a_proxied_body(path, png, chance):
     for text in variations(conversation(path, png), chance, 300):
         encoding = chance.choice(list(packers))
         sent = packers[encoding](text)
-        body = conversations.decode(
-            damaged(sent, chance) if chance.random() < 0.1 else sent, encoding
-        )
+        sent = io.BytesIO(damaged(sent, chance) if chance.random() < 0.1 else sent)
+        body = conversations.decode(sent, encoding)
         for attachment in list(find(body)):
             attachment.replace("seen")
         assert not list(find(json.loads(conversations.encode(body))))

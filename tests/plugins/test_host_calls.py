@@ -103,3 +103,41 @@ def test_a_program_that_does_not_start_says_why(monkeypatch, tmp_path):
 def test_a_chat_message_cannot_name_any_file_as_its_attachment(tmp_path):
     assert host.may_be_attached(tmp_path / "a.png", "cli")
     assert not host.may_be_attached(tmp_path / "a.png", "telegram")
+
+
+@pytest.fixture
+def warm():
+    process = WarmProcess(lambda: PROGRAM, lambda: dict(os.environ))
+    yield lambda image, **about: process.call("vision_analyze", {"images": [image]}, about, bool)
+    process.stop()
+
+
+def test_a_name_with_a_time_in_it_is_a_relative_path(warm, tmp_path):
+    draw_text("Paid").save(tmp_path / "shot-2026-12-27T10:44:00.png")
+    assert "| Paid" in warm("shot-2026-12-27T10:44:00.png", cwd=str(tmp_path))
+
+
+def test_advice_is_in_the_hosts_names_and_the_images_text_is_not(warm, tmp_path):
+    draw_text(
+        "\n".join(["FOVEAL_API_KEY"] + ["A long line of many words to fill it"] * 240), size=14
+    ).save(shot := tmp_path / "shot.png")
+    with scripted.Service() as vision:
+        vision.script = [scripted.fails(401, "Bad key")]
+        service = {"backend": "openai", "base_url": vision.url, "model": "m", "api_key": "dummy"}
+        names = {"FOVEAL_API_KEY": "the field Key"}
+        text = warm(str(shot), settings={**service, "names": names}, tool="look")
+    assert "Set the field Key." in text and text.count("FOVEAL_API_KEY") >= 1
+    assert '| fetch: look {"images":["sha256:' in text and "foveal analyze" not in text
+
+
+@pytest.mark.parametrize(
+    ("about", "words"),
+    [
+        ({"unavailable": "That model is gone."}, "That model is gone."),
+        ({"settings": {"base_url": "nowhere"}}, "base_url"),
+    ],
+)
+def test_a_model_that_cannot_be_set_up_costs_no_text(warm, tmp_path, about, words):
+    draw_text("Paid").save(tmp_path / "shot.png")
+    text = warm(str(tmp_path / "shot.png"), **about)
+    assert text.startswith("vision unavailable") and words in text and "| Paid" in text

@@ -210,6 +210,7 @@ def test_images_that_cannot_be_read_become_notes(proxy):
             (image_url(own_file.as_uri()), "does not hold it"),
             (image_url(str(own_file)), "base64"),
             ({"type": "image", "source": {"type": "file", "file_id": "f"}}, "does not hold it"),
+            ({"type": "document", "source": {"type": "file", "file_id": "f"}}, "does not hold it"),
         ]
         messages = [*(user(part) for part, _ in causes), user(image_url(PNG))]
         *notes, last = proxy.texts(*messages)

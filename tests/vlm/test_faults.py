@@ -88,6 +88,28 @@ FAULTS = [
         "longer",
         2,
     ),
+    (
+        fails(404, "Seer is deprecated. Its maker recommends switching to seer-2."),
+        "upstream",
+        "retired_model",
+        "FOVEAL_MODEL",
+        1,
+    ),
+    (
+        fails(404, "No endpoints available matching your guardrail restrictions and data policy"),
+        "upstream",
+        "data_policy",
+        "privacy settings",
+        1,
+    ),
+    (
+        fails(429, "See error-code#token-limit", code="insufficient_quota"),
+        "rate_limited",
+        "rate_limit",
+        "Wait",
+        3,
+    ),
+    (says(None, "content_filter: RECITATION"), "vlm_invalid_output", "refused", "Reword", 1),
     (Answer("<html>Welcome</html>"), "upstream", "wrong_url", "FOVEAL_BASE_URL", 1),
     (fails(400, "The moon is wrong"), "upstream", "bad_request", "The moon is wrong", 2),
 ]
@@ -202,10 +224,18 @@ def test_when_all_fail_the_first_is_explained_and_the_rest_are_named(service, re
     assert error.cause == "no_credit" and "second (retired_model)" in str(error)
 
 
-def test_an_openrouter_key_alone_is_enough_even_once_the_default_is_retired(service, monkeypatch):
+@pytest.mark.parametrize(
+    "words",
+    [
+        "No endpoints found for xiaomi/mimo-v2.5.",
+        "MiMo-V2.5 is deprecated. Xiaomi recommends switching to MiMo-V2.6.",
+        "No endpoints available matching your guardrail restrictions and data policy.",
+    ],
+)
+def test_an_openrouter_key_alone_is_enough_once_the_default_is_gone(service, monkeypatch, words):
     monkeypatch.setitem(SERVICES, "openrouter", SERVICES["openrouter"]._replace(url=service.url))
     monkeypatch.setenv("OPENROUTER_API_KEY", KEY)
-    service.script = [fails(404, "No endpoints found for xiaomi/mimo-v2.5."), says()]
+    service.script = [fails(404, words), says()]
     result = Foveal(load_settings(ocr="none")).analyze(NOTICE)
     assert (result.backend.id, result.backend.model) == ("openrouter", "xiaomi/mimo-v2.6-flash")
     assert service.calls[0].body["model"] == "xiaomi/mimo-v2.5"
@@ -246,10 +276,49 @@ def test_r7_a_field_that_is_refused_is_left_out(service, reader, field):
     assert service.calls[0].body.keys() - service.calls[1].body.keys() == {field}
 
 
-def test_a_cap_that_is_too_high_for_the_model_is_lowered(service, reader):
-    refusal = fails(400, "'max_tokens' is too large. The maximum context length is 2048")
-    service.script = [lambda call: refusal if call.body["max_tokens"] > 1500 else says()]
+@pytest.mark.parametrize(
+    "words",
+    [
+        "'max_tokens' is too large. The maximum context length is 2048",
+        "max_tokens参数非法：限制数值范围[1,1024]",
+    ],
+)
+def test_a_cap_that_is_too_high_for_the_model_is_lowered(service, reader, words):
+    service.script = [lambda call: fails(400, words) if call.body["max_tokens"] > 1024 else says()]
     assert reader().analyze(NOTICE).usage.calls == 2
+
+
+def test_dashscopes_insufficient_quota_is_waited_out(service, reader):
+    service.script = [fails(429, "You exceeded your quota", code="insufficient_quota"), says()]
+    assert reader(backend="dashscope").analyze(NOTICE).usage.calls == 2
+
+
+def claude_says(text, ending="end_turn"):
+    return Answer({"content": [{"type": "text", "text": text}], "stop_reason": ending})
+
+
+def test_a_reply_whose_schema_failed_is_not_used(service, reader):
+    service.script = [claude_says('{"answer": "The total is 15', "schema_enforcement_failed")]
+    error = failure(reader(backend="anthropic"))
+    assert error.cause == "malformed" and error.partial.answer is None
+
+
+@pytest.mark.parametrize(("name", "calls"), [("claude-opus-5-5", 1), ("an-alias", 2)])
+def test_a_claude_that_must_think_keeps_its_schema(service, reader, name, calls):
+    words = '"thinking.type.disabled" is not supported. Use adaptive and "output_config.effort".'
+    answer = claude_says(json.dumps(SEEN))
+    service.script = [lambda call: fails(400, words) if "thinking" in call.body else answer]
+    assert reader(backend="anthropic", model=name).analyze(NOTICE).usage.calls == calls
+    assert "schema" in service.calls[-1].body["output_config"]["format"]
+
+
+def test_glms_box_tokens_are_no_part_of_the_reply(service, reader):
+    boxed = "<|begin_of_box|>{}<|end_of_box|>".format
+    thing = f'{{"label": "sign", "bbox_2d": {boxed("[100, 100, 900, 900]")}}}'
+    service.script = [says(f'{{"answer": "{boxed("It failed.")}", "objects": [{thing}]}}')]
+    result = reader(model="glm-4.5v").analyze(NOTICE, instruction="What happened?")
+    assert result.answer == "It failed."
+    assert [bool(seen.box) for seen in result.observations if seen.text == "sign"] == [True]
 
 
 def test_r9_a_loopback_model_is_called_directly_and_a_failing_proxy_is_named(

@@ -4,6 +4,8 @@ import { type Result, resultOf } from "./transport.js";
 /** Any failure. `code` is stable, and the message names the cause and the remedy. */
 export class FovealError extends Error {
   readonly code: string;
+  /** What was measured before the vision model failed or time ran out. */
+  partial?: Result;
 
   constructor(code: string, message: string, options?: ErrorOptions) {
     super(message, options);
@@ -34,8 +36,6 @@ export class BusyError extends FovealError {
 /** The configured vision model failed. */
 export class UnavailableError extends FovealError {
   reason: NonNullable<Failure["error"]["reason"]> = "upstream";
-  /** What was measured without the model. */
-  partial?: Result;
 }
 
 const CLASS_OF_CODE: Record<string, typeof FovealError> = {
@@ -57,9 +57,7 @@ const CLASS_OF_CODE: Record<string, typeof FovealError> = {
 export function errorOf({ error: fault, partial }: Failure): FovealError {
   const error = new (CLASS_OF_CODE[fault.code] ?? FovealError)(fault.code, fault.message);
   if (error instanceof BusyError) error.retryAfter = fault.retryAfter ?? error.retryAfter;
-  if (error instanceof UnavailableError) {
-    error.reason = fault.reason ?? error.reason;
-    if (partial) error.partial = resultOf(partial);
-  }
+  if (error instanceof UnavailableError) error.reason = fault.reason ?? error.reason;
+  if (partial) error.partial = resultOf(partial);
   return error;
 }

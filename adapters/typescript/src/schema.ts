@@ -233,7 +233,7 @@ export interface CacheInfo {
 export interface Failure {
   error: Fault;
   /**
-   * What was measured without the model.
+   * What was measured all the same.
    */
   partial?: Analysis | null;
 }

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter
 
+from foveal.bridges.wording import reword
 from foveal.errors import SettingsError, UnavailableError
 from foveal.evidence import Usage
 from foveal.readers.vlm.failure import require_service, unavailable
@@ -59,9 +60,8 @@ class TextModel:
             ) from None
 
     def _in_its_own_terms(self, error: UnavailableError) -> UnavailableError:
-        message = str(error)
-        for name in ("MODEL", "BASE_URL", "API_KEY") if self._has_own_service else ("MODEL",):
-            message = message.replace(f"FOVEAL_{name}", f"FOVEAL_TEXT_{name}")
+        own = ("MODEL", "BASE_URL", "API_KEY") if self._has_own_service else ("MODEL",)
+        message = reword(str(error), {f"FOVEAL_{name}": f"FOVEAL_TEXT_{name}" for name in own})
         return UnavailableError(
             f"No answer from the text model. {message}", error.reason, error.cause
         )

@@ -1,7 +1,7 @@
 """Who gets the characters of a context, when there are not enough for everything."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 
 from foveal.evidence import Evidence
@@ -17,9 +17,20 @@ _ROOM_WORTH_FILLING = 120
 _ITEMS_PASSED_OVER = 20  # Each costs a search, and a page of overlong lines must not take long.
 
 
-def render_context(evidence: Evidence, budget: int, max_objects: int) -> str:
-    """The context, in at most `budget` characters and `max_objects` primitives."""
-    context = Context(evidence)
+def render_context(
+    evidence: Evidence,
+    budget: int,
+    max_objects: int,
+    tool: str | None = None,
+    max_bytes: int | None = None,
+) -> str:
+    """Return the context, in at most `budget` characters, `max_bytes` and `max_objects` boxes."""
+
+    def room_left(text: str) -> int:
+        room = budget - len(text)
+        return room if max_bytes is None else min(room, max_bytes - len(text.encode()))
+
+    context = Context(evidence, tool)
     boxes = _items("box", range(min(len(context.primitives), max_objects)))
     facts, incidental = _facts(context, boxes)
     remarks = _items("remark", range(len(context.remarks)))
@@ -35,21 +46,21 @@ def render_context(evidence: Evidence, budget: int, max_objects: int) -> str:
     everything = {Item("partial"), Item("summary"), Item("tags")}
     everything.update(images, answer, claims, boxes, lines, doubts, remarks, figures)
     whole = context.render({*everything, *context.relations_among(everything)})
-    if len(whole) <= budget:
+    if room_left(whole) >= 0:
         return whole
 
     # A line that could not fit even alone must not use up the text's share.
-    selection = _Selection(context, budget)
+    selection = _Selection(context, room_left)
     selection.add_leading([Item("partial")])
     lines = [line for line in lines if len(context.lines[line.number].text) < selection.room]
-    line_lengths = (len(context.lines[line.number].text) for line in lines)
+    line_lengths = (room_left("") - room_left(context.lines[line.number].text) for line in lines)
 
     for line in _items("line", vital):
         selection.add_leading([line])
     if evidence.task.mode in FIGURE_KINDS:  # Then the figures are the text that was asked for.
         selection.add_leading(doubts[:1])
         selection.add(figures)
-    selection.add(_first_share(lines, line_lengths, budget * _TEXT_SHARE))
+    selection.add(_first_share(lines, line_lengths, room_left("") * _TEXT_SHARE))
     selection.add_leading([Item("tags")])
     selection.add_leading(_first_share(answer, map(len, context.answer), budget * _ANSWER_SHARE))
     selection.add(doubts)
@@ -101,9 +112,9 @@ def _lines_in_figures(context: Context) -> set[int]:
 class _Selection:
     """Items are admitted by rendering them, so no estimate can overrun the budget."""
 
-    def __init__(self, context: Context, budget: int) -> None:
+    def __init__(self, context: Context, room_left: Callable[[str], int]) -> None:
         self._context = context
-        self._budget = budget
+        self._room_left = room_left
         self.kept: set[Item] = set()
         self.room = self._room_with([])
 
@@ -123,7 +134,7 @@ class _Selection:
                 return
 
     def _room_with(self, items: Sequence[Item]) -> int:
-        return self._budget - len(self._context.render(self.kept.union(items)))
+        return self._room_left(self._context.render(self.kept.union(items)))
 
 
 def _items(part: Part, numbers: Iterable[int]) -> list[Item]:

@@ -44,8 +44,8 @@ class Item(NamedTuple):
 class Context:
     """All that could be said about the evidence, and the text for any selection of it."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        self.evidence = evidence
+    def __init__(self, evidence: Evidence, tool: str | None = None) -> None:
+        self.evidence, self._tool = evidence, tool
         self.lines = lay_out(evidence)
         self.primitives = choose_primitives(evidence, self.lines)
         self.answer = [part for part in _SENTENCE_END.split(evidence.answer or "") if part]
@@ -91,11 +91,8 @@ class Context:
 
     def _partial(self) -> list[str]:
         why = self.evidence.unavailable
-        return (
-            [f"partial: vision unavailable (reason: {why.reason}); do not guess the rest"]
-            if why
-            else []
-        )
+        cause = f"vision unavailable (reason: {why.reason})" if why else "time ran out"
+        return [f"partial: {cause}; do not guess the rest"] if why or self.evidence.partial else []
 
     def _images_named(self, kept: Set[Item]) -> list[ImageInfo]:
         in_use = {self.lines[number].image_id for number in _numbers(kept, "line")}
@@ -176,7 +173,7 @@ class Context:
             "relation": missing("relation", len(self.relations_among(kept))),
             "summary": missing("summary", 1) if evidence.summary else 0,
         }
-        return describe_omissions(tally, lost_lines, evidence)
+        return describe_omissions(tally, lost_lines, evidence, self._tool)
 
 
 def _numbers(kept: Set[Item], part: Part) -> list[int]:

@@ -1,6 +1,8 @@
 """The line of a context that says what was left out, and which call fetches it."""
 
+import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from foveal.evidence import NORM, Box, Evidence, ImageInfo
 from foveal.geometry import clamp, whole_pixels
@@ -23,7 +25,7 @@ def count(number: int, noun: str) -> str:
 
 
 def describe_omissions(
-    tally: Mapping[str, int], lost_lines: Sequence[Line], evidence: Evidence
+    tally: Mapping[str, int], lost_lines: Sequence[Line], evidence: Evidence, tool: str | None
 ) -> list[str]:
     """One line, or none if nothing is missing. `tally` names the weightiest loss first."""
     losses = [count(number, noun) for noun, number in tally.items() if number]
@@ -32,30 +34,43 @@ def describe_omissions(
     what = ", ".join(losses[:_KINDS_NAMED]) + (" and more" if losses[_KINDS_NAMED:] else "")
     asked = evidence.task.mode in _MODES_OF_STRUCTURE
     lacks_structure = asked and any(tally.get(noun) for noun in ("figure", "row", "box"))
-    arguments = _arguments(lost_lines, evidence, lacks_structure)
-    return [f"omitted: {what} | fetch: foveal analyze {arguments}"]
+    arguments, remarks = _arguments(lost_lines, evidence, lacks_structure)
+    call = f"{tool} {json.dumps(arguments, separators=(',', ':'))}" if tool else _command(arguments)
+    return [" | ".join([f"omitted: {what}", f"fetch: {call}", *remarks])]
 
 
-def _arguments(lost_lines: Sequence[Line], evidence: Evidence, lacks_structure: bool) -> str:
+def _arguments(
+    lost_lines: Sequence[Line], evidence: Evidence, lacks_structure: bool
+) -> tuple[dict[str, Any], list[str]]:
+    """Return the fields of the call that fetches what is missing, and remarks on it."""
     images, task = evidence.images, evidence.task
     lost_lines = [] if lacks_structure else lost_lines
     with_losses = {line.image_id for line in lost_lines}
     concerned = [image for image in images if image.id in with_losses] or images
     image = concerned[0]
-    arguments = reference(image) + (f" --pages {image.page}" if image.page else "")
+    arguments: dict[str, Any] = {"images": [reference(image)]}
     if lacks_structure and task.mode == "compare":
-        arguments = " ".join(dict.fromkeys(map(reference, images)))
-        concerned = [image]
+        arguments["images"], concerned = list(dict.fromkeys(map(reference, images))), [image]
+    elif image.page:
+        arguments["pages"] = [image.page]
     region = _region([line for line in lost_lines if line.image_id == image.id], image)
-    # The text and JSON formats have no budget, so one call brings all of it.
     if edges := region or task.region:
-        arguments += f" --region {','.join(f'{edge:g}' for edge in edges)}"
-    if lost_lines:
-        arguments += " --format text"
-    else:
-        arguments += f" --mode {task.mode}" if lacks_structure else ""
-        arguments += " --format json" + (" | with: the same prompt" if task.instruction else "")
-    return arguments + (" | likewise: later images" if concerned[1:] else "")
+        arguments["region"] = [int(edge) if edge % 1 == 0 else edge for edge in edges]
+    if lacks_structure:
+        arguments["mode"] = task.mode
+    arguments["format"] = "text" if lost_lines else "json"
+    remarks = ["with: the same prompt"] if task.instruction and not lost_lines else []
+    return arguments, remarks + ["likewise: later images"] * bool(concerned[1:])
+
+
+def _command(arguments: dict[str, Any]) -> str:
+    words = ["foveal", "analyze", *arguments["images"]]
+    for name, value in list(arguments.items())[1:]:
+        words += [
+            f"--{name}",
+            value if isinstance(value, str) else ",".join(f"{n:g}" for n in value),
+        ]
+    return " ".join(words)
 
 
 def _region(lines: Sequence[Line], image: ImageInfo) -> tuple[int, ...] | None:

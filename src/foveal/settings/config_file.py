@@ -20,6 +20,7 @@ _STORED_AS_VALIDATED = {
     "cache_max_mb",
     "ocr",
     "passthrough",
+    "paste_timeout",
     "photos",
     "photos_dir",
     "roots",

@@ -1,5 +1,8 @@
 """What the environment and the user's .env files say."""
 
+import functools
+import io
+import logging
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -44,7 +47,7 @@ def variables_read(names: Iterable[str], settings: Settings) -> list[str]:
 
 
 def dotenv_variables() -> dict[str, Found]:
-    """The few names honoured in .env files. Other programs own those, so faults are passed over."""
+    """The few names honoured in .env files. Other programs own those, so a fault only warns."""
     found: dict[str, Found] = {}
     for label in _DOTENV_FILES:
         for name, text in _read_dotenv(label).items():
@@ -100,9 +103,19 @@ def _read_dotenv(label: str) -> dict[str, str | None]:
         path = Path(label).expanduser()
         if not path.is_file():
             return {}
-        from dotenv import dotenv_values
-
-        with path.open(encoding="utf-8-sig", errors="replace") as stream:
-            return dotenv_values(stream=stream)
-    except (OSError, RuntimeError):
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except RuntimeError:  # There is no home folder.
         return {}
+    except OSError as error:
+        _warn_once(f"{label} cannot be read ({error.strerror}), so its settings are not used.")
+        return {}
+    if "\ufffd" in text or "\0" in text:
+        _warn_once(f"{label} is not UTF-8, so settings in it may be missed. Save it as UTF-8.")
+    from dotenv import dotenv_values
+
+    return dotenv_values(stream=io.StringIO(text))
+
+
+@functools.cache
+def _warn_once(message: str) -> None:
+    logging.getLogger(__name__).warning(message)

@@ -105,6 +105,7 @@ class Settings(_Strict):
     roots: Annotated[tuple[Folder, ...], _split_on(os.pathsep)] = ()
     token: SecretStr | None = None
     timeout: Annotated[float, Field(gt=0)] = 300
+    paste_timeout: Annotated[float, Field(gt=0)] = 20
     sources: dict[str, str] = Field(default={}, repr=False, exclude=True)
     """Where `load_settings` found each value."""
 

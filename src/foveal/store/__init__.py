@@ -28,9 +28,11 @@ class Entries(Protocol):
 
     def get(self, key: str) -> bytes | None: ...
     def put(self, key: str, value: bytes) -> None: ...
+    def touch(self, key: str) -> bool: ...
     def keys(self, prefix: str) -> list[str]: ...
     def size_bytes(self) -> int: ...
     def clear(self) -> None: ...
+    def last_cleared(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,12 @@ class Store:
         with self._forgiving():
             if self._entries.get(_IMAGE + sha256) != data:
                 self._entries.put(_IMAGE + sha256, data)
+
+    def touch_image(self, hash_prefix: str) -> bool:
+        """Note a use of an image without loading it, and return whether it is there."""
+        with self._forgiving():
+            return any(map(self._entries.touch, self._entries.keys(_IMAGE + hash_prefix)))
+        return False
 
     def find_image(self, hash_prefix: str) -> bytes:
         try:
@@ -92,6 +100,12 @@ class Store:
 
     def clear(self) -> None:
         self._entries.clear()
+
+    def last_cleared(self) -> str | None:
+        """Return a mark that changes whenever any process clears the store; None if unknown."""
+        with self._forgiving():
+            return self._entries.last_cleared()
+        return None
 
     @contextmanager
     def _forgiving(self) -> Iterator[None]:

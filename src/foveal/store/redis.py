@@ -53,6 +53,11 @@ local value = redis.call('GET', entry(ARGV[1]))
 if value then note(ARGV[1], #value) else forget(ARGV[1]) end
 return value
 """
+_TOUCH = """
+local size = redis.call('STRLEN', entry(ARGV[1]))
+if size > 0 then note(ARGV[1], size) else forget(ARGV[1]) end
+return size
+"""
 _PUT = """
 redis.call('SET', entry(ARGV[1]), ARGV[2])
 note(ARGV[1], #ARGV[2])
@@ -60,7 +65,8 @@ shrink_to(tonumber(ARGV[3]))
 """
 _KEYS = r"return redis.call('ZRANGEBYLEX', names, '[' .. ARGV[1], '(' .. ARGV[1] .. '\255')"
 _SIZE = "return redis.call('GET', total)"
-_CLEAR = "shrink_to(-1)"
+_CLEAR = f"shrink_to(-1) redis.call('SET', '{_PREFIX}cleared', ARGV[1])"
+_CLEARED = f"return redis.call('GET', '{_PREFIX}cleared')"
 
 
 class RedisEntries:
@@ -92,6 +98,9 @@ class RedisEntries:
         if len(value) < self.limit_bytes / 2:  # One file may not push out everything else.
             self._run(_PUT, key, value, self.limit_bytes)
 
+    def touch(self, key: str) -> bool:
+        return bool(self._run(_TOUCH, key))
+
     def keys(self, prefix: str) -> list[str]:
         return [name.decode() for name in self._run(_KEYS, prefix)]
 
@@ -99,7 +108,10 @@ class RedisEntries:
         return int(self._run(_SIZE) or 0)
 
     def clear(self) -> None:
-        self._run(_CLEAR)
+        self._run(_CLEAR, time.time_ns())
+
+    def last_cleared(self) -> str:
+        return str(self._run(_CLEARED) or "")
 
     def _run(self, script: str, *arguments: str | bytes | int) -> Any:
         if time.monotonic() >= self._next_try:

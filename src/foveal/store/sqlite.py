@@ -33,6 +33,8 @@ class SqliteEntries:
 
     def __init__(self, folder: Path, limit_bytes: int) -> None:
         self._path = folder / _FILE_NAME
+        # Not an entry, since those can be pushed out.
+        self._cleared = self._path.with_suffix(".cleared")
         self.location = str(self._path)
         self.limit_bytes = limit_bytes
 
@@ -43,12 +45,19 @@ class SqliteEntries:
             value, checksum, used = rows[0] if rows else (None, None, None)
             if not isinstance(value, bytes) or checksum != _checksum(key, value):
                 return None
-            if not isinstance(used, float) or time.time() - used > _SECONDS_BETWEEN_NOTED_USES:
-                with suppress(sqlite3.OperationalError):  # A read-only store still answers.
-                    _note_use(db, key)
+            _refresh_use(db, key, used)
             return value
 
         return self._if_present(read, None)
+
+    def touch(self, key: str) -> bool:
+        def note(db: sqlite3.Connection) -> bool:
+            rows = db.execute("SELECT time FROM uses WHERE key = ?", (key,)).fetchall()
+            for (used,) in rows:
+                _refresh_use(db, key, used)
+            return bool(rows)
+
+        return self._if_present(note, False)
 
     def put(self, key: str, value: bytes) -> None:
         def write(db: sqlite3.Connection) -> None:
@@ -73,6 +82,19 @@ class SqliteEntries:
     def clear(self) -> None:
         script = "BEGIN IMMEDIATE; DELETE FROM entries; DELETE FROM uses; COMMIT;"
         self._if_present(lambda db: db.executescript(script), None)
+        try:
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._cleared.write_text(str(time.time_ns()))
+        except OSError as error:
+            raise self._failure(error) from error
+
+    def last_cleared(self) -> str:
+        try:
+            return self._cleared.read_text(errors="replace")
+        except FileNotFoundError:
+            return ""
+        except OSError as error:
+            raise self._failure(error) from error
 
     def _if_present(self, work: Callable[[sqlite3.Connection], Outcome], empty: Outcome) -> Outcome:
         try:
@@ -117,6 +139,12 @@ def _checksum(key: str, value: bytes) -> int:
 
 def _note_use(db: sqlite3.Connection, key: str) -> None:
     db.execute("REPLACE INTO uses VALUES (?, ?)", (key, time.time()))
+
+
+def _refresh_use(db: sqlite3.Connection, key: str, used: object) -> None:
+    if not isinstance(used, float) or time.time() - used > _SECONDS_BETWEEN_NOTED_USES:
+        with suppress(sqlite3.OperationalError):  # A read-only store still answers.
+            _note_use(db, key)
 
 
 def _drop_oldest(db: sqlite3.Connection) -> bool:

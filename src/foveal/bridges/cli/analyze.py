@@ -9,7 +9,7 @@ import click
 from foveal.api import Foveal, Reference, make_request
 from foveal.bridges.cli.options import FORMATS, request_options, standard_input
 from foveal.bridges.cli.streams import emit, tell
-from foveal.errors import UnavailableError
+from foveal.errors import FovealError, UnavailableError
 from foveal.render.quoting import to_json
 from foveal.result import Result
 
@@ -36,7 +36,7 @@ def command(
     """Read screenshots, photos and PDFs.
 
     IMAGE is a path, an http(s):, file: or data: URL, the sha256: reference of an
-    image read before, or - for standard input.
+    image read before, or - for standard input. For a folder, use `foveal batch`.
     """
     if not images and not clipboard:
         raise click.UsageError("Give an image's path, - for standard input, or --clipboard.")
@@ -59,10 +59,12 @@ def command(
 
     try:
         deliver(foveal.run(make_request(references, **fields)))
-    except UnavailableError as error:
+    except FovealError as error:
         if error.partial:
             deliver(error.partial)
-        raise UnavailableError(f"Vision is unavailable (reason: {error.reason}). {error}") from None
+        if isinstance(error, UnavailableError):
+            raise FovealError(f"Vision is unavailable (reason: {error.reason}). {error}") from None
+        raise
 
 
 def _present(result: Result, form: str | None) -> None:

@@ -8,7 +8,7 @@ import click
 from foveal.api import Foveal, make_request
 from foveal.bridges.cli.options import looking_options, standard_input
 from foveal.bridges.cli.streams import emit, tell
-from foveal.errors import UnavailableError
+from foveal.errors import FovealError
 from foveal.evidence import Usage
 from foveal.settings import load_settings
 
@@ -35,7 +35,7 @@ def command(
     )
     try:
         result = Foveal(settings).run(request)
-    except UnavailableError as error:
+    except FovealError as error:
         if error.partial is None:
             raise
         result = error.partial

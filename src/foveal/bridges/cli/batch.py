@@ -29,7 +29,7 @@ def command(paths: tuple[str, ...], form: str, **fields: Any) -> None:
     """
     foveal = Foveal()
     template = make_request(paths[0], **fields)  # A bad flag fails once, not for each file.
-    files = list_files(paths)
+    files = list_files(paths, foveal.settings.roots)
     tally: Counter[str] = Counter()
     with _progress_bar() as progress:
         for file in progress.track(files, description="Reading"):
@@ -40,7 +40,8 @@ def command(paths: tuple[str, ...], form: str, **fields: Any) -> None:
                 result = foveal.run(template.model_copy(update={"images": [file.path]}))
                 line |= {"status": "ok", **_content(result, form)}
             except UnavailableError as error:
-                line |= {"status": "unavailable", **_partial_content(error, form)}
+                line |= {"status": "unavailable", "unavailable": _why(error), "partial": True}
+                line |= _partial(error, form)
             except Exception as error:
                 if (
                     isinstance(error, UnsupportedFormatError | EmptyImageError)
@@ -48,7 +49,7 @@ def command(paths: tuple[str, ...], form: str, **fields: Any) -> None:
                 ):
                     tally["skipped"] += 1
                     continue
-                line |= {"status": "error", "error": _describe(error)}
+                line |= {"status": "error", "error": _describe(error), **_partial(error, form)}
             tally[line["status"]] += 1
             _emit_above(progress, to_json(line))
 
@@ -67,13 +68,13 @@ def _content(result: Result, form: str) -> dict[str, Any]:
     return {"context": result.to_context()} if form == "context" else {"evidence": result.to_dict()}
 
 
-def _partial_content(error: UnavailableError, form: str) -> dict[str, Any]:
-    why = {"reason": error.reason, "cause": error.cause, "message": str(error)}
-    return {
-        "unavailable": why,
-        "partial": True,
-        **(_content(error.partial, form) if error.partial else {}),
-    }
+def _why(error: UnavailableError) -> dict[str, str]:
+    return {"reason": error.reason, "cause": error.cause, "message": str(error)}
+
+
+def _partial(error: Exception, form: str) -> dict[str, Any]:
+    measured = error.partial if isinstance(error, FovealError) else None
+    return {"partial": True, **_content(measured, form)} if measured else {}
 
 
 def _describe(error: Exception) -> dict[str, str]:

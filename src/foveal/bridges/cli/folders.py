@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from foveal.errors import AccessDeniedError, FovealError
+from foveal.images.paths import is_foreign_share
 
 
 class File(NamedTuple):
@@ -17,10 +18,13 @@ class File(NamedTuple):
     fault: FovealError | None = None
 
 
-def list_files(paths: Sequence[str]) -> list[File]:
+def list_files(paths: Sequence[str], roots: Sequence[Path] = ()) -> list[File]:
     """In order, and each once."""
     found: dict[str, File] = {}
     for given in paths:
+        if is_foreign_share(given, roots):  # Reading it will say so.
+            found[given] = File(given)
+            continue
         # Windows shells leave patterns to the program.
         matches = [] if os.path.lexists(given) else glob.glob(given, recursive=True)
         for path in sorted(matches) or [given]:

@@ -1,7 +1,11 @@
 """Standard output carries the result and standard error the rest. Neither carries escape codes."""
 
+import errno
 import io
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from foveal.render.quoting import inert_lines
 
@@ -15,6 +19,21 @@ def speak_utf8() -> None:
 
 def emit(text: str) -> None:
     print(inert_lines(text), flush=True)
+
+
+@contextmanager
+def reporting_a_full_disk() -> Iterator[None]:
+    """Exit with a plain message if the output cannot be written."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        # What is still buffered would fail again as Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(
+            f"Error: The output cannot be written: {error.strerror}. Make room, and try again."
+        )
 
 
 def tell(message: str) -> None:

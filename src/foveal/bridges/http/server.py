@@ -1,5 +1,6 @@
 """Listening, and stopping without dropping work."""
 
+import asyncio
 import logging
 import math
 import os
@@ -9,8 +10,10 @@ import time
 from types import FrameType
 
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from foveal.bridges.http.responses import failure_response
+from foveal.bridges.serving.queue import NotReadyError
 from foveal.bridges.serving.service import Service
 from foveal.errors import FovealError
 
@@ -68,9 +71,32 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def _answering_when_stopped(app: ASGIApp) -> ASGIApp:
+    """Give a request that the shutdown cuts off a 503, where uvicorn would log a traceback."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        has_begun = False
+
+        async def noting(message: Message) -> None:
+            nonlocal has_begun
+            has_begun = True
+            await send(message)
+
+        try:
+            await app(scope, receive, noting)
+        except asyncio.CancelledError:
+            if scope["type"] != "http":
+                raise
+            if not has_begun:
+                error = NotReadyError("Foveal was stopped before this request had its answer.")
+                await failure_response(error)(scope, receive, send)
+
+    return guarded
+
+
 def run(app: ASGIApp, listener: socket.socket, service: Service) -> None:
     config = uvicorn.Config(
-        app,
+        _answering_when_stopped(app),
         log_level="warning",
         access_log=False,
         server_header=False,

@@ -2,22 +2,24 @@
 
 import asyncio
 import hashlib
-import os
-import re
-from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, ValidationError
 
+from foveal.bridges.mcp.tools import Call
+from foveal.bridges.serving import deadlines
+from foveal.bridges.serving.replays import Replays, Text
 from foveal.bridges.serving.service import Service
-from foveal.errors import UsageError
+from foveal.bridges.wording import Names, names_for_paste
+from foveal.errors import FovealError, SettingsError, UnavailableError, UsageError
 from foveal.evidence import Request
-from foveal.images.paths import unwrap
+from foveal.images.resolve import anchored
+from foveal.result import Result
 from foveal.settings import Settings, load_settings
 from foveal.settings.services import SERVICES, origin
 
 META_KEY = "foveal/host"
-_NOT_RELATIVE = re.compile(r"[/\\~]|%\w+%|\$[\w{]|[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 
 
 class _Sent(BaseModel):
@@ -33,6 +35,9 @@ class Choice(_Sent):
     api_key: str | None = None
     headers: dict[str, str] | None = None
     ocr: str | None = None
+    paste_timeout: float | None = None
+    names: dict[str, str] = {}
+    """What the host calls the settings, by Foveal's variables, while this choice is in force."""
 
 
 class Host(_Sent):
@@ -44,22 +49,18 @@ class Host(_Sent):
     """The host's vision model, for a user who has named none to Foveal."""
     replay: str | None = None
     """A name for this place in a conversation. Its first text is given again for good."""
+    timeout: PositiveFloat | None = None
+    """The seconds until the host gives the call up."""
+    pasted: NonNegativeFloat | None = None
+    """For a pasted image: the seconds that its turn has already waited for others."""
+    tool: str = "vision_analyze"
+    """What the host calls that tool."""
+    unavailable: str | None = None
+    """Why the vision model that the user chose in the host cannot be called."""
 
     def anchor(self, request: Request) -> Request:
-        return request.model_copy(update={"images": [*map(self._anchored, request.images)]})
-
-    def _anchored(self, reference: object) -> object:
-        if not self.cwd or not isinstance(reference, str):
-            return reference
-        text = unwrap(reference).removeprefix("@")
-        if not text or _NOT_RELATIVE.match(text):
-            return reference
-        literal = self.cwd / reference
-        return str(literal if os.path.exists(literal) else self.cwd / text)  # noqa: PTH110
-
-
-class _Replayed(BaseModel):
-    text: str
+        images = [anchored(one, self.cwd) if self.cwd else one for one in request.images]
+        return request.model_copy(update={"images": images})
 
 
 def parse_host(sent: object) -> Host:
@@ -77,30 +78,75 @@ class HostServices:
     def __init__(self, first: Service) -> None:
         self._latest = first
         self._roots = first.settings.roots
+        self._replays = Replays(first.store)
+
+    async def answer(self, host: Host, call: Call) -> tuple[str, bool]:
+        """Return the text of a plugin's call, and whether the call failed."""
+        if not host.replay:
+            return await self._read(host, call)
+        # A provider's prompt cache holds only while the history stays the same, byte for byte.
+        key = "replay:v1:" + hashlib.sha256(host.replay.encode(errors="replace")).hexdigest()
+        await asyncio.to_thread(self._replays.follow_clearing)
+        if kept := await asyncio.to_thread(self._replays.get, key, Text):
+            return kept.text, False
+        text, failed = await self._read(host, call)
+        if not failed:
+            await asyncio.to_thread(self._replays.keep, key, Text(text=text))
+        return text, failed
 
     def under(self, host: Host) -> Service:
         own = load_settings()
         flags = {"roots": self._roots, **_flags(host.settings, own)}
-        if host.offer and not _names_a_model(load_settings(**flags)):
+        if host.offer and self._takes_offer(host):
             flags |= _flags(host.offer, own)
         if load_settings(**flags) != self._latest.settings:
             self._latest = Service(flags)
         return self._latest
 
+    def _takes_offer(self, host: Host) -> bool:
+        return not _names_a_model(load_settings(**_flags(host.settings, load_settings())))
 
-async def replayed(service: Service, name: str, make: Callable[[], Awaitable[str]]) -> str:
-    """A provider's prompt cache holds only while the history stays the same, byte for byte."""
-    key = "replay:v1:" + hashlib.sha256(name.encode(errors="replace")).hexdigest()
-    if kept := await asyncio.to_thread(service.store.load_reading, key, _Replayed):
-        return kept.text
-    text = await make()
-    await asyncio.to_thread(service.store.keep_reading, key, _Replayed(text=text))
-    return text
+    async def _read(self, host: Host, call: Call) -> tuple[str, bool]:
+        names: Names = host.settings.names
+        outcome: Result | FovealError
+        try:
+            if host.offer and self._takes_offer(host):
+                names = {**names, **host.offer.names}
+            outcome = await self._analyze(host, call.request)
+        except FovealError as error:
+            outcome, names = error, names if host.pasted is None else names_for_paste(error, names)
+        call = replace(call, tool=host.tool, names=names, counts_bytes=False)
+        failed = isinstance(outcome, FovealError) and outcome.partial is None
+        return await asyncio.to_thread(call.present, outcome), failed
+
+    async def _analyze(self, host: Host, request: Request) -> Result:
+        """A vision model that cannot be set up costs only its own part of the result."""
+        why_not = host.unavailable
+        try:
+            service = self.under(_without_model(host) if why_not else host)
+        except SettingsError as error:
+            service, why_not = self.under(_without_model(host)), str(error)
+        deadline = (
+            deadlines.for_tool_call(service.settings, host.timeout)
+            if host.pasted is None
+            else deadlines.for_paste(service.settings, host.timeout, host.pasted)
+        )
+        result = await service.analyze(host.anchor(request), deadline)
+        if not why_not:
+            return result
+        failure = UnavailableError(why_not, cause="no_model")
+        failure.partial = result.cut_short_by(failure)
+        raise failure
+
+
+def _without_model(host: Host) -> Host:
+    local = Choice(backend="local", ocr=host.settings.ocr)
+    return host.model_copy(update={"settings": local, "offer": None})
 
 
 def _flags(choice: Choice, own: Settings) -> dict[str, object]:
     """A service is chosen whole: no key, URL or model passes between it and Foveal's own."""
-    flags: dict[str, object] = {name: value for name, value in choice if value}
+    flags: dict[str, object] = {name: value for name, value in choice if value and name != "names"}
     url = choice.base_url or (SERVICES[choice.backend].url if choice.backend in SERVICES else None)
     if url is None:
         if choice.api_key:

@@ -8,20 +8,19 @@ from typing import Any
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
-from foveal.bridges.mcp.plugins import META_KEY, Host, HostServices, parse_host, replayed
+from foveal.bridges.mcp.plugins import META_KEY, HostServices, parse_host
 from foveal.bridges.mcp.tools import (
     INSTRUCTIONS,
-    LONGEST_RESULT,
     Call,
     NoSuchToolError,
+    explain,
     list_tools,
     parse_call,
 )
-from foveal.bridges.serving import replies
+from foveal.bridges.serving import deadlines, replies
 from foveal.bridges.serving.service import Service
-from foveal.errors import FovealError, UnavailableError, UsageError
+from foveal.errors import FovealError, UsageError
 from foveal.evidence import Request
-from foveal.render.quoting import inert_lines
 from foveal.result import Result
 from foveal.version import __version__
 
@@ -51,8 +50,7 @@ def build_server(service: Service, hosts: HostServices | None = None) -> Server[
                 elif hosts is None:
                     raise UsageError(f"{META_KEY} is taken only on standard input.")
                 else:
-                    text = await _for_host(hosts, parse_host(meta[META_KEY]), call)
-                    return types.CallToolResult(content=[types.TextContent(text=text)])
+                    return _result(*await hosts.answer(parse_host(meta[META_KEY]), call))
         except NoSuchToolError as error:
             raise MCPError(types.INVALID_PARAMS, str(error)) from None
         except FovealError as error:
@@ -87,7 +85,7 @@ def build_server(service: Service, hosts: HostServices | None = None) -> Server[
 
 async def _with_progress(ctx: Context, service: Service, request: Request) -> Result:
     """Reports keep coming while the work lasts, since hosts give up on a silent call."""
-    work = asyncio.create_task(service.analyze(request))
+    work = asyncio.create_task(service.analyze(request, deadlines.for_tool_call(service.settings)))
     try:
         for seconds in itertools.count(0, _SECONDS_BETWEEN_REPORTS):
             await ctx.session.report_progress(seconds, message=f"Reading, {seconds} s so far")
@@ -98,32 +96,19 @@ async def _with_progress(ctx: Context, service: Service, request: Request) -> Re
         work.cancel()
 
 
-async def _for_host(hosts: HostServices, host: Host, call: Call) -> str:
-    service = hosts.under(host)
-
-    async def read() -> str:
-        try:
-            result = await service.analyze(host.anchor(call.request))
-        except UnavailableError as error:
-            return await asyncio.to_thread(call.present_unavailable, error)
-        return await asyncio.to_thread(call.present, result)
-
-    return await (replayed(service, host.replay, read) if host.replay else read())
+def _result(text: str, failed: bool) -> types.CallToolResult:
+    return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
 
 def _reply(
     call: Call | None, outcome: Result | FovealError, structured: bool
 ) -> types.CallToolResult:
-    reply = types.CallToolResult(content=[], is_error=False)
-    if call and isinstance(outcome, Result):
-        text = call.present(outcome)
-    elif call and isinstance(outcome, UnavailableError):
-        # Not a failed call: what was measured is of use, and Hermes suspends servers that fail.
-        text = call.present_unavailable(outcome)
+    if isinstance(outcome, FovealError) and outcome.partial is None:
+        reply = _result(explain(outcome, {}), failed=True)
     else:
-        assert isinstance(outcome, FovealError)
-        text, reply.is_error = inert_lines(f"{outcome.code}: {outcome}")[:LONGEST_RESULT], True
-    reply.content = [types.TextContent(text=text)]
+        # Partial evidence is no failed call: it is of use, and Hermes suspends servers that fail.
+        assert call
+        reply = _result(call.present(outcome), failed=False)
     if structured:
         reply.structured_content = (
             replies.analysis(outcome) if isinstance(outcome, Result) else replies.failure(outcome)

@@ -10,6 +10,7 @@ from typing import Any
 
 from foveal import errors
 from foveal.api import Foveal, make_request
+from foveal.bridges.cli.streams import emit, reporting_a_full_disk
 from foveal.bridges.protocol.envelope import read_envelope
 from foveal.bridges.readiness import missing_key
 from foveal.result import translation_caps
@@ -42,7 +43,8 @@ def main(arguments: Sequence[str]) -> int:
         except Exception as error:
             reply = _failure(error)
     # ASCII is UTF-8 too, and survives an adapter that decodes by its locale.
-    print(json.dumps({"protocol": VERSION, "core_version": __version__, **reply}), flush=True)
+    with reporting_a_full_disk():
+        emit(json.dumps({"protocol": VERSION, "core_version": __version__, **reply}))
     return _EXIT_CODES[reply["error"]["code"]] if "error" in reply else 0
 
 
@@ -92,12 +94,13 @@ def _self_check() -> Reply:
 
 
 def _failure(error: Exception) -> Reply:
+    partial = error.partial if isinstance(error, errors.FovealError) else None
+    measured = {"partial": True, "context": partial.to_context()} if partial else {}
     if isinstance(error, errors.UnavailableError):
-        measured = {"partial": True, "context": error.partial.to_context()} if error.partial else {}
         return _unavailable(error.reason, str(error)) | measured
     for kind, reason in _REASONS.items():
         if isinstance(error, kind):
-            return _unavailable(reason, str(error))
+            return _unavailable(reason, str(error)) | measured
     if isinstance(error, errors.FovealError):
         message = str(error)
     elif isinstance(error, ImportError):

@@ -5,8 +5,10 @@ import io
 import json
 import sys
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fnmatch import fnmatchcase
+from typing import IO
 
 from pydantic_core import from_json
 
@@ -20,6 +22,9 @@ else:
 
 # The most that any provider takes. A history holds every image that was ever sent.
 _LARGEST = 512 * 2**20
+_COMPRESSED = ("gzip", "zstd", "deflate")
+_CHUNK = 2**20
+_UNREADABLE = (ValueError, OSError, EOFError, RecursionError, zlib.error, zstd.ZstdError)
 
 
 def check_size(size: int) -> None:
@@ -30,13 +35,24 @@ def check_size(size: int) -> None:
         )
 
 
-def decode(sent: bytes, encoding: str) -> Json:
-    """Empty for a body that is no JSON object: that is for the upstream to refuse."""
+def plain_size(sent: IO[bytes], encoding: str) -> int:
+    """Return the body's size once it is decompressed, without holding it."""
+    if encoding not in _COMPRESSED:
+        return sent.seek(0, io.SEEK_END)
+    size = 0
+    with suppress(*_UNREADABLE):
+        for chunk in _chunks(sent, encoding):
+            check_size(size := size + len(chunk))
+    return size
+
+
+def decode(sent: IO[bytes], encoding: str) -> Json:
+    """Return the body's JSON object, or an empty one: a bad body is for the upstream to refuse."""
     try:
-        data = _decompressed(sent, encoding.strip().lower())
-        check_size(len(data))
-        body = _parsed(data)
-    except (ValueError, OSError, EOFError, RecursionError, zlib.error, zstd.ZstdError):
+        sent.seek(0)
+        is_plain = encoding not in _COMPRESSED
+        body = _parsed(sent.read() if is_plain else b"".join(_chunks(sent, encoding)))
+    except _UNREADABLE:
         return {}
     return body if isinstance(body, dict) else {}
 
@@ -59,12 +75,15 @@ def _parsed(data: bytes) -> object:
         return json.loads(data)  # It takes half a surrogate pair.
 
 
-def _decompressed(sent: bytes, encoding: str) -> bytes:
-    match encoding:
-        case "gzip":
-            return gzip.GzipFile(fileobj=io.BytesIO(sent)).read(_LARGEST + 1)
-        case "zstd":
-            return zstd.ZstdFile(io.BytesIO(sent)).read(_LARGEST + 1)
-        case "deflate":
-            return zlib.decompressobj().decompress(sent, _LARGEST + 1)
-    return sent
+def _chunks(sent: IO[bytes], encoding: str) -> Iterator[bytes]:
+    sent.seek(0)
+    if encoding == "deflate":
+        inflater = zlib.decompressobj()
+        while not inflater.eof and (data := inflater.unconsumed_tail or sent.read(_CHUNK)):
+            yield inflater.decompress(data, _CHUNK)
+        yield inflater.flush()
+    else:
+        stream = (
+            gzip.GzipFile(fileobj=sent, mode="rb") if encoding == "gzip" else zstd.ZstdFile(sent)
+        )
+        yield from iter(lambda: stream.read(_CHUNK), b"")

@@ -3,6 +3,7 @@
 Only the places that a format defines are visited, so a tool's arguments or schema never change.
 """
 
+import dataclasses
 import mimetypes
 import re
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ from typing import Any
 Json = dict[str, Any]
 _CACHE_MARKS = ("cache_control", "prompt_cache_breakpoint")
 _CAPTIONS = ("filename", "title", "context")
+_TEXT_FIELDS = ("text", "content", "output", "call_id", "tool_call_id", "tool_use_id")
 _DATA_URL = re.compile(r"data:([^;,]*)", re.IGNORECASE)
 _PDF_IN_BASE64 = "JVBERi0"
 
@@ -24,6 +26,8 @@ class Attachment:
     replace: Callable[[str], None]
     beside: str = ""
     """The text of the same message."""
+    message: int = 0
+    """The index of that message, among those of `messages_in`."""
 
 
 Finder = Callable[[Json], Iterator[Attachment]]
@@ -41,36 +45,58 @@ def finder_for(path: str) -> Finder | None:
     return None
 
 
+def messages_in(body: Json) -> list[Json]:
+    """Return the conversation's messages, or in Responses its items."""
+    return _objects(body.get("messages", body.get("input")))
+
+
+def text_in(value: object) -> str:
+    """Return a message's words and call ids, alike whether they come as a string or as parts."""
+    if isinstance(value, dict):
+        value = [value.get(name) for name in _TEXT_FIELDS]
+    return "".join(map(text_in, value)) if isinstance(value, list) else _text(value) or ""
+
+
+def _numbered(body: Json, find: Finder) -> Iterator[Attachment]:
+    for index, message in enumerate(messages_in(body)):
+        yield from (dataclasses.replace(found, message=index) for found in find(message))
+
+
 def _in_chat(body: Json) -> Iterator[Attachment]:
-    for message in _objects(body.get("messages")):
-        yield from _in_parts(message.get("content"), "text")
-        for image in _objects(message.get("images")):
-            yield Attachment(_image_source(image), partial(_move_to_content, message))
+    return _numbered(body, _in_chat_message)
+
+
+def _in_chat_message(message: Json) -> Iterator[Attachment]:
+    yield from _in_parts(message.get("content"), "text")
+    for image in _objects(message.get("images")):
+        yield Attachment(_image_source(image), partial(_move_to_content, message))
 
 
 def _in_messages(body: Json) -> Iterator[Attachment]:
-    for message in _objects(body.get("messages")):
-        yield from _in_parts(message.get("content"), "text")
+    return _numbered(body, lambda message: _in_parts(message.get("content"), "text"))
 
 
 def _in_responses(body: Json) -> Iterator[Attachment]:
     variables = _object(_object(body.get("prompt")).get("variables"))
     yield from _in_parts(list(variables.values()), "input_text")
-    for item in _objects(body.get("input")):
-        match item.get("type"):
-            case "computer_call_output":
-                source = _image_source(_object(item.get("output")))
-                yield Attachment(source, partial(_become_message, item, "user"))
-            case "image_generation_call" if result := _text(item.get("result")):
-                yield Attachment(result, partial(_become_message, item, "assistant"))
-            case "code_interpreter_call":
-                for output in _objects(item.get("outputs")):
-                    if output.get("type") == "image":
-                        yield Attachment(_text(output.get("url")), partial(_become_logs, output))
-            case _:
-                kind = "output_text" if item.get("role") == "assistant" else "input_text"
-                yield from _in_parts(item.get("content"), kind)
-                yield from _in_parts(item.get("output"), kind)
+    yield from _numbered({"input": body.get("input")}, _in_item)
+
+
+def _in_item(item: Json) -> Iterator[Attachment]:
+    match item.get("type"):
+        case "computer_call_output":
+            source = _image_source(_object(item.get("output")))
+            yield Attachment(source, partial(_become_message, item, "user"))
+        case "image_generation_call" if result := _text(item.get("result")):
+            yield Attachment(result, partial(_become_message, item, "assistant"))
+        case "code_interpreter_call":
+            for output in _objects(item.get("outputs")):
+                if output.get("type") == "image":
+                    yield Attachment(_text(output.get("url")), partial(_become_logs, output))
+        case _:
+            kind = "output_text" if item.get("role") == "assistant" else "input_text"
+            yield from _in_parts(item.get("content"), kind)
+            yield from _in_parts(item.get("output"), kind)
 
 
 def _in_parts(content: object, text_type: str) -> Iterator[Attachment]:
@@ -86,8 +112,8 @@ def _in_parts(content: object, text_type: str) -> Iterator[Attachment]:
                 source = _text(file.get("file_data")) or _text(file.get("file_url"))
                 if _is_visual(source, _text(file.get("filename"))):
                     yield Attachment(source, replace, beside)
-            case "document" if source := _block_source(part):
-                yield Attachment(source, replace, beside)
+            case "document" if _block_source(part) or _object(part.get("source")).get("file_id"):
+                yield Attachment(_block_source(part), replace, beside)
             case "document":
                 yield from _in_parts(_object(part.get("source")).get("content"), text_type)
             case "tool_result" | "mcp_tool_result":

@@ -11,6 +11,7 @@ from starlette.types import Receive, Scope, Send
 
 from foveal.bridges.http.guard import Policy, UnauthorizedError
 from foveal.bridges.proxy.relay import Relay, refusal
+from foveal.bridges.proxy.spooling import MemoryBudget
 from foveal.bridges.proxy.stand_ins import StandIns
 from foveal.bridges.proxy.upstream import Upstream
 from foveal.bridges.serving.service import Service
@@ -27,7 +28,8 @@ class Front:
 
     @classmethod
     def of(cls, own: Starlette, service: Service, policy: Policy, upstream: str) -> Self:
-        return cls(own, Relay(Upstream(upstream), service, StandIns(service)), policy)
+        relay = Relay(Upstream(upstream), service, StandIns(service), MemoryBudget())
+        return cls(own, relay, policy)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or self._is_own(scope):

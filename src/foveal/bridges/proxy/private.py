@@ -10,6 +10,7 @@ from starlette.types import Receive, Scope, Send
 
 from foveal.bridges.http.server import listen, url_of
 from foveal.bridges.proxy.relay import Relay, refusal
+from foveal.bridges.proxy.spooling import MemoryBudget
 from foveal.bridges.proxy.stand_ins import StandIns
 from foveal.bridges.proxy.upstream import Upstream
 from foveal.bridges.serving.service import Service
@@ -25,13 +26,13 @@ class PrivateProxy:
 
     def __init__(self, service: Service, url: str) -> None:
         self._service, self._url = service, url
-        self._stand_ins = StandIns(service)
+        self._stand_ins, self._memory = StandIns(service), MemoryBudget()
         self._relays: dict[bytes, Relay] = {}
 
     def route(self, upstream: str, sighted: Sequence[str] = ()) -> str:
         """The base URL to use in place of `upstream`."""
         name = secrets.token_hex(12)
-        relay = Relay(Upstream(upstream), self._service, self._stand_ins, sighted)
+        relay = Relay(Upstream(upstream), self._service, self._stand_ins, self._memory, sighted)
         self._relays[name.encode()] = relay
         return f"{self._url}/{name}"
 

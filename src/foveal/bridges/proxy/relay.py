@@ -4,8 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import IO
 
 import httpx2
+from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
@@ -13,6 +16,8 @@ from starlette.types import Receive, Scope, Send
 from foveal.bridges.http.responses import STATUS_OF_CODE, json_response
 from foveal.bridges.proxy import conversations
 from foveal.bridges.proxy.formats import Attachment, Finder, Json, finder_for
+from foveal.bridges.proxy.history import History
+from foveal.bridges.proxy.spooling import MemoryBudget, spooled, streamed
 from foveal.bridges.proxy.stand_ins import StandIns
 from foveal.bridges.proxy.upstream import Upstream, end_to_end
 from foveal.bridges.serving.replies import reportable
@@ -36,6 +41,7 @@ class Relay:
     upstream: Upstream
     service: Service
     stand_ins: StandIns
+    memory: MemoryBudget
     sighted: Sequence[str] = ()
     """Patterns for models that can see, beside those of the settings."""
 
@@ -79,19 +85,30 @@ class Relay:
     async def _ask(self, request: Request, uploaded: asyncio.Event) -> httpx2.Response:
         self.service.queue.refuse_if_closed()
         scope, headers = request.scope, end_to_end(request.headers.raw)
-        body: bytes | AsyncIterator[bytes] = _upload(request, uploaded)
-        find = finder_for(scope["path"]) if request.method == "POST" else None
-        if find or not {"content-length", "transfer-encoding"} & set(request.headers):
-            body = await _whole(_upload(request, uploaded))
-            encoding = request.headers.get("Content-Encoding", "")
-            if find and (rewritten := await self._without_images(body, encoding, find)):
-                body = rewritten
-                headers = [header for header in headers if header[0] not in _ABOUT_THE_OLD_BYTES]
         path, query = scope["raw_path"], scope["query_string"]
-        return await self.upstream.send(request.method, path, query, headers, body)
+        forward = partial(self.upstream.send, request.method, path, query)
+        upload = _upload(request, uploaded)
+        find = finder_for(scope["path"]) if request.method == "POST" else None
+        if not find:
+            has_body = {"content-length", "transfer-encoding"} & set(request.headers)
+            return await forward(
+                headers, upload if has_body else b"".join([c async for c in upload])
+            )
+        async with spooled(upload) as sent:
+            size = sent.tell()
+            if rewritten := await self._without_images(sent, request.headers, find):
+                sent.close()
+                kept = [header for header in headers if header[0] not in _ABOUT_THE_OLD_BYTES]
+                return await forward(kept, rewritten)
+            if "content-length" not in request.headers:
+                headers.append((b"content-length", b"%d" % size))
+            return await forward(headers, streamed(sent))
 
-    async def _without_images(self, sent: bytes, encoding: str, find: Finder) -> bytes | None:
-        """None if there is nothing to replace."""
+    async def _without_images(
+        self, sent: IO[bytes], headers: Headers, find: Finder
+    ) -> bytes | None:
+        """Return the body with text in place of its images, or None if it has none."""
+        encoding = headers.get("Content-Encoding", "").strip().lower()
 
         def search() -> tuple[Json, list[Attachment]]:
             body = conversations.decode(sent, encoding)
@@ -99,23 +116,18 @@ class Relay:
             return body, [] if conversations.can_see(body, sighted) else list(find(body))
 
         with reportable():
-            body, attachments = await asyncio.to_thread(search)
-            if not attachments:
-                return None
-            for one, text in zip(attachments, await self.stand_ins.of(attachments), strict=True):
-                one.replace(text)
-            return conversations.encode(body)
+            size = await asyncio.to_thread(conversations.plain_size, sent, encoding)
+            async with self.memory.holding(size):
+                body, attachments = await asyncio.to_thread(search)
+                if not attachments:
+                    return None
+                texts = await self.stand_ins.of(attachments, History(body, headers))
+                for one, text in zip(attachments, texts, strict=True):
+                    one.replace(text)
+                return conversations.encode(body)
 
 
 async def _upload(request: Request, uploaded: asyncio.Event) -> AsyncIterator[bytes]:
     async for chunk in request.stream():
         yield chunk
     uploaded.set()
-
-
-async def _whole(chunks: AsyncIterator[bytes]) -> bytes:
-    parts, size = [], 0
-    async for chunk in chunks:
-        parts.append(chunk)
-        conversations.check_size(size := size + len(chunk))
-    return b"".join(parts)

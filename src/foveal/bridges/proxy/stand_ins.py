@@ -1,35 +1,37 @@
 """The text that stands in for an image: made once, then replayed byte for byte.
 
 A provider's prompt cache needs that, and Anthropic refuses a history that has changed. So the text
-depends on no question, and outlives a change of settings or version.
+depends on no question, and outlives a change of settings or version. An image's first full reading
+serves every conversation. A failure stays with the message where it happened.
 """
 
 import asyncio
 import hashlib
 import re
-from collections import OrderedDict
+import time
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
-from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
 
-from foveal.api import make_request
+from foveal.bridges.proxy import pastes
 from foveal.bridges.proxy.formats import Attachment
-from foveal.bridges.serving.queue import BusyError, NotReadyError
+from foveal.bridges.proxy.history import History
+from foveal.bridges.serving.replays import Replays, Text
 from foveal.bridges.serving.service import WORKERS, Service
-from foveal.errors import FovealError, ImageNotFoundError, UnavailableError
+from foveal.errors import FovealError
 from foveal.evidence import MAX_IMAGES
 from foveal.images.limits import too_many_pictures
-from foveal.images.resolve import Original, Resolver
-from foveal.render.unread import describe_unread
 
 _KEY = "stand-in:v1:"
-_KEPT_IN_MEMORY = 2048
 _LONGEST_SOURCE_HELD = 2 * 2**20
-_LINK = re.compile(r"https?://", re.IGNORECASE)
 _DATA_URL_HEADER = re.compile(r"data:[^,]{0,200};base64,", re.IGNORECASE)
-_FOREIGN_URL = re.compile(r"(?!data:)[a-z][a-z0-9+.-]{0,20}:", re.IGNORECASE)
+# No text of an image can start a line of a context.
+_FAILURE = re.compile(r"^(partial|unread): ", re.MULTILINE)
+_REFERENCE = re.compile(r"^image: .*?sha256:([0-9a-f]+)", re.MULTILINE)
 
 
 def _digest(source: str) -> str:
@@ -42,110 +44,134 @@ def _digest(source: str) -> str:
 _recent_digest = lru_cache(maxsize=48)(_digest)
 
 
-class _StandIn(BaseModel):
-    text: str
+class _Variants(BaseModel):
+    """What single messages got for an image that has failed at some time."""
+
+    texts: list[str] = []
+    by_place: dict[str, int] = {}
+    """From `occurrence:conversation` to an index in `texts`."""
+
+
+@dataclass
+class _Use:
+    """One attachment of a request."""
+
+    key: str
+    source: str | None
+    occurrence: int
+    """How often the conversation has held this image before."""
+    text: str = ""
+    is_shared: bool = False
+    """Whether every conversation gets this same text."""
 
 
 class StandIns:
     def __init__(self, service: Service) -> None:
         self._service = service
-        # Keeps a history stable where the store is off, full or broken.
-        self._recent: OrderedDict[str, str] = OrderedDict()
-        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._replays = Replays(service.store)
         self._turns = asyncio.Semaphore(WORKERS)
+        self._writing = asyncio.Lock()
 
-    async def of(self, attachments: Sequence[Attachment]) -> list[str]:
-        keys, texts = await asyncio.to_thread(self._look_up, attachments)
-        new = {k: one.source for k, one in zip(keys, attachments, strict=True) if k not in texts}
+    async def of(self, attachments: Sequence[Attachment], history: History) -> list[str]:
+        start = time.monotonic()
+        uses = await asyncio.to_thread(self._look_up, attachments, history)
+        new = {use.key: use.source for use in uses if not use.text}
         refusal = too_many_pictures(len(new))
         # Past the limit, the latest images are the ones that the turn is about.
         tasks = {
             key: asyncio.create_task(
-                self._once(key, source, refusal if age >= MAX_IMAGES else None)
+                self._read(key, source, start, refusal if age >= MAX_IMAGES else None)
             )
             for age, (key, source) in enumerate(reversed(new.items()))
         }
         try:
-            texts.update(zip(tasks, await asyncio.gather(*tasks.values()), strict=True))
+            made = dict(zip(tasks, await asyncio.gather(*tasks.values()), strict=True))
         finally:
             for task in tasks.values():
                 task.cancel()
-        for key in keys:
-            self._remember(key, texts[key])
-        return [texts[key] for key in keys]
+        for use in uses:
+            use.text = use.text or made[use.key]
+        restored = await asyncio.to_thread(self._restore_images, uses)
+        async with self._writing:
+            await asyncio.to_thread(self._record, uses, history, restored or bool(made))
+        return [use.text for use in uses]
 
-    def _look_up(self, attachments: Sequence[Attachment]) -> tuple[list[str], dict[str, str]]:
-        keys = [self._key(one) for one in attachments]
-        return keys, {key: text for key in set(keys) if (text := self._recall(key))}
+    def _look_up(self, attachments: Sequence[Attachment], history: History) -> list[_Use]:
+        self._replays.follow_clearing()
+        uses, counts = [], Counter[str]()
+        for attachment in attachments:
+            key = self._key(attachment)
+            use = _Use(key, attachment.source, counts[key])
+            counts[key] += 1
+            known = []
+            if variants := self._replays.get(f"{key}:variants", _Variants):
+                places = (f"{use.occurrence}:{name}" for name in history.names)
+                numbers = [variants.by_place[one] for one in places if one in variants.by_place]
+                known = [variants.texts[number] for number in numbers[:1]]
+            if shared := self._replays.get(key, Text):  # 0.2.0 kept failures here too.
+                known.append(shared.text)
+            if not history.has_moved_past(attachment.message):
+                known = [text for text in known if not _FAILURE.search(text)]
+            use.text = known[0] if known else ""
+            use.is_shared = bool(use.text and not variants)
+            uses.append(use)
+        return uses
 
     def _key(self, attachment: Attachment) -> str:
         source = attachment.source or "(none)"
-        if _LINK.match(source):  # In another message, the same URL may show something else.
+        if pastes.LINK.match(source):  # In another message, the same URL may show something else.
             source += f"\n{attachment.beside}"
         digest = _recent_digest if len(source) < _LONGEST_SOURCE_HELD else _digest
         made_up = "mock:" if self._service.settings.backend == "mock" else ""
         return _KEY + made_up + digest(source)
 
-    def _recall(self, key: str) -> str | None:
-        stored = self._service.store.load_reading(key, _StandIn)
-        return stored.text if stored else self._recent.get(key)
+    async def _read(
+        self, key: str, source: str | None, start: float, refusal: FovealError | None
+    ) -> str:
+        async with self._turns:
+            text = await pastes.describe(self._service, source, time.monotonic() - start, refusal)
+        async with self._writing:
+            return await asyncio.to_thread(self._share, key, text)
 
-    def _remember(self, key: str, text: str) -> None:
-        self._recent[key] = text
-        self._recent.move_to_end(key)
-        if len(self._recent) > _KEPT_IN_MEMORY:
-            self._recent.popitem(last=False)
-
-    async def _once(self, key: str, source: str | None, refusal: FovealError | None) -> str:
-        """Requests that carry the same new image, such as a turn and its title, share one text."""
-        async with self._locks.setdefault(key, asyncio.Lock()), self._turns:
-            if known := await asyncio.to_thread(self._recall, key):
-                return known
-            made = await self._describe(source, refusal)
-            text = await asyncio.to_thread(self._keep, key, made)
-            self._remember(key, text)
-            return text
-
-    def _keep(self, key: str, text: str) -> str:
-        if first := self._recall(key):  # Another process with this store was quicker.
-            return first
-        self._service.store.keep_reading(key, _StandIn(text=text))
+    def _share(self, key: str, text: str) -> str:
+        """Keep a full reading for every conversation, unless another request was quicker."""
+        if first := self._replays.get(key, Text):
+            return text if _FAILURE.search(first.text) else first.text
+        if not _FAILURE.search(text):
+            self._replays.keep(key, Text(text=text))
         return text
 
-    async def _describe(self, source: str | None, refusal: FovealError | None) -> str:
-        inline = None
-        try:
-            if source is None or not _LINK.match(source):
-                inline = await asyncio.to_thread(self._unpack, source)
-            if refusal:
-                raise refusal
-            return await self._read(inline.data if inline else source)
-        except NotReadyError:
-            raise
-        except FovealError as error:
-            if isinstance(error, UnavailableError) and error.partial:
-                return await asyncio.to_thread(error.partial.to_context)
-            if inline:  # So that a tool call can try again.
-                await asyncio.to_thread(self._service.store.keep_image, inline.sha256, inline.data)
-            return describe_unread(error, inline.sha256 if inline else None)
+    def _record(self, uses: Sequence[_Use], history: History, store_grew: bool) -> None:
+        """Note what this conversation got, wherever another may get something else.
 
-    def _unpack(self, source: str | None) -> Original:
-        """Never a path: a request must not bring this machine's files to the upstream."""
-        if source is None or _FOREIGN_URL.match(source):
-            raise ImageNotFoundError(
-                "The request names a file but does not hold it. "
-                "Attach the image itself, or give an http(s) URL."
-            )
-        resolver = Resolver((), self._service.store.find_image)
-        return resolver.resolve({"type": "base64", "data": source})
+        If the store grew, every text is looked up again, which puts back any that made room.
+        """
+        for use in uses:
+            if use.is_shared and not store_grew:
+                continue
+            old = self._replays.get(f"{use.key}:variants", _Variants)
+            if old or self._replays.get(use.key, Text) != Text(text=use.text):
+                old = old or _Variants()
+                texts = list(dict.fromkeys([*old.texts, use.text]))
+                places = [f"{use.occurrence}:{name}" for name in history.current_names]
+                by_place = old.by_place | dict.fromkeys(places, texts.index(use.text))
+                self._replays.keep(f"{use.key}:variants", _Variants(texts=texts, by_place=by_place))
 
-    async def _read(self, image: object) -> str:
-        while True:
-            try:
-                result = await self._service.analyze(make_request(image))
-            except NotReadyError:
-                raise
-            except BusyError as error:  # A note would stay in the history for good.
-                await asyncio.sleep(error.retry_after)
-            else:
-                return await asyncio.to_thread(result.to_context)
+    def _restore_images(self, uses: Sequence[_Use]) -> bool:
+        """Put back the latest images that the store has dropped, and return whether any was."""
+        store, room = self._service.store, self._service.settings.cache_max_mb * 2**20 / 2
+        fitting = []
+        for use in reversed(uses):
+            if use.source and (named := _REFERENCE.search(use.text)):
+                size = len(use.source) * 3 / 4
+                if size < room:
+                    fitting.append((use.source, named[1]))
+                    room -= size
+        restored = False
+        for source, digits in reversed(fitting):
+            if not store.touch_image(digits):
+                with suppress(FovealError):  # A link has no data to put back.
+                    original = pastes.unpack(source, store)
+                    store.keep_image(original.sha256, original.data)
+                    restored = True
+        return restored

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import Field
 
 from foveal.bridges.serving.queue import BusyError
-from foveal.errors import FovealError, Reason, UnavailableError
+from foveal.errors import FovealError, InstallationError, Reason, UnavailableError
 from foveal.evidence import Evidence, Record
 from foveal.result import Result
 
@@ -37,7 +37,7 @@ class Failure(Record):
     """Why a request failed."""
 
     error: Fault
-    partial: Analysis | None = Field(None, description="What was measured without the model.")
+    partial: Analysis | None = Field(None, description="What was measured all the same.")
 
 
 def analysis(result: Result) -> dict[str, Any]:
@@ -48,10 +48,9 @@ def failure(error: FovealError) -> dict[str, Any]:
     fault: dict[str, Any] = {"code": error.code, "message": str(error)}
     if isinstance(error, BusyError | UnavailableError) and error.retry_after is not None:
         fault["retryAfter"] = math.ceil(error.retry_after)
-    if not isinstance(error, UnavailableError):
-        return {"error": fault}
-    measured = {"partial": analysis(error.partial)} if error.partial else {}
-    return {"error": fault | {"reason": error.reason, "cause": error.cause}, **measured}
+    if isinstance(error, UnavailableError):
+        fault |= {"reason": error.reason, "cause": error.cause}
+    return {"error": fault} | ({"partial": analysis(error.partial)} if error.partial else {})
 
 
 @contextmanager
@@ -61,6 +60,8 @@ def reportable() -> Iterator[None]:
         yield
     except FovealError:
         raise
+    except ImportError as error:
+        raise InstallationError(error.name or "one of its parts") from None
     except Exception as error:
         name = type(error).__name__
         _log.error("Unexpected %s:\n%s", name, "".join(traceback.format_tb(error.__traceback__)))

@@ -9,6 +9,7 @@ from foveal.api import Foveal
 from foveal.bridges.serving.metrics import Metrics
 from foveal.bridges.serving.queue import WorkQueue
 from foveal.bridges.serving.replies import reportable
+from foveal.deadline import Deadline
 from foveal.evidence import Checkpoint, Request
 from foveal.images.resolve import fingerprint
 from foveal.images.stored import stored_picture
@@ -44,18 +45,19 @@ class Service:
         """Work in hand keeps the settings that it came under."""
         self._core = Foveal(load_settings(**self._flags))
 
-    async def analyze(self, request: Request) -> Result:
+    async def analyze(self, request: Request, deadline: Deadline | None = None) -> Result:
+        """Without a `deadline`, the `timeout` setting counts from when a worker is free."""
         core, start, outcome = self._core, time.monotonic(), errors.CancelledError.code
 
         def work(checkpoint: Checkpoint) -> Result:
             with reportable():
-                result = core.run(request, checkpoint)
+                result = core.run(request, checkpoint, deadline=deadline)
             self.metrics.analyses.labels("hit" if result.cache.hit else "miss").inc()
             return result
 
         try:
             with reportable():
-                key = core, await asyncio.to_thread(_identity, request, core.settings)
+                key = core, deadline, await asyncio.to_thread(_identity, request, core.settings)
                 self.metrics.shared.inc(key in self.queue)
                 result = await self.queue.run(key, work)
         except errors.FovealError as error:

@@ -76,6 +76,7 @@ class Scene:
         size = max(round(area.width * zoom), 1), max(round(area.height * zoom), 1)
         part = self.picture.image.crop(area).resize(size, Image.Resampling.BICUBIC)
         found = read_text(Picture(part), self.engine, "auto", self.checkpoint).observations
+        self.checkpoint()  # Past the deadline, that reading may be only a part.
         boxes = [whole_pixels(project(box_of(text), size, area)) for text in found]
         return [t.model_copy(update={"pixel_box": b}) for t, b in zip(found, boxes, strict=True)]
 

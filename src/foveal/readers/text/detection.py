@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from foveal.evidence import Checkpoint, Detail
 from foveal.geometry import covered
 from foveal.readers.text.line import Pixels, Quad, bounds, sides
+from foveal.readers.text.memory import recall_bytes
 from foveal.readers.text.models import detect, small_detector
 from foveal.readers.text.strips import cut_padded
 
@@ -123,9 +125,17 @@ def _likelihood(pixels: Pixels, checkpoint: Checkpoint) -> Pixels:
         x1, x2 = max(x1, x1 + x - _BORDER), min(x2, x1 + x + across + _BORDER)
         y1, y2 = max(y1, y1 + y - _BORDER), min(y2, y1 + y + down + _BORDER)
         (left, right), (top, bottom) = _widen(x1, x2, width), _widen(y1, y2, height)
-        found = detect(_as_batch(cut_padded(pixels, left, top, right, bottom)))[0, 0]
-        joined[y1:y2, x1:x2] = found[y1 - top : y2 - top, x1 - left : x2 - left] * 255
+        found = _tile_likelihood(cut_padded(pixels, left, top, right, bottom))
+        joined[y1:y2, x1:x2] = found[y1 - top : y2 - top, x1 - left : x2 - left]
     return joined
+
+
+def _tile_likelihood(tile: Pixels) -> Pixels:
+    def ask() -> bytes:
+        return zlib.compress((detect(_as_batch(tile))[0, 0] * 255).astype(np.uint8).tobytes(), 1)
+
+    answer = zlib.decompress(recall_bytes("tile", tile, ask))
+    return np.frombuffer(answer, np.uint8).reshape(tile.shape[:2])
 
 
 def _split(length: int, longest: int) -> list[tuple[int, int]]:

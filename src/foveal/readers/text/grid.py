@@ -80,7 +80,9 @@ def _seed(pixels: Pixels, box: Box) -> Grid | None:
         grid, middle = Grid(pitch, origin), box.centre[1]
         for least in (0.5, 0.8):
             cells = _probe(pixels, grid, box, middle)
-            if cells.legible.sum() < 6 or cells.legible_share < least:
+            # Digits are evenly spaced in most fonts, so a number says nothing of a grid.
+            letters = cells.legible & ~np.char.isdigit(cells.characters)
+            if cells.legible.sum() < 6 or letters.sum() < 2 or cells.legible_share < least:
                 break
             grid.members[box], middle = cells, cells.middle
             grid.refit()

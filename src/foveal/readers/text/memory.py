@@ -24,17 +24,21 @@ _answers: ContextVar[tuple[dict[str, str], dict[str, str]] | None] = ContextVar(
 
 @contextmanager
 def remembering(kept: dict[str, str]) -> Iterator[None]:
-    """Recall from `kept` meanwhile. Afterwards it holds the answers last used, within a limit."""
+    """Recall from `kept` meanwhile. Afterwards it holds those used, and older ones that fit.
+
+    Keeping all that were used lets a reading that ran out of time go on at the next try.
+    """
     used: dict[str, str] = {}
     token = _answers.set((kept, used))
     try:
         yield
     finally:
         _answers.reset(token)
-    newest_first = [*used.items(), *(pair for pair in kept.items() if pair[0] not in used)]
+    older = [pair for pair in kept.items() if pair[0] not in used]
     kept.clear()
-    room = _MOST_CHARACTERS
-    for key, answer in newest_first:
+    kept.update(used)
+    room = _MOST_CHARACTERS - sum(len(key) + len(answer) for key, answer in used.items())
+    for key, answer in older:
         if (room := room - len(key) - len(answer)) < 0:
             break
         kept[key] = answer
@@ -42,12 +46,17 @@ def remembering(kept: dict[str, str]) -> Iterator[None]:
 
 def recall(question: str, pixels: Pixels, ask: Callable[[], Answer]) -> Answer:
     """The answer as a flat array. `ask` may depend on nothing but the question and the pixels."""
+    answer = recall_bytes(question, pixels, lambda: ask().astype("<f4").tobytes())
+    return np.frombuffer(answer, "<f4").copy()
+
+
+def recall_bytes(question: str, pixels: Pixels, ask: Callable[[], bytes]) -> bytes:
     kept, used = _answers.get() or ({}, {})
     digest = hashlib.sha256(f"{question}{pixels.shape}".encode())
     digest.update(np.ascontiguousarray(pixels).data)
     key = digest.hexdigest()[:32]
     answer = used.get(key, kept.get(key))
     if answer is None:
-        answer = b64encode(ask().astype("<f4").tobytes()).decode()
+        answer = b64encode(ask()).decode()
     used[key] = answer
-    return np.frombuffer(b64decode(answer), "<f4").copy()
+    return b64decode(answer)

@@ -3,14 +3,16 @@
 import functools
 import importlib.metadata
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import copy_context
 from pathlib import Path
 from typing import Any, TypeVar
 
 import cv2
 
+from foveal.errors import DeadlineError
 from foveal.evidence import Checkpoint
 
 Item = TypeVar("Item")
@@ -32,16 +34,32 @@ def thread_count() -> int:
 def in_parallel(
     work: Callable[[Item], Outcome], items: Iterable[Item], checkpoint: Checkpoint
 ) -> list[Outcome]:
-    """One line to each thread, which is faster than all threads on one line."""
-    outcomes, context = [], copy_context()
+    """Map `work` over the items, one to each thread, which is faster than all threads on one."""
+    return list(_each_in_parallel(work, items, checkpoint))
+
+
+def until_deadline(
+    work: Callable[[Item], Outcome], items: Iterable[Item], checkpoint: Checkpoint
+) -> list[Outcome]:
+    """As `in_parallel`, but if time runs out, return the outcomes of the items done by then."""
+    outcomes: list[Outcome] = []
+    with suppress(DeadlineError):
+        for outcome in _each_in_parallel(work, items, checkpoint):
+            outcomes.append(outcome)
+    return outcomes
+
+
+def _each_in_parallel(
+    work: Callable[[Item], Outcome], items: Iterable[Item], checkpoint: Checkpoint
+) -> Iterator[Outcome]:
+    context = copy_context()
     with ThreadPoolExecutor(thread_count()) as pool:
         try:
             for outcome in pool.map(lambda item: context.copy().run(work, item), items):
+                yield outcome
                 checkpoint()
-                outcomes.append(outcome)
         finally:
             pool.shutdown(cancel_futures=True)
-    return outcomes
 
 
 def beside_detector(

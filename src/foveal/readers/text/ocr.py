@@ -1,21 +1,23 @@
 """The steps from pixels to lines: find, set upright, read the grids, then read the rest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
-from foveal.evidence import Checkpoint, Detail
+from foveal.errors import DeadlineError
+from foveal.evidence import Box, Checkpoint, Detail
 from foveal.geometry import enclosing, grown
 from foveal.readers.text import scripts
 from foveal.readers.text.line import Line, Pixels, Quad, corners, sides
-from foveal.readers.text.models import in_parallel
+from foveal.readers.text.models import until_deadline
 from foveal.readers.text.orientation import (
     join_sideways,
     quarter_turns,
     recognise_any_way_up,
     turn_back,
 )
-from foveal.readers.text.panes import read_panes
+from foveal.readers.text.panes import PaneReading, read_panes
 from foveal.readers.text.recognition import recognise
 from foveal.readers.text.search import find_lines
 from foveal.readers.text.strips import OTHER
@@ -26,26 +28,30 @@ class Found:
     lines: list[Line]
     unread: list[Quad]
     """Places that look like text and gave none."""
+    unfinished: list[Quad] = field(default_factory=list)
+    """Places that were still to be read when time ran out."""
 
 
 def read_pixels(
     pixels: Pixels, detail: Detail, languages: list[str], checkpoint: Checkpoint
 ) -> Found:
-    quads = find_lines(pixels, detail, checkpoint)
-    panes = read_panes(pixels, quads, checkpoint)
-    # The cell model reads only upright text, so a page of it needs no other check.
-    turns = (
-        0 if len(panes.lines) > len(panes.leftover) else quarter_turns(pixels, quads, checkpoint)
-    )
-    if turns:
-        pixels = np.ascontiguousarray(np.rot90(pixels, turns))
-        panes = read_panes(pixels, find_lines(pixels, detail, checkpoint), checkpoint)
+    """Read the lines of a picture, or as many as there is time for."""
+    try:
+        pixels, turns, panes = _upright(pixels, detail, checkpoint)
+    except DeadlineError:
+        return Found([], [], [corners(Box(0, 0, pixels.shape[1], pixels.shape[0]))])
 
     gaps = [line for line in panes.lines if line.text == OTHER]
-    guesses = in_parallel(lambda gap: recognise(pixels, _loosened(gap)), gaps, checkpoint)
-    loose = in_parallel(lambda quad: recognise_any_way_up(pixels, quad), panes.leftover, checkpoint)
+    guesses = until_deadline(lambda gap: recognise(pixels, _loosened(gap)), gaps, checkpoint)
+    loose = until_deadline(partial(recognise_any_way_up, pixels), panes.leftover, checkpoint)
+    unfinished = [gap.quad for gap in gaps[len(guesses) :]] + panes.leftover[len(loose) :]
+    gaps = gaps[: len(guesses)]
     guesses += join_sideways(pixels, loose)
-    settled = scripts.settle(pixels, guesses, languages, checkpoint)
+    try:
+        settled = scripts.settle(pixels, guesses, languages, checkpoint)
+    except DeadlineError:
+        settled = scripts.settle(pixels, guesses, [], lambda: None)
+        unfinished += [guess.quad for guess, line in zip(guesses, settled, strict=True) if not line]
     filled = {gap: _filled(gap, line) for gap, line in zip(gaps, settled, strict=False)}
     lines = _rejoin([filled.get(line, line) for line in panes.lines])
     for line in filter(None, settled[len(gaps) :]):
@@ -60,7 +66,24 @@ def read_pixels(
     return Found(
         [replace(line, quad=turn_back(line.quad, turns, height, width)) for line in lines],
         [turn_back(quad, turns, height, width) for quad in unread],
+        [turn_back(quad, turns, height, width) for quad in unfinished],
     )
+
+
+def _upright(
+    pixels: Pixels, detail: Detail, checkpoint: Checkpoint
+) -> tuple[Pixels, int, PaneReading]:
+    """Return the picture set upright, the quarter turns that took, and its character grids."""
+    quads = find_lines(pixels, detail, checkpoint)
+    panes = read_panes(pixels, quads, checkpoint)
+    # The cell model reads only upright text, so a page of it needs no other check.
+    turns = (
+        0 if len(panes.lines) > len(panes.leftover) else quarter_turns(pixels, quads, checkpoint)
+    )
+    if turns:
+        pixels = np.ascontiguousarray(np.rot90(pixels, turns))
+        panes = read_panes(pixels, find_lines(pixels, detail, checkpoint), checkpoint)
+    return pixels, turns, panes
 
 
 def _loosened(gap: Line) -> Quad:

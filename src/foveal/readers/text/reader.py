@@ -50,7 +50,8 @@ def read_picture(
         )
         for line, place in arrange([*layer.as_lines(spans), *found.lines])
     ]
-    return Reading(observations, notes, [pixel_box(quad) for quad in found.unread])
+    unread, unfinished = ([*map(pixel_box, quads)] for quads in (found.unread, found.unfinished))
+    return Reading(observations, notes, unread, unfinished=unfinished)
 
 
 def _omissions(found: Found, engine: Engine, scale: float) -> list[str]:

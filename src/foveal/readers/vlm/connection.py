@@ -77,7 +77,8 @@ class Connection:
         if response.is_success:
             return text
         status = response.status_code
-        fault = read_error(status, text, _pause(response.headers))
+        codes = profile_for(self.settings.service).rate_limit_codes
+        fault = read_error(status, text, _pause(response.headers), codes)
         # Over https a proxy only carries bytes, so an answer is the service's own.
         if self._proxy and self._url.scheme == "http" and status in _GATEWAY_STATUSES:
             raise Fault("proxy", f"{origin(self._proxy)}: {fault.detail}", True, fault.wait)

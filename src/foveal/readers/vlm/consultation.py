@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass, field
 
 from foveal.evidence import Request
@@ -40,7 +40,7 @@ class Consultation:
     settings: Settings
     exhibits: Sequence[Exhibit]
     spent: Counter[str]
-    deadline: float
+    deadline: Callable[[], float]
     _models_left: int = 1
 
     async def run(self) -> Sight:
@@ -56,7 +56,7 @@ class Consultation:
                 if not faults:
                     await model.suggest_others(fault, self._share_of_time())
                 faults.append((model.name, fault))
-                if fault.cause == "retired_model" and not waiting:
+                if fault.cause in ("retired_model", "data_policy") and not waiting:
                     waiting += self._successor(model.name, [tried for tried, _ in faults])
             else:
                 notes = [
@@ -67,7 +67,7 @@ class Consultation:
         raise unavailable(self.settings, faults)
 
     def _successor(self, name: str, tried: Sequence[str]) -> list[Fallback]:
-        """A key alone must go on working after the default model is retired."""
+        """Return the next default model, so that a key alone works when the first is gone."""
         service = SERVICES.get(self.settings.service)
         if not service or name not in service.models:
             return []
@@ -77,7 +77,7 @@ class Consultation:
     def _share_of_time(self) -> float:
         """A model that hangs must leave time for its fallbacks."""
         now = time.monotonic()
-        return now + (self.deadline - now) / self._models_left
+        return now + (self.deadline() - now) / self._models_left
 
     async def _ask_all(self, model: Model) -> Sight:
         await model.prepare(self._share_of_time())

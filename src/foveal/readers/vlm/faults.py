@@ -39,6 +39,11 @@ _KINDS = {
     ),
     "no_model": _Kind("upstream", "needs a model's name", "Set FOVEAL_MODEL."),
     "retired_model": _Kind("upstream", "is not offered, or no longer", "Set FOVEAL_MODEL."),
+    "data_policy": _Kind(
+        "upstream",
+        "has no provider that the account's privacy settings allow",
+        f"Change those settings at the service, {_ANOTHER}",
+    ),
     "cannot_see": _Kind("upstream", "cannot see images", "Set FOVEAL_MODEL to one that can."),
     "too_large": _Kind(
         "upstream",
@@ -62,6 +67,9 @@ _KINDS = {
 }
 # Services disagree on status codes, so their words are heard first.
 _SIGNS = {
+    # DashScope gives its tokens-a-minute limit the code and first sentence of OpenAI's empty quota.
+    "rate_limit": r"#token-limit|throttling\.|allocated quota exceeded",
+    "data_policy": r"no endpoints.{0,80}(data policy|guardrail)",
     "no_credit": r"insufficient[_ ](quota|balance|credit)|credit balance|arrearage|\b1113\b",
     "wrong_key": r"api[_ -]key[_ ](not valid|invalid|expired)"
     r"|(invalid|incorrect)[_ ](x-)?api[_ -]key",
@@ -72,7 +80,7 @@ _SIGNS = {
     r"|missing data required for image",
     "retired_model": r"model_not_found|not a valid model|unknown model|no endpoints found for"
     r"|not_found_error.*\bmodel\b|\bmodel\b.{0,90}(not found|not exist|retired|decommissioned"
-    r"|been deprecated|no longer (available|offered|served))",
+    r"|no longer (available|offered|served))|\bmodel\b.{0,90}been deprecated",
     "too_large": r"context[_ ](size|length|window)|prompt is too long|too large|image exceeds",
     "refused": r"content[_ ](policy|filter|management)|moderation|data_?inspection_?failed",
 }
@@ -123,7 +131,9 @@ def classify(status: int, words: str, codes: str = "", wait: float | None = None
     signs = (cause for cause, sign in _SIGNS.items() if re.search(sign, heard, re.IGNORECASE))
     usual = "bad_request" if 400 <= status < 500 and status not in (408, 409) else "service_error"
     cause = next(signs, _BY_STATUS.get(status, usual))
-    if status == 401 or (status == 429 and cause != "no_credit"):
+    if status == 404 and "deprecated" in heard:  # At 400 it would be a field that is meant.
+        cause = "retired_model"
+    elif status == 401 or (status == 429 and cause != "no_credit"):
         cause = _BY_STATUS[status]
     elif status == 402 and wait is not None:  # OpenRouter: credit is held by requests in flight.
         cause = "rate_limit"

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from PIL import Image
 
+from foveal.deadline import Deadline
 from foveal.evidence import Checkpoint, PageReading, Request, Usage
 from foveal.geometry import whole_pixels
 from foveal.readers.vlm.exhibits import (
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
     from foveal.readers.vlm.background import Background
 
 # Raise it when the prompts change, or the way that replies are read.
-_VERSION = 2
+_VERSION = 3
 Decode = Callable[[], Image.Image]
 
 
@@ -46,11 +48,14 @@ class Inquiry:
     The model is asked as soon as it has what it needs, while later pages are still being read.
     """
 
-    def __init__(self, request: Request, settings: Settings, pages: int, deadline: float) -> None:
+    def __init__(
+        self, request: Request, settings: Settings, pages: int, deadline: Deadline
+    ) -> None:
         self._request, self._settings, self._deadline = request, settings, deadline
         self._exhibits = [Exhibit() for _ in range(pages)]
         self._page, self._next_line = 0, 1
         self._is_needed = False
+        self._measured_at: float | None = None
         self._work: Background[Sight] | None = None
         self._spent: Counter[str] = Counter()
         # A description does not lean on the text, so it need not wait for OCR.
@@ -86,6 +91,7 @@ class Inquiry:
 
     def result(self, checkpoint: Checkpoint) -> Sight | None:
         """None if the model was not needed. Raises `UnavailableError` if it failed."""
+        self._measured_at = time.monotonic()
         if self._is_needed:
             require_service(self._settings)
         return self._work.result(checkpoint) if self._work else None
@@ -93,6 +99,11 @@ class Inquiry:
     def close(self) -> None:
         if self._work:
             self._work.stop()
+
+    def _end(self) -> float:
+        """Return when the model must have answered, on the clock of `time.monotonic`."""
+        waiting_since = self._measured_at or time.monotonic()
+        return min(self._deadline.end, waiting_since + self._deadline.model_seconds)
 
     def _start(self) -> None:
         self._is_needed = True
@@ -105,7 +116,5 @@ class Inquiry:
         # Imported on the model's thread, so that OCR does not wait for it.
         from foveal.readers.vlm.consultation import Consultation
 
-        asking = Consultation(
-            self._request, self._settings, self._exhibits, self._spent, self._deadline
-        )
+        asking = Consultation(self._request, self._settings, self._exhibits, self._spent, self._end)
         return await asking.run()

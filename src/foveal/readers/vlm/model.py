@@ -23,7 +23,9 @@ Outcome = TypeVar("Outcome")
 
 _ATTEMPTS = 3
 _FIRST_CAP, _SMALL_CAP = 3000, 1000
-_CAP_TOO_HIGH = re.compile(r"max_\w*tokens.{0,60}(too large|at most|less than|range|exceed|<=)")
+_CAP_TOO_HIGH = re.compile(
+    r"max_\w*tokens.{0,60}(too large|at most|less than|range|exceed|<=|范围|\[\d+, ?\d+\])"
+)
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 60
 _SECONDS_FOR_A_LIST = 5
 _OTHER_CAP = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
@@ -66,7 +68,7 @@ class Model:
         deadline: float,
     ) -> Outcome:
         """`understand` raises a `Fault` for a reply that is of no use."""
-        cap, asked = _FIRST_CAP, prompt
+        cap, asked, may_grow = _FIRST_CAP, prompt, True
         failures: Counter[bool] = Counter()
         while True:
             body, optional = write_body(self.profile, self.name, asked, uploads, cap)
@@ -76,7 +78,7 @@ class Model:
                     return understand(await self._post(body | optional))
             except Fault as fault:
                 if cap > _SMALL_CAP and _CAP_TOO_HIGH.search(fault.detail.lower()):
-                    cap = _SMALL_CAP
+                    cap, may_grow = _SMALL_CAP, False
                     continue
                 if fault.cause == "bad_request" and self._adapt(fault.detail, body, optional):
                     continue
@@ -85,7 +87,7 @@ class Model:
                 if not fault.again or failures[is_invalid] == _ATTEMPTS:
                     raise
                 if is_invalid:
-                    cap *= 2 if fault.cause == "cut_off" else 1
+                    cap *= 2 if fault.cause == "cut_off" and may_grow else 1
                     asked = replace(prompt, text=prompt.text + _CORRECTION * bool(prompt.schema))
                     continue
                 pause = _FIRST_PAUSE * failures[False] if fault.wait is None else fault.wait
@@ -118,14 +120,17 @@ class Model:
         return reply
 
     def _adapt(self, complaint: str, body: Json, optional: Json) -> bool:
-        """Leave out what the service names, or else all that can be spared, if anything can."""
-        words = set(re.findall(r"\w+", complaint.lower()))
+        """Leave out the field that the service names first, or else all that can be spared.
+
+        A field that it names later is often its suggestion. Returns whether anything changed.
+        """
+        words = re.findall(r"\w+", complaint.lower())
         cap = next((name for name in _OTHER_CAP if name in body), "")
         if cap in words and cap not in self._left_out and self.profile.wire == "openai":
             self._left_out.add(cap)
             self.profile = replace(self.profile, cap_field=_OTHER_CAP[cap])
             return True
-        spared = (optional.keys() & words) or set(optional)
+        spared = {*[word for word in words if word in optional][:1]} or set(optional)
         self._left_out |= spared
         return bool(spared)
 

@@ -15,6 +15,8 @@ class Profile:
     extras: Mapping[str, Any] = field(default_factory=dict)
     """Fields that help, such as turning thinking off. Each is left out if it is refused."""
     image_fields: Mapping[str, str] = field(default_factory=dict)
+    rate_limit_codes: tuple[str, ...] = ()
+    """Error codes that mean "slow down" here, whatever they mean at other services."""
     max_images: int = 8
     max_text: int = 12_000
     """Characters of measured text in one prompt."""
@@ -42,10 +44,13 @@ _ROWS: list[tuple[str, str, dict[str, Any]]] = [
     ("openai", "", {"cap_field": "max_completion_tokens", "image_fields": {"detail": "high"}}),
     ("openai", r"gpt-(5\.\d|[6-9])", {"extras": {"reasoning_effort": "none"}}),
     ("anthropic", "", {"wire": "anthropic", "extras": _THINKING_OFF}),
+    # From version 5 on, thinking cannot be turned off.
+    ("anthropic", r"claude-[a-z]+-[5-9]\b", {"extras": {"output_config": {"effort": "low"}}}),
     ("gemini", "", {"extras": {"reasoning_effort": "low"}}),
     ("gemini", r"2\.5-flash", {"extras": {"reasoning_effort": "none"}}),
     ("dashscope", "", {"cap_field": "max_completion_tokens", "structure": "object"}),
     ("dashscope", "", {"extras": {"enable_thinking": False}}),
+    ("dashscope", "", {"rate_limit_codes": ("insufficient_quota",)}),
     ("zai", "", {"structure": "none", "extras": _THINKING_OFF}),
     ("mimo", "", {"cap_field": "max_completion_tokens"}),
     ("mimo|deepseek", "", {"structure": "object", "extras": _THINKING_OFF}),

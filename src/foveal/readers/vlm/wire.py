@@ -3,6 +3,7 @@
 import base64
 import json
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,9 +29,18 @@ _ENDINGS: dict[str, Ending] = {
     "recitation": "refusal",
     "sensitive": "refusal",
 }
+# After these, no part of the reply may be used.
+_BROKEN_ENDINGS = {
+    "error": "service_error",
+    "network_error": "service_error",
+    "insufficient_system_resource": "service_error",
+    "schema_enforcement_failed": "malformed",
+}
 # Ollama loads the model again whenever the context's size changes, so it moves in large steps.
 _CONTEXT_STEP = 8192
 _TOKENS_AN_IMAGE = 2200
+# GLM puts these around whatever it takes for the answer, even inside JSON.
+_BOX_TOKENS = re.compile(r"<\|(?:begin|end)_of_box\|>")
 
 
 @dataclass
@@ -68,7 +78,8 @@ def write_body(
         optional |= {"format": schema} if schema else {}
     else:
         body[profile.cap_field] = cap
-        optional |= _structure(profile, schema) if schema else {}
+        for name, fields in (_structure(profile, schema) if schema else {}).items():
+            optional[name] = optional.get(name, {}) | fields
         if images:
             blocks = [_image_block(profile, *image) for image in images]
             message["content"] = [*blocks, {"type": "text", "text": prompt.text}]
@@ -113,13 +124,16 @@ def read_body(text: str) -> Completion:
         ending = (
             dig(choice, "finish_reason") or dig(message, "stop_reason") or dig(event, "done_reason")
         )
-        if ending == "error":
-            raise Fault("service_error", "it stopped in mid-reply", again=True)
         ended |= bool(ending)
-        reply.ending = _ENDINGS.get(str(ending).lower(), reply.ending)
+        # Gemini adds its own word after a colon.
+        ending = str(ending).lower().partition(":")[0]
+        if ending in _BROKEN_ENDINGS:
+            raise Fault(_BROKEN_ENDINGS[ending], "it stopped in mid-reply", again=True)
+        reply.ending = _ENDINGS.get(ending, reply.ending)
         if dig(message, "refusal"):
             reply.ending = "refusal"
         _count_tokens(reply, dig(event, "usage") or dig(message, "usage") or event)
+    reply.text = _BOX_TOKENS.sub("", reply.text)
     if not understood:
         raise Fault("wrong_url") if text.lstrip()[:1] == "<" else Fault("empty", again=True)
     if events[1:] and not ended and "[DONE]" not in text[-20:]:
@@ -127,7 +141,9 @@ def read_body(text: str) -> Completion:
     return reply
 
 
-def read_error(status: int, text: str, wait: float | None = None) -> Fault:
+def read_error(
+    status: int, text: str, wait: float | None = None, rate_limit_codes: Sequence[str] = ()
+) -> Fault:
     body = next(_events(text), None)
     error = dig(body, "error") or body
     words = error if isinstance(error, str) else ""
@@ -144,6 +160,8 @@ def read_error(status: int, text: str, wait: float | None = None) -> Fault:
     for detail in details if isinstance(details, list) else []:  # Gemini sends no header.
         with suppress(ValueError):
             wait = float(str(dig(detail, "retryDelay")).removesuffix("s"))
+    if status == 429 and code in rate_limit_codes:
+        return Fault("rate_limit", f"{status}: {words}", True, wait)
     codes = " ".join(str(dig(error, key) or "") for key in ("code", "type", "param"))
     return classify(status, words.strip(), codes, wait)
 
