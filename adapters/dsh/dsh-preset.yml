@@ -9,4 +9,4 @@
         transport: stdio
         command: foveal # Or its full path.
         args: [mcp]
-        toolCallTimeoutMs: 120000
+        toolCallTimeoutMs: 300000 # Foveal answers within 270 s.

@@ -78,6 +78,19 @@ class Web:
         expect(opened).to_be_visible()
         expect(self.page.get_by_role("button", name="Select model, current")).to_be_enabled()
         expect(self.answers).to_have_count(0)
+        self.reply(words, image)
+
+    def open(self, place):
+        """An earlier conversation, counted from the newest."""
+        rows = self.page.get_by_role("treeitem").filter(
+            has_not_text=re.compile("New Session|project")
+        )
+        rows.nth(place).click()
+        expect(self.answers.first).to_be_visible()
+
+    def reply(self, words, image=None):
+        """In the open conversation, and until it is answered."""
+        before = self.answers.count()
         box = self.page.locator("textarea, [contenteditable=true]").last
         box.click()
         box.fill(words)
@@ -85,7 +98,13 @@ class Web:
             box.evaluate(PASTE, list(image.read_bytes()))
             expect(self.page.locator("img[src^='blob:']").first).to_be_visible()
         self.page.get_by_role("button", name="Send message").click()
-        expect(self.answers.last).to_be_visible()
+        expect(self.answers).to_have_count(before + 1)
+
+    def second_tab(self):
+        page = self.page.context.new_page()
+        _dismiss_notices(page)
+        page.goto(self.page.url, wait_until="commit")
+        return Web(page, self.log, self.version)
 
     @contextmanager
     def settings(self):
@@ -137,8 +156,7 @@ def web(desk, version, browser):
         context.request.get(address[0].strip())  # On 0.2, this signs in.
         _add_workspace(context.request, address[1], version, desk.shot.parent)
         page = context.new_page()
-        notice = page.get_by_role("button", name=re.compile("^(Continue|Configure later)$"))
-        page.add_locator_handler(notice, lambda button: button.click())
+        _dismiss_notices(page)
         page.goto(address[1], wait_until="commit")
         try:
             yield Web(page, log, version)
@@ -151,6 +169,11 @@ def web(desk, version, browser):
         os.killpg(process.pid, 9)
         process.wait()
     assert holds_nothing_private(log.read_text())
+
+
+def _dismiss_notices(page):
+    notice = page.get_by_role("button", name=re.compile("^(Continue|Configure later)$"))
+    page.add_locator_handler(notice, lambda button: button.click())
 
 
 def _add_workspace(http, url, version, folder):

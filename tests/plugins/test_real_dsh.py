@@ -1,12 +1,15 @@
 """The real dsh in both versions, in a scratch home and against a provider that rejects images."""
 
 import hashlib
+import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 
 import pytest
+import yaml
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -26,10 +29,11 @@ from tests.plugins.desk import (
 )
 from tests.plugins.dsh import programs, web
 from tests.provider import DONE, Provider
-from tests.scripted import SEEN
+from tests.scripted import HANG, SEEN, fails
 
 pytestmark = [pytest.mark.heavy, pytest.mark.hosts]
 PLUGIN = ROOT / "adapters" / "dsh"
+WAITS_FOR_A_FILE = "import os, time\nwhile not os.path.exists('done'): time.sleep(0.1)"
 RIVAL = {
     "package.json": {
         "name": "rival",
@@ -200,13 +204,15 @@ def test_dsh_boots_unconfigured_beside_a_rival(desk, version, tarball, browser):
 def test_dsh_headless_runs_the_packed_foveal_and_the_mcp_preset(desk, tarball):
     desk.run("dsh", "plugin", "--profile", "headless", "add", tarball)
     plugin = desk.home / "dsh/profiles/headless/node_modules/@foveal/dsh"
-    seed_environment(plugin / "core")
+    runtime = desk.home / "dsh/foveal/runtime" / (plugin / "core" / "build-id").read_text()
+    shutil.copytree(plugin / "core", runtime)
+    seed_environment(runtime)
     # By itself, since only this step may reach the package index.
     module = (plugin / "src" / "program.js").as_uri()
-    find = f"import('{module}').then((one) => one.findFoveal({{ pythonBin: '' }}))"
+    find = f"import('{module}').then((one) => one.findFoveal({{ pythonBin: '' }}, String, Object))"
     (desk.home / "bin" / "python3").symlink_to(os.path.realpath(sys.executable))
     desk.run("node", "-e", find, variables=with_package_index(desk.variables))
-    assert (plugin / "core" / ".venv" / "bin" / "foveal").exists()
+    assert (runtime / ".venv" / "bin" / "foveal").exists() and not (plugin / "core/.venv").exists()
     desk.script(
         calls("vision_analyze", images=["shot.png"], mode="ocr", format="text"),
         calls("mcp__foveal__vision_translate", image=str(desk.shot)),
@@ -220,3 +226,127 @@ def test_dsh_headless_runs_the_packed_foveal_and_the_mcp_preset(desk, tarball):
     output = desk.run("dsh", "--profile", "headless", *patches, "What failed?")
     assert DONE in output and holds_nothing_private(output)
     assert [TEXT in result for result in desk.tool_results] == [True, True]
+
+
+def first_message(turn):
+    return next(one for one in turn.body["messages"] if "[Image attachment" in str(one))
+
+
+def test_dsh_keeps_the_text_through_faults_restarts_and_removal(desk, version, tarball, browser):
+    desk.run("dsh", "plugin", "--profile", "web", "add", tarball)
+    patch = desk.write("dsh/profiles/web/cordis.patch.yml", models(desk))
+    desk.script()
+    with web(desk, version, browser) as ui:
+        ui.send("No image here.")
+        vision = {"Backend": "openai-compatible", "Model": "m", "URL": desk.vision.url, "Key": "k"}
+        ui.change(vision)
+        with ui.settings() as form:
+            form.get_by_text("Advanced").click()
+            form.get_by_label("Paste timeout (ms)").fill("2000")
+            form.get_by_role("button", name="Save").click()
+            expect(form.locator("footer p")).to_have_text("Saved.")
+        for fault, advice in [
+            (fails(401, "No such key."), 'Set "Key" in Settings > Foveal'),
+            (fails(429, "Slow down.", {"retry-after": "60"}), "pause of 60 seconds"),
+            (HANG, 'Raise "Paste timeout" in Settings > Foveal'),
+        ]:
+            desk.vision.script = [fault]
+            ui.send("What failed?", desk.shot)
+            sent = str(first_message(desk.turns[-1]))
+            assert TEXT in sent and advice in sent and "FOVEAL_" not in sent
+        failed = first_message(desk.turns[-1])
+        ui.change({"Backend": "dsh", "Model": "seeing/eye-1"})
+
+    # The borrowed model is deleted, and Foveal's store with it.
+    rows = yaml.safe_load(patch.read_text())
+    del next(row for row in rows if row["id"] == "llm-pi-ai")["config"]["providers"]["seeing"]
+    patch.write_text(json.dumps(rows))
+    shutil.rmtree(desk.home / "cache")
+    with web(desk, version, browser) as ui:
+        ui.open(0)
+        ui.reply("And this one?", desk.shot)
+        assert first_message(desk.turns[-1]) == failed
+        pasted = str([one for one in desk.turns[-1].body["messages"] if "And this" in str(one)])
+        assert TEXT in pasted and "Choose another vision model" in pasted
+
+    desk.run("dsh", "plugin", "--profile", "web", "remove", "@foveal/dsh")
+    with web(desk, version, browser) as ui:
+        # dsh 0.1 itself refuses a text-only model any conversation that holds an image.
+        ui.open(0 if version == "0.2" else 3)
+        ui.reply("Are you still there?")
+
+
+def test_a_conversation_on_a_route_of_release_0_2_0_leaves_it(desk, version, tarball, browser):
+    desk.run("dsh", "plugin", "--profile", "web", "add", tarball)
+    providers, default = models(desk)
+    old_default = {**default, "config": {"provider": "foveal-plain", "model": "text-1"}}
+    desk.write("dsh/profiles/web/cordis.patch.yml", [providers, old_default])
+    desk.script()
+    with web(desk, version, browser) as ui:
+        expect(ui.page.get_by_role("treeitem", name="New Session", selected=True)).to_be_visible()
+        ui.reply("Hello.")
+    desk.run("dsh", "plugin", "--profile", "web", "remove", "@foveal/dsh")
+    desk.write("dsh/profiles/web/cordis.patch.yml", [providers, default])
+    with web(desk, version, browser) as ui:
+        ui.open(0)
+        ui.reply("Are you still there?")
+
+
+@pytest.mark.parametrize("version", ["0.2"])
+def test_the_settings_page_saves_only_what_changed(desk, version, tarball, browser):
+    desk.run("dsh", "plugin", "--profile", "web", "add", tarball)
+    desk.write("dsh/profiles/web/cordis.patch.yml", models(desk))
+    desk.script()
+    with web(desk, version, browser) as ui, Provider() as endpoint:
+        own = {"Main model": "custom", "Endpoint URL": f"{endpoint.url}/v1"}
+        vision = {"Backend": "openai-compatible", "Model": "m", "URL": desk.vision.url, "Key": "k"}
+        ui.change({**vision, **own, "Endpoint model": "own-1"})
+        ui.send("Hello.")
+        with ui.settings() as stale:
+            ui.second_tab().change({"Backend": "local", "Endpoint model": "own-2"})
+            stale.get_by_label("Model", exact=True).fill("unsaved")
+            for backend in ("local", "openai-compatible"):
+                stale.get_by_label("Backend").select_option(backend)
+            stale.get_by_role("button", name="Forget the key").click()
+            expect(stale.locator("footer p")).to_have_text("The key is gone.")
+            expect(stale.get_by_label("Model", exact=True)).to_have_value("unsaved")
+            stale.get_by_role("button", name="Save").click()
+            expect(stale.locator("footer p")).to_contain_text("changed in another window")
+            stale.get_by_label("Model", exact=True).fill("m")
+            stale.get_by_label("OCR").select_option("ppocr")
+            stale.get_by_role("button", name="Save").click()
+            expect(stale.locator("footer p")).to_have_text("Saved.")
+            expect(stale.get_by_label("Backend")).to_have_value("local")
+        ui.reply("What failed?", desk.shot)
+        assert endpoint.requests[-1].body["model"] == "own-1" and not desk.vision.calls
+
+
+@pytest.mark.parametrize("version", ["0.2"])
+def test_an_update_takes_and_asks_for_a_restart(desk, version, browser, tmp_path):
+    clone = tmp_path / "clone"
+    skipped = shutil.ignore_patterns(".*", "build", "node_modules", "core", "tests", "docs")
+    shutil.copytree(ROOT, clone, ignore=skipped)
+    (desk.home / "bin" / "npm").symlink_to(programs(version)[1].with_name("npm"))
+    install = ["node", clone / "adapters/dsh/install.js", "web"]
+    desk.run(*install)
+    desk.write("dsh/profiles/web/cordis.patch.yml", models(desk))
+    desk.script()
+    # A set-up that lasts until the test lets it end.
+    slow = desk.write("checkout/scripts/set_up.py", WAITS_FOR_A_FILE).parents[1]
+    (slow / ".venv/bin").mkdir(parents=True)
+    desk.write("checkout/.venv/bin/python", f'#!/bin/sh\nexec {sys.executable} "$@"').chmod(0o755)
+    (desk.home / "bin" / "python3").symlink_to(os.path.realpath(sys.executable))
+    desk.variables["FOVEAL_CLI"] = str(slow / "cli.py")
+    with web(desk, version, browser) as ui:
+        notice = ui.page.get_by_role("status").filter(has_text="Foveal")
+        expect(notice).to_contain_text("installing itself")
+        (slow / "done").touch()
+        expect(notice).to_have_count(0)
+        with (clone / "adapters/dsh/src/guard.js").open("a") as source:
+            source.write("// Changed.\n")
+        assert "restart it" in desk.run(*install)
+        expect(notice).to_contain_text("Restart dsh")
+        ui.send("What failed?", desk.shot)
+        assert TEXT in desk.turns[-1].data.decode()
+    installed = desk.home / "dsh/profiles/web/node_modules/@foveal/dsh/src/guard.js"
+    assert installed.read_text().endswith("// Changed.\n")

@@ -20,8 +20,8 @@ export class Child {
   /** @type {Map<number, (reply: Untyped) => void>} */
   #listeners = new Map();
 
-  /** @param {string[]} command */
-  constructor([program, ...words]) {
+  /** @param {string[]} command @param {string} setting where the user names the program */
+  constructor([program, ...words], setting) {
     const child = spawn(program, [...words, "mcp"], { windowsHide: true });
     this.#process = child;
     let complaints = "";
@@ -30,7 +30,7 @@ export class Child {
     });
     const ended = new Promise((_, reject) => {
       child.once("error", ({ message }) =>
-        reject(new Error(`Foveal cannot be started (${message}). Check the setting cliPath.`)),
+        reject(new Error(`Foveal cannot be started (${message}). Check ${setting}.`)),
       );
       child.once("close", (code, signal) =>
         reject(new Error(`Foveal ended with ${signal ?? `status ${code}`}. ${complaints}`.trim())),

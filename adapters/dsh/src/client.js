@@ -4,6 +4,10 @@ window.__ModuleLoader__.load({
   factory(load) {
     const { createElement: h, useEffect, useState } = load("react");
     const SLOT = "settings.section";
+    const NOTICE_POLL_MS = 4000;
+    const NOTICE_STYLE = `position: fixed; top: 12px; left: 50%; transform: translateX(-50%);
+      z-index: 9999; max-width: 80vw; padding: 8px 14px; border-radius: 8px; font-size: 13px;
+      color: #fff; background: #333; pointer-events: none`;
     const STYLE = `
       .foveal { display: grid; gap: 10px; font-size: 14px; color: var(--dsw-alias-label-primary) }
       .foveal :is(h2, h3, p) { margin: 0 }
@@ -117,6 +121,7 @@ window.__ModuleLoader__.load({
           input("cliPath", "Foveal program", "Found, or set up once"),
           input("pythonBin", "Python", "python3"),
           input("toolCallTimeoutMs", "Timeout (ms)", "120000", "number"),
+          input("pasteTimeoutMs", "Paste timeout (ms)", own, "number"),
         ]),
       ];
     }
@@ -125,18 +130,24 @@ window.__ModuleLoader__.load({
     function Page({ ctx }) {
       const [saved, setSaved] = useState();
       const [form, setForm] = useState();
+      // What was typed for each backend that is not the chosen one.
+      const [drafts, setDrafts] = useState({});
       const [status, setStatus] = useState(
         "Starting Foveal. The first time takes a minute or two.",
       );
       const [outcome, setOutcome] = useState({});
 
-      /** @param {object} sent @param {string} [done] */
+      /** @param {Untyped} sent @param {string} [done] */
       async function send(sent, done) {
         setOutcome({});
         try {
           const reply = await ask(ctx, sent);
-          setSaved(reply);
-          setForm(reply.form);
+          if (sent.action === "forget") {
+            setSaved({ ...saved, hasKey: false });
+          } else {
+            setSaved(reply);
+            setForm(reply.form);
+          }
           setOutcome({ done });
         } catch (/** @type {Untyped} */ error) {
           return setOutcome({ error: error.message });
@@ -148,20 +159,24 @@ window.__ModuleLoader__.load({
       }
       useEffect(() => void send({ action: "load" }), []);
 
-      /** @param {object} changes */
+      /** @param {Untyped} changes */
       function change(changes) {
         // What was typed for one backend must not go to the next.
-        const cleared = "backend" in changes ? { model: "", baseUrl: "", key: "" } : {};
-        setForm({ ...form, ...cleared, ...changes });
+        let service = {};
+        if ("backend" in changes) {
+          const { backend, model, baseUrl, key } = form;
+          setDrafts({ ...drafts, [backend]: { model, baseUrl, key } });
+          service = drafts[changes.backend] ?? { model: "", baseUrl: "", key: "" };
+        }
+        setForm({ ...form, ...service, ...changes });
         setOutcome({});
       }
       /** @param {Event} event */
       function onSubmit(event) {
         event.preventDefault();
-        send({ action: "save", form }, "Saved.");
+        send({ action: "save", form, shown: saved.form }, "Saved.");
       }
-      const forget = () =>
-        send({ action: "save", form: { ...saved.form, forgetKey: true } }, "The key is gone.");
+      const forget = () => send({ action: "forget", shown: saved.form }, "The key is gone.");
 
       return h(
         "form",
@@ -194,10 +209,33 @@ window.__ModuleLoader__.load({
       return () => {};
     }
 
+    /**
+     * Says why images wait, or that dsh needs a restart, for as long as that is so.
+     * @param {HostContext} ctx
+     */
+    function showNotices(ctx) {
+      const banner = document.createElement("div");
+      banner.setAttribute("role", "status");
+      banner.style.cssText = NOTICE_STYLE;
+      const poll = async () => {
+        const { notice } = await ask(ctx, { action: "notice" }).catch(() => ({}));
+        banner.textContent = notice;
+        if (notice) document.body.append(banner);
+        else banner.remove();
+      };
+      const timer = setInterval(poll, NOTICE_POLL_MS);
+      poll();
+      return () => {
+        clearInterval(timer);
+        banner.remove();
+      };
+    }
+
     return {
       inject: ["slots", "connection"],
       apply(/** @type {HostContext} */ ctx) {
         ctx.slots.inject(SLOT, () => register(ctx));
+        ctx.effect(() => showNotices(ctx));
       },
     };
   },

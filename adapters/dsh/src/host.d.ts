@@ -16,7 +16,7 @@ interface HostContext {
   get(service: string): Untyped;
   inject(services: string[], start: (scope: HostContext) => void): void;
   effect(start: () => () => void): void;
-  on(event: string, listener: () => void): void;
+  on(event: string, listener: (...args: Untyped[]) => unknown, options?: object): void;
   logger: { warn(message: string): void };
   [service: string]: Untyped;
 }
@@ -64,4 +64,22 @@ interface PluginSettings {
   cliPath: string;
   pythonBin: string;
   toolCallTimeoutMs: number;
+  pasteTimeoutMs: number;
+}
+
+/** Where an image stands in the request that holds it. */
+interface Paste {
+  signal?: AbortSignal;
+  /** Set for a title or a summary. */
+  purpose?: string;
+  /** Whether no answer follows it yet. */
+  isNew: boolean;
+  /** The seconds that the request has spent on its other images. */
+  waited: number;
+}
+
+interface ModelRequest extends ModelChoice {
+  messages: Message[];
+  signal?: AbortSignal;
+  purpose?: string;
 }

@@ -6,7 +6,9 @@ import { DEFAULTS } from "./settings.js";
 function schema(finish) {
   const fields = Object.entries(DEFAULTS).map(([key, value]) => [
     key,
-    finish((typeof value === "number" ? z.number().min(1) : z.string()).default(value)),
+    finish(
+      (typeof value === "number" ? z.number().min(Math.min(value, 1)) : z.string()).default(value),
+    ),
   ]);
   return z.object(Object.fromEntries(fields));
 }

@@ -1,13 +1,16 @@
 // The back end of the settings page. Keys go in, and never come out.
-import { upstreams } from "./bridge.js";
+import { currentEndpoint, declareEndpoint, isEndpoint } from "./endpoint.js";
 import { messageOf } from "./guard.js";
+import { upstreams } from "./old-routes.js";
 import { SCHEMA } from "./schema.js";
 import { DEFAULTS, keyName, parseModel, secret } from "./settings.js";
-import { BORROWED, borrow, providerSettings } from "./vision-model.js";
+import { BORROWED, borrow } from "./vision-model.js";
 
-/** The provider that a custom main model becomes in dsh. */
-const ENDPOINT = "custom-endpoint";
 const CUSTOM = "custom";
+// Each group describes one thing, so it is saved whole or not at all.
+const SERVICE = ["backend", "baseUrl", "model"];
+const MAIN = ["mainModel", "mainUrl", "mainId"];
+const TIMEOUTS = /** @type {const} */ (["toolCallTimeoutMs", "pasteTimeoutMs"]);
 
 /**
  * @param {HostContext} ctx
@@ -19,7 +22,9 @@ export function servePage(ctx, settings, reader) {
   async function answer(sent) {
     try {
       if (sent.action === "status") return { version: await reader.version() };
-      if (sent.action === "save") await save(ctx, settings, sent.form);
+      if (sent.action === "notice") return { notice: reader.notice };
+      if (sent.action === "save") await save(ctx, settings, sent.form, sent.shown);
+      if (sent.action === "forget") await ctx.get("credentials").unset(keyName(sent.shown));
       return await describe(ctx, settings.now);
     } catch (error) {
       return { error: messageOf(error) };
@@ -53,82 +58,74 @@ async function describe(ctx, now) {
   const models = lists.flat();
   const names = (/** @type {ModelInfo[]} */ some) =>
     some.map(({ provider, id }) => `${provider}/${id}`);
-  const { profile } = providerSettings(ctx, ENDPOINT);
-  const mainUrl = profile?.baseURL ?? "";
-  const isCustom = parseModel(now.mainModel)?.provider === ENDPOINT;
   return {
-    form: {
-      ...now,
-      mainModel: isCustom ? CUSTOM : now.mainModel,
-      mainUrl,
-      mainId: profile?.models?.[0]?.id ?? "",
-    },
+    form: formOf(ctx, now),
     hasKey: Boolean(await secret(ctx, keyName(now))),
     choices: {
       ...SCHEMA.choices,
-      main: names(models.filter(({ provider }) => provider !== ENDPOINT)),
+      main: names(models.filter(({ provider }) => !isEndpoint(provider))),
       seeing: names(models.filter((model) => model.inputModalities?.includes("image"))),
     },
   };
 }
 
-/**
- * Nothing is written unless all of the form can be used.
- * @param {HostContext} ctx @param {import("./settings.js").Settings} settings @param {Untyped} form
- */
-async function save(ctx, settings, form) {
-  const text = (/** @type {string} */ name) => String(form[name] ?? "").trim();
-  /** @type {PluginSettings} */
-  const next = {
-    ...DEFAULTS,
-    ...Object.fromEntries(Object.keys(DEFAULTS).map((name) => [name, text(name)])),
-    toolCallTimeoutMs: Number(text("toolCallTimeoutMs") || DEFAULTS.toolCallTimeoutMs),
+/** @param {HostContext} ctx @param {PluginSettings} now @returns {Untyped} */
+function formOf(ctx, now) {
+  return {
+    ...now,
+    ...currentEndpoint(ctx, now.mainModel),
+    mainModel: isEndpoint(parseModel(now.mainModel)?.provider) ? CUSTOM : now.mainModel,
+    pasteTimeoutMs: now.pasteTimeoutMs || "",
   };
-  const isCustom = next.mainModel === CUSTOM;
-  insist(
-    ["", BORROWED, ...SCHEMA.choices.backend].includes(next.backend),
-    "Choose a backend from the list.",
-  );
-  insist(["", ...SCHEMA.choices.ocr].includes(next.ocr), "Choose an OCR engine from the list.");
-  insist(next.toolCallTimeoutMs >= 1, "Give the timeout as a number of milliseconds.");
-  insist(!next.baseUrl || isWebUrl(next.baseUrl), "Start the URL with http:// or https://.");
-  insist(next.baseUrl || next.backend !== "openai-compatible", "Give the URL of the service.");
-  insist(
-    !text("key") || next.backend || next.baseUrl,
-    "Choose the backend that the key belongs to.",
-  );
-  insist(
-    !isCustom || isWebUrl(text("mainUrl")),
-    "Start the endpoint's URL with http:// or https://.",
-  );
-  insist(!isCustom || text("mainId"), "Name the endpoint's model.");
-  if (next.backend === BORROWED) await borrow(ctx, next.model);
-
-  const credentials = ctx.get("credentials");
-  if (text("key")) await credentials.set(keyName(next), text("key"));
-  else if (form.forgetKey) await credentials.unset(keyName(next));
-  if (isCustom) {
-    await declareEndpoint(ctx, text("mainUrl"), text("mainId"), text("mainKey"));
-    next.mainModel = `${ENDPOINT}/${text("mainId")}`;
-  }
-  await settings.save(next);
 }
 
-/** @param {HostContext} ctx @param {string} url @param {string} id @param {string} key */
-async function declareEndpoint(ctx, url, id, key) {
-  const apiKeyEnv = keyName({ baseUrl: url }, "MAIN");
-  // dsh wants a key even for a server that takes none.
-  if (key || !(await secret(ctx, apiKeyEnv)))
-    await ctx.get("credentials").set(apiKeyEnv, key || "none");
-  const baseURL = url.replace(/(\/chat\/completions)?\/*$/, "");
-  const provider = {
-    displayName: "Custom endpoint",
-    api: "openai-completions",
-    baseURL,
-    apiKeyEnv,
-    models: [{ id }],
-  };
-  await ctx.get("settings").update("llm-pi-ai", { providers: { [ENDPOINT]: provider } });
+/**
+ * Writes what the user changed since the form was shown, and nothing unless all of it can be used.
+ * @param {HostContext} ctx @param {import("./settings.js").Settings} settings
+ * @param {Untyped} form @param {Untyped} [shown]
+ */
+async function save(ctx, settings, form, shown = formOf(ctx, settings.now)) {
+  const text = (/** @type {string} */ name, from = form) => String(from[name] ?? "").trim();
+  const isChanged = (/** @type {string} */ name) => text(name) !== text(name, shown);
+  const picked = (/** @type {string[]} */ names) =>
+    Object.fromEntries(names.map((name) => [name, text(name)]));
+  /** @type {Untyped} */
+  const changes = picked(Object.keys(DEFAULTS).filter(isChanged));
+
+  if (SERVICE.some(isChanged) || text("key")) {
+    await checkService(ctx, picked([...SERVICE, "key"]));
+    const isStale = SERVICE.some((name) => text(name, settings.now) !== text(name, shown));
+    insist(
+      !isStale || isChanged("backend"),
+      "The vision model was changed in another window. Open these settings again.",
+    );
+    Object.assign(changes, picked(SERVICE));
+  }
+  insist(["", ...SCHEMA.choices.ocr].includes(text("ocr")), "Choose an OCR engine from the list.");
+  for (const name of TIMEOUTS.filter(isChanged)) {
+    insist(!text(name) || Number(text(name)) >= 1, "Give the timeout as a number of milliseconds.");
+    changes[name] = Number(text(name) || DEFAULTS[name]);
+  }
+  if (text("mainModel") === CUSTOM && (MAIN.some(isChanged) || text("mainKey"))) {
+    insist(isWebUrl(text("mainUrl")), "Start the endpoint's URL with http:// or https://.");
+    insist(text("mainId"), "Name the endpoint's model.");
+    const model = await declareEndpoint(ctx, text("mainUrl"), text("mainId"), text("mainKey"));
+    if (MAIN.some(isChanged)) changes.mainModel = model;
+  }
+  if (text("key")) await ctx.get("credentials").set(keyName(picked(SERVICE)), text("key"));
+  await settings.save(changes);
+}
+
+/** @param {HostContext} ctx @param {Record<string, string>} service */
+async function checkService(ctx, { backend, baseUrl, model, key }) {
+  insist(
+    ["", BORROWED, ...SCHEMA.choices.backend].includes(backend),
+    "Choose a backend from the list.",
+  );
+  insist(!baseUrl || isWebUrl(baseUrl), "Start the URL with http:// or https://.");
+  insist(baseUrl || backend !== "openai-compatible", "Give the URL of the service.");
+  insist(!key || backend || baseUrl, "Choose the backend that the key belongs to.");
+  if (backend === BORROWED) await borrow(ctx, model);
 }
 
 /** @param {unknown} condition @param {string} remedy */

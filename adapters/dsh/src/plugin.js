@@ -1,6 +1,7 @@
 import { registerBridge } from "./bridge.js";
 import { guard } from "./guard.js";
 import { steerMainModel } from "./main-model.js";
+import { keepOldRoutes } from "./old-routes.js";
 import { servePage } from "./page.js";
 import { Reader } from "./reader.js";
 import { Settings } from "./settings.js";
@@ -18,8 +19,9 @@ export function start(ctx, config, plainSchema) {
   const reader = new Reader(ctx, settings);
   ctx.effect(() => () => reader.close());
 
-  const toolName = registerTools(ctx, reader);
-  registerBridge(ctx, standIns(ctx, reader, toolName));
+  registerTools(ctx, reader);
+  guard(ctx, "its reading of pasted images", () => registerBridge(ctx, standIns(ctx, reader)));
+  keepOldRoutes(ctx);
   ctx.inject(["agentDefaultModel"], (scope) => {
     guard(ctx, "the default model", () => steerMainModel(scope, settings));
   });

@@ -11,7 +11,30 @@ export const DEFAULTS = {
   cliPath: "",
   pythonBin: "",
   toolCallTimeoutMs: 120_000,
+  pasteTimeoutMs: 0,
 };
+
+/** What the settings page calls each. @type {Record<string, string>} */
+const LABELS = {
+  backend: "Backend",
+  model: "Model",
+  baseUrl: "URL",
+  ocr: "OCR",
+  cliPath: "Foveal program",
+  pythonBin: "Python",
+  toolCallTimeoutMs: "Timeout",
+  pasteTimeoutMs: "Paste timeout",
+};
+
+/**
+ * A setting's name in advice: its label if this profile has the page, or else its key.
+ * @param {HostContext} ctx @param {keyof PluginSettings} key
+ */
+export function nameOf(ctx, key) {
+  return ctx.get("webServer")
+    ? `"${LABELS[key]}" in Settings > Foveal`
+    : `${key} in the row "foveal" of cordis.patch.yml`;
+}
 
 /** The plugin's settings as they are now, in either version of dsh. */
 export class Settings {

@@ -9,17 +9,14 @@ const OUTPUT = {
 
 /**
  * @param {HostContext} ctx @param {import("./reader.js").Reader} reader
- * @returns {() => string} the name that vision_analyze goes by here
  */
 export function registerTools(ctx, reader) {
-  let analyze = "vision_analyze";
-
   /** @param {string} tool @param {string} name */
   const register = (tool, name) =>
     guard(ctx, `the tool "${name}"`, () =>
       ctx.tools.register({
         name,
-        description: SCHEMA.tools[tool].description.replaceAll("vision_analyze", analyze),
+        description: SCHEMA.tools[tool].description.replaceAll("vision_analyze", reader.toolName),
         parameters: parametersOf(tool),
         output: OUTPUT,
         isConcurrencySafe: () => true,
@@ -34,12 +31,11 @@ export function registerTools(ctx, reader) {
   const registerAll = () => {
     for (const tool of ["vision_analyze", "vision_translate"]) {
       if (register(tool, tool)) continue;
-      if (tool === analyze) analyze = `foveal_${tool}`;
+      if (tool === reader.toolName) reader.toolName = `foveal_${tool}`;
       register(tool, `foveal_${tool}`);
     }
   };
   Promise.resolve(ctx.get("loader")?.await()).then(registerAll, registerAll);
-  return () => analyze;
 }
 
 /** @param {string} tool */

@@ -1,5 +1,6 @@
+import { messageOf } from "./guard.js";
 import { SCHEMA } from "./schema.js";
-import { isFirstVersion, keyName, parseModel, secret } from "./settings.js";
+import { isFirstVersion, keyName, nameOf, parseModel, secret } from "./settings.js";
 
 /** The backend under which `model` names one of dsh's own, as `provider/model`. */
 export const BORROWED = "dsh";
@@ -8,14 +9,45 @@ export const BORROWED = "dsh";
 const BACKENDS = { "deepseek-official": "deepseek", google: "gemini", xiaomi: "mimo" };
 
 /**
- * The settings that go to Foveal with a call.
- * @param {HostContext} ctx @param {PluginSettings} settings
+ * The settings that go to Foveal with a call, and why the vision model cannot be called, if so.
+ * @param {HostContext} ctx @param {PluginSettings} now
  */
-export async function chosenSettings(ctx, { backend, baseUrl, model, ocr }) {
-  if (backend === BORROWED) return { ocr, ...(await borrow(ctx, model)) };
-  if (backend === "local") return { ocr, backend };
-  const key = backend || baseUrl ? await secret(ctx, keyName({ backend, baseUrl })) : undefined;
-  return { ocr, backend, model, base_url: baseUrl, api_key: key };
+export async function chosenSettings(ctx, now) {
+  const { backend, baseUrl, model } = now;
+  const common = { ocr: now.ocr, paste_timeout: now.pasteTimeoutMs / 1000, names: names(ctx, now) };
+  try {
+    if (backend === BORROWED) return { settings: { ...common, ...(await borrow(ctx, model)) } };
+    if (backend === "local") return { settings: { ...common, backend } };
+    const key = backend || baseUrl ? await secret(ctx, keyName(now)) : undefined;
+    return { settings: { ...common, backend, model, base_url: baseUrl, api_key: key } };
+  } catch (error) {
+    return { settings: common, unavailable: messageOf(error) };
+  }
+}
+
+/**
+ * What Foveal's advice should call each of its variables here.
+ * @param {HostContext} ctx @param {PluginSettings} now
+ */
+function names(ctx, now) {
+  const named = {
+    FOVEAL_BACKEND: nameOf(ctx, "backend"),
+    FOVEAL_MODEL: nameOf(ctx, "model"),
+    FOVEAL_BASE_URL: nameOf(ctx, "baseUrl"),
+    FOVEAL_OCR: nameOf(ctx, "ocr"),
+    FOVEAL_TIMEOUT: nameOf(ctx, "toolCallTimeoutMs"),
+    FOVEAL_PASTE_TIMEOUT: nameOf(ctx, "pasteTimeoutMs"),
+  };
+  if (now.backend === BORROWED) {
+    const provider = `dsh's provider "${parseModel(now.model)?.provider}"`;
+    const lent = {
+      FOVEAL_API_KEY: `the key of ${provider}`,
+      FOVEAL_BASE_URL: `the URL of ${provider}`,
+    };
+    return { ...named, ...lent };
+  }
+  if (ctx.get("webServer")) return { ...named, FOVEAL_API_KEY: '"Key" in Settings > Foveal' };
+  return now.backend || now.baseUrl ? { ...named, FOVEAL_API_KEY: keyName(now) } : named;
 }
 
 /**
@@ -38,7 +70,7 @@ export async function borrow(ctx, name) {
   if (!profile || !address || (keyed && !key)) {
     throw new Error(
       `dsh has no URL and key for "${name}" that Foveal can use. ` +
-        "Choose another vision model under Settings, Foveal.",
+        `Choose another vision model as ${nameOf(ctx, "model")}.`,
     );
   }
   const speaksMessages = isDeepSeek

@@ -7,12 +7,13 @@ import { setImmediate as tick, setTimeout as wait } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { servePage } from "../src/page.js";
 import { start } from "../src/plugin.js";
-import { keyName } from "../src/settings.js";
+import { DEFAULTS, keyName } from "../src/settings.js";
 
 const folder = mkdtempSync(join(tmpdir(), "foveal-"));
 const STUB = join(folder, "foveal");
 const script = fileURLToPath(new URL("stub.js", import.meta.url));
 writeFileSync(STUB, `#!/bin/sh\nexec "${process.execPath}" "${script}"\n`, { mode: 0o755 });
+process.env.DSH_HOME = join(folder, "dsh");
 after(() => rmSync(folder, { recursive: true }));
 
 /** @param {string} digits */
@@ -31,7 +32,7 @@ const [ONE, TWO] = [image("abcdef0111"), image("abcdef0122")];
 /** The plugin in as much of dsh as it touches. @param {import("node:test").TestContext} t */
 async function host(t, changes = {}) {
   /** @type {Record<string, Untyped>[]} */
-  const [tools, routes, keys, config] = [{}, {}, {}, { cliPath: STUB, ...changes }];
+  const [tools, routes, keys, hooks, config] = [{}, {}, {}, {}, { cliPath: STUB, ...changes }];
   /** @type {Untyped[]} */
   const sent = [];
   const MODELS = { blind: ["text"], seeing: ["text", "image"] };
@@ -43,7 +44,8 @@ async function host(t, changes = {}) {
     inject: (/** @type {string[]} */ names, /** @type {Untyped} */ use) =>
       names.every(ctx.get) && use(ctx),
     effect: (/** @type {Untyped} */ begin) => t.after(begin()),
-    on() {},
+    on: (/** @type {string} */ event, /** @type {object} */ hook) =>
+      Object.assign(hooks, { [event]: hook }),
     tools: {
       register: (/** @type {Untyped} */ tool) => Object.assign(tools, { [tool.name]: tool }),
     },
@@ -56,7 +58,8 @@ async function host(t, changes = {}) {
       resolveModelInfo: info,
       registerAdapter: (/** @type {string[]} */ [id], /** @type {object} */ adapter) =>
         Object.assign(routes, { [id]: adapter }),
-      stream: (/** @type {object} */ request) => [sent.push(request)],
+      stream: (/** @type {object} */ request) =>
+        hooks["llm/stream"](request, () => [sent.push(request)]),
     },
   };
   start(ctx, config, {});
@@ -68,11 +71,7 @@ async function host(t, changes = {}) {
     JSON.parse(await tools.vision_translate.execute(args, { agent, signal }));
   /** @param {object} request */
   const turn = async (request) => {
-    for await (const _ of routes["foveal-up"].stream({
-      provider: "foveal-up",
-      model: "blind",
-      ...request,
-    }));
+    for await (const _ of ctx.llm.stream({ provider: "up", model: "blind", ...request }));
     return sent.at(-1);
   };
   return { ctx, config, keys, routes, call, turn };
@@ -154,8 +153,9 @@ test("a key stays with the service that it was given for", async (t) => {
 test("the bridge gives text for images, and leaves a model that sees alone", async (t) => {
   const { ctx, config, routes, turn } = await host(t);
   assert.deepEqual(Object.keys(routes), ["foveal-up"]);
-  assert.deepEqual((await routes["foveal-up"].listModels("foveal-up")).length, 1);
-  assert.equal(ctx.agentDefaultModel.currentSelection().provider, "foveal-up");
+  assert.deepEqual(await routes["foveal-up"].listModels("foveal-up"), []);
+  assert.equal(ctx.agentDefaultModel.currentSelection().provider, "up");
+  assert.ok((await ctx.llm.resolveModelInfo("up", "blind")).inputModalities.includes("image"));
   config.mainModel = "up/seeing";
   assert.deepEqual(ctx.agentDefaultModel.currentSelection(), { provider: "up", model: "seeing" });
 
@@ -163,7 +163,7 @@ test("the bridge gives text for images, and leaves a model that sees alone", asy
     { id: "m1", role: "user", content: [ONE, { type: "tool-result", content: [TWO] }] },
     { id: "m2", role: "assistant", content: [], source: { provider: "foveal-up" } },
   ];
-  const sent = await turn({ messages });
+  const sent = await turn({ messages, provider: "foveal-up" });
   const [pasted, result] = sent.messages[0].content;
   assert.match(pasted.text, /sha256:abcdef0111, 8x6, image\/png.*call vision_analyze/s);
   assert.equal(result.content[0].type, "text");
@@ -172,10 +172,29 @@ test("the bridge gives text for images, and leaves a model that sees alone", asy
   assert.deepEqual((await turn({ messages, model: "seeing" })).messages[0], messages[0]);
 });
 
-test("an image that cannot be read becomes a note, and the turn goes on", async (t) => {
-  const { turn } = await host(t, { cliPath: join(folder, "absent") });
-  const sent = await turn({ messages: [{ id: "m1", role: "user", content: [ONE] }] });
-  assert.match(sent.messages[0].content[0].text, /do not guess.*cliPath/);
+test("a failure stays with its message across a restart, and a new paste tries again", async (t) => {
+  const broken = await host(t, { cliPath: join(folder, "absent") });
+  const messages = [{ id: "failed", role: "user", content: [ONE] }];
+  const [{ content }] = (await broken.turn({ messages })).messages;
+  assert.match(content[0].text, /do not guess.*cliPath in the row "foveal"/);
+
+  const { turn } = await host(t);
+  const later = await turn({ messages: [...messages, { ...messages[0], id: "again" }] });
+  assert.deepEqual(later.messages[0].content, content);
+  assert.match(later.messages[1].content[0].text, /"pid"/);
+});
+
+test("an answered message keeps its text while Foveal cannot start", async (t) => {
+  const messages = [{ id: "read", role: "user", content: [ONE] }];
+  const first = await (await host(t)).turn({ messages });
+  const broken = await host(t, { cliPath: join(folder, "absent") });
+  assert.deepEqual(await broken.turn({ messages }), first);
+});
+
+test("advice names the page's fields where there is a page", async (t) => {
+  const { ctx, call } = await host(t, { cliPath: join(folder, "absent") });
+  ctx.webServer = {};
+  await assert.rejects(call({}), /Check "Foveal program" in Settings > Foveal/);
 });
 
 test("a model of dsh's is lent with its URL, its format and its key", async (t) => {
@@ -184,7 +203,8 @@ test("a model of dsh's is lent with its URL, its format and its key", async (t) 
   const entry = { provider: "up", settingsNs: "llm", settingsPath: ["providers", "up"] };
   ctx.llm.listConfigurableProviders = () => [entry];
   ctx.settings = { describe: () => [{ ns: "llm", value: { providers: { up } } }] };
-  await assert.rejects(call({}), /no URL and key for "up\/vendor\/eye"/);
+  const whyNot = async () => (await call({}))._meta["foveal/host"].unavailable;
+  assert.match(await whyNot(), /no URL and key for "up\/vendor\/eye"/);
   keys.UP_KEY = "lent";
   const { backend, base_url, model, api_key } = (await call({}))._meta["foveal/host"].settings;
   assert.deepEqual(
@@ -192,13 +212,14 @@ test("a model of dsh's is lent with its URL, its format and its key", async (t) 
     ["anthropic", "https://up.example/v1", "vendor/eye", "lent"],
   );
   config.model = "absent/eye";
-  await assert.rejects(call({}), /Choose another vision model/);
+  assert.match(await whyNot(), /Choose another vision model/);
 });
 
 test("the page saves nothing from a form that cannot be used", async (t) => {
   const { ctx } = await host(t);
   /** @type {Untyped} */
-  const parts = { save: t.mock.fn(), version: async () => "0" };
+  const parts = { save: t.mock.fn(), version: async () => "0", now: DEFAULTS };
+  ctx.llm.listConfigurableProviders = () => [];
   ctx.credentials.set = parts.save;
   ctx.connection = {
     fetch: { register: (/** @type {object} */ route) => Object.assign(parts, route) },
