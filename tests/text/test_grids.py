@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 import foveal
+from foveal.readers.text import grid
 from tests.drawing import MONO, SANS, draw_terminal, draw_text, font
 
 TRACEBACK = """\
@@ -141,3 +142,10 @@ def test_an_editor_between_a_sidebar_and_a_status_bar():
         pen.text((209, 10 + 20 * row), line, "#9cdcfe", font(MONO, 15))
     numbered = "\n".join(f"{row:2}  {line}".rstrip() for row, line in enumerate(code, 1))
     assert foveal.analyze(screen).to_text().split("\n\n")[:2] == ["\n".join(files), numbered]
+
+
+def test_a_sheet_of_figures_in_a_proportional_font_starts_no_search_for_a_grid(monkeypatch):
+    monkeypatch.setattr(grid, "_grow", lambda *_: pytest.fail("A number was taken for a grid."))
+    figures = ["651.70", "202.60", "585.91", "345.18", "544.01", "960.53", "448.10", "997.00"]
+    image = draw_text("\n".join(figures), size=11)
+    assert foveal.analyze(image, mode="ocr").to_text().split() == figures

@@ -21,6 +21,8 @@ _PROBED_CELLS = 48
 _TOO_LONG_FOR_CHANCE = 16
 _NUMBERS_TRIED = 12
 _POINTED = re.compile(r"(\d+([.,:])\d+)")
+# With the letters that the cell model takes digits for, where they are off its grid.
+_IN_NUMBERS = list("0123456789.,OlI")
 _ASTRAY, _WANDERING = 0.2, 0.065
 _NARROWEST_PANE, _WIDEST_GUTTER = 30, 6
 
@@ -81,7 +83,7 @@ def _seed(pixels: Pixels, box: Box) -> Grid | None:
         for least in (0.5, 0.8):
             cells = _probe(pixels, grid, box, middle)
             # Digits are evenly spaced in most fonts, so a number says nothing of a grid.
-            letters = cells.legible & ~np.char.isdigit(cells.characters)
+            letters = cells.legible & ~np.isin(cells.characters, _IN_NUMBERS)
             if cells.legible.sum() < 6 or letters.sum() < 2 or cells.legible_share < least:
                 break
             grid.members[box], middle = cells, cells.middle
