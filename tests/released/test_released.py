@@ -12,6 +12,7 @@ from pydantic import BaseModel, SecretStr
 
 import foveal
 from foveal.evidence import PageReading
+from foveal.measuring import _RecentLines
 from foveal.settings import config_path, write_config
 from foveal.sight import Sight
 from tests.provider import Provider
@@ -19,8 +20,9 @@ from tests.proxy.talking import image_url, proxying, user
 from tests.released.surface import REQUIRES, surface
 
 HERE = Path(__file__).parent
-FIRST = HERE / "0.1.0"
 RECORDS = sorted(HERE.glob("*/surface.txt"))
+# By release: how many images and readings its store holds, and the image of its stand-in.
+STORES = {"0.1.0": (2, 5, "3bbed8cae59e"), "0.2.0": (2, 12, "0c4545b13786")}
 PNG, PDF = "3bbed8cae59e", "07cc2f9f8aff"
 
 
@@ -45,10 +47,16 @@ def holds(now, then):
     return now == (Path(then).absolute() if isinstance(now, Path) else then)
 
 
-def test_every_setting_in_the_config_file_takes_effect_and_survives_an_edit(monkeypatch):
+@pytest.fixture(params=STORES)
+def release(request):
+    return request.param
+
+
+def test_every_setting_in_the_config_file_takes_effect_and_survives_an_edit(release, monkeypatch):
     monkeypatch.delenv("FOVEAL_CACHE_DIR")
     monkeypatch.delenv("FOVEAL_LOCAL_SERVERS")
-    shutil.copy(FIRST / "config.toml", config_path())
+    monkeypatch.delenv("FOVEAL_PHOTOS")
+    shutil.copy(HERE / release / "config.toml", config_path())
     written = tomllib.loads(config_path().read_text()) | {"local_servers": []}
     del written["version"]
     assert holds(foveal.load_settings(), written)
@@ -57,29 +65,39 @@ def test_every_setting_in_the_config_file_takes_effect_and_survives_an_edit(monk
 
 
 @pytest.fixture
-def store(home):
+def store(release, home):
     (home / "cache").mkdir()
-    shutil.copy(FIRST / "store-v1.sqlite3", home / "cache")
+    shutil.copy(HERE / release / "store-v1.sqlite3", home / "cache")
     return foveal.Foveal().store
 
 
-def test_every_stored_reading_opens_whole(store, home):
+def test_every_stored_reading_opens_whole(release, store, home):
     with closing(sqlite3.connect(home / "cache" / "store-v1.sqlite3")) as db:
         query = "SELECT key, value FROM entries WHERE key LIKE 'v1:reading:%'"
         rows = {key.removeprefix("v1:reading:"): value for key, value in db.execute(query)}
-    assert (store.stats().images, store.stats().readings, len(rows)) == (2, 5, 5)
+    images, readings, _ = STORES[release]
+    assert (store.stats().images, store.stats().readings, len(rows)) == (images, readings, readings)
     for key, value in rows.items():
         if not key.startswith("stand-in:"):
-            shape = Sight if key.startswith("sight:") else PageReading
+            shape = {"sight": Sight, "lines": _RecentLines}.get(key.split(":")[0], PageReading)
             assert holds(store.load_reading(key, shape), json.loads(value))
 
 
+@pytest.mark.parametrize("release", ["0.1.0"])
 def test_saved_images_are_found_by_their_hash(store):
     assert foveal.analyze(f"sha256:{PNG}").to_text() == "Deploy failed on server 42"
     assert foveal.analyze(f"sha256:{PDF}").to_text() == "Invoice 4711\n\nTotal due"
 
 
-def test_the_proxy_replays_what_the_release_wrote_for_an_image(store, home):
+@pytest.mark.parametrize("release", ["0.2.0"])
+def test_saved_images_can_be_compared(store):
+    result = foveal.analyze(["sha256:0c4545b13786", "sha256:12bf9bf3807e"], mode="compare")
+    assert [(one.before, one.after) for one in result.observations if one.change] == [
+        ("2.25", "9.80")
+    ]
+
+
+def test_the_proxy_replays_what_the_release_wrote_for_an_image(release, store, home):
     with Provider() as provider, proxying(provider, FOVEAL_CACHE_DIR=str(home / "cache")) as proxy:
-        replayed = proxy.texts(user(image_url(store.find_image(PNG))))
-    assert replayed == [(FIRST / "stand-in.txt").read_text(encoding="utf-8")]
+        replayed = proxy.texts(user(image_url(store.find_image(STORES[release][2]))))
+    assert replayed == [(HERE / release / "stand-in.txt").read_text(encoding="utf-8")]
