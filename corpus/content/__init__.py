@@ -1,0 +1,1 @@
+"""Seeded text for pages: names, records, code and terminal sessions."""

@@ -1,0 +1,1 @@
+"""One file for each program. See "Add a program" in corpus/README.md."""
