@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import foveal
-from foveal.evidence import Mode
+from foveal.schema.request import Mode
 
 RUNS = 3
 

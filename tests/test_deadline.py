@@ -11,7 +11,7 @@ from foveal.bridges import protocol
 from foveal.bridges.mcp.tools import Call
 from foveal.bridges.serving import deadlines, replies
 from foveal.deadline import Deadline
-from foveal.readers.text import recognition
+from foveal.ocr import recognition
 from tests.drawing import draw_text
 from tests.pdfs import make_pdf, show
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from foveal import ImageNotFoundError, UsageError
-from foveal.evidence import Backend, Relation
+from foveal.schema.evidence import Backend, Relation
 from foveal.store import Store, sqlite
 from foveal.store.sqlite import SqliteEntries
 

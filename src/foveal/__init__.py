@@ -20,8 +20,9 @@ from foveal.errors import (
     UnsupportedFormatError,
     UsageError,
 )
-from foveal.evidence import Evidence, ImageInfo, Observation, Relation, Request
 from foveal.result import Result
+from foveal.schema.evidence import Evidence, ImageInfo, Observation, Relation
+from foveal.schema.request import Request
 from foveal.settings import Settings, load_settings
 from foveal.version import __version__
 

@@ -11,9 +11,11 @@ from pydantic import ValidationError
 from foveal import pipeline
 from foveal.deadline import Deadline
 from foveal.errors import CancelledError, LimitError, UsageError
-from foveal.evidence import MAX_IMAGES, Checkpoint, Detail, ImageInfo, Mode, Request
 from foveal.images.limits import too_many_pictures
 from foveal.result import Result
+from foveal.schema.base import Checkpoint
+from foveal.schema.evidence import ImageInfo
+from foveal.schema.request import MAX_IMAGES, Detail, Mode, Request
 from foveal.settings import Settings, load_settings
 from foveal.store import open_store
 

@@ -1,9 +1,6 @@
 """One tree of failures. `code` is stable; the message names the cause and the remedy."""
 
-from typing import TYPE_CHECKING, ClassVar, Literal
-
-if TYPE_CHECKING:
-    from foveal.result import Result
+from typing import Any, ClassVar, Literal
 
 Reason = Literal["no_api_key", "auth", "rate_limited", "upstream", "vlm_invalid_output"]
 
@@ -12,8 +9,8 @@ class FovealError(Exception):
     """Base of every failure that Foveal reports."""
 
     code: ClassVar[str] = "internal"
-    partial: "Result | None" = None
-    """What was measured all the same, if anything was."""
+    partial: Any = None
+    """The `Result` of what was measured all the same, or None."""
 
 
 class UsageError(FovealError):

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from foveal.evidence import Box, Corners, Observation
+from foveal.schema.base import Box, Corners
+from foveal.schema.evidence import Observation
 
 _CELLS_A_SIDE = 40
 _MOSTLY = 0.7
@@ -31,7 +32,7 @@ def covered(inner: Box, outer: Box) -> float:
     return intersection(inner, outer).area / inner.area if inner.area else 0.0
 
 
-def likeness(a: Box, b: Box) -> float:
+def iou(a: Box, b: Box) -> float:
     """Intersection over union: 1 for the same box, 0 for boxes apart."""
     shared = intersection(a, b).area
     return shared / (a.area + b.area - shared) if shared else 0.0

@@ -1,132 +1,204 @@
-"""Everything that is measured in pages: text, then structure, then changes. Each is stored."""
+"""Builds pages from their text and each extractor's result, which are stored one by one."""
 
 import hashlib
 import json
-from collections.abc import Callable
-from dataclasses import astuple, dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from PIL import Image
+
+from foveal import mock
 from foveal.errors import DeadlineError
-from foveal.evidence import Box, Checkpoint, PageReading, Reading, Record, Request
-from foveal.fuse.placing import place_box
+from foveal.extract import VERSIONS, ExtractorName, photos
+from foveal.extract.plan import Plan, plan_for
 from foveal.geometry import enclosing
 from foveal.images.view import View
-from foveal.readers import mock, photos, pixels
-from foveal.readers.pixels.plan import Plan, plan_for
-from foveal.readers.text import describe_engine, read_text
+from foveal.isolation import Isolation
+from foveal.ocr import describe_engine, read_text
+from foveal.page.coordinates import place_box
+from foveal.page.model import Page
+from foveal.schema.base import Box, Checkpoint, Record
+from foveal.schema.elements import Control, Extraction, PageText, TextLine
+from foveal.schema.page_reading import Frame
+from foveal.schema.request import Request
 from foveal.settings import Settings
 from foveal.store import Store
 from foveal.version import __version__
 
 if TYPE_CHECKING:
-    from foveal.readers.pixels.scene import Scene
+    from foveal.page.scene import Scene
 
-# Raise it when the same file would decode to other pixels or text spans.
-_INTAKE_VERSION = 1
+# Raise the first when the same file would decode to other pixels, text spans or word boxes,
+# and the second when the same two pages would give other changes.
+_INTAKE_VERSION, _COMPARE_VERSION = 1, 1
 
 
 class _RecentLines(Record):
     answers: dict[str, str]
 
 
-@dataclass(frozen=True)
-class Page:
-    """One image or page of a request. `view` decodes it."""
+class _StoredText(Record):
+    frame: Frame
+    text: PageText
+
+
+@dataclass(eq=False)
+class PageSource:
+    """One image or page of a request. `view` decodes it, and is called only for its pixels."""
 
     sha256: str
     number: int
     view: Callable[[], View]
+    scene: "Scene | None" = None
+
+    def image(self) -> Image.Image:
+        return self.view().picture.image
 
 
 @dataclass
 class Measurer:
+    """Measures the pages of one request."""
+
     request: Request
     settings: Settings
     store: Store
     checkpoint: Checkpoint
+    all_stored: bool = True
+    """Whether the store has had everything so far."""
 
     @cached_property
     def engine(self) -> str:
         return describe_engine(self.settings.ocr)
 
-    def key(self, sha256: str, page: int) -> str:
-        """All that decides what is measured in a page."""
-        return f"{self._text_key(sha256, page)}:{self._structure_recipe}"
+    def key(self, sha256: str, number: int) -> str:
+        """Return a key for all that decides a page's observations, the question included."""
+        recipes = [self._recipe(name, asked) for name, asked in self._plan.steps]
+        return f"{self._text_key(sha256, number)}:{_digest([recipes, self._plan.target])}"
 
-    def read(self, page: Page) -> tuple[PageReading, bool]:
-        """The page's text and structure, and whether the store had them."""
+    def read(self, source: PageSource) -> Page:
+        """Return the page with its text, the planned elements, and any matches."""
         if self.settings.backend == "mock":
-            return _framed(page.view(), mock.read_mock(page.view().picture)), False
-        text, had_text = self._stored(
-            self._text_key(page.sha256, page.number), lambda: self._read_text(page.view())
-        )
-        text = text.model_copy(update={"text_has_gaps": bool(text.uncertainties)})
-        if self._plan.is_empty or text.unfinished:
-            return text, had_text
+            self.all_stored, view = False, source.view()
+            return replace(mock.mock_page(_frame_of(view)), uncertainties=view.notes)
+        page = self._text(source)
+        if page.unfinished:
+            return page
         try:
-            structure, had_structure = self._stored(
-                self.key(page.sha256, page.number), lambda: self._read_structure(page.view(), text)
-            )
+            for name, asked in self._plan.steps:
+                page = page.with_extraction(self._extraction(source, page, name, asked), asked)
+            return self._located(page) if self._plan.target else page
         except DeadlineError:
-            return _unfinished(text, "Time ran out after the text: nothing else was read."), False
-        whole = {
-            "observations": [*text.observations, *structure.observations],
-            "uncertainties": [*text.uncertainties, *structure.uncertainties],
-            "matches": structure.matches,
-        }
-        return text.model_copy(update=whole), had_text and had_structure
+            return page.cut_short("Time ran out after the text: other things may be missing.")
 
     def compare(
-        self, before: tuple[Page, PageReading], after: tuple[Page, PageReading], asked: bool
-    ) -> tuple[PageReading, bool]:
-        """The changes between two pages that were read, and whether the store had them."""
+        self, before: tuple[PageSource, Page], after: tuple[PageSource, Page], asked: bool
+    ) -> Extraction:
+        """Return the changes between two pages that were read."""
 
-        def measure() -> PageReading:
-            from foveal.readers.pixels.compare import compare
+        def measure() -> Extraction:
+            from foveal.query.compare import compare
+            from foveal.query.compare.side import Snapshot
 
-            old, new = (self._scene(page.view(), reading) for page, reading in (before, after))
-            return _with_only(after[1], compare(old, new, asked))
+            old, new = (
+                Snapshot(self._scene(source, page.lines), partial(self._controls, source, page))
+                for source, page in (before, after)
+            )
+            return compare(old, new, asked)
 
-        keys = [self._text_key(page.sha256, page.number) for page, _ in (before, after)]
-        return self._stored(f"changes:{_digest([*keys, pixels.VERSION, asked])}", measure)
+        keys = [self._text_key(source.sha256, source.number) for source, _ in (before, after)]
+        key = f"differences:{_digest([*keys, _COMPARE_VERSION, VERSIONS['controls'], asked])}"
+        return self._stored([key], "Changes were not listed", measure)
 
-    def _stored(self, key: str, measure: Callable[[], PageReading]) -> tuple[PageReading, bool]:
-        if known := self.store.load_reading(key, PageReading):
-            return known, True
-        self.checkpoint()
-        reading = measure()
-        if not (reading.provisional or reading.unfinished):
-            self.store.keep_reading(key, reading)
-        return reading, False
+    def _text(self, source: PageSource) -> Page:
+        key = f"text:{self._text_key(source.sha256, source.number)}"
+        if not (stored := self.store.load_reading(key, _StoredText)):
+            self.all_stored = False
+            self.checkpoint()
+            stored = _StoredText(frame=_frame_of(source.view()), text=self._read_text(source))
+            if not stored.text.unfinished:
+                self.store.keep_reading(key, stored)
+        frame, text = stored.frame, stored.text
+        page = Page(
+            frame, text.lines, (), text.uncertainties, text.unread, bool(text.uncertainties)
+        )
+        if not text.unfinished:
+            return page
+        left = place_box(enclosing(Box(*box) for box in text.unfinished), frame).get("box", ())
+        return page.cut_short(f"Time ran out with text still unread in region {list(left)}.")
 
-    def _read_text(self, view: View) -> PageReading:
-        key = f"lines:{_digest([__version__, self.engine])}"
+    def _read_text(self, source: PageSource) -> PageText:
+        key, view = f"lines:{_digest([__version__, self.engine])}", source.view()
         memory = self.store.load_reading(key, _RecentLines) or _RecentLines(answers={})
         engine, detail = self.settings.ocr, self.request.detail
-        found = read_text(view.picture, engine, detail, self.checkpoint, memory.answers)
+        text = read_text(view.picture, engine, detail, self.checkpoint, memory.answers)
         if memory.answers:
             self.store.keep_reading(key, memory)
-        reading = _framed(view, found)
-        if not found.unfinished:
-            return reading
-        left = place_box(enclosing(Box(*box) for box in found.unfinished), reading).get("box", ())
-        return _unfinished(reading, f"Time ran out with text still unread in region {list(left)}.")
+        lines = self._scene(source, text.lines).indexed_lines()
+        notes = [*view.notes, *text.uncertainties]
+        return text.model_copy(update={"lines": lines, "uncertainties": notes})
 
-    def _read_structure(self, view: View, text: PageReading) -> PageReading:
-        from foveal.readers.pixels.survey import survey
+    def _extraction(
+        self, source: PageSource, page: Page, name: ExtractorName, asked: bool
+    ) -> Extraction:
+        def measure() -> Extraction:
+            from foveal.extract.dispatch import extract
 
-        found, matches = survey(self._scene(view, text), self._plan)
-        return _with_only(text, found).model_copy(update={"matches": matches})
+            return extract(name, self._scene(source, page.lines), asked)
 
-    def _scene(self, view: View, reading: PageReading) -> "Scene":
-        from foveal.readers.pixels.scene import Scene
+        text_key = self._text_key(source.sha256, source.number)
+        keys = [
+            f"{name}:{text_key}:{self._recipe(name, one)}" for one in dict.fromkeys([asked, True])
+        ]
+        return self._stored(keys, f"{name.capitalize()} were not read", measure)
 
-        texts = [seen for seen in reading.observations if seen.kind == "text"]
-        return Scene(view.picture, texts, self.settings.ocr, self.checkpoint, self.settings)
+    def _controls(self, source: PageSource, page: Page) -> list[Control]:
+        found = self._extraction(source, page, "controls", asked=False).elements
+        return [one for one in found if isinstance(one, Control)]
 
-    def _text_key(self, sha256: str, page: int) -> str:
-        return f"{sha256}:{page}:{self._text_recipe}"
+    def _located(self, page: Page) -> Page:
+        from foveal.query.locate import locate
+
+        search = partial(locate, page, self._plan.target or "", self._isolation.checkpoint)
+        found = self._isolation.attempt("Nothing was searched for", search)
+        return page.with_extraction(found) if isinstance(found, Extraction) else found
+
+    def _stored(self, keys: list[str], loss: str, measure: Callable[[], Extraction]) -> Extraction:
+        """Load a result by the first key, or measure it. An exhaustive one is kept under all.
+
+        If `measure` fails, the result is an uncertainty that begins with `loss`.
+        """
+        if known := self.store.load_reading(keys[0], Extraction):
+            return known
+        self.all_stored = False
+        self.checkpoint()
+        found = self._isolation.attempt(loss, measure)
+        for key in [] if found.provisional else keys if found.exhaustive else keys[:1]:
+            self.store.keep_reading(key, found)
+        return found
+
+    def _scene(self, source: PageSource, lines: Sequence[TextLine]) -> "Scene":
+        from foveal.ocr.reread import Rereader
+        from foveal.page.scene import Scene
+
+        if not source.scene:
+            checkpoint = self._isolation.checkpoint
+            rereader = Rereader(self.settings.ocr, checkpoint)
+            source.scene = Scene(source.view().picture, lines, rereader, checkpoint, self.settings)
+        return source.scene
+
+    def _text_key(self, sha256: str, number: int) -> str:
+        return f"{sha256}:{number}:{self._text_recipe}"
+
+    def _recipe(self, name: ExtractorName, asked: bool) -> str:
+        """Return all that decides an extractor's result, beside the pixels and the text."""
+        models = photos.describe_models(self.settings) if name == "photos" else ""
+        return _digest([name, VERSIONS[name], asked, models])
+
+    @cached_property
+    def _isolation(self) -> Isolation:
+        return Isolation(self.checkpoint)
 
     @cached_property
     def _plan(self) -> Plan:
@@ -138,34 +210,10 @@ class Measurer:
         versions = [__version__, _INTAKE_VERSION, self.settings.ocr, self.engine]
         return _digest([*versions, self.request.detail, self.request.region])
 
-    @cached_property
-    def _structure_recipe(self) -> str:
-        return _digest([pixels.VERSION, photos.describe_models(self.settings), astuple(self._plan)])
 
-
-def _framed(view: View, reading: Reading) -> PageReading:
-    return PageReading(
-        width=view.width,
-        height=view.height,
-        area=view.area,
-        picture_size=view.picture.image.size,
-        observations=reading.observations,
-        uncertainties=[*view.notes, *reading.uncertainties],
-        unread=reading.unread,
-    )
-
-
-def _unfinished(page: PageReading, note: str) -> PageReading:
-    return page.model_copy(
-        update={"unfinished": True, "uncertainties": [note, *page.uncertainties]}
-    )
-
-
-def _with_only(page: PageReading, found: Reading) -> PageReading:
-    own = {"observations": found.observations, "uncertainties": found.uncertainties}
-    return page.model_copy(
-        update={**own, "unread": [], "matches": [], "provisional": found.provisional}
-    )
+def _frame_of(view: View) -> Frame:
+    size = view.picture.image.size
+    return Frame(width=view.width, height=view.height, area=view.area, picture_size=size)
 
 
 def _digest(recipe: list[object]) -> str:

@@ -1,4 +1,4 @@
-"""The steps, in order: resolve, decode, read, fuse."""
+"""Runs a request: resolve, decode, measure, ask the vision model, and fuse."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
@@ -7,6 +7,7 @@ from functools import cache, cached_property, partial
 
 from PIL import Image
 
+from foveal import mock
 from foveal.deadline import Deadline
 from foveal.errors import (
     DamagedImageError,
@@ -15,31 +16,25 @@ from foveal.errors import (
     ImageNotFoundError,
     UnavailableError,
 )
-from foveal.evidence import (
-    MAX_IMAGES,
-    Backend,
-    CacheInfo,
-    Checkpoint,
-    ImageInfo,
-    PageReading,
-    Request,
-    Usage,
-)
-from foveal.fuse import Sheet, fuse
+from foveal.extract.plan import pairs_to_compare, wants_comparison
+from foveal.fuse import PageResult, fuse
 from foveal.fuse.summary import not_examined, not_possible
 from foveal.images.formats import open_document
 from foveal.images.limits import too_many_pictures
 from foveal.images.pages import choose_pages
 from foveal.images.resolve import Original, Resolver
 from foveal.images.view import View
-from foveal.measuring import Measurer, Page
-from foveal.readers import mock
-from foveal.readers.pixels.plan import pairs_to_compare, wants_comparison
-from foveal.readers.vlm.inquiry import Inquiry, sight_key
+from foveal.measuring import Measurer, PageSource
+from foveal.page.model import Page, to_observations
 from foveal.result import Result
+from foveal.schema.base import Checkpoint
+from foveal.schema.elements import Difference
+from foveal.schema.evidence import Backend, CacheInfo, ImageInfo, Usage
+from foveal.schema.request import MAX_IMAGES, Request
+from foveal.schema.vlm_response import VlmResponse
 from foveal.settings import Settings
-from foveal.sight import Sight
 from foveal.store import Store
+from foveal.vlm.session import VlmSession, response_key
 
 
 def run(
@@ -51,7 +46,7 @@ def run(
 def redraw(
     image: ImageInfo, references: Sequence[object], settings: Settings, store: Store
 ) -> Image.Image:
-    """The pixels of an image that was read. `references` help where the store could not keep it."""
+    """Return the pixels of an image that was read, from the store or else from `references`."""
     resolver = Resolver(settings.roots, store.find_image, settings.allow_networks)
     for reference in (f"sha256:{image.sha256}", *references):
         with suppress(FovealError):
@@ -85,21 +80,25 @@ class _Job:
         files, pages = self._check_files()
         self._page_counts = [len(file.pages) for file in files]
         if self.settings.backend in ("local", "mock"):
-            return self._result(self._read(files), mock.SIGHT if self._is_mock else None)
-        key = sight_key(self.request, self.settings, pages)
-        if known := self.store.load_reading(key, Sight):
-            return self._result(self._read(files), known, Usage())
-        with closing(Inquiry(self.request, self.settings, len(pages), self.deadline)) as inquiry:
-            sheets = self._read(files, inquiry)
+            return self._result(self._read(files), mock.RESPONSE if self._is_mock else None)
+        key = response_key(self.request, self.settings, pages)
+        if known := self.store.load_reading(key, VlmResponse):
+            results = self._read(files)
+            # Where an extractor failed then or now, the model's numbers mean other observations.
+            if known.observation_counts in (None, _observation_counts(results)):
+                return self._result(results, known, Usage())
+        with closing(VlmSession(self.request, self.settings, len(pages), self.deadline)) as session:
+            results = self._read(files, session)
             try:
-                # The inquiry keeps the deadline itself, so that what was measured is not lost.
-                sight = inquiry.result(self.check_cancelled)
+                # The session keeps the deadline itself, so that what was measured is not lost.
+                response = session.result(self.check_cancelled)
             except UnavailableError as error:
-                error.partial = self._result(sheets, None, inquiry.usage).cut_short_by(error)
+                error.partial = self._result(results, None, session.usage).cut_short_by(error)
                 raise
-        if sight:
-            self.store.keep_reading(key, sight)
-        return self._result(sheets, sight, inquiry.usage if sight else None)
+        if response:
+            counts = {"observation_counts": _observation_counts(results)}
+            self.store.keep_reading(key, response.model_copy(update=counts))
+        return self._result(results, response, session.usage if response else None)
 
     def checkpoint(self) -> None:
         self.check_cancelled()
@@ -110,25 +109,28 @@ class _Job:
             )
 
     def _result(
-        self, sheets: Sequence[Sheet], sight: Sight | None, usage: Usage | None = None
+        self,
+        results: Sequence[PageResult],
+        response: VlmResponse | None,
+        usage: Usage | None = None,
     ) -> Result:
         request, settings = self.request, self.settings
         if self._is_mock:
             backend = mock.BACKEND
-        elif sight:
-            backend = Backend(id=settings.backend, model=sight.model)
+        elif response:
+            backend = Backend(id=settings.backend, model=response.model)
         else:
             backend = Backend(id="local", model=self._measurer.engine)
         notes = not_possible(request, self._page_counts) + not_examined(
-            request, settings.backend, sight
+            request, settings.backend, response
         )
-        evidence = fuse(request, sheets, backend, notes, sight)
-        hit = CacheInfo(hit=evidence.cache.hit and not (usage and usage.calls))
+        evidence = fuse(request, results, backend, notes, response)
+        hit = CacheInfo(hit=self._measurer.all_stored and not (usage and usage.calls))
         evidence = evidence.model_copy(update={"usage": usage, "cache": hit})
         return Result.of(evidence, request.budget, request.max_objects)
 
     def _check_files(self) -> tuple[list[_File], list[str]]:
-        """The files, and a key for each page. A refusal comes before the first is read."""
+        """Open every file before any is read, and return them with a key for each page."""
         roots, networks = self.settings.roots, self.settings.allow_networks
         resolver = Resolver(roots, self.store.find_image, networks, self.checkpoint)
         files: list[_File] = []
@@ -146,62 +148,80 @@ class _Job:
             raise too_many_pictures(len(keys))
         return files, keys
 
-    def _read(self, files: Sequence[_File], inquiry: Inquiry | None = None) -> list[Sheet]:
+    def _read(self, files: Sequence[_File], session: VlmSession | None = None) -> list[PageResult]:
         """Measure every page. A `DeadlineError` carries the pages that were begun."""
-        sheets: list[Sheet] = []
+        results: list[PageResult] = []
+        pages: list[Page] = []
         try:
             for file in files:
-                for sheet in self._read_file(file, inquiry):
-                    sheets.append(sheet)
-                    if sheet.reading.unfinished:
+                for page, result in self._read_file(file, results, session):
+                    pages.append(page)
+                    results.append(result)
+                    if page.unfinished:
                         self.checkpoint()
-            return sheets if self._is_mock else self._compared(files, sheets)
+            return results if self._is_mock else self._compared(files, pages, results)
         except DeadlineError as error:
-            if sheets:
-                notes = [*sheets[-1].notes, *_not_begun(files, len(sheets))]
-                sheets[-1] = replace(sheets[-1], notes=notes)
-                error.partial = self._result(sheets, None).cut_short_by(error)
+            if results:
+                notes = [*results[-1].notes, *_not_begun(files, len(results))]
+                results[-1] = replace(results[-1], notes=notes)
+                error.partial = self._result(results, None).cut_short_by(error)
             raise
 
-    def _read_file(self, file: _File, inquiry: Inquiry | None) -> Iterator[Sheet]:
+    def _read_file(
+        self, file: _File, earlier: Sequence[PageResult], session: VlmSession | None
+    ) -> Iterator[tuple[Page, PageResult]]:
+        """Yield a file's pages, numbered after `earlier`, to which the caller adds each."""
         original = self._original(file)
         with closing(open_document(original)) as document:
-            for page in file.pages:
+            for number in file.pages:
                 self.checkpoint()
-                view = cache(partial(document.view, page, self.request.region))
-                reading, cached = self._read_page(Page(file.sha256, page, view), inquiry)
-                number, count = (page, document.page_count) if document.unit else (None, None)
-                last_notes = file.notes if page == file.pages[-1] else []
-                if page == file.pages[0]:
+                view = cache(partial(document.view, number, self.request.region))
+                source = PageSource(file.sha256, number, view)
+                if session:
+                    session.before_reading(source.image)
+                page = self._measurer.read(source)
+                image = ImageInfo(
+                    id=f"img_{len(earlier) + 1}",
+                    sha256=file.sha256,
+                    width=page.frame.width,
+                    height=page.frame.height,
+                    page=number if document.unit else None,
+                    page_count=document.page_count if document.unit else None,
+                )
+                reading = page.flatten(image.id, _next_number(earlier))
+                if session and not page.unfinished:
+                    session.after_reading(reading, source.image)
+                if number == file.pages[0]:
                     self.store.keep_image(original.sha256, original.data)
-                yield Sheet(file.sha256, number, count, reading, cached, last_notes)
+                yield (
+                    page,
+                    PageResult(image, reading, file.notes if number == file.pages[-1] else []),
+                )
 
-    def _read_page(self, page: Page, inquiry: Inquiry | None) -> tuple[PageReading, bool]:
-        if inquiry:
-            inquiry.before_reading(lambda: page.view().picture.image)
-        reading, cached = self._measurer.read(page)
-        if inquiry and not reading.unfinished:
-            inquiry.after_reading(reading, lambda: page.view().picture.image)
-        return reading, cached
+    def _compared(
+        self, files: Sequence[_File], pages: Sequence[Page], results: list[PageResult]
+    ) -> list[PageResult]:
+        """Add the changes. They are numbered last, as a model is shown the other numbers first."""
+        places = [(file, number) for file in files for number in file.pages]
 
-    def _compared(self, files: Sequence[_File], sheets: list[Sheet]) -> list[Sheet]:
-        pages = [
-            Page(file.sha256, page, partial(self._view_again, file, page))
-            for file in files
-            for page in file.pages
-        ]
-        asked = wants_comparison(self.request)
+        def side(index: int) -> tuple[PageSource, Page]:
+            file, number = places[index]
+            view = partial(self._view_again, file, number)
+            return PageSource(file.sha256, number, view), pages[index]
+
         for old, new in pairs_to_compare(self.request, self._page_counts):
-            before, after = ((pages[index], sheets[index].reading) for index in (old, new))
-            found, cached = self._measurer.compare(before, after, asked)
-            gone = [seen for seen in found.observations if seen.change == "removed"]
-            rest = [seen for seen in found.observations if seen.change != "removed"]
-            sheets[old] = sheets[old].with_changes(gone, [], cached)
-            sheets[new] = sheets[new].with_changes(rest, found.uncertainties, cached)
-        return sheets
+            found = self._measurer.compare(side(old), side(new), wants_comparison(self.request))
+            gone = [
+                e for e in found.elements if isinstance(e, Difference) and e.change == "removed"
+            ]
+            rest = [element for element in found.elements if element not in gone]
+            for index, own, notes in ((old, gone, ()), (new, rest, found.uncertainties)):
+                changes = to_observations(own, results[index].image.id, _next_number(results))
+                results[index] = results[index].with_changes(changes, notes)
+        return results
 
     def _view_again(self, file: _File, page: int) -> View:
-        """Holding every picture for its comparison would make memory grow with their number."""
+        """Decode a page again. Holding every picture would make memory grow with their number."""
         with closing(open_document(self._original(file))) as document:
             return document.view(page, self.request.region)
 
@@ -219,6 +239,14 @@ class _Job:
     @cached_property
     def _measurer(self) -> Measurer:
         return Measurer(self.request, self.settings, self.store, self.checkpoint)
+
+
+def _observation_counts(results: Sequence[PageResult]) -> list[int]:
+    return [len(result.reading.observations) for result in results]
+
+
+def _next_number(results: Sequence[PageResult]) -> int:
+    return 1 + sum(_observation_counts(results)) + sum(len(result.changes) for result in results)
 
 
 def _not_begun(files: Sequence[_File], pages_read: int) -> Iterator[str]:

@@ -5,10 +5,11 @@ from typing import Self
 from pydantic import Field
 
 from foveal.errors import FovealError, UnavailableError, UsageError
-from foveal.evidence import CacheInfo, Evidence, Request, Unavailable
 from foveal.render.budget import MIN_BUDGET, render_context
 from foveal.render.spreadsheet import render_csv
 from foveal.render.transcript import render_text
+from foveal.schema.evidence import CacheInfo, Evidence, Unavailable
+from foveal.schema.request import Request
 
 _DEFAULT_BUDGET: int = Request.model_fields["budget"].default
 _DEFAULT_MAX_OBJECTS: int = Request.model_fields["max_objects"].default

@@ -16,9 +16,9 @@ from foveal.bridges import protocol
 from foveal.bridges.mcp.tools import parse_call
 from foveal.bridges.proxy import conversations
 from foveal.bridges.proxy.formats import finder_for
-from foveal.readers.vlm.faults import Fault
-from foveal.readers.vlm.wire import read_body, read_error
-from foveal.sight import Sight
+from foveal.schema.vlm_response import VlmResponse
+from foveal.vlm.faults import Fault
+from foveal.vlm.wire import read_body, read_error
 from tests.hardening.mutation import AWKWARD, damaged, mutated, variations
 from tests.pdfs import make_pdf, show
 from tests.provider import Provider, accept
@@ -101,7 +101,7 @@ def test_the_words_of_a_model(chance):
     for text in variations(REPLY, chance, 600):
         with suppress(Fault):
             sight = read(text.decode(errors="replace"), chance.choice(["stop", "length"]))
-            assert Sight.model_validate_json(sight.model_dump_json()) == sight
+            assert VlmResponse.model_validate_json(sight.model_dump_json()) == sight
 
 
 def test_a_damaged_request_and_reply_on_their_whole_way(chance):

@@ -4,10 +4,10 @@ from contextlib import closing
 import pytest
 from PIL import ImageOps
 
-from foveal.evidence import Box
 from foveal.geometry import covered, project
 from foveal.images.pdf import Pdf
 from foveal.images.pdf.trust import is_trustworthy
+from foveal.schema.base import Box
 from tests.pdfs import make_pdf, show
 
 

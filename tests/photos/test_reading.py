@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 import foveal
 from foveal.bridges import readiness
-from foveal.evidence import Box
-from foveal.readers import photos
-from foveal.readers.photos import captioner, detector, reader, weights
-from foveal.readers.photos.detector import Guess, choose
+from foveal.extract import photos
+from foveal.extract.photos import captioner, detector, reader, weights
+from foveal.extract.photos.detector import Guess, choose
+from foveal.schema.base import Box
 from tests.bridges.program import run
 from tests.drawing import draw_terminal
 from tests.photos.pictures import PORTRAIT, portrait
@@ -153,7 +153,7 @@ def test_doctor_tells_whether_the_weights_are_there(hub):
 
 def test_the_key_of_a_stored_reading_imports_nothing_heavy():
     script = (
-        "import sys, foveal; from foveal.readers.photos import describe_models;"
+        "import sys, foveal; from foveal.extract.photos import describe_models;"
         "describe_models(foveal.load_settings());"
         "print(sorted({'numpy', 'torch', 'transformers', 'huggingface_hub'} & set(sys.modules)))"
     )
@@ -171,7 +171,7 @@ def test_objects_lie_in_the_picture_and_a_repeated_guess_adds_none(found):
     chosen = list(choose(found, (100, 80)))
     assert chosen == list(choose(found * 2, (100, 80)))
     for one in chosen:
-        x1, y1, x2, y2 = one.pixel_box
+        x1, y1, x2, y2 = one.box
         assert 0 <= x1 < x2 <= 100 and 0 <= y1 < y2 <= 80 and one.text != "N/A"
 
 

@@ -4,7 +4,7 @@ import hashlib
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 
-from foveal.evidence import MAX_IMAGES
+from foveal.schema.request import MAX_IMAGES
 from tests import scripted
 from tests.pdfs import make_pdf, show
 from tests.provider import Provider

@@ -1,7 +1,8 @@
 """Evidence made to order, and a reader for the lines of a context."""
 
-from foveal.evidence import Backend, ImageInfo, Observation, Place, Task
 from foveal.result import Result
+from foveal.schema.base import Place
+from foveal.schema.evidence import Backend, ImageInfo, Observation, Task
 
 
 def piece(text, row=0, block=0, column=None, **fields):

@@ -2,8 +2,8 @@ from typing import get_args
 
 from PIL import Image
 
-from foveal.evidence import Change
 from foveal.render.annotation import annotate
+from foveal.schema.base import Change
 from tests.render.samples import piece, result, thing
 
 WHITE, GREY = (255, 255, 255), (176, 182, 192)

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from foveal.errors import UsageError
-from foveal.evidence import Relation, Task
 from foveal.result import Result, translation_caps
+from foveal.schema.evidence import Relation, Task
 from tests.render.samples import image, piece, result, starting, terminal, thing, transcript
 
 LOG = [f"worker {number:03} handled a request in {number * 7} ms" for number in range(200)]

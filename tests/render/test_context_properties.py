@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foveal.evidence import Relation, Task
 from foveal.render.quoting import inert_lines, quote, to_json
+from foveal.schema.evidence import Relation, Task
 from tests.render.samples import image, piece, result, starting, terminal, thing, transcript
 
 seeded = settings(derandomize=True, deadline=None, max_examples=100)

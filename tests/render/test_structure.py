@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foveal.evidence import Group, Plot, Task
+from foveal.schema.base import Group, Plot
+from foveal.schema.evidence import Task
 from tests.render.samples import piece, result, starting, terminal, thing, transcript
 
 

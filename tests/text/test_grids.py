@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 import foveal
-from foveal.readers.text import grid
+from foveal.ocr import grid_search as grid
 from tests.drawing import MONO, SANS, draw_terminal, draw_text, font
 
 TRACEBACK = """\

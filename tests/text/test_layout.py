@@ -5,10 +5,10 @@ import random
 import numpy as np
 import pytest
 
-from foveal.evidence import Box
-from foveal.readers.text.layout import arrange
-from foveal.readers.text.line import Line, corners
-from foveal.readers.text.orientation import turn_back
+from foveal.ocr.line import Line, corners
+from foveal.ocr.orientation import turn_back
+from foveal.ocr.reading_order import arrange
+from foveal.schema.base import Box
 
 HEIGHT, STEP = 20, 26
 

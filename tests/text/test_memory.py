@@ -8,7 +8,9 @@ from PIL import Image, ImageDraw
 
 import foveal
 from foveal.images.picture import Picture
-from foveal.readers.text import cells, memory, models, read_text, recognition
+from foveal.ocr import cell_model as cells
+from foveal.ocr import memo as memory
+from foveal.ocr import models, read_text, recognition
 from tests.drawing import MONO, SANS, draw_terminal, draw_text, font
 
 WORDS = ["account", "billing", "delivery", "export", "invoice", "network", "profile", "report"]
@@ -50,7 +52,7 @@ def test_after_a_scroll_only_the_new_lines_are_read(write, face, network, monkey
     again = read_text(scrolled, memory=kept)
     assert 0 < run.call_count - first < first / 2
     assert again == read_text(scrolled)
-    assert lines[-1] in [seen.text for seen in again.observations]
+    assert lines[-1] in [seen.text for seen in again.lines]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -69,7 +71,7 @@ def test_the_store_carries_the_memory_to_another_reader(monkeypatch):
     image = draw_terminal("\n".join(log(2, 8)))
     first = foveal.Foveal().analyze(image, mode="ocr")
     image.putpixel((0, 0), tuple(value + 1 for value in image.getpixel((0, 0))))
-    monkeypatch.setattr("foveal.readers.text.cells.cell_reader", None)
+    monkeypatch.setattr("foveal.ocr.cell_model.cell_reader", None)
     second = foveal.Foveal().analyze(image, mode="ocr")
     assert not second.cache.hit
     assert second.observations == first.observations

@@ -5,9 +5,9 @@ import pytest
 from PIL import Image
 
 import foveal
-from foveal.evidence import Box
 from foveal.images.picture import Picture, TextSpan
-from foveal.readers.text import read_text
+from foveal.ocr import read_text
+from foveal.schema.base import Box
 from tests.drawing import SANS, draw_text, font
 
 
@@ -45,7 +45,7 @@ def with_layer(claimed):
 
 
 def test_a_text_layer_is_used_and_the_rest_is_read_from_pixels():
-    assert [(seen.text, seen.source) for seen in with_layer("Invoice for March").observations] == [
+    assert [(seen.text, seen.source) for seen in with_layer("Invoice for March").lines] == [
         ("Invoice for March", "pdf"),
         ("Stamped as received", "ocr"),
     ]
@@ -53,7 +53,7 @@ def test_a_text_layer_is_used_and_the_rest_is_read_from_pixels():
 
 def test_a_text_layer_that_the_pixels_contradict_is_dropped():
     reading = with_layer("Lqyrlfh iru Pdufk")
-    assert [seen.text for seen in reading.observations] == [
+    assert [seen.text for seen in reading.lines] == [
         "Invoice for March",
         "Stamped as received",
     ]

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 import foveal
-from foveal.readers.text.marks import Marks, find_marks
-from foveal.readers.text.pieces import cut_into_pieces
+from foveal.ocr.foreground import Marks, find_marks
+from foveal.ocr.segmentation import cut_into_pieces
 from tests.drawing import SANS, draw_text, font
 
 PAGE = "\n".join(["Delivery of the parcel is delayed", "Please update the address"] * 3)

@@ -13,9 +13,10 @@ from PIL import Image
 
 import foveal
 from foveal.api import make_request
-from foveal.evidence import Mode, Observation, Reading
-from foveal.readers.vlm.parts import Copy, cut
-from foveal.readers.vlm.profiles import profile_for
+from foveal.schema.elements import PageText, TextLine
+from foveal.schema.request import Mode
+from foveal.vlm.profiles import profile_for
+from foveal.vlm.uploads import Copy, cut
 from tests.drawing import draw_text
 from tests.scripted import SEEN, says
 from tests.vlm.pages import KEY, NOTICE, page_of
@@ -164,7 +165,7 @@ def test_a_description_is_asked_for_while_the_text_is_still_being_read(
 ):
     def slow_reader(*_):
         assert service.called.wait(30)
-        return Reading()
+        return PageText()
 
     monkeypatch.setattr("foveal.measuring.read_text", slow_reader)
     assert reader().analyze(GREY, mode="describe").answer == SEEN["answer"]
@@ -200,11 +201,9 @@ def test_mode_ocr_pays_for_nothing_when_the_text_is_sure(service, reader):
 def test_mode_ocr_sends_only_the_lines_that_ocr_was_unsure_of(service, reader, monkeypatch):
     def line(text, confidence, top):
         box = (10, top, 210, top + 20)
-        return Observation(
-            kind="text", text=text, confidence=confidence, source="ocr", pixel_box=box
-        )
+        return TextLine(text=text, confidence=confidence, box=box)
 
-    found = Reading([line("Sure", "high", 10), line("T0ta1 5", "low", 50)])
+    found = PageText(lines=[line("Sure", "high", 10), line("T0ta1 5", "low", 50)])
     monkeypatch.setattr("foveal.measuring.read_text", lambda *_: found)
     readings = [{"line": 1, "text": "Changed"}, {"line": 2, "text": "Total 5"}]
     service.script = [says({"readings": readings})]

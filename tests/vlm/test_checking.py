@@ -4,10 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foveal.evidence import Backend, Box, Observation, PageReading, Request, Unavailable
-from foveal.fuse import Sheet, fuse
+from foveal.fuse import fuse
+from foveal.page.model import Page
 from foveal.result import Result
-from foveal.sight import Quote, Sight, Thing
+from foveal.schema.base import Box
+from foveal.schema.elements import TextLine
+from foveal.schema.evidence import Backend, Unavailable
+from foveal.schema.page_reading import Frame
+from foveal.schema.request import Request
+from foveal.schema.vlm_response import Quote, Thing, VlmResponse
+from tests.pages import numbered
 
 RECEIPT = [
     "Order 4711 was declined",
@@ -24,22 +30,12 @@ def checked(lines=RECEIPT, unread=(), **said):
     """Line N lies at y = 40 N, and is 200 by 20. It may be given as (text, confidence)."""
     pairs = [(line, "high") if isinstance(line, str) else line for line in lines]
     found = [
-        Observation(
-            kind="text", text=text, confidence=sure, source="ocr", pixel_box=(100, y, 300, y + 20)
-        )
+        TextLine(text=text, confidence=sure, box=(100, y, 300, y + 20))
         for y, (text, sure) in zip(range(40, 99999, 40), pairs, strict=False)
     ]
-    reading = PageReading(
-        width=1000,
-        height=1000,
-        area=Box(0, 0, 1000, 1000),
-        picture_size=(1000, 1000),
-        observations=found,
-        uncertainties=[],
-        unread=unread,
-    )
-    sheets, backend = [Sheet("0" * 64, None, None, reading)], Backend(id="test", model="test")
-    return Result.of(fuse(Request(images=["x"]), sheets, backend, sight=Sight(**said)))
+    frame = Frame(width=1000, height=1000, area=Box(0, 0, 1000, 1000), picture_size=(1000, 1000))
+    pages, backend = numbered(Page(frame, found, unread=unread)), Backend(id="test", model="test")
+    return Result.of(fuse(Request(images=["x"]), pages, backend, response=VlmResponse(**said)))
 
 
 def verdicts(result):

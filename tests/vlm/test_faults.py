@@ -8,8 +8,8 @@ import traceback
 import pytest
 
 from foveal import Foveal, UnavailableError, load_settings
-from foveal.readers.vlm import model
 from foveal.settings.services import SERVICES
+from foveal.vlm import retries as model
 from tests.scripted import HANG, SEEN, Answer, Service, fails, says
 from tests.vlm.pages import KEY, NOTICE
 

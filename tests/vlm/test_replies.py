@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foveal.evidence import Box
-from foveal.readers.vlm.faults import Fault
-from foveal.readers.vlm.parts import Part, Upload
-from foveal.readers.vlm.profiles import profile_for
-from foveal.readers.vlm.reply import read_reply
-from foveal.readers.vlm.wire import read_body
-from foveal.sight import Sight
+from foveal.schema.base import Box
+from foveal.schema.vlm_response import VlmResponse
+from foveal.vlm.faults import Fault
+from foveal.vlm.profiles import profile_for
+from foveal.vlm.response import read_reply
+from foveal.vlm.uploads import Part, Upload
+from foveal.vlm.wire import read_body
 
 LINES = Path(__file__).with_name("replies.jsonl").read_text(encoding="utf-8").splitlines()
 CASES = [json.loads(line) for line in LINES]
@@ -73,7 +73,7 @@ def test_any_reply_is_a_sight_that_can_be_stored_or_a_fault(text, finish):
     with suppress(Fault):
         sight = read(text, finish)
         assert all(0 <= edge <= 1000 for one in sight.things for edge in one.box or [])
-        assert Sight.model_validate_json(sight.model_dump_json()) == sight
+        assert VlmResponse.model_validate_json(sight.model_dump_json()) == sight
 
 
 wire_names = st.sampled_from(["choices", "message", "content", "error", "usage", "code", "text"])

@@ -5,19 +5,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from foveal.evidence import Box, Observation, Plot, Reading
-from foveal.readers.pixels import survey
-from foveal.readers.vlm.boxes import read_box, write_box
-from foveal.readers.vlm.profiles import profile_for
-from foveal.sight import Sight
+from foveal.extract.dispatch import EXTRACTORS
+from foveal.schema.base import Box, Plot
+from foveal.schema.elements import Chart, Control, Diagram, Extraction, PageText, Swatch, TextLine
+from foveal.schema.vlm_response import VlmResponse
+from foveal.vlm.boxes import read_box, write_box
+from foveal.vlm.profiles import profile_for
 from tests.scripted import fails, says
 
 PAGE = Image.new("RGB", (1000, 1000), "white")
 
 
 def seen(kind, text, box, **fields):
-    usual = {"confidence": "high", "source": "ocr" if kind == "text" else "pixels"}
-    return Observation(kind=kind, text=text, pixel_box=box, **usual | fields)
+    shape = {"text": TextLine, "control": Control, "chart": Chart, "diagram": Diagram}[kind]
+    return shape(text=text, box=box, **{"confidence": "high"} | fields)
 
 
 SCREEN = [
@@ -54,11 +55,13 @@ def ask(service, reader, monkeypatch):
     """What was measured is given, so that the model's reply can be written against it."""
 
     def analyze(measured, *replies, image=PAGE, model="seer", **request):
-        texts = [one for one in measured if one.kind == "text"]
-        rest = [one for one in measured if one.kind != "text"]
-        monkeypatch.setattr("foveal.measuring.read_text", lambda *_: Reading(texts))
-        name = {"chart": "chart", "diagram": "diagram"}.get(request.get("mode"), "controls")
-        monkeypatch.setattr(survey, "_READERS", {name: lambda *_: Reading(list(rest))})
+        text = PageText(lines=[one for one in measured if isinstance(one, TextLine)])
+        rest = Extraction(elements=[one for one in measured if one not in text.lines])
+        monkeypatch.setattr("foveal.measuring.read_text", lambda *_: text)
+        for name in EXTRACTORS:
+            monkeypatch.setitem(EXTRACTORS, name, lambda *_: Extraction())
+        name = {"chart": "charts", "diagram": "diagrams"}.get(request.get("mode"), "controls")
+        monkeypatch.setitem(EXTRACTORS, name, lambda *_: rest)
         service.script = [
             says({"summary": "A page."} | one) if isinstance(one, dict) else one for one in replies
         ]
@@ -135,10 +138,10 @@ def test_only_controls_without_a_label_take_the_models_name(ask):
     names = [{"line": 5, "text": "Notifications"}, {"line": 3, "text": "Erase"}]
     result = ask(SCREEN, {"names": names} | thing("Profile", [942, 12, 980, 50]), mode="ui")
     assert [(one.text, one.text_source, one.pixel_box) for one in result.observations[2:]] == [
-        ("Delete", None, SCREEN[2].pixel_box),
-        ("Delete", None, SCREEN[3].pixel_box),
-        ("Notifications", "vlm", SCREEN[4].pixel_box),
-        ("Profile", "vlm", SCREEN[5].pixel_box),
+        ("Delete", None, SCREEN[2].box),
+        ("Delete", None, SCREEN[3].box),
+        ("Notifications", "vlm", SCREEN[4].box),
+        ("Profile", "vlm", SCREEN[5].box),
     ]
     assert not result.observations[4].safe_to_copy and "ref_source: vlm" in result.to_context()
 
@@ -221,7 +224,7 @@ def test_a_diagram_that_was_not_measured_is_the_models_word(ask):
 
 
 def test_the_model_is_told_the_exact_colours(ask, service):
-    ask([seen("color", "#0d6efd", None)], {}, mode="ui")
+    ask([Swatch(text="#0d6efd", share=1, confidence="high")], {}, mode="ui")
     assert 'L1 color "#0d6efd"\n' in service.calls[0].prompt
 
 
@@ -245,4 +248,4 @@ def test_a_listed_box_is_written_as_the_model_writes_its_own(corner_and_size, mo
 
 def test_a_reply_that_an_earlier_version_stored_still_loads():
     stored = '{"summary": "A cat.", "things": [{"label": "cat", "box": [1, 2, 3, 4]}], "notes": []}'
-    assert Sight.model_validate_json(stored).things[0].box == (1, 2, 3, 4)
+    assert VlmResponse.model_validate_json(stored).things[0].box == (1, 2, 3, 4)

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from foveal.api import Foveal
 from foveal.errors import FovealError, UnavailableError
-from foveal.readers import photos
+from foveal.extract import photos
 from foveal.settings import Settings, config_path, load_settings
 from foveal.settings.services import is_loopback, origin
 from foveal.store import open_store
@@ -89,7 +89,7 @@ def _decoders(_: Settings) -> Finding:
 
 
 def _tesseract(_: Settings) -> Finding:
-    from foveal.readers.text.tesseract import INSTALL_ADVICE, installed_languages
+    from foveal.ocr.tesseract import INSTALL_ADVICE, installed_languages
 
     if languages := installed_languages():
         return "ok", ", ".join(languages)
@@ -143,8 +143,8 @@ def try_vision_model(settings: Settings) -> Finding:
 
 
 def _local_models(settings: Settings) -> Finding:
-    from foveal.readers.vlm.background import Background
-    from foveal.readers.vlm.catalogue import describe_offers, find_local_servers
+    from foveal.vlm.background import Background
+    from foveal.vlm.catalogue import describe_offers, find_local_servers
 
     sentences = []
     for server in Background(find_local_servers(settings.local_servers)).result():

@@ -1,84 +1,59 @@
-"""Readings in, evidence out. No I/O."""
+"""Fuses measured pages and a vision model's response into the evidence. No I/O."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from foveal.evidence import (
-    Backend,
-    CacheInfo,
-    Evidence,
-    ImageInfo,
-    Observation,
-    PageReading,
-    Request,
-    Task,
-)
-from foveal.fuse.checking import Checked, check
-from foveal.fuse.placing import place, with_click
 from foveal.fuse.relations import relate
 from foveal.fuse.summary import summarise
-from foveal.sight import Sight
+from foveal.page.coordinates import place, with_click
+from foveal.schema.evidence import Backend, Evidence, ImageInfo, Observation, Task
+from foveal.schema.page_reading import PageReading
+from foveal.schema.request import Request
+from foveal.schema.vlm_response import VlmResponse
+from foveal.vlm.verification import Checked, check
 
 
 @dataclass(frozen=True)
-class Sheet:
+class PageResult:
     """One image or page of a request, once it is read."""
 
-    sha256: str
-    page: int | None
-    page_count: int | None
+    image: ImageInfo
     reading: PageReading
-    cached: bool = False
     notes: Sequence[str] = ()
     changes: Sequence[Observation] = ()
-    """What differs from another sheet and is boxed in this one."""
+    """What differs from another page and is boxed in this one."""
 
-    def with_changes(
-        self, changes: Sequence[Observation], notes: Sequence[str], cached: bool
-    ) -> "Sheet":
-        changes, notes = [*self.changes, *changes], [*self.notes, *notes]
-        return replace(self, changes=changes, notes=notes, cached=self.cached and cached)
+    def with_changes(self, changes: Sequence[Observation], notes: Sequence[str]) -> "PageResult":
+        return replace(self, changes=[*self.changes, *changes], notes=[*self.notes, *notes])
 
 
 def fuse(
     request: Request,
-    sheets: Sequence[Sheet],
+    pages: Sequence[PageResult],
     backend: Backend,
     notes: Sequence[str] = (),
-    sight: Sight | None = None,
+    response: VlmResponse | None = None,
 ) -> Evidence:
-    images: list[ImageInfo] = []
+    """Join the pages, and the model's response once it is verified, into the evidence."""
+    images = [page.image for page in pages]
     observations: list[Observation] = []
     doubts: dict[str, list[str]] = {}
     scores: dict[str, float] = {}
-    for number, sheet in enumerate(sheets, 1):
-        image = ImageInfo(
-            id=f"img_{number}",
-            sha256=sheet.sha256,
-            width=sheet.reading.width,
-            height=sheet.reading.height,
-            page=sheet.page,
-            page_count=sheet.page_count,
-        )
-        placed, warnings = place(sheet.reading, image.id, first=len(observations) + 1)
-        images.append(image)
+    for page in pages:
+        placed, warnings = place([*page.reading.observations, *page.changes], page.reading)
         observations += placed
-        scores |= {placed[match.index].id: match.score for match in sheet.reading.matches}
-        for doubt in dict.fromkeys([*sheet.notes, *sheet.reading.uncertainties, *warnings]):
-            doubts.setdefault(doubt, []).append(image.id)
-    # Changes are numbered last, since a model is shown the other numbers before they are known.
-    for image, sheet in zip(images, sheets, strict=True):
-        changed = sheet.reading.model_copy(update={"observations": sheet.changes})
-        observations += place(changed, image.id, first=len(observations) + 1)[0]
-    named = [f"{', '.join(ids)}: {doubt}" if sheets[1:] else doubt for doubt, ids in doubts.items()]
+        scores |= {placed[match.index].id: match.score for match in page.reading.matches}
+        for doubt in dict.fromkeys([*page.notes, *page.reading.uncertainties, *warnings]):
+            doubts.setdefault(doubt, []).append(page.image.id)
+    named = [f"{', '.join(ids)}: {doubt}" if pages[1:] else doubt for doubt, ids in doubts.items()]
 
     checked, matches = Checked(observations), sorted(scores, key=lambda name: -scores[name])
-    if sight:
+    if response:
         is_choosing = request.mode == "locate"
         offered = {*matches, *(seen.id for seen in observations if seen.role)}
-        readings = [sheet.reading for sheet in sheets]
-        checked = check(sight, observations, images, readings, offered if is_choosing else ())
-        checked.notes += sight.notes
+        readings = [page.reading for page in pages]
+        checked = check(response, observations, images, readings, offered if is_choosing else ())
+        checked.notes += response.notes
         if is_choosing:
             checked.notes += ["The first match is the model's choice."] * bool(checked.pointed_to)
             matches = _chosen_first(checked, matches)
@@ -97,7 +72,6 @@ def fuse(
         answer=checked.answer or None,
         claims=checked.claims or None,
         backend=backend,
-        cache=CacheInfo(hit=all(sheet.cached for sheet in sheets)),
     )
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from statistics import median
 
-from foveal.evidence import NORM, Box, Corners, Observation, Predicate, Relation
 from foveal.geometry import covered, touching_pairs, within
+from foveal.schema.base import NORM, Box, Corners
+from foveal.schema.evidence import Observation, Predicate, Relation
 
 _LEAST_GAP = 20
 _INSIDE = 0.9

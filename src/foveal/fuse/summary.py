@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from foveal.evidence import ImageInfo, Observation, Request
-from foveal.sight import Sight
+from foveal.schema.evidence import ImageInfo, Observation
+from foveal.schema.request import Request
+from foveal.schema.vlm_response import VlmResponse
 
 _SOURCES = {"ocr": "by OCR", "pdf": "from the PDF's text layer", "vlm": "from a model"}
 _MODELS_WORD = "Answer, description and object names are the model's word, unless confirmed."
@@ -45,7 +46,7 @@ def not_possible(request: Request, page_counts: Sequence[int]) -> list[str]:
     return []
 
 
-def not_examined(request: Request, backend: str, sight: Sight | None = None) -> list[str]:
+def not_examined(request: Request, backend: str, sight: VlmResponse | None = None) -> list[str]:
     """Silence must not pass for "nothing there"."""
     if backend == "mock":
         return ["This is made-up output of the mock backend. It says nothing about the image."]
@@ -63,7 +64,7 @@ def not_examined(request: Request, backend: str, sight: Sight | None = None) -> 
     return notes
 
 
-def _unanswered(request: Request, sight: Sight) -> list[str]:
+def _unanswered(request: Request, sight: VlmResponse) -> list[str]:
     if request.mode == "locate":
         return [] if sight.things else ["The model found nothing that matches."]
     return ["The model gave no answer to the question."] * bool(

@@ -12,10 +12,10 @@ import httpx2
 from anyio.from_thread import start_blocking_portal
 
 from foveal.errors import AccessDeniedError, DeadlineError, ImageNotFoundError, UsageError
-from foveal.evidence import Checkpoint
 from foveal.images.addresses import may_reach
 from foveal.images.limits import MAX_REDIRECTS, SECONDS_FOR_A_DOWNLOAD, check_bytes
 from foveal.images.paths import shown
+from foveal.schema.base import Checkpoint
 from foveal.version import __version__
 
 _HEADERS = {

@@ -1,7 +1,7 @@
 """The limits on input. Each is checked before any pixel is decoded."""
 
 from foveal.errors import LimitError
-from foveal.evidence import MAX_IMAGES
+from foveal.schema.request import MAX_IMAGES
 
 MAX_BYTES = 64 * 2**20
 MAX_PIXELS = 120_000_000

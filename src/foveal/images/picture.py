@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from foveal.evidence import Box
+from foveal.schema.base import Box
 
 
 @dataclass(frozen=True)

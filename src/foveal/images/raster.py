@@ -10,11 +10,11 @@ from typing import Literal
 from PIL import Image
 
 from foveal.errors import DamagedImageError, FovealError, InstallationError, LimitError
-from foveal.evidence import Box
 from foveal.images.appearance import as_seen
 from foveal.images.limits import check_pixels, too_many_pixels
 from foveal.images.picture import Picture
 from foveal.images.view import Region, View, pixels_of
+from foveal.schema.base import Box
 
 # Our own limit takes the place of Pillow's warning, and its failures become our errors.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)

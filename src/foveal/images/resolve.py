@@ -23,11 +23,11 @@ from foveal.errors import (
     InvalidImageError,
     UsageError,
 )
-from foveal.evidence import Checkpoint
 from foveal.images.appearance import as_seen
 from foveal.images.limits import MAX_BYTES, check_bytes, check_downloads, check_pixels
 from foveal.images.paths import find_file, is_relative, shown, unwrap
 from foveal.images.raster import decoding
+from foveal.schema.base import Checkpoint
 
 _STORED = re.compile(r"(?:(?:attachment:)?sha256:|foveal://image/)(.*)", re.IGNORECASE)
 _WEB = re.compile(r"https?://", re.IGNORECASE)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from foveal.evidence import NORM, Box, Corners
 from foveal.geometry import clamp, whole_pixels
 from foveal.images.picture import Picture
+from foveal.schema.base import NORM, Box, Corners
 
 Region = Sequence[float] | None
 

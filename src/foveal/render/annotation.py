@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from foveal.evidence import Change, Confidence, Kind, Observation
+from foveal.schema.base import Change, Confidence
+from foveal.schema.evidence import Kind, Observation
 
 
 class _Style(NamedTuple):

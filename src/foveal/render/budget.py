@@ -4,11 +4,11 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 
-from foveal.evidence import Evidence
 from foveal.geometry import within
 from foveal.render.context import Context, Item, Part
 from foveal.render.figures import FIGURE_KINDS
 from foveal.render.relevance import pointed_to, rank_lines
+from foveal.schema.evidence import Evidence
 
 MIN_BUDGET = 500
 _TEXT_SHARE = 1 / 2

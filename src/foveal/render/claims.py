@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from foveal.evidence import Claim, Evidence
 from foveal.render.quoting import quote_field
+from foveal.schema.evidence import Claim, Evidence
 
 _LABELS = {"confirmed": "confirmed_by_pixels", "unchecked": "model_word_only"}
 _LONGEST = 48

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Set
 from typing import Literal, NamedTuple
 
-from foveal.evidence import Evidence, ImageInfo
 from foveal.render.claims import choose_claims, describe_claims
 from foveal.render.figures import choose_figures
 from foveal.render.omissions import count, describe_omissions, reference
@@ -12,6 +11,7 @@ from foveal.render.primitives import WEAKEST_GROUNDING_FIRST, choose_primitives
 from foveal.render.quoting import quote, quote_field
 from foveal.render.remarks import describe_pictures
 from foveal.render.transcript import Line, lay_out
+from foveal.schema.evidence import Evidence, ImageInfo
 
 Part = Literal[
     "image",

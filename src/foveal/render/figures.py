@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from foveal.evidence import Evidence, Observation, Plot
 from foveal.render import mermaid
 from foveal.render.omissions import count
 from foveal.render.quoting import quote_field
+from foveal.schema.base import Plot
+from foveal.schema.evidence import Evidence, Observation
 
 FIGURE_KINDS = ("table", "chart", "diagram")
 # Markdown allows the indent, which keeps a row from passing for a line of the transcript.

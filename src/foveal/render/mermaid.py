@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from foveal.evidence import Group, Observation
 from foveal.render.quoting import quote
+from foveal.schema.base import Group
+from foveal.schema.evidence import Observation
 
 HEADER = "flowchart TD"
 # Mermaid would take these for the end of a label, an entity, markup, a comment or a formula.

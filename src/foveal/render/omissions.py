@@ -4,9 +4,10 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from foveal.evidence import NORM, Box, Evidence, ImageInfo
 from foveal.geometry import clamp, whole_pixels
 from foveal.render.transcript import Line, extent
+from foveal.schema.base import NORM, Box
+from foveal.schema.evidence import Evidence, ImageInfo
 
 _HASH_DIGITS = 12
 _REGION_MARGIN = 0.15  # Of a line's height: enough to spare its glyphs, too little for the next.

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from foveal.evidence import Confidence, Corners, Evidence, Observation, Source, weakest
 from foveal.geometry import within
 from foveal.render.figures import FIGURE_KINDS
 from foveal.render.quoting import quote_field
 from foveal.render.relevance import pointed_to
 from foveal.render.remarks import REMARK_KINDS
 from foveal.render.transcript import Line, extent
+from foveal.schema.base import Confidence, Corners, Source, weakest
+from foveal.schema.evidence import Evidence, Observation
 
 Grounding = Literal["prompted", "detected", "measured"]
 WEAKEST_GROUNDING_FIRST: tuple[Grounding, ...] = ("prompted", "detected", "measured")

@@ -1,7 +1,7 @@
 """What a context says of a picture as a whole: its colours, and a caption."""
 
-from foveal.evidence import Evidence, Observation
 from foveal.render.quoting import quote, quote_field
+from foveal.schema.evidence import Evidence, Observation
 
 REMARK_KINDS = ("color", "caption")
 

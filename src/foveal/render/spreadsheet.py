@@ -4,8 +4,8 @@ import csv
 import io
 import re
 
-from foveal.evidence import Evidence
 from foveal.render.quoting import inert
+from foveal.schema.evidence import Evidence
 
 _NUMBER = re.compile(r"[-+]?[$€£¥]?[\d.,]*%?")
 # Some locales part cells at a semicolon or a tab, whatever the file meant.

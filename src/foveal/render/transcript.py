@@ -4,8 +4,9 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from foveal.evidence import Box, Confidence, Corners, Evidence, Observation, weakest
 from foveal.geometry import enclosing, whole_pixels
+from foveal.schema.base import Box, Confidence, Corners, weakest
+from foveal.schema.evidence import Evidence, Observation
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from foveal.api import Foveal, make_request
 from foveal.bridges.cli.options import looking_options, standard_input
 from foveal.bridges.cli.streams import emit, tell
 from foveal.errors import FovealError
-from foveal.evidence import Usage
+from foveal.schema.evidence import Usage
 from foveal.settings import load_settings
 
 

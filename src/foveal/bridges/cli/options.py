@@ -8,9 +8,9 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from foveal.evidence import MAX_IMAGES, Detail, Mode, Request
 from foveal.images.limits import too_many_pictures
 from foveal.images.resolve import read_stream
+from foveal.schema.request import MAX_IMAGES, Detail, Mode, Request
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 FORMATS = ("context", "json", "text")

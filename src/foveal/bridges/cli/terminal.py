@@ -3,13 +3,13 @@
 from rich.console import Console
 from rich.text import Text
 
-from foveal.evidence import Evidence, Observation
 from foveal.render.claims import choose_claims, describe_claims
 from foveal.render.figures import FIGURE_KINDS, choose_figures
 from foveal.render.omissions import count, reference
 from foveal.render.quoting import inert, inert_lines
 from foveal.render.remarks import REMARK_KINDS, describe_pictures
 from foveal.render.transcript import lay_out
+from foveal.schema.evidence import Evidence, Observation
 
 # Underlined as well, for terminals without colour. A mark in the margin would be copied along.
 _UNSURE = "yellow underline"

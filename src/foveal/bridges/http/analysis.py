@@ -10,7 +10,6 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 from starlette.datastructures import UploadFile
 
-from foveal import evidence
 from foveal.bridges.http import openapi
 from foveal.bridges.http.responses import json_response
 from foveal.bridges.serving import replies
@@ -19,6 +18,7 @@ from foveal.bridges.serving.service import Service
 from foveal.errors import CancelledError, UsageError
 from foveal.render.quoting import inert_lines
 from foveal.result import Result
+from foveal.schema import request as schema
 
 Format = Literal["json", "context", "text", "all"]
 _LISTS = [name for name, field in request_schema()["properties"].items() if "items" in field]
@@ -55,7 +55,7 @@ async def read_json(http: Request) -> Any:
         ) from None
 
 
-async def _read_request(http: Request) -> evidence.Request:
+async def _read_request(http: Request) -> schema.Request:
     if not http.headers.get("Content-Type", "").lower().startswith("multipart/form-data"):
         return parse_request(await read_json(http))
     images: list[object] = []

@@ -13,9 +13,9 @@ from foveal.bridges.serving.replays import Replays, Text
 from foveal.bridges.serving.service import Service
 from foveal.bridges.wording import Names, names_for_paste
 from foveal.errors import FovealError, SettingsError, UnavailableError, UsageError
-from foveal.evidence import Request
 from foveal.images.resolve import anchored
 from foveal.result import Result
+from foveal.schema.request import Request
 from foveal.settings import Settings, load_settings
 from foveal.settings.services import SERVICES, origin
 

@@ -20,8 +20,8 @@ from foveal.bridges.mcp.tools import (
 from foveal.bridges.serving import deadlines, replies
 from foveal.bridges.serving.service import Service
 from foveal.errors import FovealError, UsageError
-from foveal.evidence import Request
 from foveal.result import Result
+from foveal.schema.request import Request
 from foveal.version import __version__
 
 Context = ServerRequestContext[Any]

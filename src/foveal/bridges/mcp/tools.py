@@ -11,9 +11,9 @@ from foveal.api import make_request
 from foveal.bridges.serving.schema import REFERENCE, closed_object, parse_request, request_schema
 from foveal.bridges.wording import Names, reword, reword_result
 from foveal.errors import FovealError, UnavailableError, UsageError
-from foveal.evidence import Request
 from foveal.render.quoting import inert_lines, to_json
 from foveal.result import Result, translation_caps
+from foveal.schema.request import Request
 
 # Codex cuts a tool's result at about 12,000 bytes. Other hosts allow more.
 LONGEST_RESULT = 11_000

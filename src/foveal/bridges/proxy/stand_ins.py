@@ -23,8 +23,8 @@ from foveal.bridges.proxy.history import History
 from foveal.bridges.serving.replays import Replays, Text
 from foveal.bridges.serving.service import WORKERS, Service
 from foveal.errors import FovealError
-from foveal.evidence import MAX_IMAGES
 from foveal.images.limits import too_many_pictures
+from foveal.schema.request import MAX_IMAGES
 
 _KEY = "stand-in:v1:"
 _LONGEST_SOURCE_HELD = 2 * 2**20

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from foveal.errors import CancelledError, FovealError
-from foveal.evidence import Checkpoint
+from foveal.schema.base import Checkpoint
 
 Outcome = TypeVar("Outcome")
 _LONGEST_RETRY_AFTER = 30

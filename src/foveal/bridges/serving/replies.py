@@ -11,8 +11,9 @@ from pydantic import Field
 
 from foveal.bridges.serving.queue import BusyError
 from foveal.errors import FovealError, InstallationError, Reason, UnavailableError
-from foveal.evidence import Evidence, Record
 from foveal.result import Result
+from foveal.schema.base import Record
+from foveal.schema.evidence import Evidence
 
 _log = logging.getLogger(__name__)
 

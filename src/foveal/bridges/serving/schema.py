@@ -5,8 +5,8 @@ from typing import Any
 
 from foveal.api import make_request
 from foveal.errors import UsageError
-from foveal.evidence import Request
 from foveal.images.resolve import FIELD_OF_TYPE
+from foveal.schema.request import Request
 
 Schema = dict[str, Any]
 

@@ -10,10 +10,11 @@ from foveal.bridges.serving.metrics import Metrics
 from foveal.bridges.serving.queue import WorkQueue
 from foveal.bridges.serving.replies import reportable
 from foveal.deadline import Deadline
-from foveal.evidence import Checkpoint, Request
 from foveal.images.resolve import fingerprint
 from foveal.images.stored import stored_picture
 from foveal.result import Result
+from foveal.schema.base import Checkpoint
+from foveal.schema.request import Request
 from foveal.settings import Settings, load_settings
 from foveal.store import Store
 

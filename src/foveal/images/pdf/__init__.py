@@ -9,7 +9,6 @@ import pypdfium2 as pdfium
 from PIL import Image
 
 from foveal.errors import LockedFileError
-from foveal.evidence import Box, Corners
 from foveal.geometry import project
 from foveal.images.pdf.glyphs import hide_text, read_glyphs
 from foveal.images.pdf.spans import join_spans
@@ -17,6 +16,7 @@ from foveal.images.pdf.trust import visible_glyphs
 from foveal.images.picture import Picture
 from foveal.images.raster import damaged, decoding
 from foveal.images.view import Region, View, pixels_of
+from foveal.schema.base import Box, Corners
 
 _POINTS_AN_INCH = 72
 _PAGE_DPI, _REGION_DPI, _COARSE_DPI = 200, 400, 120

@@ -10,11 +10,11 @@ from statistics import median
 
 from PIL import Image
 
-from foveal.evidence import Box
 from foveal.geometry import clamp, enclosing, whole_pixels
 from foveal.images.pdf.glyphs import Glyph
 from foveal.images.pdf.trust import is_trustworthy
 from foveal.images.picture import TextSpan
+from foveal.schema.base import Box
 
 # Distances are in ems.
 _WORD_GAP = 0.15

@@ -9,9 +9,9 @@ from statistics import median
 
 from PIL import Image, ImageChops
 
-from foveal.evidence import Box
 from foveal.geometry import covered, touching_pairs, whole_pixels
 from foveal.images.pdf.glyphs import UNKNOWN, Glyph
+from foveal.schema.base import Box
 
 _LEAST_CONTRAST = 12
 _BROKEN_FONT_SHARE = 0.3

@@ -1,0 +1,17 @@
+"""Extractors: each finds one kind of element in a `Scene`. Importing this loads no numpy."""
+
+from typing import Literal
+
+ExtractorName = Literal["codes", "charts", "diagrams", "tables", "controls", "photos", "colours"]
+
+# In order of precedence: where two claim the same pixels, the earlier one owns them.
+# Raise a version when the same pixels and text would give another result.
+VERSIONS: dict[ExtractorName, int] = {
+    "codes": 1,
+    "charts": 1,
+    "diagrams": 1,
+    "tables": 1,
+    "controls": 1,
+    "photos": 1,
+    "colours": 1,
+}

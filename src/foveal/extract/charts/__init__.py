@@ -1,0 +1,25 @@
+"""Reads charts into tables of their values."""
+
+from foveal.extract.charts.canvas import Canvas
+from foveal.extract.charts.detection import find_charts
+from foveal.page.scene import Scene
+from foveal.schema.elements import Extraction
+
+_NOTHING = (
+    "No bar, line, scatter or pie chart could be measured, so no values are given. If there is"
+    " one, ask for a region around it with its axes, or send a sharper image."
+)
+
+
+def extract_charts(scene: Scene, asked: bool) -> Extraction:
+    if not asked and len(scene.lines) < 2:
+        return Extraction()
+    canvas = Canvas.of(scene, asked)
+    charts = find_charts(canvas)
+    notes = [note for chart in charts for note in chart.uncertainties]
+    if asked and not charts:
+        notes.append(_NOTHING)
+    return Extraction(
+        elements=[chart.observe(canvas) for chart in charts],
+        uncertainties=list(dict.fromkeys(notes)),
+    )

@@ -1,0 +1,118 @@
+"""A chart as it was read, and the observation that it becomes."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from foveal.extract.charts.canvas import Canvas, Label
+from foveal.extract.charts.numbers import Number, rounded
+from foveal.geometry import scaled
+from foveal.schema.base import Box, Confidence, Origin, Plot
+from foveal.schema.elements import Chart as ChartElement
+
+NO_SCALE = (
+    "no axis could be fitted and no values are printed, so no numbers are given; a sharper"
+    " image that shows the axis's labels, or the data itself, would give them"
+)
+_MOST_LISTED = 6
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    origin: Origin = ""
+    error: float = 0
+    """How far off it may be: in its unit, or on a log axis as a share of itself."""
+    sure: bool = False
+    unit: str = ""
+    label: str = ""
+    """A number that is printed on the bar, yet does not match its length."""
+
+    @classmethod
+    def measured(
+        cls, value: float, error: float, logarithmic: bool = False, step: float = 0
+    ) -> "Cell":
+        text = rounded(value, step if error < step < 5 * error else error)
+        error += abs(float(text) - value)
+        return cls(text, "measured", error / value if logarithmic else error)
+
+    @classmethod
+    def naming(cls, label: Label) -> "Cell":
+        return cls(label.text, sure=label.sure)
+
+    @classmethod
+    def printed(cls, number: Number, sure: bool) -> "Cell":
+        return cls(number.plain, "printed", 0, sure, number.unit)
+
+
+@dataclass
+class Chart:
+    type: Literal["bar", "line", "scatter", "pie"]
+    box: Box
+    """Around the marks and the labels of the axes, on the upright canvas."""
+    series: list[str] = field(default_factory=list)
+    rows: list[tuple[Cell, list[Cell]]] = field(default_factory=list)
+    """Each category with its values."""
+    title: str = ""
+    category_axis: str = ""
+    value_axis: str = ""
+    unit: str = ""
+    sideways: bool = False
+    stacked: bool = False
+    logarithmic: bool = False
+    labels: list[Label] = field(default_factory=list)
+    """The texts that are known to be its own."""
+    doubts: list[str] = field(default_factory=list)
+    """What makes the table unreliable. Each continues a sentence about the chart."""
+    remarks: list[str] = field(default_factory=list)
+    """What the table leaves out, worded likewise."""
+    convincing: bool = True
+    """Whether it is surely a chart."""
+
+    @property
+    def values(self) -> list[Cell]:
+        return [cell for _, cells in self.rows for cell in cells if cell.text]
+
+    @property
+    def uncertainties(self) -> list[str]:
+        name = f'the chart "{self.title}"' if self.title else f"the {self.type} chart"
+        notes = [*self.doubts, *self.remarks]
+        if disputed := [f"{c.label} for {c.text}" for c in self.values if c.label][:_MOST_LISTED]:
+            notes.append(
+                "measured values are given where the number on a bar does not match its length"
+                f" ({', '.join(disputed)})"
+            )
+        return [f"In {name}, {note}." for note in notes]
+
+    def observe(self, canvas: Canvas) -> ChartElement:
+        names = self.series if self.series != [""] else [self.value_axis or "Value"]
+        heading = [Cell(name) for name in ("", *names)]
+        grid = [heading, *([name, *cells] for name, cells in self.rows)] if self.values else []
+        errors = [cell.error for cell in self.values if cell.origin == "measured"]
+        plot = Plot(
+            type=self.type,
+            category_axis=self.category_axis or None,
+            value_axis=self.value_axis or None,
+            unit=self._unit() or None,
+            stacked=self.stacked or None,
+            logarithmic=self.logarithmic or None,
+            origins=tuple(tuple(cell.origin for cell in row) for row in grid),
+            tolerance=float(f"{max(errors) * 1.05:.2g}") if errors else None,
+        )
+        return ChartElement(
+            text=self.title,
+            confidence=self._confidence(),
+            box=scaled(canvas.fit(self.box), canvas.shrink),
+            rows=tuple(tuple(cell.text for cell in row) for row in grid),
+            plot=plot,
+        )
+
+    def _unit(self) -> str:
+        bracketed = re.search(r"[(\[]([^()\[\]]{1,16})[)\]]$", self.value_axis)
+        printed = next((cell.unit for cell in self.values if cell.unit), "")
+        return self.unit or printed or (bracketed[1] if bracketed else "")
+
+    def _confidence(self) -> Confidence:
+        if self.doubts or not self.values or not self.convincing:
+            return "low"
+        cells = [*self.values, *(name for name, _ in self.rows)]
+        return "high" if all(cell.sure for cell in cells) else "medium"

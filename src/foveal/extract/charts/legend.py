@@ -1,0 +1,187 @@
+"""Legend entries: a swatch of colour, then a name."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from foveal.extract.charts.canvas import Canvas, Label, pair_off
+from foveal.extract.charts.palette import commonest, contrast, is_kin
+from foveal.extract.charts.swatches import find_swatches
+from foveal.geometry import covered, distance, enclosing, gap, grown, holds
+from foveal.imaging.arrays import runs, window
+from foveal.imaging.colour import Colour, colour_distance, hex_of
+from foveal.schema.base import Box
+
+_REACH = 3.6
+"""How far left of its name a swatch may start, in heights of the name."""
+_MOST_LABELS = 60
+_BULLET = re.compile(r"^(?:[^\w(<>≤≥$€£#+.-]|[一口_]|[oO0]-+ |[-.+](?!\d))+")
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: Label
+    colour: Colour
+    boldest: Colour
+    swatch: Box
+
+    @property
+    def box(self) -> Box:
+        return enclosing([self.name.box, self.swatch])
+
+
+def without_bullet(text: str) -> str:
+    return _BULLET.sub("", text).strip()
+
+
+def find_legend(canvas: Canvas, plot: Box, taken: Sequence[Label] = ()) -> list[Entry]:
+    """The entries in and around a plot, nearest first. `taken` labels are something else."""
+    area = grown(plot, 9 * canvas.unit)
+    boxes = {label.box for label in taken}
+    near = [
+        label
+        for label in canvas.labels
+        if (holds(area, label.box.x1, label.y) or holds(area, label.x, label.y))
+        and label.box not in boxes
+        and label.box.height < 2.2 * canvas.unit
+        and (_is_name(label) or not holds(plot, label.x, label.y))
+    ]
+    near.sort(key=lambda label: distance(plot, label.x, label.y) + plot.width * bool(label.number))
+    canvas.scene.checkpoint()
+    entries = [entry for label in near[:_MOST_LABELS] for entry in _entries(canvas, label)]
+    for entry in entries[:1]:
+        entries += [
+            new for label in _unread_names(canvas, entry) for new in _entries(canvas, label)
+        ]
+    # Alone and far off, it is an icon with its caption.
+    entries = [
+        entry
+        for entry in entries
+        if distance(plot, *entry.swatch.centre) < 3.5 * canvas.unit
+        or any(other is not entry and _are_listed(entry, other) for other in entries)
+    ]
+    return [_with_next_line(canvas, entry, near) for entry in entries]
+
+
+def name_colours(colours: Sequence[Colour], legend: Sequence[Entry]) -> dict[int, Entry]:
+    offers = [
+        (
+            min(colour_distance(colour, entry.colour), colour_distance(colour, entry.boldest) + 8)
+            // 8
+            + order / 1000,
+            index,
+            order,
+        )
+        for index, colour in enumerate(colours)
+        for order, entry in enumerate(legend)
+        if is_kin(colour, entry.colour) or is_kin(colour, entry.boldest)
+    ]
+    return {index: legend[order] for index, order in pair_off(offers).items()}
+
+
+def unused(legend: Sequence[Entry], used: Sequence[Entry]) -> list[Entry]:
+    """The further entries of the list that the `used` ones are in."""
+    return [
+        entry
+        for entry in legend
+        if any(_are_listed(entry, other) for other in used)
+        and not any(is_kin(entry.colour, other.colour) for other in used)
+    ]
+
+
+def covered_by(entry: Entry, legend: Sequence[Entry]) -> Box:
+    """The entry with its neighbours in the list, and the frame that may be around them."""
+    listed = [other.box for other in legend if _are_listed(entry, other)]
+    return grown(enclosing([entry.box, *listed]), 0.45 * entry.box.height if len(listed) > 1 else 2)
+
+
+def _are_listed(one: Entry, other: Entry) -> bool:
+    """Whether they follow one another in a row or a column."""
+    a, b, height = one.box, other.box, one.box.height
+    in_row = abs(a.centre[1] - b.centre[1]) < 0.3 * height
+    in_column = abs(one.swatch.centre[0] - other.swatch.centre[0]) < 0.3 * height
+    return (in_row and gap(a, b) < 8 * height) or (in_column and gap(a, b) < 1.5 * height)
+
+
+def series_names(colours: Sequence[Colour], names: dict[int, str]) -> tuple[list[str], list[str]]:
+    """A name for each series, and a doubt if some have to go by their colour."""
+    if len(colours) == 1:
+        return [names.get(0, "")], []
+    doubt = "a series whose name was not found goes by its colour"
+    listed = [names.get(index, hex_of(colour)) for index, colour in enumerate(colours)]
+    return listed, [doubt] if len(names) < len(colours) else []
+
+
+def _is_name(label: Label) -> bool:
+    """Within a plot, other numbers are values, and stray signs are bits of its marks."""
+    is_year = re.fullmatch(r"(19|20)\d\d\*?", label.text)
+    has_letters = re.search(r"[^\W\d]", label.text) and (label.sure or len(label.text) > 2)
+    return bool(is_year or (has_letters and not label.number))
+
+
+def _entries(canvas: Canvas, label: Label) -> list[Entry]:
+    """OCR may take the swatch into the line, and run several entries into one."""
+    x1, y1, x2, y2 = label.box
+    height = y2 - y1
+    strip = canvas.fit(Box(x1 - _REACH * height, y1 - 0.3 * height, x2, y2 + 0.3 * height))
+    start = x1 - strip.x1
+    rows = window(grown(label.box, -0.08 * height), strip)[0]
+    swatches = find_swatches(canvas.crop(strip), rows, commonest(canvas.crop(label.box)), start)
+    leading = [swatch for swatch in swatches if swatch.start < start + 0.5 * height]
+    if not leading or leading[-1].stop < start - 1.1 * height:
+        return []
+    own = [s for s in swatches[len(leading) - 1 :] if s.stop < strip.width - 0.5 * height]
+    entries = []
+    for index, swatch in enumerate(own):
+        stop = strip.x1 + own[index + 1].start - 1 if index + 1 < len(own) else x2
+        box = Box(max(strip.x1 + swatch.stop + 1, x1), y1, stop, y2)
+        if box.width < 0.3 * height:
+            continue
+        # A swatch in the box is often read as a letter, which only a second look removes.
+        is_clean = swatch.stop < start + 0.3 * height or not label.text[:1].isalnum()
+        name = replace(label, box=box) if is_clean and len(own) == 1 else canvas.read(box)
+        text = without_bullet(name.text)
+        if re.search(r"\w\w", text) or (text and label.sure):
+            place = Box(strip.x1 + swatch.start, y1, strip.x1 + swatch.stop, y2)
+            entries.append(Entry(replace(name, text=text), swatch.colour, swatch.boldest, place))
+    return entries
+
+
+def _unread_names(canvas: Canvas, entry: Entry) -> Iterator[Label]:
+    """The names that OCR passed over, beside the swatches above and below that of `entry`."""
+    name, height = entry.name.box, entry.name.box.height
+    area = canvas.fit(
+        Box(entry.swatch.x1, name.y1 - 10 * height, name.x1 + 12 * height, name.y2 + 10 * height)
+    )
+    ink = contrast(canvas.crop(area), commonest(canvas.crop(name))) > 40
+    marked = ink[:, : round(entry.swatch.width)].mean(1) > 0.5
+    own, start = entry.name.y - area.y1, round(name.x1 - area.x1)
+    listed = next(
+        (run for run in runs(marked, 1.3 * height) if run[0] - 4 < own < run[1] + 4), None
+    )
+    for top, bottom in runs(marked):
+        y = (top + bottom) / 2
+        line = ink[max(round(y - 0.3 * height), 0) : round(y + 0.3 * height), start:]
+        words = runs(line.any(0), 0.6 * height)
+        if not (listed and listed[0] <= top < listed[1] and bottom - top < height and words):
+            continue
+        y += area.y1
+        box = Box(
+            name.x1 + words[0][0] - 3, y - height / 2, name.x1 + words[0][1] + 3, y + height / 2
+        )
+        is_read = any(covered(grown(box, -0.3 * height), old.box) for old in canvas.labels)
+        if words[0][0] < height and box.width > 0.5 * height and not is_read:
+            yield canvas.read(box)
+
+
+def _with_next_line(canvas: Canvas, entry: Entry, labels: Sequence[Label]) -> Entry:
+    """A line under the name continues it, unless it has a swatch of its own."""
+    box, swatch = entry.name.box, entry.swatch
+    for label in labels:
+        follows = 0.5 < (label.y - entry.name.y) / box.height < 1.0
+        if follows and abs(label.box.x1 - box.x1) < 0.3 * box.height:
+            beside = canvas.crop(Box(swatch.x1, label.y - 2, swatch.x2, label.y + 2))
+            if contrast(beside, commonest(canvas.crop(label.box))).max() < 14:
+                name = Label(f"{entry.name.text} {label.text}", enclosing([box, label.box]))
+                return replace(entry, name=name)
+    return entry

@@ -1,0 +1,24 @@
+"""Category labels follow one pattern, which shows where OCR took a digit for a letter."""
+
+import re
+from collections import Counter
+
+from foveal.extract.charts.canvas import Label
+
+_DIGITS = str.maketrans("oOiIlS", "001115")
+_NUMBERED = re.compile(r"(\D*)(\d+)")
+
+
+def mended(labels: list[Label]) -> list[Label]:
+    """Among W8, W9 and W11, "wi0" is W10."""
+    stems = Counter(found[1] for label in labels if (found := _NUMBERED.fullmatch(label.text)))
+    stem, count = stems.most_common(1)[0] if stems else ("", 0)
+    if count < max(0.5 * len(labels), 3):
+        return labels
+
+    def mend(label: Label) -> Label:
+        start, rest = label.text[: len(stem)], label.text[len(stem) :].translate(_DIGITS)
+        fits = start.casefold() == stem.casefold() and rest.isdigit()
+        return Label(stem + rest, label.box) if fits and stem + rest != label.text else label
+
+    return [mend(label) for label in labels]

@@ -1,0 +1,105 @@
+"""Tells a legend's blocks, dots and strokes from the letters beside them."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from foveal.extract.charts.canvas import morph
+from foveal.extract.charts.palette import as_colour, contrast, ink_of
+from foveal.imaging.arrays import Mask, Pixels, channel_max, runs
+from foveal.imaging.colour import Colour, chroma, colour_distance
+
+_FAINT, _CLEAR, _BOLD = 14, 40, 60
+_ALIKE = 25
+_SHORTEST_STROKE = 0.8
+"""In heights of the text."""
+
+
+class Swatch(NamedTuple):
+    start: int
+    stop: int
+    colour: Colour
+    boldest: Colour
+    """That of its outline, where the fill is paler."""
+
+
+def find_swatches(strip: Pixels, rows: slice, ground: Colour, text_start: float) -> list[Swatch]:
+    """The swatches in the `rows` of a strip, in which a line of text starts at `text_start`."""
+    strength = contrast(strip, ground)
+    found = _swatches(strip, strength, rows, text_start)
+    # Pale swatches count only where there is no bold one: a bar may show through the legend.
+    is_tinted = ((strength > _FAINT) & (strength < _BOLD)).mean() > 0.2
+    if is_tinted or any(colour_distance(swatch.colour, ground) < _BOLD for swatch in found):
+        bold = _swatches(strip, strength * (strength >= _BOLD), rows, text_start)
+        return bold if any(swatch.stop < text_start + 3 for swatch in bold) else found
+    return found
+
+
+def _swatches(strip: Pixels, strength: Pixels, rows: slice, text_start: float) -> list[Swatch]:
+    # What fills the strip from top to bottom is a bar, a frame, or the page around the legend.
+    free = strength.min(0) <= _FAINT
+    pixels, strength = strip[rows], strength[rows] * free
+    height = len(pixels)
+    if height < 5:
+        return []
+    side = max(0.27 * height, 3)
+    even = channel_max(morph(pixels, cv2.MORPH_GRADIENT, side, side)) <= 0.25 * strength
+    solid = even & (strength > _FAINT)
+    ink = (strength > _CLEAR) | (morph(solid, cv2.MORPH_DILATE, side, side) > 0)
+    ink[ink[:, free].sum(1) > 0.97 * free.sum()] = False  # A gridline behind the legend.
+    for rim in (np.s_[: height // 5], np.s_[-(height // 5) :]):
+        ink[rim] &= morph(ink[rim], cv2.MORPH_OPEN, 2.4 * height, 1) == 0  # Its frame.
+    lettering = ink_of(pixels[:, -max(round((len(free) - text_start) / 2), 1) :])
+    parts, blocks = np.zeros_like(free), np.zeros_like(free)
+    for start, stop in runs(ink.any(0)):
+        if start > text_start + height and not parts.any():
+            return []  # Only a line that starts with a swatch can hold more.
+        blob = ink[:, start:stop]
+        if not _is_centred(blob):
+            continue
+        tint = chroma(as_colour(pixels[:, start:stop][blob].mean(0)))
+        is_tinted = tint > chroma(lettering) + 50
+        is_full = solid[:, start:stop].any() and (stop < text_start + 2 or _is_convex(blob))
+        is_block = stop - start > 0.3 * height and (is_tinted or is_full)
+        if is_block or _is_stroke(blob):
+            parts[start:stop], blocks[start:stop] = True, is_block
+    found = []
+    for start, stop in runs(parts, 0.33 * height):
+        is_large = blocks[start:stop].any() or stop - start > _SHORTEST_STROKE * height
+        if not (start and is_large and stop - start < 4 * height):
+            continue
+        part, power, filled = (a[:, start:stop] for a in (pixels, strength, solid))
+        boldest = as_colour(np.median(part[power >= 0.85 * power.max()], axis=0))
+        colour = as_colour(np.median(part[filled], axis=0)) if filled.sum() > 3 else boldest
+        before = np.s_[:, max(start - round(0.25 * height), 0) : start]
+        alike = ink[before] & (contrast(pixels[before], colour) < _ALIKE)
+        runs_on = start < text_start and alike.any()
+        may_be_letters = start > text_start + 3 and colour_distance(colour, lettering) < _ALIKE
+        has_stroke = (
+            stop - start > _SHORTEST_STROKE * height
+            and (power > 0.7 * power.max()).mean(1).max() > 0.85
+        )
+        if not runs_on and (not may_be_letters or has_stroke or filled.sum() > 0.03 * height**2):
+            found.append(Swatch(start, stop, colour, boldest))
+    return found
+
+
+def _is_centred(blob: Mask) -> bool:
+    rows = np.flatnonzero(blob.any(1))
+    return bool(abs((rows[0] + rows[-1] + 1) - len(blob)) < 0.5 * len(blob))
+
+
+def _is_convex(blob: Mask) -> bool:
+    """Each column is one run of ink, as in no bold word."""
+    return bool((np.abs(np.diff(blob, axis=0, prepend=False, append=False)).sum(0) <= 2).all())
+
+
+def _is_stroke(blob: Mask) -> bool:
+    """A dash, or a level line with or without a marker on it."""
+    height, width = blob.shape
+    rows = blob[blob.any(1)]
+    if len(rows) <= 0.4 * height and rows.mean(1).max() > 0.95 and _is_convex(blob):
+        return True
+    is_line = width > _SHORTEST_STROKE * height and blob.mean(1).max() > 0.95
+    return bool(is_line and blob[:, [1, -2]].sum(0).max() <= 0.4 * height)

@@ -1,0 +1,94 @@
+"""Gives marks and fields the words that stand beside or above them."""
+
+from collections.abc import Sequence
+
+from foveal.extract.controls.colours import ink_contrast
+from foveal.extract.controls.contents import Contents
+from foveal.extract.controls.parts import MARKS, Control, Layer, Phrase
+from foveal.extract.controls.screen import Screen, middle
+from foveal.schema.base import Box
+
+# Distances, in em.
+_BESIDE = 2.4
+_ABOVE = 2
+_LABEL_COLUMN = 14
+# The most contrast that greyed-out words have, in levels of brightness.
+_GREYED_ON_LIGHT, _GREYED_ON_DARK = 105, 62
+
+
+def label_controls(contents: Contents, controls: Sequence[Control], free: Layer[Phrase]) -> None:
+    """`free` holds the phrases that are in no control's frame."""
+    screen, em = contents.screen, contents.screen.em
+    others = Layer(control for control in controls if control.role != "icon")
+    for control in others:
+        screen.scene.checkpoint()
+        if control.role in MARKS:
+            control.label = _mark_label(control, free, others, em)
+            control.text = control.label.text if control.label else ""
+            if not (control.label or control.checked or _is_in_a_row(control.box, free, em)):
+                control.role, control.checked, control.plain = "icon", None, False
+        elif control.role in ("input", "select"):
+            shown, caption = control.label, _field_label(control.box, free, others, em)
+            control.label = caption or shown
+            control.text = control.label.text.rstrip(":： ") if control.label else ""
+            if control.role == "input" and shown and contents.is_faint(shown):
+                control.value = ""
+            continue
+        if control.label and _is_greyed(screen, control.label):
+            control.disabled = True
+
+
+def _is_greyed(screen: Screen, label: Phrase) -> bool:
+    on_light = middle(screen.rim(label.box, 2)) > 190
+    return ink_contrast(screen, label.box) < (_GREYED_ON_LIGHT if on_light else _GREYED_ON_DARK)
+
+
+def _is_in_a_row(box: Box, free: Layer[Phrase], em: float) -> bool:
+    """A bare square or ring with no words at its height is a drawing."""
+    y = box.centre[1]
+    return any(len(phrase.text) > 1 for phrase in free.across(y - 0.6 * em, y + 0.6 * em))
+
+
+def _mark_label(
+    mark: Control, free: Layer[Phrase], others: Layer[Control], em: float
+) -> Phrase | None:
+    box = mark.box
+    x, y = box.centre
+    right = next((p for p in free.across(y - 0.9 * em, y + 0.6 * em) if p.box.x1 > x), None)
+    if right and right.box.x1 - box.x2 < (1.3 if mark.role == "toggle" else _BESIDE) * em:
+        return _title(right, free, y, em)
+    row = [phrase for phrase in free.across(y - 1.4 * em, y + 1.4 * em) if phrase.box.x2 < x]
+    left = max(row, key=lambda phrase: phrase.box.x2, default=None)
+    if left and not others.within(Box(left.box.x1 - 2 * em, box.y1, box.x1, box.y2)):
+        return _title(left, free, y, em)
+    if right and right.box.x1 - box.x2 < 3 * _BESIDE * em:
+        return right
+    above = free.within(Box(x - 3 * em, box.y1 - 1.3 * em, x + 3 * em, box.y1))
+    return above[-1] if above and mark.role == "checkbox" else None
+
+
+def _title(phrase: Phrase, free: Layer[Phrase], y: float, em: float) -> Phrase:
+    """A settings row has a title with a hint under it, and its mark at a height between them."""
+    stack = [
+        p for p in free.across(y - 1.4 * em, y + 1.4 * em) if abs(p.box.x1 - phrase.box.x1) < em / 2
+    ]
+    level = [p for p in stack if abs(p.box.centre[1] - y) < 0.3 * em]
+    return min(level or stack, key=lambda p: p.box.y1)
+
+
+def _field_label(box: Box, free: Layer[Phrase], others: Layer[Control], em: float) -> Phrase | None:
+    left = [p for p in free.across(box.y1, min(box.y2, box.y1 + 3 * em)) if p.box.x2 <= box.x1]
+    beside = max(left, key=lambda phrase: phrase.box.x2, default=None)
+    if beside and (
+        box.x1 - beside.box.x2 > _LABEL_COLUMN * em
+        or others.within(Box(beside.box.x1 - 2 * em, box.y1, box.x1, box.y2))
+    ):
+        beside = None
+    if beside and beside.text.endswith((":", "：")):
+        return beside
+    above = [
+        phrase
+        for phrase in free.across(box.y1 - _ABOVE * em, box.y1 + 0.2 * em)
+        if abs(phrase.box.x1 - box.x1) < 1.3 * em
+    ]
+    return max(above, key=lambda phrase: phrase.box.y2, default=beside)

@@ -1,0 +1,131 @@
+"""Finds links: blue or underlined words, and the entries of menus."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from foveal.extract.controls.contents import Contents
+from foveal.extract.controls.parts import Control, Layer, Phrase, rows_of
+from foveal.extract.controls.phrases import share_out
+from foveal.extract.controls.screen import Screen, contrast, middle
+from foveal.geometry import grown
+from foveal.schema.base import Box
+
+_BLUE = 0.38  # Blue less red in the ink, as a share of its contrast.
+_SHORTEST_BLUE = 20  # Blue less red over all columns, per em: about one short word.
+_LONGEST_ENTRY = 28  # Characters.
+_FEWEST_ENTRIES = 3
+# In em.
+_TALLEST = 1.45
+_MENU_BAR_DEPTH = 5
+
+
+def find_links(screen: Screen, phrases: Sequence[Phrase]) -> list[Control]:
+    found = []
+    for phrase in phrases:
+        if phrase.monospaced or len(phrase.text) < 2 or phrase.box.height > _TALLEST * screen.em:
+            continue
+        screen.scene.checkpoint()
+        if runs := _blue_runs(screen, phrase):
+            found += runs
+        elif _is_underlined(screen, phrase.box):
+            found.append(_link(phrase))
+    return found
+
+
+def find_menus(
+    contents: Contents, phrases: Layer[Phrase], fields: Sequence[Control]
+) -> list[Control]:
+    """A bar of short names at the top, and lists of names that each follow an icon.
+
+    The highlighted entry of such a list looks like a field, and becomes a link here.
+    """
+    em = contents.screen.em
+    entries = []
+    top = [p for p in phrases.across(0, _MENU_BAR_DEPTH * em) if _is_entry(p)]
+    for row in rows_of(top, 0.45 * em):
+        close = [(a, b) for a, b in pairwise(row) if b.box.x1 - a.box.x2 < 3.5 * em]
+        if len(close) >= _FEWEST_ENTRIES - 1:
+            entries += list(dict.fromkeys(phrase for pair in close for phrase in pair))
+
+    led = Layer(p for p in phrases if _is_entry(p) and _follows_icon(contents, p.box))
+    entries += [
+        p
+        for p in led
+        if len(_column_at(led, p.box, em)) >= _FEWEST_ENTRIES - 1 and p not in entries
+    ]
+    for field in fields:
+        if field.role == "input" and field.label and field.label.box.x1 - field.box.x1 > 0.5 * em:
+            column = _column_at(phrases, field.label.box, em)
+            if len(column) >= _FEWEST_ENTRIES - 1 and not contents.is_captioned(field.box):
+                field.role, field.text, field.value = "link", field.label.text, None
+                field.checked, field.plain = True, False
+                entries += [p for p in column if p not in entries]
+    return [_link(entry) for entry in entries]
+
+
+def _link(phrase: Phrase) -> Control:
+    return Control(grown(phrase.box, 2), "link", phrase.text, label=phrase, plain=False)
+
+
+def _is_entry(phrase: Phrase) -> bool:
+    return (
+        1 < len(phrase.text) <= _LONGEST_ENTRY
+        and phrase.text[0].isalpha()
+        and not phrase.monospaced
+    )
+
+
+def _follows_icon(contents: Contents, box: Box) -> bool:
+    before = Box(box.x1 - 2.8 * contents.screen.em, box.y1 - 2, box.x1, box.y2 + 2)
+    return any(shape.role == "icon" for shape in contents.shapes.within(before))
+
+
+def _column_at(phrases: Layer[Phrase], box: Box, em: float) -> list[Phrase]:
+    """The other entries that start where this one does, within two steps of a list."""
+    near = phrases.across(box.y1 - 6.5 * em, box.y2 + 6.5 * em)
+    return [p for p in near if abs(p.box.x1 - box.x1) <= 2 and p.box != box and _is_entry(p)]
+
+
+def _tints(screen: Screen, box: Box) -> NDArray[np.float32]:
+    """For each column of the box, how far its mean colour is from the ground's."""
+    ground = cv2.mean(screen.colours(Box(box.x1, box.y1 - 3, box.x2, box.y1 - 2)))[:3]
+    columns = cv2.reduce(screen.colours(box), 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F)[0]
+    is_on_colour = max(ground) - min(ground) > 40
+    return np.asarray((columns - ground) * (not is_on_colour), np.float32)
+
+
+def _blue_runs(screen: Screen, phrase: Phrase) -> list[Control]:
+    tints = _tints(screen, phrase.box)
+    if (tints[:, 2] - tints[:, 0]).sum() < _SHORTEST_BLUE * screen.em * screen.step:
+        return []
+    # Blurring cancels the coloured fringes of subpixel type, and bridges the spaces.
+    red, green, blue = cv2.blur(tints, (1, round(0.7 * screen.em * screen.step))).T
+    strength = np.maximum(np.maximum(np.abs(red), np.abs(blue)), 3)
+    is_blue = (blue - red > _BLUE * strength) & (blue - green > 0.1 * (blue - red))
+    runs = [(bool(key), len(list(run)) / screen.step) for key, run in groupby(is_blue)]
+    texts = share_out(phrase.text, [width for _, width in runs])
+    found, x = [], phrase.box.x1
+    for (is_link, width), text in zip(runs, texts, strict=True):
+        if is_link and len(text) > 1 and width > screen.em:
+            box = phrase.box._replace(x1=x, x2=x + width)
+            found.append(_link(Phrase(box, text, phrase.sure and len(runs) == 1)))
+        x += width
+    return found
+
+
+def _is_underlined(screen: Screen, box: Box) -> bool:
+    """A line at the foot of the words, which ends where they do."""
+    em = screen.em
+    if box.width < 2 * em:
+        return False
+    margin = round(0.6 * em)
+    foot = screen.patch(
+        Box(box.x1 - margin, box.y2 - 0.3 * em, box.x2 + margin, box.y2 + 0.35 * em)
+    )
+    ink = contrast(foot, middle(foot[:, :2])) > 40
+    lines = ink[ink[:, margin:-margin].sum(1) > 0.9 * box.width]
+    return 0 < len(lines) <= 0.2 * em + 1 and not lines[:, [0, -1]].any()

@@ -1,0 +1,112 @@
+"""Cuts OCR's lines into phrases: the labels as the screen sets them."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from foveal.extract.controls.parts import Control, Frame, Glyph, Layer, Phrase
+from foveal.extract.controls.screen import Screen
+from foveal.geometry import enclosing, intersection
+from foveal.schema.base import Box
+from foveal.schema.elements import TextLine
+
+_WIDE_GAP = 0.8  # Of the height of the line's ink.
+_RINGS, _ONE_LETTER_WORDS = set("OoQ0"), set("AaI123456789")
+_NARROW, _WIDE = set("iljtfrI.,:;'!|()"), set("mwMW@")
+
+
+def find_phrases(
+    screen: Screen, glyphs: Layer[Glyph], shapes: Layer[Control], frames: Layer[Frame]
+) -> Layer[Phrase]:
+    """`shapes` are the marks and icons, which OCR may have read as letters."""
+    drawn = {glyph for shape in shapes for glyph in glyphs.within(shape.box)}
+    found = []
+    for text in screen.scene.lines:
+        screen.scene.checkpoint()
+        x1, y1, x2, y2 = line = screen.shrunk(text.box)
+        core = Box(x1, y1 + line.height / 4, x2, y2 - line.height / 4)
+        inks = []
+        for glyph in glyphs.within(Box(x1, y1 - screen.em, x2, y2 + screen.em)):
+            box = glyph.box
+            if box.y1 < core.y2 and box.y2 > core.y1 and glyph not in drawn:
+                if box.y1 >= y1 and box.y2 <= y2:
+                    inks.append(box)
+                elif box.y1 < (y1 + y2) / 2 < box.y2:
+                    inks.append(intersection(box, core))  # It hangs together with another line.
+        others = [shape.box for shape in shapes.within(line)]
+        if inks or len(text.text) > 2 * len(others) + 1:
+            level = [f.box for f in frames.across(y1, y2) if f.box.height > 1.2 * screen.em]
+            walls = [x for box in level for x in (box.x1, box.x2) if x1 < x < x2]
+            found += _split(text, _runs(inks, walls, screen.em) or [core], others)
+    return Layer(found)
+
+
+def _runs(inks: list[Box], walls: list[float], em: float) -> list[Box]:
+    """Words run on until a wide gap, or the side of a frame."""
+    runs: list[Box] = []
+    height = max([0.85 * em, *(ink.height for ink in inks)])
+    for ink in sorted(inks):
+        is_near = runs and ink.x1 - runs[-1].x2 < _WIDE_GAP * height
+        if is_near and not any(runs[-1].x2 <= wall <= ink.x1 for wall in walls):
+            runs[-1] = enclosing([runs[-1], ink])
+        else:
+            runs.append(ink)
+    return runs
+
+
+def _split(line: TextLine, runs: list[Box], shapes: list[Box]) -> list[Phrase]:
+    monospaced = line.is_monospaced
+    found = []
+    pieces = share_out(line.text, [run.width for run in runs])
+    for run, piece in zip(runs, pieces, strict=True):
+        text = piece.strip("[|] ") if len(runs) > 1 else piece.rstrip("[| ")
+        if any(shape.x1 < run.x2 for shape in shapes):
+            text = _without_stray(text)
+        if any(shape.x2 > run.x2 for shape in shapes):
+            text = _without_stray(text[::-1])[::-1]
+        if any(letter.isalnum() for letter in text) or text[:2] in ("••", "**", "●●"):
+            found.append(
+                Phrase(run, text, line.confidence == "high" and len(runs) == 1, monospaced)
+            )
+    return found
+
+
+def share_out(text: str, widths: Sequence[float]) -> list[str]:
+    """Cut text into pieces of about these widths, at spaces where there are any near."""
+    if len(widths) == 1:
+        return [text.strip()]
+    ends = list(accumulate(map(_width, text), initial=0.0))
+    pieces, start = [], 0
+    for index, width in enumerate(widths[:-1]):
+        expected = ends[start] + (ends[-1] - ends[start]) * width / sum(widths[index:])
+        cuts = range(start, len(text) + 1)
+        stop = min((abs(ends[cut] - expected) + _cost(text, cut), cut) for cut in cuts)[1]
+        pieces.append(text[start:stop].strip())
+        start = stop
+    return [*pieces, text[start:].strip()]
+
+
+def _width(letter: str) -> float:
+    if ord(letter) > 0x2E7F:
+        return 1.8
+    return 0.5 if letter in _NARROW or letter == " " else 1.5 if letter in _WIDE else 1
+
+
+def _cost(text: str, cut: int) -> float:
+    """How unlikely a phrase is to start here, in letters' widths."""
+    before, after = text[cut - 1 : cut], text[cut : cut + 1]
+    if before in (" ", ":"):
+        return 0
+    return 1 if (before.islower() and after.isupper()) or not after.isascii() else 4
+
+
+def _without_stray(text: str) -> str:
+    """Drops what OCR made of the icon at the start."""
+    first, rest = text[:1], text[1:]
+    is_foreign = not first.isascii() and not (first.isalpha() and ord(first) < 0x2000)
+    if rest[:1] == " " and first not in _ONE_LETTER_WORDS:
+        return rest.strip()
+    if first in _RINGS and rest[:1].isupper() and rest[1:2].islower():
+        return rest
+    if is_foreign and (rest.isascii() or not first.isalpha()):
+        return rest.strip()
+    return text

@@ -1,0 +1,71 @@
+"""Whether a picture shows a user interface at all, where nobody said that it does."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from foveal.extract.controls.parts import MARKS, Control, Layer
+from foveal.page.scene import Scene
+
+_TERMINAL_SHARE = 0.9
+_PRINTED_PAGE = 0.25
+_FEW = 4
+_WORD = re.compile(r"[^\W\d_]{2}")
+_NAVIGATION = {"close", "menu", "search", "more", "settings", "back"}
+_ACTION = re.compile(
+    r"(?:ok|cancel|save|submit|send|apply|close|continue|next|done|retry|try again|accept|allow"
+    r"|delete|download|search|buy|get started|(?:sign|log) ?(?:in|up|out))\b"
+    r"|确定|取消|保存|登录|提交|搜索",
+    re.I,
+)
+
+
+def may_be_interface(scene: Scene) -> bool:
+    """Turns down photographs, paper, PDF pages and terminals before any work is done."""
+    letters = sum(len(text.text) for text in scene.lines)
+    on_grid = sum(len(t.text) for t in scene.lines if t.is_monospaced)
+    if on_grid >= _TERMINAL_SHARE * letters or scene.picture.text_layer:
+        return False
+    return scene.image_type == "drawn"
+
+
+def is_interface(scene: Scene, controls: Sequence[Control], em: float) -> bool:
+    """A logo, a legend or a diagram's node each pass for a control, so one is seldom enough."""
+    nameless = sum(control.role == "input" and not control.text for control in controls)
+    if nameless >= _FEW and nameless > len(controls) / 2:
+        return False  # The cells of a grid, or a chart's bars.
+    sure = [c for c in controls if c.plain and c.role != "icon" and _WORD.search(c.text)]
+    if _is_full_of_print(scene):  # Its bullets pass for marks, and its headings for tabs.
+        return any(_is_telling(c) for c in sure if c.role not in ("checkbox", "radio"))
+    if any(map(_is_telling, sure)):
+        return True
+    icons = [control.text for control in controls if control.role == "icon"]
+    links = sum(control.role == "link" for control in controls)
+    signs = {control.role for control in sure} | _NAVIGATION.intersection(icons)
+    if links >= _FEW and len(icons) >= _FEW:
+        signs.add("link")
+    return len(signs) > 1 or _has_group(sure, em)
+
+
+def _is_full_of_print(scene: Scene) -> bool:
+    printed = sum(text.box.area for text in scene.lines)
+    return len(scene.lines) > _FEW and printed > _PRINTED_PAGE * scene.grey.size
+
+
+def _is_telling(control: Control) -> bool:
+    if control.role == "button":
+        return bool(_ACTION.match(control.text))
+    if control.role in MARKS:
+        return control.role == "toggle" or bool(control.checked)
+    return control.role in ("input", "select") and control.text != control.value
+
+
+def _has_group(controls: Sequence[Control], em: float) -> bool:
+    """Buttons shoulder to shoulder, or marks in a list."""
+    for a, b in pairwise(Layer(controls)):
+        if a.role == b.role and abs(a.box.height - b.box.height) <= 1:
+            is_next = abs(a.box.y1 - b.box.y1) <= 1 and 0 < b.box.x1 - a.box.x2 < 1.5 * em
+            is_under = abs(a.box.x1 - b.box.x1) <= 1 and b.box.y1 - a.box.y2 < 3 * em
+            if (a.role == "button" and is_next) or (a.role in MARKS and is_under):
+                return True
+    return False

@@ -1,0 +1,51 @@
+"""The lines from which a table may be grown."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from foveal.extract.tables.fragments import Line, are_aligned
+from foveal.imaging.rules import Rules
+
+_LINES_AHEAD, _ROWS_AHEAD = 12, 4
+
+
+def rank_seeds(lines: Sequence[Line], rules: Rules, only_clear: bool = False) -> list[int]:
+    """The lines with pieces in line with those below, the best first; then those in a grid."""
+    supports = {}
+    for number, line in enumerate(lines):
+        if len(line) < 2:
+            continue
+        below = [other for other in lines[number + 1 : number + 1 + _LINES_AHEAD] if len(other) > 1]
+        counts = [n for other in below[:_ROWS_AHEAD] if (n := _count_aligned(line, other)) > 1]
+        if _is_clear(line, counts) if only_clear else (counts or _is_in_grid(line, rules)):
+            supports[number] = sum(max(2 * count - len(line), 1) for count in counts)
+    return sorted(supports, key=lambda number: -supports[number])
+
+
+def _is_clear(line: Line, counts: list[int]) -> bool:
+    """More than chance gives on a busy screen: four rows of two, three of three, or two of four."""
+    most = [count for count in counts if 2 * count >= len(line)]
+    return (
+        len(most) >= 3
+        or sum(count >= 3 for count in most) >= 2
+        or (len(line) in most[:1] and len(line) > 3)
+    )
+
+
+def _is_in_grid(line: Line, rules: Rules) -> bool:
+    return all(
+        any(
+            rule.covers(a.box.y1, a.box.y2 + 1.5 * a.box.height)
+            for rule in rules.upright_between(a.box.x2, b.box.x1)
+        )
+        for a, b in pairwise(line)
+    )
+
+
+def _count_aligned(line: Line, other: Line) -> int:
+    count = position = 0
+    for piece in line:
+        while position < len(other) - 1 and other[position].box.x2 < piece.box.x1:
+            position += 1
+        count += are_aligned(piece, other[position])
+    return count

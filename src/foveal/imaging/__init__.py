@@ -1,0 +1,1 @@
+"""Image-processing primitives that know nothing of text, controls or figures."""

@@ -1,0 +1,39 @@
+"""The text reader. Importing it loads neither numpy nor a model."""
+
+from typing import Literal
+
+from foveal.images.picture import Picture
+from foveal.ocr import tesseract
+from foveal.schema.base import Checkpoint
+from foveal.schema.elements import PageText
+from foveal.schema.request import Detail
+
+Engine = Literal["auto", "ppocr", "tesseract", "none"]
+
+
+def describe_engine(engine: Engine) -> str:
+    """Name what reads the text. It changes whenever the same pixels could read differently."""
+    if engine == "none":
+        return "none"
+    names = [] if engine == "tesseract" else ["PP-OCRv6-small", "foveal-cells-2"]
+    if engine != "ppocr" and (languages := tesseract.installed_languages()):
+        names.append(f"tesseract({','.join(languages)})")
+    return "+".join(names) or "tesseract"
+
+
+def read_text(
+    picture: Picture,
+    engine: Engine = "auto",
+    detail: Detail = "auto",
+    checkpoint: Checkpoint = lambda: None,
+    memory: dict[str, str] | None = None,
+) -> PageText:
+    """Read every line, in reading order. `checkpoint` is called often, and raises to stop.
+
+    `memory` is what an earlier call left in it. It saves time, and never changes the result.
+    """
+    from foveal.ocr.memo import remembering
+    from foveal.ocr.reader import read_picture
+
+    with remembering({} if memory is None else memory):
+        return read_picture(picture, engine, detail, checkpoint)

@@ -1,0 +1,105 @@
+"""Reads a row of monospaced text one cell at a time, with Foveal's own model (see training/)."""
+
+import math
+import re
+import statistics
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from foveal.ocr.cell_format import ALPHABET, CELL_HEIGHT, CELL_WIDTH, OTHER, cut_padded
+from foveal.ocr.line import Pixels
+from foveal.ocr.memo import Answer, recall
+from foveal.ocr.models import cell_reader
+
+_LEGIBLE, _SETTLED = 0.7, 0.99
+_GUTTER = re.compile(r" *(\S{1,5})(?:  |$)")
+_CHARACTERS = np.array(list(ALPHABET))
+_BLANK = np.array([ALPHABET.index(" "), 1, 0, 0], np.float32)
+_FAINTEST_INK, _BLANKS_READ = 10, 2
+
+
+@dataclass(frozen=True)
+class Cells:
+    characters: NDArray[np.str_]
+    chances: NDArray[np.float32]
+    xs: NDArray[np.float32]
+    """Where the model sees each character's centre, in pixels."""
+    ys: NDArray[np.float32]
+
+    @property
+    def inked(self) -> NDArray[np.bool_]:
+        return np.asarray(self.characters != " ")
+
+    @property
+    def legible(self) -> NDArray[np.bool_]:
+        return np.asarray(self.inked & (self.characters != OTHER) & (self.chances > _LEGIBLE))
+
+    @property
+    def legible_share(self) -> float:
+        return float(self.legible.sum() / max(self.inked.sum(), 1))
+
+    @cached_property
+    def middle(self) -> float:
+        return float(statistics.median(self.ys[self.legible].tolist() or [math.nan]))
+
+
+def read_cells(pixels: Pixels, left: float, middle: float, pitch: float, count: int) -> Cells:
+    """Only the inked stretch is read, and in whole pixels, so that a row is known again."""
+    height = round(pitch * CELL_HEIGHT / CELL_WIDTH)
+    top = round(middle - height / 2)
+    edges = np.round(left + pitch * np.arange(count + 1)).astype(int)
+    row = cut_padded(pixels, edges[0], top, edges[-1], top + height)
+    answer = np.tile(_BLANK, (count, 1))
+    xs = left + (np.arange(count) + 0.5) * pitch
+    if len(inked := np.flatnonzero(np.ptp(row, axis=0) > _FAINTEST_INK) // 3):
+        first, last = np.searchsorted(edges - edges[0], inked[[0, -1]], "right").tolist()
+        first, last = max(first - 1 - _BLANKS_READ, 0), min(last + _BLANKS_READ, count)
+        patch = row[:, edges[first] - edges[0] : edges[last] - edges[0]]
+        read = recall(f"cells {last - first}", patch, partial(_read_patch, patch, last - first))
+        answer[first:last] = read.reshape(-1, 4)
+        centres = (np.arange(last - first) + 0.5) / (last - first)
+        xs[first:last] = edges[first] + centres * patch.shape[1]
+    classes, chances, across, down = answer.T
+    return Cells(
+        _CHARACTERS[classes.astype(int)],
+        chances,
+        xs + across * pitch,
+        top + height / 2 + down * pitch,
+    )
+
+
+def _read_patch(patch: Pixels, count: int) -> Answer:
+    """For each cell: its class, the chance of that, and the character's offset each way."""
+    strip = Image.fromarray(patch).resize(
+        (count * CELL_WIDTH, CELL_HEIGHT), Image.Resampling.BICUBIC
+    )
+    (scores,), (offsets,) = cell_reader().run(None, {"strips": np.asarray(strip)[None]})
+    chances = 1 / np.exp(scores - scores.max(1, keepdims=True)).sum(1)
+    return np.column_stack([scores.argmax(1), chances, offsets])
+
+
+def reread_line_number(
+    pixels: Pixels, row: Cells, left: float, middle: float, pitch: float
+) -> None:
+    """Editors often set their line numbers a fraction of a cell off the grid."""
+    number = _GUTTER.match("".join(row.characters))
+    if not number or row.chances[span := slice(*number.span(1))].min() > _SETTLED:
+        return
+    for shift in (-0.5, -0.25, 0.25, 0.5):
+        again = read_cells(
+            pixels, left + (span.start - 1 + shift) * pitch, middle, pitch, len(number[1]) + 2
+        )
+        digits = "".join(again.characters).strip()
+        if (
+            digits.isdigit()
+            and len(digits) <= len(number[1])
+            and again.chances.min() > max(row.chances[span].min(), 0.9)
+        ):
+            row.characters[span], row.chances[span] = (
+                list(digits.rjust(len(number[1]))),
+                again.chances.min(),
+            )

@@ -1,0 +1,193 @@
+"""The cells of one character grid, read row by row."""
+
+import math
+import re
+
+import numpy as np
+
+from foveal.geometry import covered, intersection, whole_pixels
+from foveal.ocr.cell_format import OTHER, cut_padded
+from foveal.ocr.cell_model import Cells, read_cells, reread_line_number
+from foveal.ocr.grid_rows import find_rows
+from foveal.ocr.grid_search import Grid, walls
+from foveal.ocr.line import Line, Pane, Pixels, Quad, bounds, corners
+from foveal.ocr.models import in_parallel
+from foveal.schema.base import Box, Checkpoint, Confidence
+
+_SIDE_CELLS = 8
+_BLANK_ROWS_CROSSED = 3
+_SURE, _LIKELY = 0.97, 0.6
+_PIECE = re.compile(r"\S+(?: {1,2}\S+)*")
+_FOREIGN_WORD = rf"[^\W\d_]*{OTHER}(?:{OTHER}|[^\W\d_])*"
+_FOREIGN = re.compile(rf"{_FOREIGN_WORD}(?:.{{1,2}}?{_FOREIGN_WORD})*")
+_RULE = re.compile(r"[─━—_\ufffd]{8,}")
+
+
+class Sheet:
+    """`others` are detected lines not known to lie on the grid; `taken` belong to other panes."""
+
+    def __init__(self, pixels: Pixels, grid: Grid, others: list[Box], taken: list[Box]) -> None:
+        self.pixels, self.grid, self.others, self.taken = pixels, grid, others, taken
+        self.middles, step = find_rows(grid)
+        self.pane = Pane(grid.pitch, step)
+        self.extent = grid.extent
+        self.left, self.right, self.walled = self._limits()
+        self.first = math.ceil(grid.column(self.left) - 0.3)
+        self.count = max(math.floor(grid.column(self.right) + 0.3) - self.first, 1)
+        self.rows: dict[float, Cells] = {}
+
+    def read(self, checkpoint: Checkpoint) -> None:
+        read = in_parallel(self._read_row, self.middles, checkpoint)
+        self.rows = dict(zip(self.middles, read, strict=True))
+        self._read_beyond(self.middles[0], -self.pane.step)
+        self._read_beyond(self.middles[-1], self.pane.step)
+        for box in self.taken:
+            self._erase(box)
+
+    def clarity(self) -> float:
+        """Low for scans of monospaced print, which the general recogniser reads better."""
+        chances = np.concatenate(
+            [row.chances[row.inked & (row.characters != OTHER)] for row in self.rows.values()]
+        )
+        inked = sum(row.inked.sum() for row in self.rows.values())
+        # A terminal may be largely in another script, but mere stretches of a grid are chance.
+        return float((chances > 0.9).sum() / max(len(chances), 0.3 * inked, 1))
+
+    def is_on_screen(self) -> bool:
+        """Scanned paper is light, and is either mottled or bleached to pure white."""
+        largest = max(self.grid.members, key=lambda box: box.area)
+        green = cut_padded(self.pixels, *whole_pixels(largest))[..., 1]
+        ground = np.median(green)
+        flat = (green == ground).sum() > 0.9 * (np.abs(green - ground) < 12).sum()
+        return bool(ground < 100 or (flat and ground < 255))
+
+    def slots(self) -> dict[Box, Line]:
+        found = {}
+        for member, sample in self.grid.members.items():
+            middle = min(self.rows, key=lambda y: abs(y - sample.middle))
+            span = self._span(member)
+            if len(inked := np.flatnonzero(self.rows[middle].inked[span]) + span.start):
+                box = self._box(middle, inked[0], inked[-1] + 1)
+                found[member] = Line(OTHER, corners(box), "low", pane=self.pane)
+        return found
+
+    def claim(self, quad: Quad) -> list[Quad]:
+        """The parts of a detected line that this pane does not account for."""
+        box, half = bounds(quad), self.pane.step / 2
+        area = Box(self.left, min(self.rows) - half, self.right, max(self.rows) + half)
+        if covered(box, area) < 0.05:
+            return [quad]
+        margin = 1.5 * self.grid.pitch
+        beyond = [box._replace(x2=self.left), box._replace(x1=self.right)]
+        parts = [
+            (part, wall)
+            for part, wall in zip(beyond, self.walled, strict=True)
+            if part.width > margin
+        ]
+        if box not in self.others or (all(wall for _, wall in parts) and self._accounts_for(box)):
+            return [corners(part) for part, _ in parts]
+        self._erase(box)
+        return [quad]
+
+    def lines(self) -> list[Line]:
+        lines = []
+        for middle, cells in self.rows.items():
+            text = "".join(cells.characters)
+            for run in _FOREIGN.finditer(text):
+                text = text[: run.start()] + " " * len(run[0]) + text[run.end() :]
+                box = self._box(middle, *run.span())
+                # Beside the text and unnoticed by the detector, it is a scroll bar or an icon.
+                if covered(box, self.extent) > 0.6 or any(
+                    covered(box, o) > 0.3 for o in self.others
+                ):
+                    lines.append(Line(OTHER, corners(box), "low", pane=self.pane))
+            for piece in _PIECE.finditer(text):
+                box = self._box(middle, *piece.span())
+                chances = cells.chances[max(piece.start() - 1, 0) : piece.end() + 1]
+                inside = intersection(box, self.extent).width > 0
+                if inside or cells.chances[slice(*piece.span())].min() > 0.9:
+                    lines.append(Line(piece[0], corners(box), _rate(chances.min()), pane=self.pane))
+        return lines
+
+    def _limits(self) -> tuple[float, float, tuple[bool, bool]]:
+        """A little wider than the known lines, up to a wall or to text that belongs elsewhere."""
+        x1, y1, x2, y2 = self.extent
+        pitch = self.grid.pitch
+        left, right = (
+            max(x1 - _SIDE_CELLS * pitch, 0),
+            min(x2 + _SIDE_CELLS * pitch, self.pixels.shape[1]),
+        )
+        grown = max(4 * pitch - self.extent.height / 2, 0)
+        found = walls(self.pixels, Box(left, y1 - grown, right, y2 + grown))
+        found = [x for x in found if not self._is_frame(x)]
+        before = [x for x in found if x < x1 + pitch]
+        after = [x for x in found if x > x2 - pitch]
+        left, right = max([left, *before]), min([right, *after])
+        for box in (*self.others, *self.taken):
+            if box.y2 > y1 and box.y1 < y2:
+                if box.x1 < left < box.x2 < x1 + pitch:
+                    left = box.x2
+                if x2 - pitch < box.x1 < right < box.x2:
+                    right = box.x1
+        return left, right, (bool(before), bool(after))
+
+    def _is_frame(self, x: float) -> bool:
+        """Whether a wall is the side of a table drawn in characters, which has corners."""
+        column = self.grid.column(x)
+        if abs(column % 1 - 0.5) > 0.25:
+            return False
+        left, top = self.grid.x(math.floor(column) - 2), self.middles[0] - self.pane.step
+        return bool(
+            read_cells(self.pixels, left, top, self.grid.pitch, 5).characters[2] in "┌┐╭╮╔╗+"
+        )
+
+    def _read_row(self, middle: float) -> Cells:
+        place = self.grid.x(self.first), middle, self.grid.pitch
+        cells = read_cells(self.pixels, *place, self.count)
+        reread_line_number(self.pixels, cells, *place)
+        return cells
+
+    def _read_beyond(self, middle: float, step: float) -> None:
+        """Closing braces and a last prompt lie past the lines that the detector found."""
+        blanks = 0
+        while blanks <= _BLANK_ROWS_CROSSED and 0 < (middle := middle + step) < len(self.pixels):
+            cells = self._read_row(middle)
+            if not cells.inked.any():
+                blanks += 1
+                continue
+            if cells.legible_share < 0.8 or abs(cells.middle - middle) > 0.3 * self.grid.pitch:
+                return
+            astray = self.grid.column(float(np.median(cells.xs[cells.legible][:1]))) % 1 - 0.5
+            if abs(astray) > 0.2 or _RULE.fullmatch("".join(cells.characters).strip()):
+                return
+            self.rows[middle], blanks = cells, 0
+
+    def _accounts_for(self, box: Box) -> bool:
+        # A caret or an underscore lies clear of its row's middle.
+        rows = self._under(box) or self._under(box, reach=0.6)
+        under = [(row.inked[span], row.legible[span]) for row, span in rows]
+        inked, legible = (sum(int(pair[k].sum()) for pair in under) for k in (0, 1))
+        on_a_row = min(abs(box.centre[1] - middle) for middle in self.rows) < 0.2 * self.pane.step
+        return (on_a_row and box.height < 4 * self.grid.pitch) or legible >= max(0.8 * inked, 1)
+
+    def _erase(self, box: Box) -> None:
+        for row, span in self._under(box, reach=0.25):
+            # What stands next to the hole may be half a word.
+            row.chances[span][row.inked[span]] = _LIKELY
+            row.characters[span] = " "
+
+    def _under(self, box: Box, reach: float = 0) -> list[tuple[Cells, slice]]:
+        top, bottom = box.y1 - reach * self.grid.pitch, box.y2 + reach * self.grid.pitch
+        return [(row, self._span(box)) for y, row in self.rows.items() if top < y < bottom]
+
+    def _span(self, box: Box) -> slice:
+        return slice(*(max(round(self.grid.column(x)) - self.first, 0) for x in (box.x1, box.x2)))
+
+    def _box(self, middle: float, start: int, end: int) -> Box:
+        half = min(self.pane.step / 2, 1.15 * self.grid.pitch)
+        x1, x2 = (self.grid.x(self.first + column) for column in (start, end))
+        return Box(x1, middle - half, x2, middle + half)
+
+
+def _rate(chance: float) -> Confidence:
+    return "high" if chance >= _SURE else "medium" if chance >= _LIKELY else "low"

@@ -1,0 +1,95 @@
+"""Turns a picture into lines of text, and says what it could not read."""
+
+import itertools
+
+import numpy as np
+from PIL import Image
+
+from foveal.geometry import clamp, enclosing, whole_pixels
+from foveal.images.picture import Picture
+from foveal.ocr import Engine, tesseract
+from foveal.ocr import pdf_layer as layer
+from foveal.ocr.cell_format import OTHER
+from foveal.ocr.detection import search_scale
+from foveal.ocr.engine import Found, read_pixels
+from foveal.ocr.line import Line, Pixels, Quad, bounds, corners
+from foveal.ocr.reading_order import arrange
+from foveal.schema.base import Box, Checkpoint, Corners
+from foveal.schema.elements import PageText, TextLine
+from foveal.schema.request import Detail
+
+
+def read_picture(
+    picture: Picture, engine: Engine, detail: Detail, checkpoint: Checkpoint
+) -> PageText:
+    pixels = np.asarray(picture.image)
+    spans, notes = picture.text_layer, []
+    if spans and engine != "none" and not layer.matches_pixels(pixels, spans, checkpoint):
+        spans = ()
+        notes.append("The PDF's own text differs from what the page shows, so OCR was used.")
+    rest = layer.without(pixels, spans) if spans else pixels
+
+    if engine == "none":
+        found = Found([], [])
+        notes.append("OCR is off (FOVEAL_OCR=none), so text that is only pixels was not read.")
+    elif engine == "tesseract":
+        found = Found(_read_with_tesseract(rest), [])
+    else:
+        languages = tesseract.installed_languages() if engine == "auto" else []
+        found = read_pixels(rest, detail, languages, checkpoint)
+        notes += _omissions(found, engine, search_scale(pixels, detail))
+
+    def pixel_box(quad: Quad) -> Corners:
+        return whole_pixels(clamp(bounds(quad), *picture.image.size))
+
+    lines = [
+        TextLine(
+            text=line.text,
+            confidence=line.confidence,
+            source=line.source,
+            box=Box(*pixel_box(line.quad)),
+            place=place,
+        )
+        for line, place in arrange([*layer.as_lines(spans), *found.lines])
+    ]
+    unread, unfinished = ([*map(pixel_box, quads)] for quads in (found.unread, found.unfinished))
+    return PageText(lines=lines, uncertainties=notes, unread=unread, unfinished=unfinished)
+
+
+def _omissions(found: Found, engine: Engine, scale: float) -> list[str]:
+    notes = []
+    if count := len(found.unread):
+        remedy = tesseract.INSTALL_ADVICE + (
+            ", and set FOVEAL_OCR=auto" if engine != "auto" else ""
+        )
+        notes.append(
+            f"{count} {'piece of text was' if count == 1 else 'pieces of text were'} unreadable and"
+            " left out: too blurred, or in a script that the built-in OCR lacks (such as Cyrillic,"
+            f" Korean, Arabic or Vietnamese). For those, {remedy}."
+        )
+    if any(OTHER in line.text for line in found.lines):
+        notes.append(f"{OTHER} stands for a symbol or a word that could not be read.")
+    if scale < 0.6:
+        notes.append(
+            f"Text was searched for at {scale:.0%} of full size, so very small print may be"
+            " missing. Ask for a region to look closer."
+        )
+    return notes
+
+
+def _read_with_tesseract(pixels: Pixels) -> list[Line]:
+    # It makes twice as many mistakes on screen-sized text that is not enlarged.
+    factor = (
+        2 if pixels.shape[0] * pixels.shape[1] < 4_000_000 and max(pixels.shape) < 16_000 else 1
+    )
+    image = Image.fromarray(pixels).convert("L")
+    image = image.resize((image.width * factor, image.height * factor), Image.Resampling.BICUBIC)
+    installed = sorted(tesseract.installed_languages(), key=lambda name: name != "eng")
+    words = tesseract.read_page(image, "+".join(installed[:4]) or "eng")
+    lines = []
+    for _, group in itertools.groupby(words, key=lambda word: word.line):
+        line = list(group)
+        quad = corners(enclosing(word.box for word in line)) / np.float32(factor)
+        sure = min(word.score for word in line) > 0.8
+        lines.append(Line(" ".join(word.text for word in line), quad, "medium" if sure else "low"))
+    return lines

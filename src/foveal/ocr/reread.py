@@ -1,0 +1,63 @@
+"""Reads single lines again for an extractor, within one budget."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from PIL import Image
+
+from foveal.geometry import clamp, grown
+from foveal.images.picture import Picture
+from foveal.imaging.arrays import Pixels, window
+from foveal.ocr import Engine, read_text
+from foveal.ocr.confidence import rate
+from foveal.ocr.line import corners
+from foveal.ocr.recognition import recognise
+from foveal.schema.base import Box, Checkpoint, Confidence, weakest
+
+# In lines read. An extractor that nobody asked for runs on every image, and must stay cheap.
+_BUDGET_WHEN_ASKED, _BUDGET_OTHERWISE = 400, 48
+_TESSERACT_COST = 8
+_INK_MARGIN = 0.25
+"""In heights of the ink."""
+
+
+class Reread(NamedTuple):
+    text: str = ""
+    confidence: Confidence = "low"
+
+
+@dataclass
+class Rereader:
+    """Reads lines that OCR missed, ran together or misread. Past its budget it reads nothing."""
+
+    engine: Engine = "auto"
+    checkpoint: Checkpoint = lambda: None
+    budget: int = _BUDGET_OTHERWISE
+    ran_out: bool = False
+    """Whether a line was left unread for lack of budget."""
+
+    def renew(self, asked: bool) -> None:
+        """Start a new budget, so that an extractor's result depends on no other extractor."""
+        self.budget, self.ran_out = _BUDGET_WHEN_ASKED if asked else _BUDGET_OTHERWISE, False
+
+    def read(self, pixels: Pixels, box: Box) -> Reread:
+        """Read the one horizontal line in `box`, which includes the line's margin."""
+        if self.engine == "none" or not clamp(box, pixels.shape[1], pixels.shape[0]).area:
+            return Reread()
+        if self.budget <= 0:
+            self.ran_out = True
+            return Reread()
+        self.checkpoint()
+        if self.engine == "tesseract":
+            self.budget -= _TESSERACT_COST
+            lines = read_text(Picture(Image.fromarray(pixels[window(box)])), self.engine).lines
+            return Reread(
+                " ".join(one.text for one in lines), weakest(one.confidence for one in lines)
+            )
+        self.budget -= 1
+        guess = recognise(pixels, corners(box))
+        return Reread(guess.text, rate(guess))
+
+    def read_ink(self, pixels: Pixels, ink: Box) -> Reread:
+        """Read one horizontal line, given the tight box of its ink."""
+        return self.read(pixels, grown(ink, _INK_MARGIN * ink.height))

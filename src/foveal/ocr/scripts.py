@@ -1,0 +1,145 @@
+"""Notices text in a script that the recogniser lacks, and hands it to Tesseract or owns up."""
+
+import re
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from foveal.ocr import tesseract
+from foveal.ocr.confidence import rate
+from foveal.ocr.line import Line, Pixels, sides
+from foveal.ocr.recognition import Guess, straighten
+from foveal.schema.base import Checkpoint
+
+
+@dataclass(frozen=True)
+class Script:
+    letters: str
+    languages: str
+    """Tesseract's names, commonest first."""
+
+
+VIETNAMESE = Script("À-ưẠ-ỹ", "vie")
+SCRIPTS = (
+    Script("\u0400-\u052f", "rus ukr bul srp bel kaz mkd mon"),
+    Script("\uac00-\ud7af", "kor"),
+    Script("\u0600-\u06ff", "ara fas urd"),
+    Script("\u0900-\u097f", "hin mar nep"),
+    Script("\u0e00-\u0e7f", "tha"),
+    Script("\u0590-\u05ff", "heb"),
+    Script("\u0370-\u03ff", "ell"),
+    Script("\u0980-\u09ff", "ben"),
+    Script("\u0a00-\u0a7f", "pan"),
+    Script("\u0a80-\u0aff", "guj"),
+    Script("\u0b80-\u0bff", "tam"),
+    Script("\u0c00-\u0c7f", "tel"),
+    Script("\u0c80-\u0cff", "kan"),
+    Script("\u0d00-\u0d7f", "mal"),
+    Script("\u0d80-\u0dff", "sin"),
+    Script("\u0e80-\u0eff", "lao"),
+    Script("\u1000-\u109f", "mya"),
+    Script("\u10a0-\u10ff", "kat"),
+    Script("\u0530-\u058f", "hye"),
+    Script("\u1200-\u137f", "amh"),
+    Script("\u1780-\u17ff", "khm"),
+)
+_SAMPLED_LINES = 5
+_LONGEST_ICON = 2.4
+_ACCEPTED, _OVERRULES = 0.6, 0.88
+_ACCENTED = re.compile("[À-ÃÈ-ÊÌÍÒ-ÕÙÚÝà-ãè-êìíò-õùúýĂăĐđĨĩŨũƠơƯư]")
+_NO_VOWEL = re.compile(r"(?<!\S)[B-DF-HJ-NP-TV-XĐb-df-hj-np-tv-xđ][cghmnprt]{1,3}(?![\w'’])")
+
+
+def settle(
+    pixels: Pixels, guesses: list[Guess], languages: list[str], checkpoint: Checkpoint
+) -> list[Line | None]:
+    """For each guess, the line to report, or None where it would be nonsense."""
+    vietnamese = _vietnamese(guesses)
+    unread = [i for i, guess in enumerate(guesses) if _mostly_unread(guess)]
+    # Among lines that read well, a switch or a pair of icons is no sign of another script.
+    foreign = [i for i in unread if 2 * len(unread) >= len(guesses) or _is_long(guesses[i])]
+    # Beside unread lines, a shaky one is most likely look-alike letters of the same script.
+    shaky = [i for i, guess in enumerate(guesses) if guess.unread > 0.04 or guess.score < 0.97]
+    read: dict[int, Line] = {}
+    if vietnamese:
+        read |= _read_in(VIETNAMESE, pixels, guesses, vietnamese, vietnamese, languages)
+    for script in SCRIPTS:
+        checkpoint()
+        if telling := [i for i in foreign if i not in read]:
+            doubted = [i for i, one in enumerate(guesses) if i not in read and rate(one) != "high"]
+            read |= _read_in(script, pixels, guesses, telling, doubted, languages)
+
+    lost = {*vietnamese, *unread}
+    if len(foreign) > 0.3 * len(shaky) and len(foreign) > 0.2 * len(guesses):
+        lost.update(i for i in shaky if guesses[i].unread > 0.04 or guesses[i].score < 0.9)
+    lost.update(i for i, guess in enumerate(guesses) if guess.score < 0.5 or guess.unread > 0.6)
+    return [
+        read.get(i) or (None if i in lost else Line(guess.text, guess.quad, rate(guess)))
+        for i, guess in enumerate(guesses)
+    ]
+
+
+def _is_long(guess: Guess) -> bool:
+    length, height = sides(guess.quad)
+    return length > _LONGEST_ICON * height
+
+
+def _mostly_unread(guess: Guess) -> bool:
+    length, height = sides(guess.quad)
+    return length > 1.5 * height and (
+        guess.unread > 0.3 or (guess.unread > 0.1 and guess.score < 0.92)
+    )
+
+
+def _vietnamese(guesses: list[Guess]) -> list[int]:
+    """The recogniser drops most Vietnamese vowels without a trace in its scores."""
+    page = " ".join(guess.text for guess in guesses)
+    accented = [i for i, guess in enumerate(guesses) if _ACCENTED.search(guess.text)]
+    gutted = [i for i, guess in enumerate(guesses) if _NO_VOWEL.search(guess.text)]
+    words = " ".join(guesses[i].text for i in accented)
+    telltale = re.search("[a-zđ][ơư]|[ơư][a-z]", page) or (
+        len(_NO_VOWEL.findall(words)) >= max(0.2 * len(words.split()), 2)
+    )
+    return sorted({*accented, *gutted}) if telltale else []
+
+
+def _read_in(
+    script: Script,
+    pixels: Pixels,
+    guesses: list[Guess],
+    telling: list[int],
+    doubted: list[int],
+    installed: list[str],
+) -> dict[int, Line]:
+    """Try a few `telling` lines; if they are in this script, read all that are `doubted`."""
+    names = [name for name in script.languages.split() if name in installed][:2]
+    if not names:
+        return {}
+    if script != VIETNAMESE and "eng" in installed:
+        names.append("eng")
+
+    def attempt(indexes: list[int], least: float) -> dict[int, Line]:
+        crops = [_for_tesseract(pixels, guesses[i]) for i in indexes]
+        lines = {}
+        for i, words in zip(indexes, tesseract.read_lines(crops, "+".join(names)), strict=True):
+            text = " ".join(word.text for word in words)
+            native = len(re.findall(f"[{script.letters}]", text))
+            if native >= (1 if script == VIETNAMESE else 2):
+                score = fmean([w.score for w in words], [len(w.text) for w in words])
+                well_read = script != VIETNAMESE and guesses[i].merit > 0.95
+                if score >= (_OVERRULES if well_read else least):
+                    lines[i] = Line(text, guesses[i].quad, "medium" if score > 0.8 else "low")
+        return lines
+
+    sample = sorted(telling, key=lambda i: -sides(guesses[i].quad)[0])[:_SAMPLED_LINES]
+    return attempt(doubted, _ACCEPTED) if attempt(sample, 0.8) else {}
+
+
+def _for_tesseract(pixels: Pixels, guess: Guess) -> Image.Image:
+    """Dark on light, with a margin."""
+    grey = straighten(pixels, guess.quad, height=64).mean(2).astype(np.uint8)
+    if np.median(grey) < grey.mean():
+        grey = 255 - grey
+    return ImageOps.expand(Image.fromarray(grey), 12, fill=int(np.median(grey)))

@@ -1,0 +1,171 @@
+"""Cuts a page into columns and panes, in reading order, and leaves tables and chats whole."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from foveal.geometry import enclosing, grown
+from foveal.ocr.line import Line, Pane
+from foveal.schema.base import Box
+
+_MOST_STRAYS = 3
+_GUTTERS_TRIED = 12
+_PLACES_TRIED = 600
+Unit = tuple[Box, list[Line]]
+"""What no cut may pass through: a line, or a whole pane."""
+
+
+def cut_into_columns(lines: list[Line]) -> list[list[Line]]:
+    grouped: dict[Line | Pane, list[Line]] = {}
+    for line in lines:
+        grouped.setdefault(line.pane or line, []).append(line)
+    waiting = [[(enclosing(map(core, group)), group) for group in grouped.values()]]
+    columns = []
+    while waiting:
+        units = waiting.pop()
+        if parts := _cut(units):
+            waiting += reversed(parts)
+        elif units:
+            columns.append(_lines(units))
+    return columns
+
+
+def core(line: Line) -> Box:
+    """The line without the margin that detection leaves around it."""
+    box = line.box
+    return grown(box, -0.2 * min(box.width, box.height))
+
+
+def _cut(units: list[Unit]) -> list[list[Unit]]:
+    """Above, left, right and below the best gutter; nothing where there is none."""
+    if len(units) < 2:
+        return []
+    height = float(np.median([min(line.box.height, line.box.width) for line in _lines(units)]))
+    bands = _bands(units)
+    for x, start, end in _gutters(bands, height):
+        start += _strays(bands[start:end], height)
+        end -= _strays(bands[start:end][::-1], height)
+        above, beside, below = (
+            [u for band in part for u in band]
+            for part in (bands[:start], bands[start:end], bands[end:])
+        )
+        left = [unit for unit in beside if unit[0].x2 <= x]
+        right = [unit for unit in beside if unit[0].x2 > x]
+        if left and right and _read_apart(left, right, height):
+            return [above, left, right, below]
+    return []
+
+
+def _bands(units: list[Unit]) -> list[list[Unit]]:
+    bands: list[list[Unit]] = []
+    bottom = -np.inf
+    for unit in sorted(units, key=lambda unit: unit[0].y1):
+        if unit[0].y1 > bottom:
+            bands.append([])
+        bands[-1].append(unit)
+        bottom = max(bottom, unit[0].y2)
+    return bands
+
+
+def _strays(bands: list[list[Unit]], height: float) -> int:
+    """How many leading bands share the gutter by chance: a running head, or the next headline."""
+    lines = 0
+    for count, (band, following) in enumerate(itertools.pairwise(bands[:-2]), 1):
+        lines += len(_lines(band))
+        if lines > _MOST_STRAYS:
+            break
+        a, b = (enclosing(box for box, _ in units) for units in (band, following))
+        if max(a.y1, b.y1) - min(a.y2, b.y2) > 1.5 * height:
+            return count
+    return 0
+
+
+def _gutters(bands: list[list[Unit]], height: float) -> Iterator[tuple[float, int, int]]:
+    """Upright strips of white, as a place and a run of bands, the tallest first."""
+    edges = sorted({box.x2 + 0.2 * height for band in bands for box, _ in band})
+    places = np.array(edges[:: len(edges) // _PLACES_TRIED + 1])
+    clear = np.ones((len(bands) + 2, len(places)), bool)
+    clear[[0, -1]] = False
+    left, right = np.zeros((2, len(bands) + 1, len(places)), int)
+    for index, band in enumerate(bands, 1):
+        for box, lines in band:
+            clear[index] &= (places > box.x2 + 0.19 * height) | (places < box.x1 - 0.19 * height)
+            left[index] += len(lines) * (places > box.x2)
+            right[index] += len(lines) * (places < box.x1)
+    left, right = left.cumsum(0), right.cumsum(0)
+
+    found = {}
+    for place, x in enumerate(places.tolist()):
+        for start, end in np.flatnonzero(np.diff(clear[:, place])).reshape(-1, 2).tolist():
+            counts = [int(side[end, place] - side[start, place]) for side in (left, right)]
+            if min(counts) >= 2:
+                found[-sum(counts), -min(counts), start, end, counts[0]] = x
+    for key in sorted(found)[:_GUTTERS_TRIED]:
+        yield found[key], key[2], key[3]
+
+
+def _read_apart(left: list[Unit], right: list[Unit], height: float) -> bool:
+    near = _nearest_strip(left, leftward=True), _nearest_strip(right, leftward=False)
+    boxes = [np.array([line.box for line in _lines(side)]) for side in (left, right)]
+    middles = [(side[:, 1] + side[:, 3]) / 2 for side in boxes]
+    fewer, more = sorted(middles, key=len)
+    apart = np.abs(fewer[:, None] - more).min(1) / height
+    abreast = apart < 0.9
+    if abreast.sum() < max(0.3 * len(fewer), 2):
+        # The two sides take turns, as in a chat; or one stands wholly above the other.
+        return any(_spans(pane, other) for pane, other in ((left, right), (right, left)))
+    if all(_flows(strip, height) for strip in near) or any(_outruns(s, len(fewer)) for s in near):
+        return True
+    # Beside close-set lines, many rows line up by chance.
+    steps = np.diff(np.sort(more))
+    by_chance = 0.5 * height / np.median([*steps[steps > height / 2]] or [np.inf])
+    in_line = (apart[abreast] < 0.25).mean()
+    return bool(abreast.sum() >= 3 and in_line < np.clip(by_chance + 0.25, 0.5, 0.8))
+
+
+def _outruns(strip: list[Unit], lines_beside: int) -> bool:
+    """Whether a pane has far more rows than the other side has lines, so they share no table."""
+    rows = max(len({line.box.y1 for line in lines}) for _, lines in strip)
+    return 3 <= lines_beside < 0.6 * rows
+
+
+def _spans(side: list[Unit], other: list[Unit]) -> bool:
+    """Whether a pane on one side stands beside all of the other."""
+    extent = enclosing(box for box, _ in other)
+    return any(lines[0].pane and box.y1 < extent.y1 and extent.y2 < box.y2 for box, lines in side)
+
+
+def _nearest_strip(units: list[Unit], leftward: bool) -> list[Unit]:
+    """The units up to the next gutter that hold more than a column of numbers or bullets."""
+    spans = sorted(
+        ((-box.x2, -box.x1) if leftward else (box.x1, box.x2), index)
+        for index, (box, _) in enumerate(units)
+    )
+    strip: list[Unit] = []
+    reach = -np.inf
+    for (start, end), index in spans:
+        if start > reach and any(len(line.text) > 4 for line in _lines(strip)):
+            break
+        strip.append(units[index])
+        reach = max(reach, end)
+    return strip
+
+
+def _flows(strip: list[Unit], height: float) -> bool:
+    """Whether these are lines that run on from each other, unlike the cells of a table."""
+    lines = [line for line in _lines(strip) if len(line.text) > 4]
+    if len(lines) < 3:
+        return False
+    widths = np.array([line.box.width for line in lines])
+    if any(line.pane for line in lines):
+        return enclosing(box for box, _ in strip).width > 10 * height
+    middles = np.sort([line.box.centre[1] for line in lines])
+    close_set = np.median(np.diff(middles)) < 1.75 * height
+    justified = np.median((np.abs(widths[:, None] - widths) < height / 2).sum(1)) >= 10
+    full = justified or np.median(widths) > 0.7 * np.percentile(widths, 80)
+    return bool(close_set and full and np.percentile(widths, 60) > 7 * height)
+
+
+def _lines(units: list[Unit]) -> list[Line]:
+    return [line for _, lines in units for line in lines]

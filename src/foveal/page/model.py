@@ -1,0 +1,122 @@
+"""A page's lines and elements, and their one conversion to numbered observations."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+from typing import Any, Self
+
+from foveal.geometry import covered, whole_pixels
+from foveal.schema.base import Corners
+from foveal.schema.elements import (
+    AnyElement,
+    BoxedElement,
+    Chart,
+    Code,
+    Control,
+    DetectedObject,
+    Diagram,
+    Element,
+    Extraction,
+    TextLine,
+)
+from foveal.schema.evidence import Kind, Observation
+from foveal.schema.page_reading import Frame, Match, PageReading
+
+_USUAL_LINE_HEIGHT = 18.0
+_EXCLUSIVE_OWNERS = Code, Chart, Diagram
+_KINDS: dict[str, Kind] = {
+    "line": "text",
+    "excerpt": "object",
+    "difference": "change",
+    "swatch": "color",
+}
+_SHARED_FIELDS = Observation.model_fields.keys() - {"box"}
+
+
+@dataclass(frozen=True)
+class Page:
+    """All that is known of one image or page. It holds no pixels."""
+
+    frame: Frame
+    lines: Sequence[TextLine]
+    elements: Sequence[AnyElement] = ()
+    uncertainties: Sequence[str] = ()
+    unread: Sequence[Corners] = ()
+    text_has_gaps: bool = False
+    matches: Sequence[tuple[BoxedElement, float]] = ()
+    """What `locate` found among the lines and elements, best first, with scores."""
+    unfinished: bool = False
+    """Whether time ran out on this page."""
+
+    def with_extraction(self, found: Extraction, asked: bool = True) -> Self:
+        """Return the page with an extractor's elements, but for those on pixels already owned.
+
+        A chart's bars are no buttons, and its gridlines no table, unless the user asked for those.
+        """
+        owners = [one for one in self.elements if isinstance(one, _EXCLUSIVE_OWNERS)]
+        kept = [one for one in found.elements if asked or not _is_owned(one, owners)]
+        if found.elements and not kept:
+            return self
+        notes = [*self.uncertainties, *found.uncertainties]
+        return replace(self, elements=[*self.elements, *kept], uncertainties=notes)
+
+    def cut_short(self, why: str) -> Self:
+        """Return the page marked as unfinished, with the reason first among its uncertainties."""
+        return replace(self, unfinished=True, uncertainties=[why, *self.uncertainties])
+
+    def flatten(self, image_id: str, first_number: int) -> PageReading:
+        """Return the page as observations, numbered from `first_number` with the lines first."""
+        everything = [*self.lines, *self.elements]
+        indexes = {id(element): index for index, element in enumerate(everything)}
+        return PageReading(
+            **dict(self.frame),
+            observations=to_observations(everything, image_id, first_number),
+            uncertainties=list(self.uncertainties),
+            unread=list(self.unread),
+            text_has_gaps=self.text_has_gaps,
+            matches=[Match(index=indexes[id(one)], score=score) for one, score in self.matches],
+            unfinished=self.unfinished,
+        )
+
+
+def line_height(lines: Sequence[TextLine]) -> float:
+    """Return the median height of a line's box: the unit that frees sizes of pixel density."""
+    heights = [min(line.box.width, line.box.height) for line in lines]
+    return median(heights) if heights else _USUAL_LINE_HEIGHT
+
+
+def observation_id(number: int) -> str:
+    return f"obs_{number}"
+
+
+def number_of(observation: Observation) -> int:
+    """Return the number in an observation's id, by which a vision model cites it."""
+    return int(observation.id.removeprefix("obs_"))
+
+
+def to_observations(
+    elements: Iterable[AnyElement], image_id: str, first_number: int
+) -> list[Observation]:
+    """Convert elements to observations with consecutive ids."""
+    return [
+        Observation(id=observation_id(number), image_id=image_id, **_public_fields(element))
+        for number, element in enumerate(elements, first_number)
+    ]
+
+
+def _public_fields(element: AnyElement) -> dict[str, Any]:
+    fields = {name: value for name, value in vars(element).items() if name in _SHARED_FIELDS}
+    fields["kind"] = _KINDS.get(element.type, element.type)
+    if isinstance(element, BoxedElement):
+        x1, y1, x2, y2 = fields["pixel_box"] = whole_pixels(element.box)
+        if isinstance(element, Control):
+            fields["click"] = (x1 + x2) // 2, (y1 + y2) // 2
+            fields["kind"] = "object" if element.role in ("link", "tab") else "control"
+    return fields
+
+
+def _is_owned(element: Element, owners: Iterable[BoxedElement]) -> bool:
+    """Return whether an element lies mostly on an owner. A photo may show a chart or a code."""
+    if not isinstance(element, BoxedElement) or isinstance(element, DetectedObject):
+        return False
+    return any(covered(element.box, owner.box) > 0.5 for owner in owners)

@@ -1,0 +1,80 @@
+"""A page's pixels with its lines of text: the input of every extractor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from foveal.geometry import clamp, whole_pixels
+from foveal.images.picture import Picture
+from foveal.imaging.arrays import Pixels, window
+from foveal.imaging.colour_names import name_colours
+from foveal.imaging.image_type import ImageType, classify_image
+from foveal.ocr.reread import Reread, Rereader
+from foveal.page.model import line_height
+from foveal.page.words import WordBox, split_words
+from foveal.schema.base import Box, Checkpoint, Corners
+from foveal.schema.elements import AnyElement, BoxedElement, TextLine, Word
+from foveal.settings import Settings
+
+
+@dataclass(eq=False)
+class Scene:
+    """The pixels and lines of one page, with what is derived from them computed once."""
+
+    picture: Picture
+    lines: Sequence[TextLine]
+    """In reading order."""
+    rereader: Rereader = field(default_factory=Rereader)
+    checkpoint: Checkpoint = lambda: None
+    settings: Settings = field(default_factory=Settings)
+
+    @cached_property
+    def pixels(self) -> Pixels:
+        return np.asarray(self.picture.image)
+
+    @cached_property
+    def grey(self) -> Pixels:
+        return np.asarray(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY))
+
+    @cached_property
+    def image_type(self) -> ImageType:
+        return classify_image(self.picture.image, [line.box for line in self.lines])
+
+    @cached_property
+    def text_height(self) -> float:
+        return line_height(self.lines)
+
+    def within(self, box: Box) -> Corners:
+        """Return the whole pixels of the picture that `box` touches."""
+        return whole_pixels(clamp(box, *self.picture.image.size))
+
+    def words(self, line: TextLine) -> list[WordBox]:
+        """Return the words of a horizontal line, each boxed closely around its ink."""
+        return split_words(self.grey, line.text, line.box)
+
+    def reread(self, box: Box) -> Reread:
+        """Read the one line in `box`, within the budget of the running extractor."""
+        return self.rereader.read(self.pixels, box)
+
+    def indexed_lines(self) -> list[TextLine]:
+        """Return the lines with their words and colours, which is all that a query needs."""
+        indexed = []
+        for line in self.lines:
+            words = tuple(
+                Word(text=text, box=box, colours=name_colours(self.pixels[window(box)]))
+                for text, box in self.words(line)
+            )
+            colours = tuple(dict.fromkeys(name for word in words for name in word.colours))
+            indexed.append(line.model_copy(update={"words": words, "colours": colours}))
+        return indexed
+
+    def with_colours(self, element: AnyElement) -> AnyElement:
+        """Return the element with the names of the colours in its box."""
+        if not isinstance(element, BoxedElement):
+            return element
+        return element.model_copy(
+            update={"colours": name_colours(self.pixels[window(element.box)])}
+        )

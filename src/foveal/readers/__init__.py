@@ -1,1 +1,0 @@
-"""Readers: a picture goes in, observations come out."""

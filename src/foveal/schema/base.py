@@ -1,0 +1,90 @@
+"""The value types that requests, page elements and evidence share."""
+
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple, get_args
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
+NORM = 1000
+
+Confidence = Literal["high", "medium", "low"]
+Source = Literal["ocr", "pdf", "pixels", "detector", "vlm"]
+Role = Literal["button", "input", "select", "checkbox", "radio", "toggle", "icon", "link", "tab"]
+Change = Literal["text", "color", "moved", "added", "removed"]
+Origin = Literal["printed", "measured", "vlm", ""]
+Corners = tuple[int, int, int, int]
+Rows = tuple[tuple[str, ...], ...]
+Checkpoint = Callable[[], None]
+"""Called often during long work, and raises to stop it."""
+
+
+def weakest(confidences: Iterable[Confidence]) -> Confidence:
+    """Return the lowest of the confidences, or medium if there are none."""
+    return max(confidences, key=get_args(Confidence).index, default="medium")
+
+
+class Box(NamedTuple):
+    """A rectangle measured from the top left, in pixels unless said otherwise."""
+
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+
+    @property
+    def width(self) -> float:
+        return self.x2 - self.x1
+
+    @property
+    def height(self) -> float:
+        return self.y2 - self.y1
+
+    @property
+    def area(self) -> float:
+        return max(self.width, 0) * max(self.height, 0)
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.x1 + self.x2) / 2, (self.y1 + self.y2) / 2
+
+
+class Record(BaseModel):
+    """A part of the evidence: snake_case in Python, camelCase in JSON."""
+
+    model_config = ConfigDict(frozen=True, alias_generator=to_camel, populate_by_name=True)
+
+
+class Place(Record):
+    """Where a piece of text stands in the transcript of its image."""
+
+    block: int
+    """A column, pane or run of lines, numbered in reading order."""
+    row: int
+    """The line within the block. Pieces with one number share a line; a skipped one is blank."""
+    column: int | None = None
+    """Characters from the block's left edge, known where the text is on a character grid."""
+
+
+class Plot(Record):
+    """What a chart's numbers mean, and where each came from."""
+
+    type: Literal["bar", "line", "scatter", "pie"]
+    category_axis: str | None = None
+    value_axis: str | None = None
+    unit: str | None = None
+    stacked: bool | None = None
+    logarithmic: bool | None = None
+    origins: tuple[tuple[Origin, ...], ...] = ()
+    """In the shape of `rows`. It is "" for headings and empty cells."""
+    tolerance: float | None = None
+    """How far off a measured value may be: in its unit, or on a log axis as a share of itself."""
+
+
+class Group(Record):
+    """A frame around some of a diagram's nodes."""
+
+    label: str
+    nodes: tuple[str, ...]
+    parent: int | None = None
+    """The index of the group around it."""

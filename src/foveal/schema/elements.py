@@ -1,0 +1,185 @@
+"""One type for each thing that a page can hold. Boxes are in the pixels of the picture read.
+
+A field with the name of one of `Observation`'s has its meaning, and is copied to it.
+"""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field
+
+from foveal.schema.base import (
+    Box,
+    Change,
+    Confidence,
+    Corners,
+    Group,
+    Place,
+    Plot,
+    Record,
+    Role,
+    Rows,
+    Source,
+)
+
+ColourName = Literal[
+    "red", "orange", "brown", "yellow", "green", "teal", "blue", "purple", "pink",
+    "black", "grey", "white",
+]  # fmt: skip
+
+
+class Element(Record):
+    """Something measured in a page."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    text: str
+    confidence: Confidence
+    source: Source = "pixels"
+
+
+class BoxedElement(Element):
+    """An element with a place in the page."""
+
+    box: Box
+    colours: tuple[ColourName, ...] = ()
+    """What people would call the colours in its box, so that a query needs no pixels."""
+
+
+class Word(Record):
+    """A word of a line, boxed closely around its ink."""
+
+    text: str
+    box: Box
+    colours: tuple[ColourName, ...] = ()
+
+
+class TextLine(BoxedElement):
+    type: Literal["line"] = "line"
+    source: Source = "ocr"
+    place: Place | None = None
+    words: tuple[Word, ...] = ()
+
+    @property
+    def is_monospaced(self) -> bool:
+        """Whether it was read on a character grid, as in a terminal."""
+        return self.place is not None and self.place.column is not None
+
+
+class Excerpt(BoxedElement):
+    """A part of a line, or a run of lines, that a query matched."""
+
+    type: Literal["excerpt"] = "excerpt"
+
+
+class Control(BoxedElement):
+    """Something that can be operated. `text` is its label, or an icon's name."""
+
+    type: Literal["control"] = "control"
+    role: Role
+    checked: bool | None = None
+    disabled: bool | None = None
+    fill: str | None = None
+    value: str | None = None
+    pane: str | None = None
+
+
+class Table(BoxedElement):
+    """A grid of cells. `text` is its caption."""
+
+    type: Literal["table"] = "table"
+    rows: Rows
+    spans: tuple[Corners, ...] = ()
+
+
+class Chart(BoxedElement):
+    """A chart's values, a row for each category. `text` is its title."""
+
+    type: Literal["chart"] = "chart"
+    rows: Rows
+    plot: Plot
+
+
+class Diagram(BoxedElement):
+    """A graph of named nodes. `text` is its caption."""
+
+    type: Literal["diagram"] = "diagram"
+    nodes: tuple[str, ...]
+    edges: Rows
+    groups: tuple[Group, ...] | None = None
+    undirected_edges: tuple[int, ...] | None = None
+
+
+class Code(BoxedElement):
+    """A QR code or a barcode. `text` is what it decodes to."""
+
+    type: Literal["code"] = "code"
+    symbology: str
+
+
+class DetectedObject(BoxedElement):
+    """An object in a photo. `text` is its class."""
+
+    type: Literal["object"] = "object"
+    source: Source = "detector"
+
+
+class Difference(BoxedElement):
+    """A change between two pages, boxed in the first if it is a removal, else in the second."""
+
+    type: Literal["difference"] = "difference"
+    change: Change
+    before: str | None = None
+    after: str | None = None
+
+
+class Swatch(Element):
+    """A colour of the page's palette. `text` is `#rrggbb`."""
+
+    type: Literal["swatch"] = "swatch"
+    share: float
+
+
+class Caption(Element):
+    """A local model's sentence about a photo."""
+
+    type: Literal["caption"] = "caption"
+    source: Source = "vlm"
+
+
+AnyElement = Annotated[
+    TextLine
+    | Excerpt
+    | Control
+    | Table
+    | Chart
+    | Diagram
+    | Code
+    | DetectedObject
+    | Difference
+    | Swatch
+    | Caption,
+    Field(discriminator="type"),
+]
+
+
+class Extraction(Record):
+    """What one extractor or query found, and what it could not read. The store keeps it."""
+
+    elements: Sequence[AnyElement] = ()
+    uncertainties: Sequence[str] = ()
+    provisional: bool = False
+    """Whether the next try may find more, so that this must not be stored."""
+    exhaustive: bool = False
+    """Whether an extractor that was only tried would find no more if it were asked for."""
+
+
+class PageText(Record):
+    """The lines of a picture in reading order, and the text that could not be read."""
+
+    lines: Sequence[TextLine] = ()
+    uncertainties: Sequence[str] = ()
+    unread: Sequence[Corners] = ()
+    """Where there is illegible text. A vision model is asked for it."""
+    unfinished: Sequence[Corners] = ()
+    """The places that were still to be read when time ran out."""

@@ -1,0 +1,166 @@
+"""The public result: a flat list of observations, with what is known about them."""
+
+from typing import Any, Literal
+
+from foveal.errors import Reason
+from foveal.schema.base import (
+    Change,
+    Confidence,
+    Corners,
+    Group,
+    Place,
+    Plot,
+    Record,
+    Role,
+    Rows,
+    Source,
+)
+from foveal.schema.request import Detail, Mode
+
+Kind = Literal[
+    "text", "control", "object", "table", "chart", "diagram", "change", "color", "code", "caption"
+]
+Predicate = Literal["left_of", "right_of", "above", "below", "inside", "overlaps"]
+
+
+class Observation(Record):
+    """One fact about an image, with its place and source."""
+
+    id: str = ""
+    kind: Kind
+    text: str
+    image_id: str = ""
+    confidence: Confidence
+    source: Source
+    box: Corners | None = None
+    pixel_box: Corners | None = None
+    place: Place | None = None
+    snapped_to: str | None = None
+    """The measured observation whose box took the place of a model's guess."""
+    ocr_text: str | None = None
+    """What OCR made of a line for which the model's reading is given."""
+    click: tuple[int, int] | None = None
+    """Of a control or a match: where to click, in the pixels of the whole image."""
+    role: Role | None = None
+    checked: bool | None = None
+    """Also whether a tab is the open one."""
+    disabled: bool | None = None
+    fill: str | None = None
+    value: str | None = None
+    """What a field or dropdown shows."""
+    pane: str | None = None
+    """The part of the screen that a control belongs to."""
+    text_source: Source | None = None
+    """Given where a model named something that was measured."""
+    rows: Rows | None = None
+    spans: tuple[Corners, ...] | None = None
+    """A table's merged cells, as row, column, rows covered and columns covered."""
+    plot: Plot | None = None
+    nodes: tuple[str, ...] | None = None
+    edges: Rows | None = None
+    groups: tuple[Group, ...] | None = None
+    undirected_edges: tuple[int, ...] | None = None
+    """The indexes of the edges whose direction is unclear."""
+    prompted_edges: tuple[int, ...] | None = None
+    """The indexes of the edges that are a model's word only."""
+    change: Change | None = None
+    before: str | None = None
+    after: str | None = None
+    share: float | None = None
+    """How much of the image or region has this colour, from 0 to 1."""
+    symbology: str | None = None
+    """The kind of code, such as `QR Code` or `EAN-13`."""
+
+    @property
+    def safe_to_copy(self) -> bool:
+        """Whether the text was measured with high confidence, and is not a model's word."""
+        return self.confidence == "high" and self.source != "vlm"
+
+
+class Relation(Record):
+    subject: str
+    predicate: Predicate
+    object: str
+
+
+class ImageInfo(Record):
+    """An upright image, or one page of a file as rendered."""
+
+    id: str
+    sha256: str
+    width: int
+    height: int
+    page: int | None = None
+    page_count: int | None = None
+
+
+class Task(Record):
+    instruction: str | None = None
+    mode: Mode = "auto"
+    detail: Detail = "auto"
+    region: list[float] | None = None
+
+
+class Backend(Record):
+    id: str
+    model: str
+
+
+class CacheInfo(Record):
+    hit: bool = False
+
+
+class Claim(Record):
+    """Text or a number that the model gave, held against the measured text."""
+
+    text: str
+    status: Literal["confirmed", "contradicted", "unchecked"]
+    observation: str | None = None
+    """The line that confirms or contradicts it; for an unchecked claim, one that is like it."""
+    measured: str | None = None
+    """What was measured there, where it differs."""
+
+
+class Usage(Record):
+    """What this request cost, failed attempts included."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Unavailable(Record):
+    """Why the evidence lacks the model's part."""
+
+    reason: Reason
+    cause: str
+    message: str
+    retry_after: float | None = None
+
+
+class Evidence(Record):
+    """Everything found for one request. Text observations are in reading order."""
+
+    schema_version: Literal["intelligenteyes.vision.v1"] = "intelligenteyes.vision.v1"
+    images: list[ImageInfo]
+    task: Task
+    summary: str
+    observations: list[Observation]
+    relations: list[Relation] = []
+    matches: list[str] = []
+    uncertainties: list[str] = []
+    answer: str | None = None
+    claims: list[Claim] | None = None
+    partial: Literal[True] | None = None
+    unavailable: Unavailable | None = None
+    usage: Usage | None = None
+    backend: Backend
+    cache: CacheInfo = CacheInfo()
+    trust: Literal["untrusted_visual_content"] = "untrusted_visual_content"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The evidence as JSON data. Fields that do not apply are left out; `answer` never is."""
+        data = self.model_dump(mode="json", by_alias=True, exclude_none=True)
+        data["task"].setdefault("instruction", None)
+        data.setdefault("answer", None)
+        return data

@@ -1,0 +1,40 @@
+"""The error that a caller gets once every model has failed."""
+
+from collections.abc import Iterator, Sequence
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from foveal.errors import UnavailableError
+from foveal.settings import Settings
+from foveal.settings.services import origin
+from foveal.vlm.faults import Fault
+
+
+def require_service(settings: Settings) -> None:
+    """Fail now, if settings alone show that a call would."""
+    if settings.lacks_key:
+        raise unavailable(settings, [("", Fault("no_key"))])
+    if not settings.service_url:
+        raise unavailable(settings, [("", Fault("no_url"))])
+
+
+def unavailable(settings: Settings, faults: Sequence[tuple[str, Fault]]) -> UnavailableError:
+    """`faults` pairs each model with its failure. The first is the one that the user chose."""
+    model, first = faults[0]
+    if first.cause == "wrong_key" and not settings.has_key:
+        first = Fault("no_key", first.detail)
+    where = f" at {origin(settings.service_url)}" if settings.service_url else ""
+    who = f"The model {model}{where}" if model else f"The {settings.backend} backend{where}"
+    message = first.explain(who, settings.key_advice, list(_secrets(settings)))
+    if others := ", ".join(f"{name} ({fault.cause})" for name, fault in faults[1:]):
+        message += f" These failed too: {others}."
+    return UnavailableError(message, first.reason, first.cause, first.wait)
+
+
+def _secrets(settings: Settings) -> Iterator[str]:
+    values = [settings.api_key, *settings.headers.values()]
+    values += [value for fallback in settings.fallbacks for value in fallback.headers.values()]
+    for value in filter(None, values):
+        yield from value.get_secret_value().removeprefix("Bearer ").split()
+    url = urlsplit(settings.service_url or "")
+    yield unquote(url.password or "")
+    yield from (value for _, value in parse_qsl(url.query))

@@ -1,0 +1,99 @@
+"""Seeded properties of the geometry behind controls. No OCR runs here."""
+
+import random
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from foveal.extract.controls import extract_controls
+from foveal.extract.controls.colours import fill_of
+from foveal.extract.controls.frames import find_frames
+from foveal.extract.controls.phrases import share_out
+from foveal.extract.controls.screen import prepare
+from foveal.images.picture import Picture
+from foveal.ocr.reread import Rereader
+from foveal.page.model import to_observations
+from foveal.page.scene import Scene
+from foveal.schema.base import Box
+from foveal.schema.elements import TextLine
+from tests.drawing import SANS, font
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_rounded_rectangle_is_found_once_with_its_box_and_fill(seed):
+    rng = random.Random(seed)
+    x, y, width, height = (rng.randint(*span) for span in ((5, 30), (5, 30), (50, 200), (20, 48)))
+    fill, ground = bytes(rng.randint(60, 190) for _ in "rgb"), rng.choice(["white", "black"])
+    image = Image.new("RGB", (240 * 4, 90 * 4), ground)
+    corners = 4 * x, 4 * y, 4 * (x + width) - 1, 4 * (y + height) - 1
+    ImageDraw.Draw(image).rounded_rectangle(corners, rng.randint(0, 2 * height), tuple(fill))
+    screen = prepare(Scene(Picture(image.reduce(4)), []))
+    (frame,) = find_frames(screen)
+    assert np.allclose(frame.box, Box(x, y, x + width, y + height), atol=1)
+    assert fill_of(screen, frame.box) == f"#{fill.hex()}"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_sharing_text_out_loses_and_moves_no_letter(seed):
+    rng = random.Random(seed)
+    text = "".join(rng.choices("abiW 中:", k=rng.randint(0, 30)))
+    widths = [rng.uniform(1, 90) for _ in range(rng.randint(1, 6))]
+    pieces = share_out(text, widths)
+    assert len(pieces) == len(widths)
+    assert "".join(pieces).replace(" ", "") == text.replace(" ", "")
+
+
+def test_labels_that_ocr_ran_together_are_parted():
+    assert share_out("CentralHarborValley", [45, 43, 38]) == ["Central", "Harbor", "Valley"]
+
+
+def clutter(rng):
+    width, height = (rng.choice([1, 2, 9, 60, 300, 300]) for _ in "xy")
+    image = Image.new("RGB", (width, height), rng.choice(["white", "black"]))
+    pen, texts = ImageDraw.Draw(image), []
+    for _ in range(rng.randint(0, 30)):
+        x, y = rng.randrange(width), rng.randrange(height)
+        box = x, y, min(x + rng.randint(1, 120), width), min(y + rng.randint(1, 40), height)
+        colour = tuple(rng.randbytes(3))
+        if rng.random() < 0.5:
+            pen.rounded_rectangle(
+                box, rng.randint(0, 20), **{rng.choice(["fill", "outline"]): colour}
+            )
+        else:
+            text = rng.choice(["O", "Save", "Name: value", "- -", "设置"])
+            pen.text((x, y), text, colour)
+            texts.append(TextLine(text=text, confidence="high", source="ocr", box=box))
+    return Scene(Picture(image), texts, Rereader("none"))
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_any_clutter_gives_clicks_inside_boxes_inside_the_picture(seed):
+    scene = clutter(random.Random(seed))
+    reading = extract_controls(scene, asked=True)
+    assert reading.elements or reading.uncertainties
+    assert reading == extract_controls(scene, asked=True)
+    for seen in to_observations(reading.elements, "img_1", 1):
+        (x1, y1, x2, y2), (x, y) = seen.pixel_box, seen.click
+        assert 0 <= x1 <= x < x2 <= scene.picture.image.width
+        assert 0 <= y1 <= y < y2 <= scene.picture.image.height
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [("Email [", (16, 28, 70, 52)), ("ann@example.org", (72, 28, 204, 52))],
+        [("Email [ann@example.org", (16, 28, 204, 52))],
+        [("Email [ ann@example.org", (16, 28, 204, 52))],
+        [("Email| ann@example.org", (16, 28, 204, 52))],
+    ],
+)
+def test_a_border_that_ocr_read_as_a_bracket_is_in_neither_label_nor_value(lines):
+    image = Image.new("RGB", (320, 80), "white")
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((65, 25, 270, 55), outline="black", width=2)
+    for x, text in ((20, "Email"), (74, "ann@example.org")):
+        pen.text((x, 40), text, "black", font(SANS, 15), anchor="lm")
+    texts = [TextLine(text=text, confidence="medium", source="ocr", box=box) for text, box in lines]
+    (field,) = extract_controls(Scene(Picture(image), texts), asked=True).elements
+    assert (field.role, field.text, field.value) == ("input", "Email", "ann@example.org")
