@@ -1,4 +1,4 @@
-"""Glyphs as different systems rasterise them: hinted or not, grey or LCD, on or between pixels."""
+"""Rasterises glyphs as different systems do: hinted or not, grey or LCD, between pixels."""
 
 import ctypes
 import functools
@@ -11,11 +11,6 @@ import numpy as np
 import uharfbuzz
 from numpy.typing import NDArray
 
-FONTS = Path("build/fonts")
-HELD_OUT = ("commit-mono", "fragment-mono", "mononoki", "oxygen-mono", "sometype-mono")
-"""Never trained on, so that they measure how well an unknown font is read."""
-POPULAR = """dejavu liberation liberation2 firacode jetbrains-mono hack cascadia-code inconsolata
-source-code-pro ubuntu-mono roboto-mono noto-mono noto-sans-mono freefont-ttf geist-mono"""
 _UNIT = 0x10000
 _HINTING = (
     freetype.FT_LOAD_NO_HINTING,
@@ -28,43 +23,28 @@ Glyph = tuple[NDArray[np.uint8], int, int]
 
 
 @functools.cache
-def families(kind: str) -> dict[str, list[Path]]:
-    return {folder.name: sorted(folder.iterdir()) for folder in sorted((FONTS / kind).iterdir())}
-
-
-def pick_faces(rng: random.Random, kind: str, held_out: bool = False) -> tuple[Path, Path]:
-    """A family's plain face, and any of its faces for emphasis."""
-    names = [name for name in families(kind) if (name in HELD_OUT) == held_out]
-    weights = [4 if name in POPULAR.split() else 1 for name in names]
-    faces = families(kind)[rng.choices(names, weights)[0]]
-    styled = ("bold", "italic", "oblique", "700", "300", "light", "medium")
-    plain = [face for face in faces if not any(word in face.stem.lower() for word in styled)]
-    return rng.choice(plain if plain and rng.random() < 0.9 else faces), rng.choice(faces)
-
-
-@functools.cache
-def _open(path: Path) -> tuple[freetype.Face, uharfbuzz.Font]:
+def open_font(path: Path) -> tuple[freetype.Face, uharfbuzz.Font]:
     return freetype.Face(str(path)), uharfbuzz.Font(uharfbuzz.Face(path.read_bytes()))
 
 
 @functools.cache
 def glyph_index(path: Path, character: str) -> int:
-    return int(_open(path)[0].get_char_index(character))
+    return int(open_font(path)[0].get_char_index(character))
 
 
 def advance(path: Path, character: str) -> float:
-    """In ems."""
-    shaper = _open(path)[1]
+    """Return a character's advance in ems."""
+    shaper = open_font(path)[1]
     return float(shaper.get_glyph_h_advance(glyph_index(path, character)) / shaper.face.upem)
 
 
 def shape(path: Path, text: str, ligatures: bool) -> list[int]:
-    """One glyph for each character; 0 where the font has none."""
+    """Return one glyph index for each character; 0 where the font has none."""
     if ligatures:
         buffer = uharfbuzz.Buffer()
         buffer.add_codepoints([ord(character) for character in text])
         buffer.direction, buffer.script = "ltr", "Latn"
-        uharfbuzz.shape(_open(path)[1], buffer, {"liga": False})
+        uharfbuzz.shape(open_font(path)[1], buffer, {"liga": False})
         if len(buffer) == len(text):
             return [info.codepoint for info in buffer.glyph_infos]
     return [glyph_index(path, character) for character in text]
@@ -101,7 +81,7 @@ class Rasteriser:
             np.maximum(target, bitmap, out=target)
 
     def _render(self, path: Path, index: int, part: int, slant: float) -> Glyph:
-        face, across = _open(path)[0], self.oversample * _UNIT
+        face, across = open_font(path)[0], self.oversample * _UNIT
         face.set_char_size(round(self.size * 64))
         face.set_transform(
             freetype.Matrix(round(self.stretch * across), round(slant * across), 0, _UNIT),

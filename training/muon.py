@@ -23,7 +23,7 @@ class Muon:
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
-    """Newton-Schulz steps, taken on the small square Gram matrix because it is cheaper."""
+    """Orthogonalise a matrix by Newton-Schulz steps, taken on its cheaper Gram matrix."""
     matrix = matrix / (matrix.norm() + 1e-7)
     gram, product = matrix @ matrix.T, torch.eye(len(matrix))
     for _ in range(5):

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 import foveal
-from foveal.ocr import grid_search as grid
+from foveal.ocr import grid_search
 from tests.drawing import MONO, SANS, draw_terminal, draw_text, font
 
 TRACEBACK = """\
@@ -145,7 +145,9 @@ def test_an_editor_between_a_sidebar_and_a_status_bar():
 
 
 def test_a_sheet_of_figures_in_a_proportional_font_starts_no_search_for_a_grid(monkeypatch):
-    monkeypatch.setattr(grid, "_grow", lambda *_: pytest.fail("A number was taken for a grid."))
+    monkeypatch.setattr(
+        grid_search, "_grow", lambda *_: pytest.fail("A number was taken for a grid.")
+    )
     figures = ["651.70", "202.60", "585.91", "345.18", "544.01", "960.53", "448.10", "997.00"]
     image = draw_text("\n".join(figures), size=11)
     assert foveal.analyze(image, mode="ocr").to_text().split() == figures

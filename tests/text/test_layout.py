@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from foveal.ocr.line import Line, corners
+from foveal.ocr.line import OcrLine, corners
 from foveal.ocr.orientation import turn_back
 from foveal.ocr.reading_order import arrange
 from foveal.schema.base import Box
@@ -14,7 +14,7 @@ HEIGHT, STEP = 20, 26
 
 
 def line(text, x, y, width):
-    return Line(text, corners(Box(x, y, x + width, y + HEIGHT)), "high")
+    return OcrLine(text, corners(Box(x, y, x + width, y + HEIGHT)), "high")
 
 
 def order(lines, rng):
@@ -39,7 +39,7 @@ def test_columns_are_read_one_by_one_however_the_page_lies(seed):
     lines = article(rng)
     angle = rng.randrange(4) * np.pi / 2 + rng.uniform(-0.1, 0.1)
     turn = np.array([(np.cos(angle), np.sin(angle)), (-np.sin(angle), np.cos(angle))], np.float32)
-    turned = [Line(one.text, one.quad @ turn, "high") for one in lines]
+    turned = [OcrLine(one.text, one.quad @ turn, "high") for one in lines]
     assert order(turned, rng) == [one.text for one in lines]
 
 

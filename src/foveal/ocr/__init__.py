@@ -1,4 +1,4 @@
-"""The text reader. Importing it loads neither numpy nor a model."""
+"""OCR: reads the text of a picture. Importing it loads neither numpy nor a model."""
 
 from typing import Literal
 
@@ -12,7 +12,7 @@ Engine = Literal["auto", "ppocr", "tesseract", "none"]
 
 
 def describe_engine(engine: Engine) -> str:
-    """Name what reads the text. It changes whenever the same pixels could read differently."""
+    """Return the engine's name, which changes whenever the same pixels could read differently."""
     if engine == "none":
         return "none"
     names = [] if engine == "tesseract" else ["PP-OCRv6-small", "foveal-cells-2"]
@@ -32,8 +32,8 @@ def read_text(
 
     `memory` is what an earlier call left in it. It saves time, and never changes the result.
     """
-    from foveal.ocr.memo import remembering
+    from foveal.ocr.memo import memoising
     from foveal.ocr.reader import read_picture
 
-    with remembering({} if memory is None else memory):
+    with memoising({} if memory is None else memory):
         return read_picture(picture, engine, detail, checkpoint)

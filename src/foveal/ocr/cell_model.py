@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from foveal.imaging.arrays import Pixels
 from foveal.ocr.cell_format import ALPHABET, CELL_HEIGHT, CELL_WIDTH, OTHER, cut_padded
-from foveal.ocr.line import Pixels
-from foveal.ocr.memo import Answer, recall
+from foveal.ocr.memo import Answer, memoised
 from foveal.ocr.models import cell_reader
 
 _LEGIBLE, _SETTLED = 0.7, 0.99
@@ -24,8 +24,10 @@ _FAINTEST_INK, _BLANKS_READ = 10, 2
 
 @dataclass(frozen=True)
 class Cells:
+    """The cell model's output for one row."""
+
     characters: NDArray[np.str_]
-    chances: NDArray[np.float32]
+    probabilities: NDArray[np.float32]
     xs: NDArray[np.float32]
     """Where the model sees each character's centre, in pixels."""
     ys: NDArray[np.float32]
@@ -36,7 +38,7 @@ class Cells:
 
     @property
     def legible(self) -> NDArray[np.bool_]:
-        return np.asarray(self.inked & (self.characters != OTHER) & (self.chances > _LEGIBLE))
+        return np.asarray(self.inked & (self.characters != OTHER) & (self.probabilities > _LEGIBLE))
 
     @property
     def legible_share(self) -> float:
@@ -48,7 +50,10 @@ class Cells:
 
 
 def read_cells(pixels: Pixels, left: float, middle: float, pitch: float, count: int) -> Cells:
-    """Only the inked stretch is read, and in whole pixels, so that a row is known again."""
+    """Read `count` cells of one row.
+
+    Only the inked stretch is read, and in whole pixels, so that the memo knows the row again.
+    """
     height = round(pitch * CELL_HEIGHT / CELL_WIDTH)
     top = round(middle - height / 2)
     edges = np.round(left + pitch * np.arange(count + 1)).astype(int)
@@ -59,35 +64,35 @@ def read_cells(pixels: Pixels, left: float, middle: float, pitch: float, count: 
         first, last = np.searchsorted(edges - edges[0], inked[[0, -1]], "right").tolist()
         first, last = max(first - 1 - _BLANKS_READ, 0), min(last + _BLANKS_READ, count)
         patch = row[:, edges[first] - edges[0] : edges[last] - edges[0]]
-        read = recall(f"cells {last - first}", patch, partial(_read_patch, patch, last - first))
+        read = memoised(f"cells {last - first}", patch, partial(_read_patch, patch, last - first))
         answer[first:last] = read.reshape(-1, 4)
         centres = (np.arange(last - first) + 0.5) / (last - first)
         xs[first:last] = edges[first] + centres * patch.shape[1]
-    classes, chances, across, down = answer.T
+    classes, probabilities, across, down = answer.T
     return Cells(
         _CHARACTERS[classes.astype(int)],
-        chances,
+        probabilities,
         xs + across * pitch,
         top + height / 2 + down * pitch,
     )
 
 
 def _read_patch(patch: Pixels, count: int) -> Answer:
-    """For each cell: its class, the chance of that, and the character's offset each way."""
+    """Return each cell's class, its probability, and the character's offset in x and y."""
     strip = Image.fromarray(patch).resize(
         (count * CELL_WIDTH, CELL_HEIGHT), Image.Resampling.BICUBIC
     )
     (scores,), (offsets,) = cell_reader().run(None, {"strips": np.asarray(strip)[None]})
-    chances = 1 / np.exp(scores - scores.max(1, keepdims=True)).sum(1)
-    return np.column_stack([scores.argmax(1), chances, offsets])
+    probabilities = 1 / np.exp(scores - scores.max(1, keepdims=True)).sum(1)
+    return np.column_stack([scores.argmax(1), probabilities, offsets])
 
 
 def reread_line_number(
     pixels: Pixels, row: Cells, left: float, middle: float, pitch: float
 ) -> None:
-    """Editors often set their line numbers a fraction of a cell off the grid."""
+    """Correct a doubtful line number in place. Editors often set them a little off the grid."""
     number = _GUTTER.match("".join(row.characters))
-    if not number or row.chances[span := slice(*number.span(1))].min() > _SETTLED:
+    if not number or row.probabilities[span := slice(*number.span(1))].min() > _SETTLED:
         return
     for shift in (-0.5, -0.25, 0.25, 0.5):
         again = read_cells(
@@ -97,9 +102,9 @@ def reread_line_number(
         if (
             digits.isdigit()
             and len(digits) <= len(number[1])
-            and again.chances.min() > max(row.chances[span].min(), 0.9)
+            and again.probabilities.min() > max(row.probabilities[span].min(), 0.9)
         ):
-            row.characters[span], row.chances[span] = (
+            row.characters[span], row.probabilities[span] = (
                 list(digits.rjust(len(number[1]))),
-                again.chances.min(),
+                again.probabilities.min(),
             )

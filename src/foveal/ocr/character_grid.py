@@ -1,4 +1,4 @@
-"""The cells of one character grid, read row by row."""
+"""Reads the cells of one character grid, row by row."""
 
 import math
 import re
@@ -6,11 +6,13 @@ import re
 import numpy as np
 
 from foveal.geometry import covered, intersection, whole_pixels
+from foveal.imaging.arrays import Pixels
+from foveal.imaging.background import grey_contrast, median_level
 from foveal.ocr.cell_format import OTHER, cut_padded
 from foveal.ocr.cell_model import Cells, read_cells, reread_line_number
 from foveal.ocr.grid_rows import find_rows
-from foveal.ocr.grid_search import Grid, walls
-from foveal.ocr.line import Line, Pane, Pixels, Quad, bounds, corners
+from foveal.ocr.grid_search import Grid, dividers
+from foveal.ocr.line import GridSpacing, OcrLine, Quad, bounds, corners
 from foveal.ocr.models import in_parallel
 from foveal.schema.base import Box, Checkpoint, Confidence
 
@@ -23,15 +25,18 @@ _FOREIGN = re.compile(rf"{_FOREIGN_WORD}(?:.{{1,2}}?{_FOREIGN_WORD})*")
 _RULE = re.compile(r"[─━—_\ufffd]{8,}")
 
 
-class Sheet:
-    """`others` are detected lines not known to lie on the grid; `taken` belong to other panes."""
+class GridReader:
+    """Reads one grid.
+
+    `others` are detected lines not known to lie on it; `taken` belong to other grids.
+    """
 
     def __init__(self, pixels: Pixels, grid: Grid, others: list[Box], taken: list[Box]) -> None:
         self.pixels, self.grid, self.others, self.taken = pixels, grid, others, taken
         self.middles, step = find_rows(grid)
-        self.pane = Pane(grid.pitch, step)
+        self.spacing = GridSpacing(grid.pitch, step)
         self.extent = grid.extent
-        self.left, self.right, self.walled = self._limits()
+        self.left, self.right, self.divided = self._limits()
         self.first = math.ceil(grid.column(self.left) - 0.3)
         self.count = max(math.floor(grid.column(self.right) + 0.3) - self.first, 1)
         self.rows: dict[float, Cells] = {}
@@ -39,57 +44,61 @@ class Sheet:
     def read(self, checkpoint: Checkpoint) -> None:
         read = in_parallel(self._read_row, self.middles, checkpoint)
         self.rows = dict(zip(self.middles, read, strict=True))
-        self._read_beyond(self.middles[0], -self.pane.step)
-        self._read_beyond(self.middles[-1], self.pane.step)
+        self._read_beyond(self.middles[0], -self.spacing.step)
+        self._read_beyond(self.middles[-1], self.spacing.step)
         for box in self.taken:
             self._erase(box)
 
-    def clarity(self) -> float:
-        """Low for scans of monospaced print, which the general recogniser reads better."""
-        chances = np.concatenate(
-            [row.chances[row.inked & (row.characters != OTHER)] for row in self.rows.values()]
+    def legibility(self) -> float:
+        """Return the share of characters read with confidence. It is low for scanned print."""
+        probabilities = np.concatenate(
+            [row.probabilities[row.inked & (row.characters != OTHER)] for row in self.rows.values()]
         )
         inked = sum(row.inked.sum() for row in self.rows.values())
         # A terminal may be largely in another script, but mere stretches of a grid are chance.
-        return float((chances > 0.9).sum() / max(len(chances), 0.3 * inked, 1))
+        return float((probabilities > 0.9).sum() / max(len(probabilities), 0.3 * inked, 1))
 
     def is_on_screen(self) -> bool:
-        """Scanned paper is light, and is either mottled or bleached to pure white."""
+        """Return whether the background is dark or flat. Paper is mottled, or pure white."""
         largest = max(self.grid.members, key=lambda box: box.area)
         green = cut_padded(self.pixels, *whole_pixels(largest))[..., 1]
-        ground = np.median(green)
-        flat = (green == ground).sum() > 0.9 * (np.abs(green - ground) < 12).sum()
-        return bool(ground < 100 or (flat and ground < 255))
+        background = median_level(green)
+        flat = (green == background).sum() > 0.9 * (grey_contrast(green, background) < 12).sum()
+        return bool(background < 100 or (flat and background < 255))
 
-    def slots(self) -> dict[Box, Line]:
+    def slots(self) -> dict[Box, OcrLine]:
+        """Return the cells that each detected line covers, as a line with no text."""
         found = {}
         for member, sample in self.grid.members.items():
             middle = min(self.rows, key=lambda y: abs(y - sample.middle))
             span = self._span(member)
             if len(inked := np.flatnonzero(self.rows[middle].inked[span]) + span.start):
                 box = self._box(middle, inked[0], inked[-1] + 1)
-                found[member] = Line(OTHER, corners(box), "low", pane=self.pane)
+                found[member] = OcrLine(OTHER, corners(box), "low", grid=self.spacing)
         return found
 
-    def claim(self, quad: Quad) -> list[Quad]:
-        """The parts of a detected line that this pane does not account for."""
-        box, half = bounds(quad), self.pane.step / 2
+    def unclaimed_parts(self, quad: Quad) -> list[Quad]:
+        """Return the parts of a detected line that this grid does not account for."""
+        box, half = bounds(quad), self.spacing.step / 2
         area = Box(self.left, min(self.rows) - half, self.right, max(self.rows) + half)
         if covered(box, area) < 0.05:
             return [quad]
         margin = 1.5 * self.grid.pitch
         beyond = [box._replace(x2=self.left), box._replace(x1=self.right)]
         parts = [
-            (part, wall)
-            for part, wall in zip(beyond, self.walled, strict=True)
+            (part, divided)
+            for part, divided in zip(beyond, self.divided, strict=True)
             if part.width > margin
         ]
-        if box not in self.others or (all(wall for _, wall in parts) and self._accounts_for(box)):
+        if box not in self.others or (
+            all(divided for _, divided in parts) and self._accounts_for(box)
+        ):
             return [corners(part) for part, _ in parts]
         self._erase(box)
         return [quad]
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[OcrLine]:
+        """Return the runs of text. One that the cell model cannot read has OTHER as its text."""
         lines = []
         for middle, cells in self.rows.items():
             text = "".join(cells.characters)
@@ -100,17 +109,21 @@ class Sheet:
                 if covered(box, self.extent) > 0.6 or any(
                     covered(box, o) > 0.3 for o in self.others
                 ):
-                    lines.append(Line(OTHER, corners(box), "low", pane=self.pane))
+                    lines.append(OcrLine(OTHER, corners(box), "low", grid=self.spacing))
             for piece in _PIECE.finditer(text):
                 box = self._box(middle, *piece.span())
-                chances = cells.chances[max(piece.start() - 1, 0) : piece.end() + 1]
+                probabilities = cells.probabilities[max(piece.start() - 1, 0) : piece.end() + 1]
                 inside = intersection(box, self.extent).width > 0
-                if inside or cells.chances[slice(*piece.span())].min() > 0.9:
-                    lines.append(Line(piece[0], corners(box), _rate(chances.min()), pane=self.pane))
+                if inside or cells.probabilities[slice(*piece.span())].min() > 0.9:
+                    lines.append(
+                        OcrLine(
+                            piece[0], corners(box), _rate(probabilities.min()), grid=self.spacing
+                        )
+                    )
         return lines
 
     def _limits(self) -> tuple[float, float, tuple[bool, bool]]:
-        """A little wider than the known lines, up to a wall or to text that belongs elsewhere."""
+        """Return the left and right ends of the rows, and whether a divider sets each."""
         x1, y1, x2, y2 = self.extent
         pitch = self.grid.pitch
         left, right = (
@@ -118,7 +131,7 @@ class Sheet:
             min(x2 + _SIDE_CELLS * pitch, self.pixels.shape[1]),
         )
         grown = max(4 * pitch - self.extent.height / 2, 0)
-        found = walls(self.pixels, Box(left, y1 - grown, right, y2 + grown))
+        found = dividers(self.pixels, Box(left, y1 - grown, right, y2 + grown))
         found = [x for x in found if not self._is_frame(x)]
         before = [x for x in found if x < x1 + pitch]
         after = [x for x in found if x > x2 - pitch]
@@ -132,11 +145,11 @@ class Sheet:
         return left, right, (bool(before), bool(after))
 
     def _is_frame(self, x: float) -> bool:
-        """Whether a wall is the side of a table drawn in characters, which has corners."""
+        """Return whether a divider is the side of a table drawn in characters, with corners."""
         column = self.grid.column(x)
         if abs(column % 1 - 0.5) > 0.25:
             return False
-        left, top = self.grid.x(math.floor(column) - 2), self.middles[0] - self.pane.step
+        left, top = self.grid.x(math.floor(column) - 2), self.middles[0] - self.spacing.step
         return bool(
             read_cells(self.pixels, left, top, self.grid.pitch, 5).characters[2] in "┌┐╭╮╔╗+"
         )
@@ -148,7 +161,7 @@ class Sheet:
         return cells
 
     def _read_beyond(self, middle: float, step: float) -> None:
-        """Closing braces and a last prompt lie past the lines that the detector found."""
+        """Read rows past the detected lines, where closing braces and a last prompt lie."""
         blanks = 0
         while blanks <= _BLANK_ROWS_CROSSED and 0 < (middle := middle + step) < len(self.pixels):
             cells = self._read_row(middle)
@@ -157,23 +170,26 @@ class Sheet:
                 continue
             if cells.legible_share < 0.8 or abs(cells.middle - middle) > 0.3 * self.grid.pitch:
                 return
-            astray = self.grid.column(float(np.median(cells.xs[cells.legible][:1]))) % 1 - 0.5
-            if abs(astray) > 0.2 or _RULE.fullmatch("".join(cells.characters).strip()):
+            offset = self.grid.column(float(np.median(cells.xs[cells.legible][:1]))) % 1 - 0.5
+            if abs(offset) > 0.2 or _RULE.fullmatch("".join(cells.characters).strip()):
                 return
             self.rows[middle], blanks = cells, 0
 
     def _accounts_for(self, box: Box) -> bool:
         # A caret or an underscore lies clear of its row's middle.
+        """Return whether the grid's rows already hold the text in `box`."""
         rows = self._under(box) or self._under(box, reach=0.6)
         under = [(row.inked[span], row.legible[span]) for row, span in rows]
         inked, legible = (sum(int(pair[k].sum()) for pair in under) for k in (0, 1))
-        on_a_row = min(abs(box.centre[1] - middle) for middle in self.rows) < 0.2 * self.pane.step
+        on_a_row = (
+            min(abs(box.centre[1] - middle) for middle in self.rows) < 0.2 * self.spacing.step
+        )
         return (on_a_row and box.height < 4 * self.grid.pitch) or legible >= max(0.8 * inked, 1)
 
     def _erase(self, box: Box) -> None:
         for row, span in self._under(box, reach=0.25):
             # What stands next to the hole may be half a word.
-            row.chances[span][row.inked[span]] = _LIKELY
+            row.probabilities[span][row.inked[span]] = _LIKELY
             row.characters[span] = " "
 
     def _under(self, box: Box, reach: float = 0) -> list[tuple[Cells, slice]]:
@@ -184,10 +200,10 @@ class Sheet:
         return slice(*(max(round(self.grid.column(x)) - self.first, 0) for x in (box.x1, box.x2)))
 
     def _box(self, middle: float, start: int, end: int) -> Box:
-        half = min(self.pane.step / 2, 1.15 * self.grid.pitch)
+        half = min(self.spacing.step / 2, 1.15 * self.grid.pitch)
         x1, x2 = (self.grid.x(self.first + column) for column in (start, end))
         return Box(x1, middle - half, x2, middle + half)
 
 
-def _rate(chance: float) -> Confidence:
-    return "high" if chance >= _SURE else "medium" if chance >= _LIKELY else "low"
+def _rate(probability: float) -> Confidence:
+    return "high" if probability >= _SURE else "medium" if probability >= _LIKELY else "low"

@@ -1,9 +1,9 @@
-"""When a line from the general recogniser is safe to copy."""
+"""Rates how safe a recognised line is to copy."""
 
 import re
 
 from foveal.ocr.line import sides
-from foveal.ocr.recognition import Guess
+from foveal.ocr.recognition import Recognition
 from foveal.schema.base import Confidence
 
 _SMALLEST_SAFE_HEIGHT, _SMALLEST_SAFE_DIGITS = 14, 8.5
@@ -18,11 +18,13 @@ _LOOK_ALIKES = re.compile(
 )
 
 
-def rate(guess: Guess) -> Confidence:
-    weakest = min(guess.scores, default=0)
-    if guess.merit < 0.85 or weakest < 0.4:
+def rate(reading: Recognition) -> Confidence:
+    weakest = min(reading.scores, default=0)
+    if reading.quality < 0.85 or weakest < 0.4:
         return "low"
-    sure = weakest >= 0.95 and guess.doubt < 0.05 and guess.unread < 0.02
-    may_lack_a_point = guess.ink_height < _SMALLEST_SAFE_DIGITS and re.search(r"\d\d", guess.text)
-    legible = sides(guess.quad)[1] >= _SMALLEST_SAFE_HEIGHT and not may_lack_a_point
-    return "high" if sure and legible and not _LOOK_ALIKES.search(guess.text) else "medium"
+    sure = weakest >= 0.95 and reading.rival_score < 0.05 and reading.unread_share < 0.02
+    may_lack_a_point = reading.ink_height < _SMALLEST_SAFE_DIGITS and re.search(
+        r"\d\d", reading.text
+    )
+    legible = sides(reading.quad)[1] >= _SMALLEST_SAFE_HEIGHT and not may_lack_a_point
+    return "high" if sure and legible and not _LOOK_ALIKES.search(reading.text) else "medium"

@@ -1,4 +1,4 @@
-"""Finds where lines of text are, one tile at a time, so that memory follows the tile."""
+"""Text detection with PP-OCR, one tile at a time, so that memory use follows the tile."""
 
 import itertools
 import math
@@ -10,9 +10,11 @@ import cv2
 import numpy as np
 
 from foveal.geometry import covered
+from foveal.imaging.arrays import Pixels
+from foveal.imaging.components import connected_components, find_contours
 from foveal.ocr.cell_format import cut_padded
-from foveal.ocr.line import Pixels, Quad, bounds, sides
-from foveal.ocr.memo import recall_bytes
+from foveal.ocr.line import Quad, bounds, sides
+from foveal.ocr.memo import memoised_bytes
 from foveal.ocr.models import detect, small_detector
 from foveal.schema.base import Checkpoint
 from foveal.schema.request import Detail
@@ -31,14 +33,15 @@ _SMALL_IMAGE, _LARGEST_SCREEN = 1_000_000, 25_000_000
 
 
 def search_scale(pixels: Pixels, detail: Detail) -> float:
-    """Only the short side counts, so that a long screenshot is never shrunk."""
+    """Return the scale to detect at. Only the short side counts, so long pages are not shrunk."""
     return min(_SHORT_SIDE[detail] / min(pixels.shape[:2]), 1.0)
 
 
 def detect_lines(pixels: Pixels, detail: Detail, checkpoint: Checkpoint) -> list[Quad]:
+    """Return the lines of a whole picture, with a second scale for tiny or huge text."""
     scale, area = search_scale(pixels, detail), pixels.shape[0] * pixels.shape[1]
     if detail != "high":
-        scale = min(scale, _enough_scale(pixels))
+        scale = min(scale, _smallest_clear_scale(pixels))
     quads = _find_at(pixels, scale, checkpoint)
     heights = [min(sides(quad)) * scale for quad in quads]
     too_small = not quads or (scale == 1 and np.median(heights) < _SMALL_TEXT)
@@ -49,14 +52,14 @@ def detect_lines(pixels: Pixels, detail: Detail, checkpoint: Checkpoint) -> list
     return quads
 
 
-def _enough_scale(pixels: Pixels) -> float:
-    """A high-density screenshot is searched at the size where its smallest word is still clear."""
+def _smallest_clear_scale(pixels: Pixels) -> float:
+    """Return the smallest scale at which the smallest word is still clear."""
     if pixels.shape[0] * pixels.shape[1] > _LARGEST_SCREEN:
         return 1
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     strokes = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((1, 2), np.uint8)) > 20
     words = cv2.morphologyEx(strokes.view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8))
-    _, _, width, height, area = cv2.connectedComponentsWithStats(words)[2][1:].T
+    _, _, width, height, area = connected_components(np.asarray(words, np.uint8)).stats.T
     wordlike = height[(height >= 6) & (width >= 1.5 * height) & (area > 0.5 * width * height)]
     letterlike = height[(height >= 6) & (width >= 0.4 * height)]
     if len(letterlike) < 20:
@@ -67,7 +70,7 @@ def _enough_scale(pixels: Pixels) -> float:
 
 
 def _with_huge_text(fine: list[Quad], coarse: list[Quad], scale: float) -> list[Quad]:
-    """Very large letters fall apart at full size, so a shrunken copy finds them."""
+    """Replace the fragments of very large letters by the lines found in a shrunken copy."""
     for quad in coarse:
         box, height = bounds(quad), min(sides(quad))
         if height * scale <= _HUGE_TEXT:
@@ -80,13 +83,13 @@ def _with_huge_text(fine: list[Quad], coarse: list[Quad], scale: float) -> list[
 
 
 def detect_at(patch: Pixels, scale: float) -> list[Quad]:
-    """For a small patch with a blank margin, on the calling thread alone."""
+    """Return the lines of a small patch that has a blank margin, using only this thread."""
     patch = _scaled(patch, scale)
     down, across = (-side % _STRIDE for side in patch.shape[:2])
     padded = cv2.copyMakeBorder(patch, down // 2, down - down // 2, 0, across, cv2.BORDER_REPLICATE)
     found = small_detector().run(None, {"x": _as_batch(np.asarray(padded))})[0][0, 0]
-    likelihood = (found[down // 2 :] * 255).astype(np.uint8)
-    return [quad / np.float32(scale) for quad in _outline(likelihood)]
+    probability_map = (found[down // 2 :] * 255).astype(np.uint8)
+    return [quad / np.float32(scale) for quad in _quads_of(probability_map)]
 
 
 def in_page_order(quads: list[Quad]) -> list[Quad]:
@@ -94,8 +97,8 @@ def in_page_order(quads: list[Quad]) -> list[Quad]:
 
 
 def _find_at(pixels: Pixels, scale: float, checkpoint: Checkpoint) -> list[Quad]:
-    likelihood = _likelihood(_scaled(pixels, scale), checkpoint)
-    return [quad / np.float32(scale) for quad in _outline(likelihood)]
+    probability_map = _probability_map(_scaled(pixels, scale), checkpoint)
+    return [quad / np.float32(scale) for quad in _quads_of(probability_map)]
 
 
 def _as_batch(tile: Pixels) -> Any:
@@ -109,33 +112,33 @@ def _scaled(pixels: Pixels, scale: float) -> Pixels:
     return np.asarray(cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=method))
 
 
-def _likelihood(pixels: Pixels, checkpoint: Checkpoint) -> Pixels:
-    """How likely each pixel is the core of a line. Tiles are joined before any line is outlined."""
+def _probability_map(pixels: Pixels, checkpoint: Checkpoint) -> Pixels:
+    """Return the probability, as a byte, that each pixel is in a line's core. Tiles are joined."""
     height, width = pixels.shape[:2]
     joined = np.zeros((height, width), np.uint8)
     columns = _split(width, _TILE_WIDTH)
     rows = _split(height, _TILE_AREA // (columns[0][1] + 2 * _OVERLAP))
     for (y1, y2), (x1, x2) in itertools.product(rows, columns):
         checkpoint()
-        ground = pixels[y1, x1]
+        background = pixels[y1, x1]
         x, y, across, down = cv2.boundingRect(
-            255 - cv2.inRange(pixels[y1:y2, x1:x2], ground, ground)
+            255 - cv2.inRange(pixels[y1:y2, x1:x2], background, background)
         )
         if not across:
             continue
         x1, x2 = max(x1, x1 + x - _BORDER), min(x2, x1 + x + across + _BORDER)
         y1, y2 = max(y1, y1 + y - _BORDER), min(y2, y1 + y + down + _BORDER)
         (left, right), (top, bottom) = _widen(x1, x2, width), _widen(y1, y2, height)
-        found = _tile_likelihood(cut_padded(pixels, left, top, right, bottom))
+        found = _tile_map(cut_padded(pixels, left, top, right, bottom))
         joined[y1:y2, x1:x2] = found[y1 - top : y2 - top, x1 - left : x2 - left]
     return joined
 
 
-def _tile_likelihood(tile: Pixels) -> Pixels:
+def _tile_map(tile: Pixels) -> Pixels:
     def ask() -> bytes:
         return zlib.compress((detect(_as_batch(tile))[0, 0] * 255).astype(np.uint8).tobytes(), 1)
 
-    answer = zlib.decompress(recall_bytes("tile", tile, ask))
+    answer = zlib.decompress(memoised_bytes("tile", tile, ask))
     return np.frombuffer(answer, np.uint8).reshape(tile.shape[:2])
 
 
@@ -149,15 +152,16 @@ def _widen(start: int, end: int, length: int) -> tuple[int, int]:
     return start, start + math.ceil((end - start) / _STRIDE) * _STRIDE
 
 
-def _outline(likelihood: Pixels) -> list[Quad]:
-    cores = cv2.dilate((likelihood > _TEXT_PIXEL).view(np.uint8), np.ones((2, 2), np.uint8))
+def _quads_of(probability_map: Pixels) -> list[Quad]:
+    """Return the quad of each core in a probability map."""
+    cores = cv2.dilate((probability_map > _TEXT_PIXEL).view(np.uint8), np.ones((2, 2), np.uint8))
     quads = []
-    for contour in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    for contour in find_contours(np.asarray(cores, np.uint8), holes=True):
         centre, (length, height), angle = cv2.minAreaRect(contour)
         x, y, across, down = cv2.boundingRect(contour)
         mask = np.zeros((down, across), np.uint8)
         cv2.fillPoly(mask, [contour - (x, y)], (1,))
-        mean = cv2.mean(likelihood[y : y + down, x : x + across], mask)[0]
+        mean = cv2.mean(probability_map[y : y + down, x : x + across], mask)[0]
         if min(length, height) < 2 or mean < _TEXT_BOX:
             continue
         if (across - 1) * (down - 1) < 1.25 * length * height and across < 8 * down:

@@ -1,4 +1,4 @@
-"""The steps from pixels to lines: find, set upright, read the grids, then read the rest."""
+"""The steps from pixels to lines: detect, set upright, read the grids, then read the rest."""
 
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -7,10 +7,11 @@ import numpy as np
 
 from foveal.errors import DeadlineError
 from foveal.geometry import enclosing, grown
+from foveal.imaging.arrays import Pixels
 from foveal.ocr import scripts
 from foveal.ocr.cell_format import OTHER
-from foveal.ocr.grid_reading import PaneReading, read_panes
-from foveal.ocr.line import Line, Pixels, Quad, corners, sides
+from foveal.ocr.grid_reading import GridReading, read_grids
+from foveal.ocr.line import OcrLine, Quad, corners, sides
 from foveal.ocr.line_search import find_lines
 from foveal.ocr.models import until_deadline
 from foveal.ocr.orientation import join_sideways, quarter_turns, recognise_any_way_up, turn_back
@@ -20,8 +21,8 @@ from foveal.schema.request import Detail
 
 
 @dataclass(frozen=True)
-class Found:
-    lines: list[Line]
+class OcrResult:
+    lines: list[OcrLine]
     unread: list[Quad]
     """Places that look like text and gave none."""
     unfinished: list[Quad] = field(default_factory=list)
@@ -30,36 +31,38 @@ class Found:
 
 def read_pixels(
     pixels: Pixels, detail: Detail, languages: list[str], checkpoint: Checkpoint
-) -> Found:
+) -> OcrResult:
     """Read the lines of a picture, or as many as there is time for."""
     try:
-        pixels, turns, panes = _upright(pixels, detail, checkpoint)
+        pixels, turns, grids = _upright(pixels, detail, checkpoint)
     except DeadlineError:
-        return Found([], [], [corners(Box(0, 0, pixels.shape[1], pixels.shape[0]))])
+        return OcrResult([], [], [corners(Box(0, 0, pixels.shape[1], pixels.shape[0]))])
 
-    gaps = [line for line in panes.lines if line.text == OTHER]
-    guesses = until_deadline(lambda gap: recognise(pixels, _loosened(gap)), gaps, checkpoint)
-    loose = until_deadline(partial(recognise_any_way_up, pixels), panes.leftover, checkpoint)
-    unfinished = [gap.quad for gap in gaps[len(guesses) :]] + panes.leftover[len(loose) :]
-    gaps = gaps[: len(guesses)]
-    guesses += join_sideways(pixels, loose)
+    gaps = [line for line in grids.lines if line.text == OTHER]
+    readings = until_deadline(lambda gap: recognise(pixels, _padded(gap)), gaps, checkpoint)
+    loose = until_deadline(partial(recognise_any_way_up, pixels), grids.leftover, checkpoint)
+    unfinished = [gap.quad for gap in gaps[len(readings) :]] + grids.leftover[len(loose) :]
+    gaps = gaps[: len(readings)]
+    readings += join_sideways(pixels, loose)
     try:
-        settled = scripts.settle(pixels, guesses, languages, checkpoint)
+        resolved = scripts.resolve_scripts(pixels, readings, languages, checkpoint)
     except DeadlineError:
-        settled = scripts.settle(pixels, guesses, [], lambda: None)
-        unfinished += [guess.quad for guess, line in zip(guesses, settled, strict=True) if not line]
-    filled = {gap: _filled(gap, line) for gap, line in zip(gaps, settled, strict=False)}
-    lines = _rejoin([filled.get(line, line) for line in panes.lines])
-    for line in filter(None, settled[len(gaps) :]):
-        slot = panes.slots.get(line.box, line)
-        lines.append(replace(line, quad=slot.quad, pane=slot.pane))
+        resolved = scripts.resolve_scripts(pixels, readings, [], lambda: None)
+        unfinished += [
+            reading.quad for reading, line in zip(readings, resolved, strict=True) if not line
+        ]
+    filled = {gap: _filled(gap, line) for gap, line in zip(gaps, resolved, strict=False)}
+    lines = _rejoin([filled.get(line, line) for line in grids.lines])
+    for line in filter(None, resolved[len(gaps) :]):
+        slot = grids.slots.get(line.box, line)
+        lines.append(replace(line, quad=slot.quad, grid=slot.grid))
     unread = [
-        guess.quad
-        for guess, line in zip(guesses, settled, strict=True)
-        if not line and max(sides(guess.quad)) > 2 * min(sides(guess.quad))
+        reading.quad
+        for reading, line in zip(readings, resolved, strict=True)
+        if not line and max(sides(reading.quad)) > 2 * min(sides(reading.quad))
     ]
     height, width = pixels.shape[:2]
-    return Found(
+    return OcrResult(
         [replace(line, quad=turn_back(line.quad, turns, height, width)) for line in lines],
         [turn_back(quad, turns, height, width) for quad in unread],
         [turn_back(quad, turns, height, width) for quad in unfinished],
@@ -68,38 +71,38 @@ def read_pixels(
 
 def _upright(
     pixels: Pixels, detail: Detail, checkpoint: Checkpoint
-) -> tuple[Pixels, int, PaneReading]:
+) -> tuple[Pixels, int, GridReading]:
     """Return the picture set upright, the quarter turns that took, and its character grids."""
     quads = find_lines(pixels, detail, checkpoint)
-    panes = read_panes(pixels, quads, checkpoint)
+    grids = read_grids(pixels, quads, checkpoint)
     # The cell model reads only upright text, so a page of it needs no other check.
     turns = (
-        0 if len(panes.lines) > len(panes.leftover) else quarter_turns(pixels, quads, checkpoint)
+        0 if len(grids.lines) > len(grids.leftover) else quarter_turns(pixels, quads, checkpoint)
     )
     if turns:
         pixels = np.ascontiguousarray(np.rot90(pixels, turns))
-        panes = read_panes(pixels, find_lines(pixels, detail, checkpoint), checkpoint)
-    return pixels, turns, panes
+        grids = read_grids(pixels, find_lines(pixels, detail, checkpoint), checkpoint)
+    return pixels, turns, grids
 
 
-def _loosened(gap: Line) -> Quad:
+def _padded(gap: OcrLine) -> Quad:
     return corners(grown(gap.box, 0.06 * gap.box.height))
 
 
-def _filled(gap: Line, line: Line | None) -> Line:
-    """A run cut out of a row is never safe to copy: its ends may have caught a neighbour."""
+def _filled(gap: OcrLine, line: OcrLine | None) -> OcrLine:
+    """Return a grid's gap with its text. It is never `high`: it may have caught a neighbour."""
     if line is None or (line.confidence == "low" and len(line.text) < 3):
         return gap
     return replace(gap, text=line.text, confidence="low" if line.confidence == "low" else "medium")
 
 
-def _rejoin(lines: list[Line]) -> list[Line]:
+def _rejoin(lines: list[OcrLine]) -> list[OcrLine]:
     """Put each run that was read apart back between its neighbours on the row."""
-    joined: list[Line] = []
+    joined: list[OcrLine] = []
     for line in sorted(lines, key=lambda line: (line.box.y1, line.box.x1)):
         last = joined[-1] if joined else None
-        if last and line.pane and last.pane is line.pane and last.box.y1 == line.box.y1:
-            spaces = round((line.box.x1 - last.box.x2) / line.pane.pitch)
+        if last and line.grid and last.grid is line.grid and last.box.y1 == line.box.y1:
+            spaces = round((line.box.x1 - last.box.x2) / line.grid.pitch)
             if spaces < 3:
                 joined[-1] = replace(
                     last,

@@ -1,4 +1,4 @@
-"""Where a grid's rows lie, including those that hold too little for the detector to notice."""
+"""Finds a grid's rows, including those that hold too little for the detector to notice."""
 
 import itertools
 
@@ -11,7 +11,7 @@ _SHORTEST_STEP, _USUAL_STEP, _LONGEST_STEP = 1.4, 2.25, 3.4  # in pitches
 
 
 def find_rows(grid: Grid) -> tuple[list[float], float]:
-    """The middle of every row from the grid's first line to its last, and the usual step."""
+    """Return the middle of each row from the grid's first line to its last, and the usual step."""
     seen: list[float] = []
     # Letters and digits show a row's height best; a rule or an underline could lie anywhere.
     for cells in sorted(grid.members.values(), key=lambda cells: -_letters(cells)):

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.geometry import enclosing, intersection
+from foveal.imaging.arrays import Pixels
 from foveal.ocr.cell_model import Cells, read_cells
-from foveal.ocr.line import Pixels, corners
+from foveal.ocr.line import corners
 from foveal.ocr.models import in_parallel
 from foveal.ocr.recognition import recognise
 from foveal.schema.base import Box, Checkpoint
@@ -23,7 +24,7 @@ _NUMBERS_TRIED = 12
 _POINTED = re.compile(r"(\d+([.,:])\d+)")
 # With the letters that the cell model takes digits for, where they are off its grid.
 _IN_NUMBERS = list("0123456789.,OlI")
-_ASTRAY, _WANDERING = 0.2, 0.065
+_MOST_OFFSET, _MOST_SPREAD = 0.2, 0.065
 _NARROWEST_PANE, _WIDEST_GUTTER = 30, 6
 
 
@@ -46,6 +47,7 @@ class Grid:
         return self.origin + column * self.pitch
 
     def refit(self) -> None:
+        """Fit the pitch and origin to the characters seen so far."""
         xs = np.concatenate([cells.xs[cells.legible] for cells in self.members.values()])
         columns = np.floor((xs - self.origin) / self.pitch) + 0.5
         if np.ptp(columns) >= 5:
@@ -53,7 +55,7 @@ class Grid:
 
 
 def find_grids(pixels: Pixels, boxes: list[Box], checkpoint: Checkpoint) -> list[Grid]:
-    """`boxes` are level lines. None of them ends up in two grids."""
+    """Return the grids that the horizontal lines in `boxes` lie on. No line is in two."""
     free = sorted(boxes, key=lambda box: -box.width / box.height)
     grids: list[Grid] = []
     for box in list(free):
@@ -61,13 +63,13 @@ def find_grids(pixels: Pixels, boxes: list[Box], checkpoint: Checkpoint) -> list
         if box in free and box.width > 2.5 * box.height and (grid := _seed(pixels, box)):
             _grow(pixels, grid, [other for other in free if other != box], checkpoint)
             if _is_monospaced(pixels, grid):
-                grids += _split_at_walls(pixels, grid)
+                grids += _split_at_dividers(pixels, grid)
             free = [other for other in free if other not in grid.members]
     return grids
 
 
-def walls(pixels: Pixels, area: Box) -> list[float]:
-    """Where an upright edge runs the whole height of `area`: a border, or a change of ground."""
+def dividers(pixels: Pixels, area: Box) -> list[float]:
+    """Return the x of each vertical edge that runs the whole height of `area`."""
     x1, y1, x2, y2 = (max(round(value), 0) for value in area)
     patch = pixels[y1 : y2 : max((y2 - y1) // 200, 1), x1:x2]
     if min(patch.shape[:2]) < 2:
@@ -78,7 +80,8 @@ def walls(pixels: Pixels, area: Box) -> list[float]:
 
 
 def _seed(pixels: Pixels, box: Box) -> Grid | None:
-    for pitch, origin in _rhythms(pixels, box):
+    """Return a grid that holds this one line, if the cell model can read it at some pitch."""
+    for pitch, origin in _candidate_pitches(pixels, box):
         grid, middle = Grid(pitch, origin), box.centre[1]
         for least in (0.5, 0.8):
             cells = _probe(pixels, grid, box, middle)
@@ -93,8 +96,8 @@ def _seed(pixels: Pixels, box: Box) -> Grid | None:
     return None
 
 
-def _rhythms(pixels: Pixels, box: Box) -> list[tuple[float, float]]:
-    """The strongest periods in the line's ink that could be a pitch, each with a cell's edge."""
+def _candidate_pitches(pixels: Pixels, box: Box) -> list[tuple[float, float]]:
+    """Return the strongest periods in a line's ink that could be a pitch, each with a cell edge."""
     x1, y1, x2, y2 = (max(round(value), 0) for value in box)
     patch = pixels[y1:y2, x1:x2].astype(np.float32) @ np.ones(3, np.float32)
     if not patch.size:
@@ -125,6 +128,8 @@ def _probe(pixels: Pixels, grid: Grid, box: Box, middle: float, from_end: bool =
 
 
 def _grow(pixels: Pixels, grid: Grid, boxes: list[Box], checkpoint: Checkpoint) -> None:
+    """Add to the grid every box that is in step with it."""
+
     def probe(box: Box) -> Cells:
         # Some are sampled at their far end, which is what pins the pitch down.
         return _probe(pixels, grid, box, box.centre[1], from_end=round(box.width) % 3 == 0)
@@ -147,7 +152,7 @@ def _grow(pixels: Pixels, grid: Grid, boxes: list[Box], checkpoint: Checkpoint) 
 
 
 def _within_reach(grid: Grid, boxes: list[Box]) -> list[Box]:
-    """Those under or over the grid so far; failing that, those beside it."""
+    """Return the boxes above or below the grid; failing that, those beside it."""
     x1, y1, x2, y2 = grid.extent
     reach = 12 * grid.pitch
     level = [box for box in boxes if box.y2 > y1 - reach and box.y1 < y2 + reach]
@@ -160,9 +165,11 @@ def _in_step(grid: Grid, cells: Cells, beside: bool) -> bool:
     count = cells.legible.sum()
     if not count or (cells.legible_share < 0.75 and count < 10):
         return False
-    astray: NDArray[np.float32] = (cells.xs[cells.legible] - grid.origin) / grid.pitch % 1 - 0.5
+    offset: NDArray[np.float32] = (cells.xs[cells.legible] - grid.origin) / grid.pitch % 1 - 0.5
     # Text of a slightly different pitch is legible in stretches, but wanders.
-    if astray.std() > _WANDERING or abs(astray.mean()) > (_ASTRAY if count > 12 else _ASTRAY / 2):
+    if offset.std() > _MOST_SPREAD or abs(offset.mean()) > (
+        _MOST_OFFSET if count > 12 else _MOST_OFFSET / 2
+    ):
         return False
     return (count >= 4 and not beside) or any(
         abs(cells.middle - other.middle) < 0.25 * grid.pitch for other in grid.members.values()
@@ -170,17 +177,23 @@ def _in_step(grid: Grid, cells: Cells, beside: bool) -> bool:
 
 
 def _is_monospaced(pixels: Pixels, grid: Grid) -> bool:
-    """Digits are evenly spaced in most fonts, and a short word may seem so with a letter lost."""
+    """Return whether the font is truly monospaced.
 
-    def telling(cells: Cells) -> list[str]:
+    Digits are evenly spaced in most fonts, and a short word may seem so with a letter lost.
+    """
+
+    def non_digits(cells: Cells) -> list[str]:
         return [one for one in cells.characters[cells.legible] if not one.isdigit()]
 
-    clean = (telling(c) for c in grid.members.values() if c.legible_share > 0.95)
+    clean = (non_digits(c) for c in grid.members.values() if c.legible_share > 0.95)
     # Evenly spaced labels, such as W31 W32, repeat at a pitch too.
     if any(len(one) >= _TOO_LONG_FOR_CHANCE and len(set(one)) >= 4 for one in clean):
         return True
-    longest = max(grid.members.values(), key=lambda cells: len(telling(cells)))
-    if len(set(telling(longest))) < 4 or sum(c.legible.sum() for c in grid.members.values()) < 10:
+    longest = max(grid.members.values(), key=lambda cells: len(non_digits(cells)))
+    if (
+        len(set(non_digits(longest))) < 4
+        or sum(c.legible.sum() for c in grid.members.values()) < 10
+    ):
         return False
     first, last = longest.xs[longest.inked][[0, -1]]
     reach = 1.1 * grid.pitch
@@ -198,22 +211,22 @@ def _is_monospaced(pixels: Pixels, grid: Grid) -> bool:
 
 
 def _loses_a_point(pixels: Pixels, box: Box, cells: Cells) -> bool:
-    """In a proportional font, a decimal point fits between two cells."""
+    """Return whether a decimal point fell between two cells, as it does in a proportional font."""
     ours, theirs = "".join(cells.characters), recognise(pixels, corners(box)).text
     return any(number.replace(point, "") in ours for number, point in _POINTED.findall(theirs))
 
 
-def _split_at_walls(pixels: Pixels, grid: Grid) -> list[Grid]:
-    """Panes side by side may share a grid. A drawn table differs in having narrow columns."""
+def _split_at_dividers(pixels: Pixels, grid: Grid) -> list[Grid]:
+    """Split a grid that spans panes side by side. A drawn table, with narrow columns, stays."""
     extent = grid.extent
     if extent.height < 6 * grid.pitch:
         return [grid]
-    edges = [extent.x1, *walls(pixels, extent), extent.x2]
-    rooms = [(a, b) for a, b in itertools.pairwise(edges) if b - a > _WIDEST_GUTTER * grid.pitch]
-    if len(rooms) < 2 or any(b - a < _NARROWEST_PANE * grid.pitch for a, b in rooms):
+    edges = [extent.x1, *dividers(pixels, extent), extent.x2]
+    spans = [(a, b) for a, b in itertools.pairwise(edges) if b - a > _WIDEST_GUTTER * grid.pitch]
+    if len(spans) < 2 or any(b - a < _NARROWEST_PANE * grid.pitch for a, b in spans):
         return [grid]
     parts = []
-    for start, end in itertools.pairwise([extent.x1, *(b for _, b in rooms[:-1]), extent.x2]):
+    for start, end in itertools.pairwise([extent.x1, *(b for _, b in spans[:-1]), extent.x2]):
         part = Grid(grid.pitch, grid.origin)
         for box, cells in grid.members.items():
             inside = box._replace(x1=max(box.x1, start + 2), x2=min(box.x2, end - 1))

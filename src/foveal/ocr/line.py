@@ -1,4 +1,4 @@
-"""A run of text, as it passes between the reader's steps."""
+"""A line of text as it passes between the steps of OCR, and its quad's geometry."""
 
 import math
 from dataclasses import dataclass
@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 
 from foveal.schema.base import Box, Confidence, Source
 
-Pixels = NDArray[np.uint8]
 Quad = NDArray[np.float32]
 """Four corners, clockwise from the text's top left."""
 
 
 @dataclass(frozen=True, eq=False)
-class Pane:
-    """One character grid, shared by the lines of a terminal, an editor or a code block."""
+class GridSpacing:
+    """The spacing of one character grid. Lines on the same grid share the object."""
 
     pitch: float
     step: float
@@ -24,12 +23,12 @@ class Pane:
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class OcrLine:
     text: str
     quad: Quad
     confidence: Confidence
     source: Source = "ocr"
-    pane: Pane | None = None
+    grid: GridSpacing | None = None
     """On a grid, the quad runs exactly from the first cell to the last."""
 
     @cached_property
@@ -48,17 +47,17 @@ def corners(box: Box) -> Quad:
 
 
 def sides(quad: Quad) -> tuple[float, float]:
-    """Length along the text, and height across it."""
+    """Return the length along the text, and the height across it."""
     start, end, _, below = quad.tolist()
     return math.dist(start, end), math.dist(start, below)
 
 
 def slope(quad: Quad) -> float:
-    """Radians clockwise from level."""
+    """Return the angle in radians, clockwise from horizontal."""
     (x1, y1), (x2, y2), _, _ = quad.tolist()
     return math.atan2(y2 - y1, x2 - x1)
 
 
 def turned(quad: Quad, turns: int) -> Quad:
-    """The same area, for text that lies `turns` quarter turns clockwise."""
+    """Return the same area, for text that lies `turns` quarter turns clockwise."""
     return np.roll(quad, -turns, axis=0)

@@ -1,30 +1,30 @@
-"""Tells a piece that is one level line of letters, and nothing else, from its shape."""
+"""Tells from its shape whether a segment is one horizontal line of letters and nothing else."""
 
 import itertools
 
 import numpy as np
 from numpy.typing import NDArray
 
+from foveal.imaging.arrays import Pixels
 from foveal.ocr.foreground import Boxes, extent, runs
-from foveal.ocr.line import Pixels
 from foveal.schema.base import Box
 
-# Lengths are in heights of the piece.
+# Lengths are in heights of the segment.
 _LOWEST, _TALLEST = 8, 90
 _SHORTEST, _SHORTEST_PROSE = 2.5, 12
-_FEWEST_STROKES = 3
+_FEWEST_EDGES = 3
 SPACE = 0.3
 
 
-def plain_line(strokes: Pixels, boxes: Boxes) -> Box | None:
-    """The box that the detector would give it, or None if the detector had better be asked."""
+def single_line_box(edges: Pixels, boxes: Boxes) -> Box | None:
+    """Return the box that the detector would give, or None if the detector must be asked."""
     x1, y1, x2, y2 = extent(boxes)
     width, height = x2 - x1, y2 - y1
     if not _LOWEST <= height <= _TALLEST or width < _SHORTEST * height:
         return None
     if ((boxes[:, 2:] - boxes[:, :2]) >= (0.9 * width, height)).all(1).any():
         return None  # A button or a badge, with its outline.
-    if not (band := _band_of_letters(strokes[y1:y2, x1:x2].sum(1), width)):
+    if not (band := _x_height_rows(edges[y1:y2, x1:x2].sum(1), width)):
         return None
 
     has_small_letters = len(band) <= 0.8 * height
@@ -39,14 +39,14 @@ def plain_line(strokes: Pixels, boxes: Boxes) -> Box | None:
     return Box(x1 - round(0.4 * body), top, x2 + round(0.4 * body), bottom)
 
 
-def _band_of_letters(profile: NDArray[np.uint64], width: int) -> range | None:
-    """The rows that most strokes cross. In a line of text they are one run, on the baseline."""
+def _x_height_rows(profile: NDArray[np.uint64], width: int) -> range | None:
+    """Return the rows of the x-height, which most edges cross, if they form one run."""
     height, most = len(profile), int(profile.max())
     dense = np.flatnonzero(profile > 0.6 * np.sort(profile)[height * 5 // 6])
     if len(dense) < 0.45 * height or dense[-1] - dense[0] >= 1.2 * len(dense):
         return None
     is_bar_code = profile[1:-1].min() > 0.9 * most
-    if is_bar_code or most * height < _FEWEST_STROKES * width:
+    if is_bar_code or most * height < _FEWEST_EDGES * width:
         return None
     return range(dense[0], dense[-1] + 1)
 
@@ -59,6 +59,6 @@ def _is_like_an_icon(word: Boxes, line_height: int) -> bool:
 
 
 def _has_a_break(words: list[Boxes], line_height: int) -> bool:
-    """One gap much wider than the spaces. The recogniser would read across it without one."""
+    """Return whether one gap is much wider than the spaces, which the recogniser would miss."""
     gaps = sorted(b[0, 0] - a[:, 2].max() for a, b in itertools.pairwise(words))
     return bool(gaps and gaps[-1] > max(0.6 * line_height, 2 * gaps[(len(gaps) - 1) // 2]))

@@ -1,7 +1,6 @@
-"""What the networks made of the pixels that they last saw, so that no line is read twice.
+"""Memoises the networks' outputs, so that no line is read twice.
 
-An answer is found by the hash of the network's exact input, so it is the answer that a fresh
-reading would give.
+The key is a hash of the exact input, so a hit equals what a fresh reading would give.
 """
 
 import hashlib
@@ -13,7 +12,7 @@ from contextvars import ContextVar
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.ocr.line import Pixels
+from foveal.imaging.arrays import Pixels
 
 Answer = NDArray[np.float32]
 _MOST_CHARACTERS = 1_500_000
@@ -23,8 +22,8 @@ _answers: ContextVar[tuple[dict[str, str], dict[str, str]] | None] = ContextVar(
 
 
 @contextmanager
-def remembering(kept: dict[str, str]) -> Iterator[None]:
-    """Recall from `kept` meanwhile. Afterwards it holds those used, and older ones that fit.
+def memoising(kept: dict[str, str]) -> Iterator[None]:
+    """Use `kept` as the memo meanwhile. Afterwards it holds the entries used, and older that fit.
 
     Keeping all that were used lets a reading that ran out of time go on at the next try.
     """
@@ -44,13 +43,13 @@ def remembering(kept: dict[str, str]) -> Iterator[None]:
         kept[key] = answer
 
 
-def recall(question: str, pixels: Pixels, ask: Callable[[], Answer]) -> Answer:
-    """The answer as a flat array. `ask` may depend on nothing but the question and the pixels."""
-    answer = recall_bytes(question, pixels, lambda: ask().astype("<f4").tobytes())
+def memoised(question: str, pixels: Pixels, ask: Callable[[], Answer]) -> Answer:
+    """Return `ask()` as a flat array. It may depend on nothing but the question and the pixels."""
+    answer = memoised_bytes(question, pixels, lambda: ask().astype("<f4").tobytes())
     return np.frombuffer(answer, "<f4").copy()
 
 
-def recall_bytes(question: str, pixels: Pixels, ask: Callable[[], bytes]) -> bytes:
+def memoised_bytes(question: str, pixels: Pixels, ask: Callable[[], bytes]) -> bytes:
     kept, used = _answers.get() or ({}, {})
     digest = hashlib.sha256(f"{question}{pixels.shape}".encode())
     digest.update(np.ascontiguousarray(pixels).data)

@@ -27,7 +27,7 @@ _GPU_PROVIDERS: dict[str, dict[str, str]] = {
 
 
 def thread_count() -> int:
-    """OpenCV's count follows the process's affinity and a container's quota."""
+    """Return how many threads to use, within the process's affinity and a container's quota."""
     return min(cv2.getNumberOfCPUs(), _MOST_THREADS)
 
 
@@ -41,7 +41,7 @@ def in_parallel(
 def until_deadline(
     work: Callable[[Item], Outcome], items: Iterable[Item], checkpoint: Checkpoint
 ) -> list[Outcome]:
-    """As `in_parallel`, but if time runs out, return the outcomes of the items done by then."""
+    """Map as `in_parallel` does, but if time runs out, return the outcomes done by then."""
     outcomes: list[Outcome] = []
     with suppress(DeadlineError):
         for outcome in _each_in_parallel(work, items, checkpoint):
@@ -62,17 +62,17 @@ def _each_in_parallel(
             pool.shutdown(cancel_futures=True)
 
 
-def beside_detector(
+def in_parallel_detection(
     work: Callable[[Item], Outcome], items: Iterable[Item], checkpoint: Checkpoint
 ) -> list[Outcome]:
-    """As `in_parallel`, on threads that take over the detector's handling of denormal numbers."""
+    """Map as `in_parallel` does, on threads that inherit the detector's denormal setting."""
     small_detector()
     task = functools.partial(copy_context().run, in_parallel, work, items, checkpoint)
     return _own_thread(os.getpid()).submit(task).result()
 
 
 def detect(batch: Any) -> Any:
-    """The detector's output. Requests take turns, since one tile already fills every core."""
+    """Return the detector's output. Requests take turns, since one tile fills every core."""
     session = _session(_bundled(_DETECTOR), thread_count())
     return _own_thread(os.getpid()).submit(session.run, None, {"x": batch}).result()[0]
 
@@ -91,7 +91,7 @@ def cell_reader() -> Any:
 
 @functools.cache
 def _own_thread(process: int) -> ThreadPoolExecutor:
-    """Where models load and the detector runs. A forked process needs a new one.
+    """Return the thread on which models load and the detector runs, one for each process.
 
     The detector is about three times as fast with denormal numbers off. onnxruntime turns them off
     in the thread that loads the first model, which should not be the caller's.
@@ -106,7 +106,7 @@ def _session(path: Path, threads: int) -> Any:
 
 @functools.cache
 def _bundled(name: str) -> Path:
-    """A model from the rapidocr wheel, whose code takes a second to import and is not needed."""
+    """Return the path of a model in the rapidocr wheel, whose slow import is not needed."""
     return (
         Path(str(importlib.metadata.distribution("rapidocr").locate_file("rapidocr/models"))) / name
     )
@@ -129,6 +129,6 @@ def _load(path: Path, threads: int) -> Any:
 
 
 def choose_providers(installed: Iterable[str]) -> list[tuple[str, dict[str, str]]]:
-    """onnxruntime goes on to the next where one cannot start."""
+    """Return the execution providers, best first. onnxruntime skips one that cannot start."""
     gpus = [(name, _GPU_PROVIDERS[name]) for name in installed if name in _GPU_PROVIDERS]
     return [*gpus, ("CPUExecutionProvider", {})]

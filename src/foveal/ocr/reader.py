@@ -7,12 +7,12 @@ from PIL import Image
 
 from foveal.geometry import clamp, enclosing, whole_pixels
 from foveal.images.picture import Picture
-from foveal.ocr import Engine, tesseract
-from foveal.ocr import pdf_layer as layer
+from foveal.imaging.arrays import Pixels
+from foveal.ocr import Engine, pdf_layer, tesseract
 from foveal.ocr.cell_format import OTHER
 from foveal.ocr.detection import search_scale
-from foveal.ocr.engine import Found, read_pixels
-from foveal.ocr.line import Line, Pixels, Quad, bounds, corners
+from foveal.ocr.engine import OcrResult, read_pixels
+from foveal.ocr.line import OcrLine, Quad, bounds, corners
 from foveal.ocr.reading_order import arrange
 from foveal.schema.base import Box, Checkpoint, Corners
 from foveal.schema.elements import PageText, TextLine
@@ -24,16 +24,16 @@ def read_picture(
 ) -> PageText:
     pixels = np.asarray(picture.image)
     spans, notes = picture.text_layer, []
-    if spans and engine != "none" and not layer.matches_pixels(pixels, spans, checkpoint):
+    if spans and engine != "none" and not pdf_layer.matches_pixels(pixels, spans, checkpoint):
         spans = ()
         notes.append("The PDF's own text differs from what the page shows, so OCR was used.")
-    rest = layer.without(pixels, spans) if spans else pixels
+    rest = pdf_layer.without(pixels, spans) if spans else pixels
 
     if engine == "none":
-        found = Found([], [])
+        found = OcrResult([], [])
         notes.append("OCR is off (FOVEAL_OCR=none), so text that is only pixels was not read.")
     elif engine == "tesseract":
-        found = Found(_read_with_tesseract(rest), [])
+        found = OcrResult(_read_with_tesseract(rest), [])
     else:
         languages = tesseract.installed_languages() if engine == "auto" else []
         found = read_pixels(rest, detail, languages, checkpoint)
@@ -50,13 +50,13 @@ def read_picture(
             box=Box(*pixel_box(line.quad)),
             place=place,
         )
-        for line, place in arrange([*layer.as_lines(spans), *found.lines])
+        for line, place in arrange([*pdf_layer.as_lines(spans), *found.lines])
     ]
     unread, unfinished = ([*map(pixel_box, quads)] for quads in (found.unread, found.unfinished))
     return PageText(lines=lines, uncertainties=notes, unread=unread, unfinished=unfinished)
 
 
-def _omissions(found: Found, engine: Engine, scale: float) -> list[str]:
+def _omissions(found: OcrResult, engine: Engine, scale: float) -> list[str]:
     notes = []
     if count := len(found.unread):
         remedy = tesseract.INSTALL_ADVICE + (
@@ -77,7 +77,7 @@ def _omissions(found: Found, engine: Engine, scale: float) -> list[str]:
     return notes
 
 
-def _read_with_tesseract(pixels: Pixels) -> list[Line]:
+def _read_with_tesseract(pixels: Pixels) -> list[OcrLine]:
     # It makes twice as many mistakes on screen-sized text that is not enlarged.
     factor = (
         2 if pixels.shape[0] * pixels.shape[1] < 4_000_000 and max(pixels.shape) < 16_000 else 1
@@ -91,5 +91,7 @@ def _read_with_tesseract(pixels: Pixels) -> list[Line]:
         line = list(group)
         quad = corners(enclosing(word.box for word in line)) / np.float32(factor)
         sure = min(word.score for word in line) > 0.8
-        lines.append(Line(" ".join(word.text for word in line), quad, "medium" if sure else "low"))
+        lines.append(
+            OcrLine(" ".join(word.text for word in line), quad, "medium" if sure else "low")
+        )
     return lines

@@ -7,87 +7,87 @@ from dataclasses import replace
 
 import numpy as np
 
-from foveal.ocr.line import Line, Pane, sides, slope
+from foveal.ocr.line import GridSpacing, OcrLine, sides, slope
 from foveal.ocr.xy_cut import cut_into_columns
 from foveal.schema.base import Place
 
-Row = list[Line]
+Row = list[OcrLine]
 _QUARTER = np.pi / 2
 
 
-def arrange(lines: list[Line]) -> list[tuple[Line, Place]]:
-    """The lines in reading order."""
-    levelled = dict(zip(_level(lines), lines, strict=True))
+def arrange(lines: list[OcrLine]) -> list[tuple[OcrLine, Place]]:
+    """Return the lines in reading order, each with its place."""
+    deskewed = dict(zip(_deskew(lines), lines, strict=True))
     blocks = [
-        block for column in cut_into_columns(list(levelled)) for block in _by_pane(_rows(column))
+        block for column in cut_into_columns(list(deskewed)) for block in _by_grid(_rows(column))
     ]
     return [
-        (levelled[line], Place(block=block, row=row, column=column))
-        for block, (pane, rows) in enumerate(blocks)
-        for line, row, column in _number(rows, pane)
+        (deskewed[line], Place(block=block, row=row, column=column))
+        for block, (grid, rows) in enumerate(blocks)
+        for line, row, column in _number(rows, grid)
     ]
 
 
-def _level(lines: list[Line]) -> list[Line]:
-    """As they would lie had the page been held straight."""
+def _deskew(lines: list[OcrLine]) -> list[OcrLine]:
+    """Return the lines with the page's rotation and skew undone."""
     slopes = np.array([slope(line.quad) for line in lines])
     quarters = np.round(slopes / _QUARTER).astype(int)
     usual = np.bincount(quarters % 4, [len(line.text) for line in lines], 4).argmax()
     long = np.array([sides(line.quad)[0] > 4 * sides(line.quad)[1] for line in lines], bool)
     skews = (slopes - quarters * _QUARTER)[long]
-    skewed = len(skews) and not any(line.pane for line in lines)
+    skewed = len(skews) and not any(line.grid for line in lines)
     angle = usual * _QUARTER + (np.median(skews) if skewed else 0)
     turn = np.array([(np.cos(angle), -np.sin(angle)), (np.sin(angle), np.cos(angle))], np.float32)
     return [replace(line, quad=line.quad @ turn) for line in lines]
 
 
-def _rows(lines: list[Line]) -> list[Row]:
+def _rows(lines: list[OcrLine]) -> list[Row]:
     rows: list[Row] = []
     for line in sorted(lines, key=lambda line: line.box.centre[1]):
-        if rows and all(_abreast(line, other) for other in rows[-1]):
+        if rows and all(_share_a_row(line, other) for other in rows[-1]):
             rows[-1].append(line)
         else:
             rows.append([line])
     return [sorted(row, key=lambda line: line.box.x1) for row in rows]
 
 
-def _abreast(one: Line, other: Line) -> bool:
+def _share_a_row(one: OcrLine, other: OcrLine) -> bool:
     a, b = one.box, other.box
     height = min(a.height, b.height)
     stacked = min(a.x2, b.x2) - max(a.x1, b.x1) > max(0.5 * min(a.width, b.width), height)
     return abs(a.centre[1] - b.centre[1]) < 0.55 * height and not stacked
 
 
-def _by_pane(rows: list[Row]) -> list[tuple[Pane | None, list[Row]]]:
-    """Runs of rows on one grid. A monospaced column of an ordinary table does not count."""
-    panes = [max(row, key=lambda line: len(line.text) if line.pane else 0).pane for row in rows]
-    votes: Counter[Pane | None] = Counter()
-    for pane, row in zip(panes, rows, strict=True):
-        worded = any(sum(map(str.isalpha, line.text)) > 2 for line in row if not line.pane)
-        votes[pane] += -1 if worded else 1
-    kept = [pane if votes[pane] > 0 else None for pane in panes]
+def _by_grid(rows: list[Row]) -> list[tuple[GridSpacing | None, list[Row]]]:
+    """Split rows into runs on one grid. A monospaced column of an ordinary table is no grid."""
+    grids = [max(row, key=lambda line: len(line.text) if line.grid else 0).grid for row in rows]
+    votes: Counter[GridSpacing | None] = Counter()
+    for grid, row in zip(grids, rows, strict=True):
+        worded = any(sum(map(str.isalpha, line.text)) > 2 for line in row if not line.grid)
+        votes[grid] += -1 if worded else 1
+    kept = [grid if votes[grid] > 0 else None for grid in grids]
     runs = itertools.groupby(zip(kept, rows, strict=True), key=lambda pair: pair[0])
-    return [(pane, [row for _, row in run]) for pane, run in runs]
+    return [(grid, [row for _, row in run]) for grid, run in runs]
 
 
-def _number(rows: list[Row], pane: Pane | None) -> Iterator[tuple[Line, int, int | None]]:
+def _number(rows: list[Row], grid: GridSpacing | None) -> Iterator[tuple[OcrLine, int, int | None]]:
     middles = [
-        np.mean([x.box.centre[1] for x in row if x.pane is pane or not pane]) for row in rows
+        np.mean([x.box.centre[1] for x in row if x.grid is grid or not grid]) for row in rows
     ]
     gaps = np.diff(middles)
-    if pane:
-        advances = np.maximum(np.round(gaps / pane.step), 1)
+    if grid:
+        advances = np.maximum(np.round(gaps / grid.step), 1)
     else:
         heights = np.array([max(line.box.height for line in row) for row in rows])
         roomy = np.maximum(1.45 * np.median(gaps) if len(gaps) else 0, heights[1:] + heights[:-1])
         advances = 1 + (gaps > roomy)
     left = min(line.box.x1 for row in rows for line in row)
-    gridded = min((line.box.x1 for row in rows for line in row if line.pane is pane), default=left)
+    gridded = min((line.box.x1 for row in rows for line in row if line.grid is grid), default=left)
     for row, number in zip(rows, [0, *np.cumsum(advances)], strict=True):
         for line in row:
             column = None
-            if pane and line.pane is pane:
-                column = round((line.box.x1 - gridded) / pane.pitch) + round(
-                    (gridded - left) / pane.pitch
+            if grid and line.grid is grid:
+                column = round((line.box.x1 - gridded) / grid.pitch) + round(
+                    (gridded - left) / grid.pitch
                 )
             yield line, int(number), column

@@ -55,8 +55,8 @@ class Rereader:
                 " ".join(one.text for one in lines), weakest(one.confidence for one in lines)
             )
         self.budget -= 1
-        guess = recognise(pixels, corners(box))
-        return Reread(guess.text, rate(guess))
+        reading = recognise(pixels, corners(box))
+        return Reread(reading.text, rate(reading))
 
     def read_ink(self, pixels: Pixels, ink: Box) -> Reread:
         """Read one horizontal line, given the tight box of its ink."""

@@ -1,4 +1,4 @@
-"""Notices text in a script that the recogniser lacks, and hands it to Tesseract or owns up."""
+"""Detects scripts that the recogniser lacks, and reads them with Tesseract or drops them."""
 
 import re
 from dataclasses import dataclass
@@ -7,10 +7,11 @@ from statistics import fmean
 import numpy as np
 from PIL import Image, ImageOps
 
+from foveal.imaging.arrays import Pixels
 from foveal.ocr import tesseract
 from foveal.ocr.confidence import rate
-from foveal.ocr.line import Line, Pixels, sides
-from foveal.ocr.recognition import Guess, straighten
+from foveal.ocr.line import OcrLine, sides
+from foveal.ocr.recognition import Recognition, rectify
 from foveal.schema.base import Checkpoint
 
 
@@ -52,94 +53,102 @@ _ACCENTED = re.compile("[À-ÃÈ-ÊÌÍÒ-ÕÙÚÝà-ãè-êìíò-õùúýĂă�
 _NO_VOWEL = re.compile(r"(?<!\S)[B-DF-HJ-NP-TV-XĐb-df-hj-np-tv-xđ][cghmnprt]{1,3}(?![\w'’])")
 
 
-def settle(
-    pixels: Pixels, guesses: list[Guess], languages: list[str], checkpoint: Checkpoint
-) -> list[Line | None]:
-    """For each guess, the line to report, or None where it would be nonsense."""
-    vietnamese = _vietnamese(guesses)
-    unread = [i for i, guess in enumerate(guesses) if _mostly_unread(guess)]
+def resolve_scripts(
+    pixels: Pixels, readings: list[Recognition], languages: list[str], checkpoint: Checkpoint
+) -> list[OcrLine | None]:
+    """Return the line to report for each reading, or None where it would be nonsense."""
+    vietnamese = _vietnamese(readings)
+    unread = [i for i, reading in enumerate(readings) if _mostly_unread(reading)]
     # Among lines that read well, a switch or a pair of icons is no sign of another script.
-    foreign = [i for i in unread if 2 * len(unread) >= len(guesses) or _is_long(guesses[i])]
-    # Beside unread lines, a shaky one is most likely look-alike letters of the same script.
-    shaky = [i for i, guess in enumerate(guesses) if guess.unread > 0.04 or guess.score < 0.97]
-    read: dict[int, Line] = {}
+    foreign = [i for i in unread if 2 * len(unread) >= len(readings) or _is_long(readings[i])]
+    # Beside unread lines, an uncertain one is most likely look-alike letters of the same script.
+    uncertain = [
+        i
+        for i, reading in enumerate(readings)
+        if reading.unread_share > 0.04 or reading.score < 0.97
+    ]
+    read: dict[int, OcrLine] = {}
     if vietnamese:
-        read |= _read_in(VIETNAMESE, pixels, guesses, vietnamese, vietnamese, languages)
+        read |= _read_in(VIETNAMESE, pixels, readings, vietnamese, vietnamese, languages)
     for script in SCRIPTS:
         checkpoint()
-        if telling := [i for i in foreign if i not in read]:
-            doubted = [i for i, one in enumerate(guesses) if i not in read and rate(one) != "high"]
-            read |= _read_in(script, pixels, guesses, telling, doubted, languages)
+        if evidence := [i for i in foreign if i not in read]:
+            doubted = [i for i, one in enumerate(readings) if i not in read and rate(one) != "high"]
+            read |= _read_in(script, pixels, readings, evidence, doubted, languages)
 
     lost = {*vietnamese, *unread}
-    if len(foreign) > 0.3 * len(shaky) and len(foreign) > 0.2 * len(guesses):
-        lost.update(i for i in shaky if guesses[i].unread > 0.04 or guesses[i].score < 0.9)
-    lost.update(i for i, guess in enumerate(guesses) if guess.score < 0.5 or guess.unread > 0.6)
+    if len(foreign) > 0.3 * len(uncertain) and len(foreign) > 0.2 * len(readings):
+        lost.update(
+            i for i in uncertain if readings[i].unread_share > 0.04 or readings[i].score < 0.9
+        )
+    lost.update(
+        i for i, reading in enumerate(readings) if reading.score < 0.5 or reading.unread_share > 0.6
+    )
     return [
-        read.get(i) or (None if i in lost else Line(guess.text, guess.quad, rate(guess)))
-        for i, guess in enumerate(guesses)
+        read.get(i) or (None if i in lost else OcrLine(reading.text, reading.quad, rate(reading)))
+        for i, reading in enumerate(readings)
     ]
 
 
-def _is_long(guess: Guess) -> bool:
-    length, height = sides(guess.quad)
+def _is_long(reading: Recognition) -> bool:
+    length, height = sides(reading.quad)
     return length > _LONGEST_ICON * height
 
 
-def _mostly_unread(guess: Guess) -> bool:
-    length, height = sides(guess.quad)
+def _mostly_unread(reading: Recognition) -> bool:
+    length, height = sides(reading.quad)
     return length > 1.5 * height and (
-        guess.unread > 0.3 or (guess.unread > 0.1 and guess.score < 0.92)
+        reading.unread_share > 0.3 or (reading.unread_share > 0.1 and reading.score < 0.92)
     )
 
 
-def _vietnamese(guesses: list[Guess]) -> list[int]:
-    """The recogniser drops most Vietnamese vowels without a trace in its scores."""
-    page = " ".join(guess.text for guess in guesses)
-    accented = [i for i, guess in enumerate(guesses) if _ACCENTED.search(guess.text)]
-    gutted = [i for i, guess in enumerate(guesses) if _NO_VOWEL.search(guess.text)]
-    words = " ".join(guesses[i].text for i in accented)
+def _vietnamese(readings: list[Recognition]) -> list[int]:
+    """Return which lines are Vietnamese, whose vowels the recogniser drops at a high score."""
+    page = " ".join(reading.text for reading in readings)
+    accented = [i for i, reading in enumerate(readings) if _ACCENTED.search(reading.text)]
+    vowelless = [i for i, reading in enumerate(readings) if _NO_VOWEL.search(reading.text)]
+    words = " ".join(readings[i].text for i in accented)
     telltale = re.search("[a-zđ][ơư]|[ơư][a-z]", page) or (
         len(_NO_VOWEL.findall(words)) >= max(0.2 * len(words.split()), 2)
     )
-    return sorted({*accented, *gutted}) if telltale else []
+    return sorted({*accented, *vowelless}) if telltale else []
 
 
 def _read_in(
     script: Script,
     pixels: Pixels,
-    guesses: list[Guess],
-    telling: list[int],
+    readings: list[Recognition],
+    evidence: list[int],
     doubted: list[int],
     installed: list[str],
-) -> dict[int, Line]:
-    """Try a few `telling` lines; if they are in this script, read all that are `doubted`."""
+) -> dict[int, OcrLine]:
+    """Try a few `evidence` lines; if they are in this script, read all that are `doubted`."""
     names = [name for name in script.languages.split() if name in installed][:2]
     if not names:
         return {}
     if script != VIETNAMESE and "eng" in installed:
         names.append("eng")
 
-    def attempt(indexes: list[int], least: float) -> dict[int, Line]:
-        crops = [_for_tesseract(pixels, guesses[i]) for i in indexes]
+    def attempt(indexes: list[int], least: float) -> dict[int, OcrLine]:
+        crops = [_for_tesseract(pixels, readings[i]) for i in indexes]
         lines = {}
         for i, words in zip(indexes, tesseract.read_lines(crops, "+".join(names)), strict=True):
             text = " ".join(word.text for word in words)
             native = len(re.findall(f"[{script.letters}]", text))
             if native >= (1 if script == VIETNAMESE else 2):
                 score = fmean([w.score for w in words], [len(w.text) for w in words])
-                well_read = script != VIETNAMESE and guesses[i].merit > 0.95
+                well_read = script != VIETNAMESE and readings[i].quality > 0.95
                 if score >= (_OVERRULES if well_read else least):
-                    lines[i] = Line(text, guesses[i].quad, "medium" if score > 0.8 else "low")
+                    lines[i] = OcrLine(text, readings[i].quad, "medium" if score > 0.8 else "low")
         return lines
 
-    sample = sorted(telling, key=lambda i: -sides(guesses[i].quad)[0])[:_SAMPLED_LINES]
+    sample = sorted(evidence, key=lambda i: -sides(readings[i].quad)[0])[:_SAMPLED_LINES]
     return attempt(doubted, _ACCEPTED) if attempt(sample, 0.8) else {}
 
 
-def _for_tesseract(pixels: Pixels, guess: Guess) -> Image.Image:
-    """Dark on light, with a margin."""
-    grey = straighten(pixels, guess.quad, height=64).mean(2).astype(np.uint8)
+def _for_tesseract(pixels: Pixels, reading: Recognition) -> Image.Image:
+    """Return the line dark on light, with a margin."""
+    grey = rectify(pixels, reading.quad, height=64).mean(2).astype(np.uint8)
     if np.median(grey) < grey.mean():
         grey = 255 - grey
     return ImageOps.expand(Image.fromarray(grey), 12, fill=int(np.median(grey)))

@@ -1,6 +1,6 @@
-"""Cuts a screenshot along its blank rows and columns, into pieces that are searched apart.
+"""XY-cuts a screenshot along its blank rows and columns, into segments to be searched apart.
 
-A piece is the same wherever it lies, so after a scroll its lines are found and read from memory.
+A segment is the same wherever it lies, so after a scroll its lines come from the memo.
 """
 
 import itertools
@@ -9,21 +9,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foveal.ocr.foreground import Boxes, Marks, extent, runs
-from foveal.ocr.line import Pixels
-from foveal.ocr.line_shape import SPACE, plain_line
-from foveal.ocr.rotated_zones import around_figures, around_lying_lines
+from foveal.imaging.arrays import Pixels
+from foveal.ocr.foreground import Boxes, Foreground, extent, runs
+from foveal.ocr.line_shape import SPACE, single_line_box
+from foveal.ocr.rotated_zones import around_figures, around_vertical_lines
 from foveal.schema.base import Box, Corners
 
 _SMALLEST_LETTER, _SMALLEST_ICON, _LARGEST_ACCENTED = 5, 12, 50
 _STEP_IN_DENSITY = 8.5
-_MOST_PIECES = 2000
+_MOST_SEGMENTS = 2000
 # In line heights. No space between words is as wide as the first.
 _WORD_GAP, _GUTTER = 1.1, 2.5
 
 
 @dataclass(frozen=True)
-class Piece:
+class Segment:
     area: Corners
     density: int
     """How many times it can be shrunk, with its letters still clear."""
@@ -31,17 +31,17 @@ class Piece:
     """Given where it is plainly one line of text, so that the detector need not be asked."""
 
 
-def cut_into_pieces(marks: Marks) -> list[Piece]:
-    if not len(marks.boxes):
+def segment_page(foreground: Foreground) -> list[Segment]:
+    if not len(foreground.boxes):
         return []
-    usual = _density(marks.boxes, 0.5)
-    pieces = []
-    for boxes in _cut_around_zones(marks.boxes):
+    usual = _density(foreground.boxes, 0.5)
+    segments = []
+    for boxes in _cut_around_zones(foreground.boxes):
         x1, y1, x2, y2 = area = extent(boxes)
-        if y2 - y1 >= _SMALLEST_LETTER and not _is_empty_box(marks.strokes[y1:y2, x1:x2]):
+        if y2 - y1 >= _SMALLEST_LETTER and not _is_empty_box(foreground.edges[y1:y2, x1:x2]):
             density = min(usual, _density(boxes, 0.1)) if usual > 1 else 1
-            pieces.append(Piece(area, density, plain_line(marks.strokes, boxes)))
-    return pieces
+            segments.append(Segment(area, density, single_line_box(foreground.edges, boxes)))
+    return segments
 
 
 def _density(boxes: Boxes, rank: float) -> int:
@@ -59,10 +59,10 @@ def _cut_around_zones(boxes: Boxes) -> list[Boxes]:
 
     figures = around_figures(boxes, line)
     parts = cut(figures)
-    if len(parts) > _MOST_PIECES:
+    if len(parts) > _MOST_SEGMENTS:
         return [boxes]
-    lying = around_lying_lines(np.array([extent(part) for part in parts], np.int32), line)
-    return cut(figures, lying) if len(lying) else parts
+    vertical = around_vertical_lines(np.array([extent(part) for part in parts], np.int32), line)
+    return cut(figures, vertical) if len(vertical) else parts
 
 
 def _cut(boxes: Boxes) -> Iterator[Boxes]:
@@ -90,7 +90,7 @@ def _line_height(boxes: Boxes) -> float:
 
 
 def _bands(boxes: Boxes) -> list[Boxes]:
-    """Rows of marks. Dots, accents and loose strokes stay with the row that they are close to."""
+    """Split components into rows. Dots, accents and loose strokes join the nearest row."""
     bands = runs(boxes, 1, 0)
     spans = [(int(band[0, 1]), int(band[:, 3].max())) for band in bands]
     gaps = [below[0] - above[1] for above, below in itertools.pairwise(spans)]
@@ -109,7 +109,7 @@ def _bands(boxes: Boxes) -> list[Boxes]:
 
 
 def _apart_from_icons(boxes: Boxes, line: float) -> list[Boxes]:
-    """A square that stands alone and rises above every letter is no part of the line."""
+    """Split off each square that stands alone and rises above every letter."""
     sides = boxes[:, 2:] - boxes[:, :2]
     is_square = (np.abs(sides[:, 0] - sides[:, 1]) <= 1) & (sides[:, 1] >= _SMALLEST_ICON)
     if not is_square.any():
@@ -124,11 +124,11 @@ def _apart_from_icons(boxes: Boxes, line: float) -> list[Boxes]:
     return [np.concatenate(list(group)) for _, group in itertools.groupby(words, is_icon)]
 
 
-def _is_empty_box(strokes: Pixels) -> bool:
-    """A checkbox or a radio button, which would be read as a zero."""
-    height, width = strokes.shape
+def _is_empty_box(edges: Pixels) -> bool:
+    """Return whether it is an empty checkbox or radio button, which would be read as a zero."""
+    height, width = edges.shape
     if abs(width - height) > height / 10 or min(width, height) < _SMALLEST_ICON:
         return False
     quarter = height // 4
-    middle = strokes[quarter:-quarter]
+    middle = edges[quarter:-quarter]
     return bool(middle[:, :quarter].any(1).all() and not middle[:, quarter:-quarter].any())

@@ -1,4 +1,4 @@
-"""Tesseract, which reads the scripts that the built-in models lack."""
+"""Runs Tesseract, which reads the scripts that the built-in models lack."""
 
 import functools
 import io
@@ -33,7 +33,7 @@ class Word:
 
 
 def installed_languages() -> list[str]:
-    """Tesseract's names for the languages it can read here; empty when it is not installed."""
+    """Return Tesseract's names for its installed languages; none if it is not installed."""
     if (program := shutil.which("tesseract")) is None:
         return []
     period = int(time.monotonic() // _SECONDS_A_LISTING_HOLDS)
@@ -50,7 +50,7 @@ def read_page(image: Image.Image, language: str) -> list[Word]:
 
 
 def read_lines(lines: Sequence[Image.Image], language: str) -> list[list[Word]]:
-    """The words of each one-line image. One call takes them all, as loading a language is slow."""
+    """Return the words of each one-line image, from one call, as loading a language is slow."""
     found: list[list[Word]] = [[] for _ in lines]
     for page, word in _read(lines, language, _LINE):
         found[page].append(word)

@@ -6,20 +6,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from foveal.geometry import enclosing, grown
-from foveal.ocr.line import Line, Pane
+from foveal.ocr.line import GridSpacing, OcrLine
 from foveal.schema.base import Box
 
-_MOST_STRAYS = 3
+_MOST_OUTLIERS = 3
 _GUTTERS_TRIED = 12
 _PLACES_TRIED = 600
-Unit = tuple[Box, list[Line]]
-"""What no cut may pass through: a line, or a whole pane."""
+Unit = tuple[Box, list[OcrLine]]
+"""What no cut may pass through: a line, or a whole grid."""
 
 
-def cut_into_columns(lines: list[Line]) -> list[list[Line]]:
-    grouped: dict[Line | Pane, list[Line]] = {}
+def cut_into_columns(lines: list[OcrLine]) -> list[list[OcrLine]]:
+    grouped: dict[OcrLine | GridSpacing, list[OcrLine]] = {}
     for line in lines:
-        grouped.setdefault(line.pane or line, []).append(line)
+        grouped.setdefault(line.grid or line, []).append(line)
     waiting = [[(enclosing(map(core, group)), group) for group in grouped.values()]]
     columns = []
     while waiting:
@@ -31,21 +31,21 @@ def cut_into_columns(lines: list[Line]) -> list[list[Line]]:
     return columns
 
 
-def core(line: Line) -> Box:
-    """The line without the margin that detection leaves around it."""
+def core(line: OcrLine) -> Box:
+    """Return a line's box without the margin that detection leaves around it."""
     box = line.box
     return grown(box, -0.2 * min(box.width, box.height))
 
 
 def _cut(units: list[Unit]) -> list[list[Unit]]:
-    """Above, left, right and below the best gutter; nothing where there is none."""
+    """Return the units above, left of, right of and below the best gutter, if there is one."""
     if len(units) < 2:
         return []
     height = float(np.median([min(line.box.height, line.box.width) for line in _lines(units)]))
     bands = _bands(units)
     for x, start, end in _gutters(bands, height):
-        start += _strays(bands[start:end], height)
-        end -= _strays(bands[start:end][::-1], height)
+        start += _count_outliers(bands[start:end], height)
+        end -= _count_outliers(bands[start:end][::-1], height)
         above, beside, below = (
             [u for band in part for u in band]
             for part in (bands[:start], bands[start:end], bands[end:])
@@ -68,12 +68,12 @@ def _bands(units: list[Unit]) -> list[list[Unit]]:
     return bands
 
 
-def _strays(bands: list[list[Unit]], height: float) -> int:
-    """How many leading bands share the gutter by chance: a running head, or the next headline."""
+def _count_outliers(bands: list[list[Unit]], height: float) -> int:
+    """Count the leading bands that share the gutter by chance, such as a running head."""
     lines = 0
     for count, (band, following) in enumerate(itertools.pairwise(bands[:-2]), 1):
         lines += len(_lines(band))
-        if lines > _MOST_STRAYS:
+        if lines > _MOST_OUTLIERS:
             break
         a, b = (enclosing(box for box, _ in units) for units in (band, following))
         if max(a.y1, b.y1) - min(a.y2, b.y2) > 1.5 * height:
@@ -82,7 +82,7 @@ def _strays(bands: list[list[Unit]], height: float) -> int:
 
 
 def _gutters(bands: list[list[Unit]], height: float) -> Iterator[tuple[float, int, int]]:
-    """Upright strips of white, as a place and a run of bands, the tallest first."""
+    """Yield vertical blank strips, as an x and a run of bands, the tallest first."""
     edges = sorted({box.x2 + 0.2 * height for band in bands for box, _ in band})
     places = np.array(edges[:: len(edges) // _PLACES_TRIED + 1])
     clear = np.ones((len(bands) + 2, len(places)), bool)
@@ -106,38 +106,41 @@ def _gutters(bands: list[list[Unit]], height: float) -> Iterator[tuple[float, in
 
 
 def _read_apart(left: list[Unit], right: list[Unit], height: float) -> bool:
+    """Return whether the two sides of a gutter are read one after the other."""
     near = _nearest_strip(left, leftward=True), _nearest_strip(right, leftward=False)
     boxes = [np.array([line.box for line in _lines(side)]) for side in (left, right)]
     middles = [(side[:, 1] + side[:, 3]) / 2 for side in boxes]
     fewer, more = sorted(middles, key=len)
     apart = np.abs(fewer[:, None] - more).min(1) / height
-    abreast = apart < 0.9
-    if abreast.sum() < max(0.3 * len(fewer), 2):
+    same_row = apart < 0.9
+    if same_row.sum() < max(0.3 * len(fewer), 2):
         # The two sides take turns, as in a chat; or one stands wholly above the other.
-        return any(_spans(pane, other) for pane, other in ((left, right), (right, left)))
-    if all(_flows(strip, height) for strip in near) or any(_outruns(s, len(fewer)) for s in near):
+        return any(_spans(grid, other) for grid, other in ((left, right), (right, left)))
+    if all(_is_running_text(strip, height) for strip in near) or any(
+        _has_many_more_rows(s, len(fewer)) for s in near
+    ):
         return True
     # Beside close-set lines, many rows line up by chance.
     steps = np.diff(np.sort(more))
     by_chance = 0.5 * height / np.median([*steps[steps > height / 2]] or [np.inf])
-    in_line = (apart[abreast] < 0.25).mean()
-    return bool(abreast.sum() >= 3 and in_line < np.clip(by_chance + 0.25, 0.5, 0.8))
+    in_line = (apart[same_row] < 0.25).mean()
+    return bool(same_row.sum() >= 3 and in_line < np.clip(by_chance + 0.25, 0.5, 0.8))
 
 
-def _outruns(strip: list[Unit], lines_beside: int) -> bool:
-    """Whether a pane has far more rows than the other side has lines, so they share no table."""
+def _has_many_more_rows(strip: list[Unit], lines_beside: int) -> bool:
+    """Return whether a grid has far more rows than the other side, so they share no table."""
     rows = max(len({line.box.y1 for line in lines}) for _, lines in strip)
     return 3 <= lines_beside < 0.6 * rows
 
 
 def _spans(side: list[Unit], other: list[Unit]) -> bool:
-    """Whether a pane on one side stands beside all of the other."""
+    """Return whether a grid on one side stands beside all of the other."""
     extent = enclosing(box for box, _ in other)
-    return any(lines[0].pane and box.y1 < extent.y1 and extent.y2 < box.y2 for box, lines in side)
+    return any(lines[0].grid and box.y1 < extent.y1 and extent.y2 < box.y2 for box, lines in side)
 
 
 def _nearest_strip(units: list[Unit], leftward: bool) -> list[Unit]:
-    """The units up to the next gutter that hold more than a column of numbers or bullets."""
+    """Return the units up to the next gutter that hold more than numbers or bullets."""
     spans = sorted(
         ((-box.x2, -box.x1) if leftward else (box.x1, box.x2), index)
         for index, (box, _) in enumerate(units)
@@ -152,13 +155,13 @@ def _nearest_strip(units: list[Unit], leftward: bool) -> list[Unit]:
     return strip
 
 
-def _flows(strip: list[Unit], height: float) -> bool:
-    """Whether these are lines that run on from each other, unlike the cells of a table."""
+def _is_running_text(strip: list[Unit], height: float) -> bool:
+    """Return whether these lines run on from each other, unlike the cells of a table."""
     lines = [line for line in _lines(strip) if len(line.text) > 4]
     if len(lines) < 3:
         return False
     widths = np.array([line.box.width for line in lines])
-    if any(line.pane for line in lines):
+    if any(line.grid for line in lines):
         return enclosing(box for box, _ in strip).width > 10 * height
     middles = np.sort([line.box.centre[1] for line in lines])
     close_set = np.median(np.diff(middles)) < 1.75 * height
@@ -167,5 +170,5 @@ def _flows(strip: list[Unit], height: float) -> bool:
     return bool(close_set and full and np.percentile(widths, 60) > 7 * height)
 
 
-def _lines(units: list[Unit]) -> list[Line]:
+def _lines(units: list[Unit]) -> list[OcrLine]:
     return [line for _, lines in units for line in lines]

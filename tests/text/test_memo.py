@@ -8,9 +8,7 @@ from PIL import Image, ImageDraw
 
 import foveal
 from foveal.images.picture import Picture
-from foveal.ocr import cell_model as cells
-from foveal.ocr import memo as memory
-from foveal.ocr import models, read_text, recognition
+from foveal.ocr import cell_model, memo, models, read_text, recognition
 from tests.drawing import MONO, SANS, draw_terminal, draw_text, font
 
 WORDS = ["account", "billing", "delivery", "export", "invoice", "network", "profile", "report"]
@@ -41,7 +39,7 @@ def window(lines, face, offset=0):
 
 @pytest.mark.parametrize(
     ("write", "face", "network"),
-    [(log, MONO, cells.cell_reader), (prose, SANS, recognition.recogniser)],
+    [(log, MONO, cell_model.cell_reader), (prose, SANS, recognition.recogniser)],
 )
 def test_after_a_scroll_only_the_new_lines_are_read(write, face, network, monkeypatch):
     lines, kept, run = write(1, 13), {}, Mock(wraps=network().run)
@@ -78,7 +76,7 @@ def test_the_store_carries_the_memory_to_another_reader(monkeypatch):
 
 
 def test_the_oldest_answers_make_room(monkeypatch):
-    monkeypatch.setattr(memory, "_MOST_CHARACTERS", 40_000)
+    monkeypatch.setattr(memo, "_MOST_CHARACTERS", 40_000)
     kept = {"oldest": "A" * 39_990}
     read_text(Picture(draw_terminal("\n".join(log(3, 5)))), memory=kept)
     assert kept

@@ -1,4 +1,4 @@
-"""Strips cut from sheets as imperfectly as the reader cuts them, with what each cell holds."""
+"""Cuts labelled strips from drawn pages, as imperfectly as the reader cuts them."""
 
 import math
 import random
@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from foveal.readers.text.strips import ALPHABET, CELL_HEIGHT, CELL_WIDTH, OTHER, cut_padded
-from training.sheets import COLUMNS, Sheet, make_sheet
+from foveal.ocr.cell_format import ALPHABET, CELL_HEIGHT, CELL_WIDTH, OTHER, cut_padded
+from training.cell_model.drawing import COLUMNS, Page, draw_page
 
 IGNORED = -100
 _CLASSES = {character: index for index, character in enumerate(ALPHABET)}
@@ -16,18 +16,18 @@ _BLANK, _OTHER = _CLASSES[" "], _CLASSES[OTHER]
 Samples = tuple[NDArray[np.uint8], NDArray[np.int64], NDArray[np.float32]]
 
 
-def make_samples(seed: int, sheets: int, held_out: bool = False) -> Samples:
-    """Strips, each cell's class, and how far right of and below the cut each cell lies."""
+def make_samples(seed: int, pages: int, held_out: bool = False) -> Samples:
+    """Return strips, each cell's class, and how far right of and below the cut each cell lies."""
     rng = random.Random(seed)
     cuts = []
-    for _ in range(sheets):
-        sheet = make_sheet(rng, held_out)
-        cuts += [_cut(rng, sheet, row, exact=held_out) for row in range(len(sheet.lines))]
+    for _ in range(pages):
+        page = draw_page(rng, held_out)
+        cuts += [_cut(rng, page, row, exact=held_out) for row in range(len(page.lines))]
     strips, classes, offsets = map(np.stack, zip(*cuts, strict=True))
     return strips, classes, offsets
 
 
-def _cut(rng: random.Random, sheet: Sheet, row: int, exact: bool) -> Samples:
+def _cut(rng: random.Random, page: Page, row: int, exact: bool) -> Samples:
     kind = 1 if exact else rng.random()
     across, down, stretch = rng.gauss(0, 0.06), rng.gauss(0, 0.08), 1 + rng.gauss(0, 0.0007)
     if kind < 0.03:
@@ -36,20 +36,20 @@ def _cut(rng: random.Random, sheet: Sheet, row: int, exact: bool) -> Samples:
         stretch = rng.choice((rng.uniform(0.45, 0.88), rng.uniform(1.12, 1.6)))
     elif kind < 0.2:
         across, down = rng.uniform(-0.25, 0.25), rng.uniform(-0.45, 0.45)
-    left, middle = sheet.left + across * sheet.pitch, sheet.middles[row] + down * sheet.pitch
-    strip = _cut_strip(sheet.pixels, left, middle, sheet.pitch * stretch, COLUMNS)
+    left, middle = page.left + across * page.pitch, page.middles[row] + down * page.pitch
+    strip = _cut_strip(page.pixels, left, middle, page.pitch * stretch, COLUMNS)
 
     centres = across + (np.arange(COLUMNS) + 0.5) * stretch - 0.5
     nearest = centres.round().astype(int)
-    written = np.array([_CLASSES.get(one, _OTHER) for one in sheet.lines[row]] + [_BLANK])
+    written = np.array([_CLASSES.get(one, _OTHER) for one in page.lines[row]] + [_BLANK])
     classes = written[np.where((nearest >= 0) & (nearest < COLUMNS), nearest, -1)]
-    astray = np.abs(nearest - centres)
+    offset = np.abs(nearest - centres)
     blank = classes == _BLANK
-    if not sheet.on_grid or abs(stretch - 1) > 0.1:
+    if not page.on_grid or abs(stretch - 1) > 0.1:
         classes = np.where(blank, IGNORED, _OTHER)
     else:
-        classes[astray > 0.3] = IGNORED
-        classes[(astray > 0.38) & ~blank] = _OTHER
+        classes[offset > 0.3] = IGNORED
+        classes[(offset > 0.38) & ~blank] = _OTHER
     offsets = np.stack([nearest - centres, np.full(COLUMNS, -down)], axis=1)
     return strip, classes, offsets.astype(np.float32)
 
@@ -57,7 +57,7 @@ def _cut(rng: random.Random, sheet: Sheet, row: int, exact: bool) -> Samples:
 def _cut_strip(
     pixels: NDArray[np.uint8], left: float, middle: float, pitch: float, cells: int
 ) -> NDArray[np.uint8]:
-    """One row of `cells` cells, scaled so that each is CELL_WIDTH by CELL_HEIGHT."""
+    """Return one row of `cells` cells, scaled so that each is CELL_WIDTH by CELL_HEIGHT."""
     reach = pitch * CELL_HEIGHT / CELL_WIDTH / 2
     x1, y1, x2, y2 = left, middle - reach, left + pitch * cells, middle + reach
     x, y = math.floor(x1) - 2, math.floor(y1) - 2

@@ -1,4 +1,4 @@
-"""Gather the openly licensed fonts that training draws with: python -m training.collect
+"""Gather the openly licensed fonts that training draws with: python -m training.cell_model.assets
 
 Needs Debian's `apt-get` and `npm`. Nothing is installed; the fonts land in build/fonts.
 """
@@ -51,9 +51,9 @@ def keep(path: Path, family: str, kind: str | None = None, characters: str = KEP
         widths = {font["hmtx"][names[ord(letter)]][0] for letter in "im0"}
         kind = "mono" if len(widths) == 1 else "proportional"
     options = subset.Options(layout_features=["calt", "liga"], notdef_outline=True)
-    cutter = subset.Subsetter(options)
-    cutter.populate(unicodes=subset.parse_unicodes(characters))
-    cutter.subset(font)
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(unicodes=subset.parse_unicodes(characters))
+    subsetter.subset(font)
     font.flavor = None
     target = FONTS / kind / family / f"{path.stem}.ttf"
     target.parent.mkdir(parents=True, exist_ok=True)

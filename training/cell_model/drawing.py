@@ -1,4 +1,4 @@
-"""A made-up screenful of text, with everything that editors and terminals draw around it."""
+"""Draws a page of monospaced text, with all that editors and terminals put around it."""
 
 import random
 from dataclasses import dataclass
@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from training import glyphs
-from training.lines import WIDE_FILLER, make_line, source_line
+from training.cell_model import fonts
+from training.texts import WIDE_FILLER, make_line, source_line
 
 ROWS, COLUMNS, MARGIN = 20, 64, 3
 # The arms of a frame character: left, right, up, down.
@@ -23,7 +24,7 @@ Pixels = NDArray[np.uint8]
 
 
 @dataclass
-class Sheet:
+class Page:
     pixels: Pixels
     lines: list[str]
     left: float
@@ -32,19 +33,19 @@ class Sheet:
     on_grid: bool
 
 
-def make_sheet(rng: random.Random, held_out: bool = False) -> Sheet:
+def draw_page(rng: random.Random, held_out: bool = False) -> Page:
     painter = _Painter(rng, held_out)
     lines = [painter.write(row) for row in range(ROWS)]
     pixels, scale = _degrade(rng, painter.finish(), painter.pitch)
     middles = [(painter.baseline(row) - 0.35 * painter.size) * scale for row in range(ROWS)]
-    return Sheet(pixels, lines, painter.x(0) * scale, middles, painter.pitch * scale, painter.mono)
+    return Page(pixels, lines, painter.x(0) * scale, middles, painter.pitch * scale, painter.mono)
 
 
 class _Painter:
     def __init__(self, rng: random.Random, held_out: bool) -> None:
         self.rng, self.mono = rng, held_out or rng.random() > 0.08
         kind = "mono" if self.mono else "proportional"
-        self.plain, self.emphasis = glyphs.pick_faces(rng, kind, held_out)
+        self.plain, self.emphasis = fonts.pick_faces(rng, kind, held_out)
         size = rng.choice((10, 11, 11, 12, 12, 12, 13, 13, 13, 14, 14, 15, 16, 18, 22, 26, 30))
         self.size = size + (rng.random() if rng.random() < 0.25 else 0)
         self.pen = glyphs.Rasteriser.pick(rng, self.size)
@@ -61,10 +62,10 @@ class _Painter:
         self.left = round(MARGIN * self.pitch) + (rng.random() if self.pen.positions > 1 else 0)
         height, width = round(self.step * (ROWS + 2)), round(self.pitch * (COLUMNS + 2 * MARGIN))
         self.ink = np.zeros((height, width * self.pen.oversample), np.uint8)
-        self.ground = self._ground()
+        self.background = self._background()
         self.paper = np.empty((height, width, 3), np.uint8)
-        cv2.rectangle(self.paper, (0, 0), (width, height), self.ground, -1)
-        self.palette = [self._colour_on(self.ground) for _ in range(rng.choice((1, 2, 6)))]
+        cv2.rectangle(self.paper, (0, 0), (width, height), self.background, -1)
+        self.palette = [self._colour_on(self.background) for _ in range(rng.choice((1, 2, 6)))]
         self.colours = np.empty_like(self.paper)
         self.inverted: list[tuple[int, int, int, list[int]]] = []
         cv2.rectangle(self.colours, (0, 0), (width, height), self.palette[0], -1)
@@ -97,7 +98,7 @@ class _Painter:
                 self._draw_frame(row, column, _ARMS[character])
             elif index := indexes[face][column]:
                 self.pen.draw(self.ink, face, index, self.x(column), self.baseline(row), slant)
-            elif not self._borrow(row, column, character):
+            elif not self._draw_fallback(row, column, character):
                 drawn[column] = " "
                 if line[column + 1 : column + 2] == WIDE_FILLER:
                     drawn[column + 1] = " "
@@ -122,7 +123,7 @@ class _Painter:
         return cv2.add(paper, cv2.multiply(self.colours, cover, scale=1 / 255))
 
     def _write_prose(self, row: int) -> str:
-        """Proportional text, which the model must refuse."""
+        """Draw a row of proportional text, which the model must refuse."""
         words = [word for _ in range(30) for word in source_line(self.rng).split()]
         if self.rng.random() < 0.7:
             words = [word for word in words if word.isalpha()]
@@ -134,14 +135,14 @@ class _Painter:
                 x += glyphs.advance(self.plain, character) * self.size * self.pen.stretch
         return ("x" * int((x - self.left) / self.pitch)).ljust(COLUMNS)[:COLUMNS]
 
-    def _borrow(self, row: int, column: int, character: str) -> bool:
+    def _draw_fallback(self, row: int, column: int, character: str) -> bool:
         """Draw from another font, as a terminal does with a character that its own font lacks."""
-        lenders = [
-            glyphs.pick_faces(self.rng, "mono")[0],
-            *glyphs.families("mono")["dejavu"][-1:],
-            *(faces[0] for faces in glyphs.families("fallback").values()),
+        fallbacks = [
+            fonts.pick_faces(self.rng, "mono")[0],
+            *fonts.families("mono")["dejavu"][-1:],
+            *(faces[0] for faces in fonts.families("fallback").values()),
         ]
-        for face in lenders:
+        for face in fallbacks:
             if index := glyphs.glyph_index(face, character):
                 self.pen.draw(self.ink, face, index, self.x(column), self.baseline(row))
                 return True
@@ -161,23 +162,24 @@ class _Painter:
         cv2.rectangle(layer, corner, opposite, colour, -1)
 
     def _decorate(self, row: int, line: str) -> None:
-        """Selections, cursors, guides and underlines: none of them is a character."""
+        """Draw what is no character: selections, cursors, guides and underlines."""
         rng, kind = self.rng, self.rng.random()
         start = rng.randrange(COLUMNS)
         end, weight = start + rng.randint(2, 30), max(round(self.size / 15), 1)
         top, bottom = round((row + 1) * self.step), round((row + 2) * self.step)
         strength = rng.uniform(0.06, 0.35)
         faint = [
-            round(g + (c - g) * strength) for g, c in zip(self.ground, self.palette[0], strict=True)
+            round(g + (c - g) * strength)
+            for g, c in zip(self.background, self.palette[0], strict=True)
         ]
         indent, length = len(line) - len(line.lstrip()), len(line.rstrip())
         if kind < 0.2:
             span = (start, end) if rng.random() < 0.5 else (-MARGIN, COLUMNS + MARGIN)
             self._fill(self.paper, row, *span, faint)
         elif kind < 0.26:
-            ground = self._ground() if rng.random() < 0.5 else self.palette[0]
-            self._fill(self.paper, row, start, end, ground)
-            self.inverted.append((row, start, end, self._colour_on(ground)))
+            background = self._background() if rng.random() < 0.5 else self.palette[0]
+            self._fill(self.paper, row, start, end, background)
+            self.inverted.append((row, start, end, self._colour_on(background)))
         elif kind < 0.36:
             column = min(length + rng.randint(0, 1), COLUMNS)
             if rng.random() < 0.7:
@@ -200,32 +202,32 @@ class _Painter:
         elif kind < 0.72:
             x = round(self.x(rng.uniform(0, COLUMNS)))
             self.paper[top:bottom, x : x + weight] = [
-                (f + g) // 2 for f, g in zip(faint, self.ground, strict=True)
+                (f + g) // 2 for f, g in zip(faint, self.background, strict=True)
             ]
         if rng.random() < 0.5:
             for column in range(0, min(indent, 24), rng.choice((2, 4))):
                 x = round(self.x(column))
                 self.paper[top:bottom, x : x + weight] = faint
 
-    def _ground(self) -> list[int]:
+    def _background(self) -> list[int]:
         rng, kind = self.rng, self.rng.random()
         if kind < 0.1:
             return [rng.randrange(256) for _ in range(3)]
         level = rng.uniform(0, 55) if kind < 0.6 else rng.uniform(225, 265)
         return [int(np.clip(level + rng.gauss(0, 8), 0, 255)) for _ in range(3)]
 
-    def _colour_on(self, ground: list[int]) -> list[int]:
+    def _colour_on(self, background: list[int]) -> list[int]:
         needed = self.rng.choice((45, 70, 100, 110))
         while True:
             colour = [self.rng.randrange(256) for _ in range(3)]
             if self.rng.random() < 0.4:
                 colour = [colour[0]] * 3
-            if abs(np.dot(np.subtract(colour, ground), (0.3, 0.59, 0.11))) >= needed:
+            if abs(np.dot(np.subtract(colour, background), (0.3, 0.59, 0.11))) >= needed:
                 return colour
 
 
 def _degrade(rng: random.Random, pixels: Pixels, pitch: float) -> tuple[Pixels, float]:
-    """What happens to a screenshot on its way: scaling, blur, noise and lossy compression."""
+    """Rescale, blur, add noise and compress at random. Return the pixels and the scale."""
     scale = 1.0
     if rng.random() < 0.25:
         scale = max(rng.uniform(0.5, 1.4), 5.5 / pitch)

@@ -1,4 +1,4 @@
-"""Cutting a screenshot into pieces loses no text."""
+"""Cutting a screenshot into segments loses no text."""
 
 import random
 
@@ -9,33 +9,33 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 import foveal
-from foveal.ocr.foreground import Marks, find_marks
-from foveal.ocr.segmentation import cut_into_pieces
+from foveal.ocr.foreground import Foreground, find_foreground
+from foveal.ocr.segmentation import segment_page
 from tests.drawing import SANS, draw_text, font
 
 PAGE = "\n".join(["Delivery of the parcel is delayed", "Please update the address"] * 3)
-marks = st.tuples(*[st.integers(0, 300)] * 2, st.integers(1, 9), st.integers(5, 11))
+components = st.tuples(*[st.integers(0, 300)] * 2, st.integers(1, 9), st.integers(5, 11))
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
-@given(st.lists(marks, min_size=1, max_size=60))
-def test_every_mark_lies_in_exactly_one_piece(found):
+@given(st.lists(components, min_size=1, max_size=60))
+def test_every_component_lies_in_exactly_one_segment(found):
     boxes = np.array([(x, y, x + across, y + down) for x, y, across, down in found], np.int32)
-    pieces = cut_into_pieces(Marks(np.ones((320, 320), np.uint8), boxes))
+    segments = segment_page(Foreground(np.ones((320, 320), np.uint8), boxes))
     for x1, y1, x2, y2 in boxes:
-        areas = [piece.area for piece in pieces]
+        areas = [segment.area for segment in segments]
         assert sum(a <= x1 and b <= y1 and x2 <= c and y2 <= d for a, b, c, d in areas) == 1
 
 
 def test_lines_of_prose_need_no_detector():
-    pieces = cut_into_pieces(find_marks(np.asarray(draw_text(PAGE, size=15))))
-    assert [bool(piece.line) for piece in pieces] == [True] * 6
+    segments = segment_page(find_foreground(np.asarray(draw_text(PAGE, size=15))))
+    assert [bool(segment.line) for segment in segments] == [True] * 6
 
 
 def test_a_noisy_scan_is_searched_whole():
     pixels = np.asarray(draw_text(PAGE, size=15, paper="#eeeeee")).astype(int)
     noise = np.random.default_rng(0).integers(-4, 5, (*pixels.shape[:2], 1))
-    assert find_marks((pixels + noise).clip(0, 255).astype(np.uint8)) is None
+    assert find_foreground((pixels + noise).clip(0, 255).astype(np.uint8)) is None
 
 
 def page_with(draw):

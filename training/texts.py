@@ -1,4 +1,4 @@
-"""Lines to draw: real source code, and random strings that no spelling habit can guess."""
+"""Makes text to draw: real source code, and random strings that spelling cannot guess."""
 
 import functools
 import random
@@ -6,7 +6,7 @@ import string
 import sysconfig
 from pathlib import Path
 
-from foveal.readers.text.strips import ACCENTED, ASCII, SYMBOLS
+from foveal.ocr.cell_format import ACCENTED, ASCII, SYMBOLS
 
 WIDE_FILLER = "\0"
 """Stands in the second cell of a wide character."""
@@ -27,12 +27,12 @@ OPERATORS = "-> => == === != !== <= >= && || :: ++ -- ** // /* */ <- |> := ?. ??
 BORDERS = "┌─┬┐ ├─┼┤ └─┴┘ ┌─┬┐ ├─┼┤ └─┴┘ ╭─┬╮ ╰─┴╯ ╔══╗ ╚══╝ ━━━━ ────"
 WIDE = ((0x4E00, 0x5400), (0x3041, 0x3094), (0x30A1, 0x30F4), (0xAC00, 0xAE00), (0x1F300, 0x1F5FF))
 FOREIGN = ((0x430, 0x44F), (0x430, 0x44F), (0x3B1, 0x3B9), (0x5D0, 0x5EA))
-STRAYS = ((0x100, 0x17E), (0x1EA0, 0x1EF9), (0x2200, 0x2211), (0x2600, 0x266F), (0xE0A0, 0xE0A2))
+RARE = ((0x100, 0x17E), (0x1EA0, 0x1EF9), (0x2200, 0x2211), (0x2600, 0x266F), (0xE0A0, 0xE0A2))
 
 
 @functools.cache
 def source_lines() -> list[list[str]]:
-    """ASCII lines from the Python installation, one list for each kind of file."""
+    """Return ASCII lines from the Python installation, one list for each kind of file."""
     kinds = []
     for pattern in ("*.py", "*.py", "*.h", "*.js", "*.json", "*.yaml", "*.sh", "METADATA"):
         roots = {Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib")}
@@ -51,7 +51,7 @@ def source_line(rng: random.Random) -> str:
 
 
 def make_line(rng: random.Random, width: int, foreign: bool) -> str:
-    """One character for each of `width` cells."""
+    """Return one character for each of `width` cells."""
     kind = rng.random()
     if kind < 0.04:
         line = ""
@@ -75,7 +75,7 @@ def _some(rng: random.Random, characters: str, most: int) -> str:
 
 
 def _mark(rng: random.Random) -> str:
-    """What stands alone on a line: a closing bracket, an underline, a prompt."""
+    """Return what stands alone on a line: a closing bracket, an underline, a prompt."""
     if rng.random() < 0.5:
         return _some(rng, "{}[]();,$>|*/#-+~.\"'`:", 3)
     return "".join(rng.choice("^^~-=_*.#+─") * rng.randint(1, 18) for _ in range(rng.randint(1, 3)))
@@ -112,7 +112,7 @@ def _token(rng: random.Random) -> str:
 
 
 def _frame(rng: random.Random) -> str:
-    """A border of a drawn table: a start, a line, junctions and an end."""
+    """Return a border of a drawn table: a start, a line, junctions and an end."""
     start, line, junction, end = rng.choice(BORDERS.split())
     return start + junction.join(line * rng.randint(2, 5) for _ in range(rng.randint(1, 3))) + end
 
@@ -130,6 +130,4 @@ def _foreign(rng: random.Random) -> str:
     if kind < 0.75:
         span = rng.choice(FOREIGN)
         return " " + "".join(chr(rng.randint(*span)) for _ in range(rng.randint(4, 9))) + " "
-    return _splice(
-        rng, _some(rng, string.ascii_lowercase, 4), chr(rng.randint(*rng.choice(STRAYS)))
-    )
+    return _splice(rng, _some(rng, string.ascii_lowercase, 4), chr(rng.randint(*rng.choice(RARE))))

@@ -1,4 +1,4 @@
-"""Train the cell model on a CPU: python -m training.train FOLDER [--steps N] [--resume FILE]"""
+"""Train the cell model on a CPU: python -m training.cell_model FOLDER [--steps N]"""
 
 import argparse
 import random
@@ -10,11 +10,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from foveal.readers.text.strips import ALPHABET, CELL_HEIGHT, CELL_WIDTH
+from foveal.ocr.cell_format import ALPHABET, CELL_HEIGHT, CELL_WIDTH
+from training.cell_model.drawing import COLUMNS
+from training.cell_model.network import CellNetwork, export
+from training.cell_model.samples import IGNORED, make_samples
 from training.muon import Muon
-from training.network import CellNetwork, export
-from training.samples import IGNORED, make_samples
-from training.sheets import COLUMNS
 
 KEPT_STRIPS = 40_000
 CELLS_A_STEP = 1024
@@ -30,10 +30,10 @@ class Pool:
         self.classes = torch.empty(KEPT_STRIPS, COLUMNS, dtype=torch.long)
         self.offsets = torch.empty(KEPT_STRIPS, COLUMNS, 2)
         self.drawn = 0
-        self.draw(sheets=200)
+        self.draw(pages=200)
 
-    def draw(self, sheets: int) -> None:
-        fresh = make_samples(random.getrandbits(60), sheets)
+    def draw(self, pages: int) -> None:
+        fresh = make_samples(random.getrandbits(60), pages)
         places = (torch.arange(len(fresh[0])) + self.drawn) % KEPT_STRIPS
         for kept, part in zip((self.strips, self.classes, self.offsets), fresh, strict=True):
             kept[places] = torch.from_numpy(part)
@@ -45,8 +45,8 @@ class Pool:
         cells = slice(start, start + width)
         rows = torch.randint(min(self.drawn, KEPT_STRIPS), (3 * CELLS_A_STEP // width,))
         # Blank cells teach little.
-        worth = (self.classes[rows, cells] > 1).float().mean(1) + 0.12
-        rows = rows[torch.multinomial(worth, CELLS_A_STEP // width)]
+        weights = (self.classes[rows, cells] > 1).float().mean(1) + 0.12
+        rows = rows[torch.multinomial(weights, CELLS_A_STEP // width)]
         cut = self.strips[:, :, cells.start * CELL_WIDTH : cells.stop * CELL_WIDTH][rows]
         if random.random() < 0.5:
             cut = cut.flip(3)
@@ -57,25 +57,25 @@ class Pool:
 
 def train(network: CellNetwork, steps: int, checkpoint: Path) -> None:
     pool, recent = Pool(), []
-    hidden = {p for p in network.parameters() if p.ndim == 4 and p is not network.verdict.weight}
+    hidden = {p for p in network.parameters() if p.ndim == 4 and p is not network.head.weight}
     rest = [parameter for parameter in network.parameters() if parameter not in hidden]
     muon, adam = Muon(list(hidden)), torch.optim.AdamW(rest, betas=(0.9, 0.98), fused=True)
     for step in range(1, steps + 1):
         if step % 2:
-            pool.draw(sheets=1)
+            pool.draw(pages=1)
         strips, classes, offsets = pool.batch()
-        scores, guessed = network(strips)
-        naming = functional.cross_entropy(
+        scores, predicted = network(strips)
+        class_loss = functional.cross_entropy(
             scores.flatten(0, 1), classes.flatten(), ignore_index=IGNORED
         )
-        placing = ((guessed - offsets).abs().sum(2) * (classes > 1)).mean()
+        offset_loss = ((predicted - offsets).abs().sum(2) * (classes > 1)).mean()
         network.zero_grad()
-        (naming + 0.3 * placing).backward()
+        (class_loss + 0.3 * offset_loss).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
         rate = adam.param_groups[0]["lr"] = PEAK_RATE * min(step / 50, 1 - step / steps)
         adam.step()
         muon.step(rate)
-        recent.append(naming.item())
+        recent.append(class_loss.item())
         if step % 500 == 0 or step == steps:
             print(f"Step {step} of {steps}: loss {sum(recent) / len(recent):.4f}", flush=True)
             torch.save(network.state_dict(), checkpoint)
@@ -84,7 +84,7 @@ def train(network: CellNetwork, steps: int, checkpoint: Path) -> None:
 
 @torch.no_grad()
 def report(network: CellNetwork) -> None:
-    strips, truth, _ = map(torch.from_numpy, make_samples(0, sheets=100, held_out=True))
+    strips, truth, _ = map(torch.from_numpy, make_samples(0, pages=100, held_out=True))
     read = torch.cat([network(part)[0].argmax(2) for part in strips.split(20)])
     wrong = (read != truth) & (truth != IGNORED)
     print(f"Wrong characters in held-out fonts: {wrong.sum() / (truth > 0).sum():.2%}")

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-import numpy as np
-import onnx
 import torch
 from torch import Tensor, nn
 
-from foveal.readers.text.strips import ALPHABET, CELL_HEIGHT, CELL_WIDTH
+from foveal.ocr.cell_format import ALPHABET, CELL_HEIGHT, CELL_WIDTH
+from training.storage import compress
 
 _FEATURES = 192
 _FAINTEST_INK = 40
@@ -26,11 +25,11 @@ def _layer(
 
 
 class CellNetwork(nn.Module):
-    """Strips of bytes in; for each cell, a score for every character and an offset out."""
+    """Takes strips of bytes. Gives each cell's logits, and its offset from the grid."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.shapes = nn.Sequential(
+        self.stem = nn.Sequential(
             _layer(3, 32, (4, 4), (2, 2)),
             _layer(32, 48, stride=(2, 1)),
             _layer(48, _FEATURES, (CELL_HEIGHT // 4, 7), (1, CELL_WIDTH // 2), (0, 1)),
@@ -41,18 +40,18 @@ class CellNetwork(nn.Module):
             _layer(_FEATURES, _FEATURES, (1, 3), padding=(0, reach), dilation=reach)
             for reach in (1, 2)
         )
-        self.verdict = nn.Conv2d(_FEATURES, len(ALPHABET) + 2, 1)
+        self.head = nn.Conv2d(_FEATURES, len(ALPHABET) + 2, 1)
 
     def forward(self, strips: Tensor) -> tuple[Tensor, Tensor]:
         x = strips.permute(0, 3, 1, 2).float()
         x = x - x.mean((2, 3), keepdim=True)
         x = x / x.abs().amax((1, 2, 3), keepdim=True).clamp(min=_FAINTEST_INK)
-        x = self.shapes(x)
+        x = self.stem(x)
         for depth, layer in enumerate(self.neighbours):
             if depth == 1:
                 x = x + self.style(x.amax(3, keepdim=True))
             x = x + layer(x)
-        cells = self.verdict(x)[:, :, 0].transpose(1, 2)
+        cells = self.head(x)[:, :, 0].transpose(1, 2)
         return cells[..., :-2], cells[..., -2:]
 
 
@@ -69,13 +68,4 @@ def export(network: CellNetwork, path: Path) -> None:
         opset_version=17,
         dynamo=False,
     )
-    model = onnx.load(path)
-    # Weights are stored at half size; onnxruntime widens them once, as it loads.
-    for weights in model.graph.initializer:
-        name, values = weights.name, onnx.numpy_helper.to_array(weights)
-        if values.dtype == np.float32 and values.size > 1000:
-            weights.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), f"{name}.16"))
-            widen = onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT)
-            model.graph.node.insert(0, widen)
-    onnx.helper.set_model_props(model, {"alphabet": ALPHABET})
-    onnx.save(model, path)
+    compress(path, ALPHABET)

@@ -1,0 +1,1 @@
+"""Training of the cell model, which reads monospaced text."""
