@@ -3,6 +3,7 @@ import re
 import pytest
 
 from foveal.errors import UsageError
+from foveal.render.context import Context
 from foveal.result import Result, translation_caps
 from foveal.schema.evidence import Relation, Task
 from tests.render.samples import image, piece, result, starting, terminal, thing, transcript
@@ -143,3 +144,22 @@ def test_impossible_caps_are_refused(caps):
 @pytest.mark.parametrize(("asked", "given"), [(None, 16), (-3, 1), (0, 1), (7, 7), (99, 16)])
 def test_translation_caps(asked, given):
     assert translation_caps(asked) == {"budget": 2000, "max_objects": given}
+
+
+def test_a_doubtful_piece_is_set_apart_and_leaves_its_row_safe():
+    row = [piece("Alice Moreau"), piece("Adm1n", confidence="medium"), piece("2024-03-01")]
+    context = result(row).to_context()
+    assert "visible_text:\n| Alice Moreau  [?]  2024-03-01\n? Adm1n\n" in context
+    assert "each [?] in a line" in context and "[?]" not in result(row[:1]).to_context()
+    mostly_doubtful = [piece("No."), piece("Adm1n1strat0r", confidence="low")]
+    assert "\n? No.  Adm1n1strat0r\n" in result(mostly_doubtful).to_context()
+
+
+def test_the_work_of_a_trial_render_does_not_grow_with_the_page(monkeypatch):
+    sizes, render = [], Context.render
+    monkeypatch.setattr(
+        Context, "render", lambda self, kept: sizes.append(len(kept)) or render(self, kept)
+    )
+    result([piece(f"Row {row} of a long sheet", row) for row in range(5000)]).to_context(2000)
+    # The first is the one try at the whole page.
+    assert sizes[0] > 5000 and max(sizes[1:]) < 200

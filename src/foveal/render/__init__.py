@@ -1,1 +1,1 @@
-"""Evidence in, text or a picture out. No I/O."""
+"""Renders evidence as text or as a picture. No I/O."""

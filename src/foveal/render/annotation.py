@@ -1,4 +1,4 @@
-"""A picture of what was found, for a person to check it against."""
+"""Draws a picture of what was found, for a person to check it against."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -48,7 +48,7 @@ def annotate(
     *,
     compared: bool = False,
 ) -> Image.Image:
-    """The image with each observation boxed and numbered, above a key to the colours.
+    """Return the image with each observation boxed and numbered, above a key to the colours.
 
     Matches, and the changes of images that were `compared`, stand out, and the rest is grey.
     """
@@ -126,7 +126,7 @@ class _Easel:
         self._pen.rectangle(edges, outline=colour, width=width)
 
     def label(self, seen: Observation, text: str, colour: str) -> None:
-        """A line's number goes beside it, since above it is the line before."""
+        """Draw an observation's box and number. A line's goes beside it, clear of others."""
         x1, y1, x2, y2 = seen.pixel_box or (0, 0, 0, 0)
         above = y1 - self._tag_height - self._stroke
         x, y = (x2, y1) if seen.kind == "text" else (x1 - self._stroke, above if above >= 0 else y2)

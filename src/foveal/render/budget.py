@@ -1,4 +1,4 @@
-"""Who gets the characters of a context, when there are not enough for everything."""
+"""Chooses what a context holds when its budget is too small for everything."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
@@ -80,7 +80,7 @@ def render_context(
 
 
 def _facts(context: Context, boxes: Sequence[Item]) -> tuple[list[Item], list[Item]]:
-    """The boxes that say something new. Second come the controls, unless they were asked about."""
+    """Return the boxes that say something new, and apart from them the controls not asked about."""
     task = context.evidence.task
     facts = {box: one for box in boxes if (one := context.primitives[box.number]).is_fact}
     named = pointed_to(task.instruction, [one.ref for one in facts.values()])
@@ -93,7 +93,7 @@ def _facts(context: Context, boxes: Sequence[Item]) -> tuple[list[Item], list[It
 
 
 def _figure_items(context: Context) -> list[Item]:
-    """Figure by figure, and in each the rows that the question points to first."""
+    """Return each figure and its rows, with the rows that the question points to first."""
     items, first = [], 0
     for number, figure in enumerate(context.figures):
         asked = pointed_to(context.evidence.task.instruction, figure.rows)
@@ -110,7 +110,7 @@ def _lines_in_figures(context: Context) -> set[int]:
 
 
 class _Selection:
-    """Items are admitted by rendering them, so no estimate can overrun the budget."""
+    """The items kept so far. Each is admitted by rendering it, so no estimate can overrun."""
 
     def __init__(self, context: Context, room_left: Callable[[str], int]) -> None:
         self._context = context
@@ -120,14 +120,23 @@ class _Selection:
 
     def add_leading(self, items: Sequence[Item]) -> int:
         """Add items until one does not fit, and return how many did."""
-        sizes = range(1, len(items) + 1)
-        fitting = bisect_left(sizes, True, key=lambda size: self._room_with(items[:size]) < 0)
+
+        def overflows(size: int) -> bool:
+            return self._room_with(items[:size]) < 0
+
+        # Doubling first keeps each trial near the size of the budget, however many items wait.
+        least, most = 0, 1
+        while most < len(items) and not overflows(most):
+            least, most = most, 2 * most
+        fitting = least + bisect_left(
+            range(least + 1, min(most, len(items)) + 1), True, key=overflows
+        )
         self.kept.update(items[:fitting])
         self.room = self._room_with([])
         return fitting
 
     def add(self, items: Sequence[Item]) -> None:
-        """As `add_leading`, but an item that is too long does not hold up those after it."""
+        """Add the items that fit, passing over those that are too long."""
         for _ in range(_ITEMS_PASSED_OVER):
             items = items[self.add_leading(items) + 1 :]
             if not items or self.room < _ROOM_WORTH_FILLING:
@@ -142,5 +151,5 @@ def _items(part: Part, numbers: Iterable[int]) -> list[Item]:
 
 
 def _first_share(items: list[Item], lengths: Iterable[int], share: float) -> list[Item]:
-    """The fewest leading items that together are `share` characters long."""
+    """Return the fewest leading items that together are `share` characters long."""
     return items[: bisect_left(list(accumulate(lengths)), share) + 1]

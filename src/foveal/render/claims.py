@@ -1,4 +1,4 @@
-"""The lines of a context that say which of the model's words the pixels confirm."""
+"""Writes the lines of a context that say which of the model's words the pixels confirm."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ _LONGEST = 48
 
 
 def choose_claims(evidence: Evidence) -> list[Claim]:
-    """The doubtful ones first. A contradicted claim has an uncertainty of its own."""
+    """Return the claims to list, doubtful first. A contradicted one has its own uncertainty."""
     listed = [claim for claim in evidence.claims or [] if claim.status in _LABELS]
     return sorted(listed, key=lambda claim: claim.status == "confirmed")
 

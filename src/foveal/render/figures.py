@@ -1,4 +1,4 @@
-"""Tables, charts and diagrams as the lines of a context."""
+"""Writes tables, charts and diagrams as the lines of a context."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _VALUE_MARKS = {"measured": "~", "vlm": "?"}
 
 @dataclass(frozen=True)
 class Figure:
-    """Any of the rows may be left out. The rest is there whenever one of them is."""
+    """A figure's lines. Any row may be left out; the other lines come with any row that stays."""
 
     source: Observation
     heading: str

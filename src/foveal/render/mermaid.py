@@ -1,4 +1,4 @@
-"""A diagram as Mermaid statements, each of which can stand without the others."""
+"""Writes a diagram as Mermaid statements, each of which can stand without the others."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _SYNTAX = re.compile(r'["#<>`|\\]|&(?=\w+;)|%(?=%)|\$(?=\$)')
 
 
 def statements(diagram: Observation) -> list[str]:
-    """The groups, the edges, and then the nodes that neither names."""
+    """Return statements for the groups, the edges, and then the nodes that neither names."""
     edges, groups = diagram.edges or (), diagram.groups or ()
     joined = [end for edge in edges for end in edge[:2]]
     grouped = [label for group in groups for label in group.nodes]

@@ -1,12 +1,13 @@
-"""The line of a context that says what was left out, and which call fetches it."""
+"""Writes the line of a context that says what was left out, and which call fetches it."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
+from itertools import groupby
 from typing import Any
 
 from foveal.geometry import clamp, whole_pixels
-from foveal.render.transcript import Line, extent
-from foveal.schema.base import NORM, Box
+from foveal.render.transcript import TextRow
+from foveal.schema.base import NORM, Box, Corners
 from foveal.schema.evidence import Evidence, ImageInfo
 
 _HASH_DIGITS = 12
@@ -17,7 +18,7 @@ _PLURALS = {"box": "boxes", "uncertainty": "uncertainties"}
 
 
 def reference(image: ImageInfo) -> str:
-    """A short name by which the store finds the image again."""
+    """Return a short name by which the store finds the image again."""
     return f"sha256:{image.sha256[:_HASH_DIGITS]}"
 
 
@@ -25,43 +26,87 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun if number == 1 else _PLURALS.get(noun, noun + 's')}"
 
 
-def describe_omissions(
-    tally: Mapping[str, int], lost_lines: Sequence[Line], evidence: Evidence, tool: str | None
-) -> list[str]:
-    """One line, or none if nothing is missing. `tally` names the weightiest loss first."""
-    losses = [count(number, noun) for noun, number in tally.items() if number]
-    if not losses:
-        return []
-    what = ", ".join(losses[:_KINDS_NAMED]) + (" and more" if losses[_KINDS_NAMED:] else "")
-    asked = evidence.task.mode in _MODES_OF_STRUCTURE
-    lacks_structure = asked and any(tally.get(noun) for noun in ("figure", "row", "box"))
-    arguments, remarks = _arguments(lost_lines, evidence, lacks_structure)
-    call = f"{tool} {json.dumps(arguments, separators=(',', ':'))}" if tool else _command(arguments)
-    return [" | ".join([f"omitted: {what}", f"fetch: {call}", *remarks])]
+class Omissions:
+    """Words the `omitted:` line for any selection of lines, in time that follows the selection."""
+
+    def __init__(self, evidence: Evidence, lines: Sequence[TextRow], tool: str | None) -> None:
+        self._evidence, self._tool = evidence, tool
+        self._extents = {
+            image_id: _Extents(dict(own))
+            for image_id, own in groupby(enumerate(lines), lambda pair: pair[1].image_id)
+        }
+
+    def describe(self, tally: Mapping[str, int], shown: Set[int]) -> list[str]:
+        """Return the line, or none if nothing is missing.
+
+        `tally` counts the losses, weightiest first. `shown` are the numbers of the lines kept.
+        """
+        losses = [count(number, noun) for noun, number in tally.items() if number]
+        if not losses:
+            return []
+        what = ", ".join(losses[:_KINDS_NAMED]) + (" and more" if losses[_KINDS_NAMED:] else "")
+        asked = self._evidence.task.mode in _MODES_OF_STRUCTURE
+        lacks_structure = asked and any(tally.get(noun) for noun in ("figure", "row", "box"))
+        arguments, remarks = self._arguments(shown, lacks_structure)
+        as_json = json.dumps(arguments, separators=(",", ":"))
+        call = f"{self._tool} {as_json}" if self._tool else _command(arguments)
+        return [" | ".join([f"omitted: {what}", f"fetch: {call}", *remarks])]
+
+    def _arguments(
+        self, shown: Set[int], lacks_structure: bool
+    ) -> tuple[dict[str, Any], list[str]]:
+        """Return the fields of the call that fetches what is missing, and remarks on it."""
+        images, task = self._evidence.images, self._evidence.task
+        with_losses = [
+            image
+            for image in ([] if lacks_structure else images)
+            if image.id in self._extents and not self._extents[image.id].numbers <= shown
+        ]
+        concerned = with_losses or images
+        image = concerned[0]
+        arguments: dict[str, Any] = {"images": [reference(image)]}
+        if lacks_structure and task.mode == "compare":
+            arguments["images"], concerned = list(dict.fromkeys(map(reference, images))), [image]
+        elif image.page:
+            arguments["pages"] = [image.page]
+        region = self._extents[image.id].region_without(shown, image) if with_losses else None
+        if edges := region or task.region:
+            arguments["region"] = [int(edge) if edge % 1 == 0 else edge for edge in edges]
+        if lacks_structure:
+            arguments["mode"] = task.mode
+        arguments["format"] = "text" if with_losses else "json"
+        remarks = ["with: the same prompt"] if task.instruction and not with_losses else []
+        return arguments, remarks + ["likewise: later images"] * bool(concerned[1:])
 
 
-def _arguments(
-    lost_lines: Sequence[Line], evidence: Evidence, lacks_structure: bool
-) -> tuple[dict[str, Any], list[str]]:
-    """Return the fields of the call that fetches what is missing, and remarks on it."""
-    images, task = evidence.images, evidence.task
-    lost_lines = [] if lacks_structure else lost_lines
-    with_losses = {line.image_id for line in lost_lines}
-    concerned = [image for image in images if image.id in with_losses] or images
-    image = concerned[0]
-    arguments: dict[str, Any] = {"images": [reference(image)]}
-    if lacks_structure and task.mode == "compare":
-        arguments["images"], concerned = list(dict.fromkeys(map(reference, images))), [image]
-    elif image.page:
-        arguments["pages"] = [image.page]
-    region = _region([line for line in lost_lines if line.image_id == image.id], image)
-    if edges := region or task.region:
-        arguments["region"] = [int(edge) if edge % 1 == 0 else edge for edge in edges]
-    if lacks_structure:
-        arguments["mode"] = task.mode
-    arguments["format"] = "text" if lost_lines else "json"
-    remarks = ["with: the same prompt"] if task.instruction and not lost_lines else []
-    return arguments, remarks + ["likewise: later images"] * bool(concerned[1:])
+class _Extents:
+    """One image's lines, sorted by each edge, so that those left out need not be searched."""
+
+    def __init__(self, lines: Mapping[int, TextRow]) -> None:
+        self.numbers = frozenset(lines)
+        self._unboxed = {n for n, line in lines.items() if not all(p.box for p in line.pieces)}
+        # Far edges are negated, so that the least of each measure is the one wanted.
+        self._measures: list[list[tuple[int, int]]] = [[] for _ in range(5)]
+        for number, line in lines.items():
+            boxes = (piece.box for piece in line.pieces if piece.box)
+            rows = [(x1, y1, -x2, -y2, y2 - y1) for x1, y1, x2, y2 in boxes]
+            for measure, values in zip(self._measures, zip(*rows, strict=True), strict=False):
+                measure.append((min(values), number))
+        for measure in self._measures:
+            measure.sort()
+
+    def region_without(self, shown: Set[int], image: ImageInfo) -> Corners | None:
+        """Return the region around the lines that are not shown, if all of them have boxes."""
+        if not self._unboxed <= shown:
+            return None
+        x1, y1, minus_x2, minus_y2, line_height = (
+            next(value for value, number in measure if number not in shown)
+            for measure in self._measures
+        )
+        down = max(line_height * _REGION_MARGIN, 1)
+        across = max(line_height * image.height / image.width, 1)
+        around = Box(x1 - across, y1 - down, across - minus_x2, down - minus_y2)
+        return whole_pixels(clamp(around, NORM, NORM))
 
 
 def _command(arguments: dict[str, Any]) -> str:
@@ -72,15 +117,3 @@ def _command(arguments: dict[str, Any]) -> str:
             value if isinstance(value, str) else ",".join(f"{n:g}" for n in value),
         ]
     return " ".join(words)
-
-
-def _region(lines: Sequence[Line], image: ImageInfo) -> tuple[int, ...] | None:
-    pieces = [piece for line in lines for piece in line.pieces]
-    around = extent(pieces)
-    if around is None or not all(piece.box for piece in pieces):
-        return None
-    x1, y1, x2, y2 = around
-    line_height = min(Box(*piece.box).height for piece in pieces if piece.box)
-    down = max(line_height * _REGION_MARGIN, 1)
-    across = max(line_height * image.height / image.width, 1)
-    return whole_pixels(clamp(Box(x1 - across, y1 - down, x2 + across, y2 + down), NORM, NORM))

@@ -1,4 +1,4 @@
-"""The boxes worth a line of the context."""
+"""Chooses and writes the boxes that are worth a line of the context."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from foveal.render.figures import FIGURE_KINDS
 from foveal.render.quoting import quote_field
 from foveal.render.relevance import pointed_to
 from foveal.render.remarks import REMARK_KINDS
-from foveal.render.transcript import Line, extent
+from foveal.render.transcript import TextRow, extent
 from foveal.schema.base import Confidence, Corners, Source, weakest
 from foveal.schema.evidence import Evidence, Observation
 
@@ -62,8 +62,8 @@ class Primitive:
         return f"{line} | image: {self.image_id}" if with_image else line
 
 
-def choose_primitives(evidence: Evidence, lines: Sequence[Line]) -> list[Primitive]:
-    """Best first: matches, what the question names, objects, blocks of text, short labels."""
+def choose_primitives(evidence: Evidence, lines: Sequence[TextRow]) -> list[Primitive]:
+    """Return the boxes, best first: matches, what is asked about, objects, blocks, short labels."""
     seen = evidence.observations
     positions = {observation.id: index for index, observation in enumerate(seen)}
     matches = [positions[name] for name in evidence.matches if name in positions]
@@ -89,12 +89,12 @@ def choose_primitives(evidence: Evidence, lines: Sequence[Line]) -> list[Primiti
 
 
 def _order(seen: Observation) -> int:
-    """Controls come after other things, and last of them the icons that have no name."""
+    """Return a sort key that puts controls after other things, and unnamed icons last."""
     return 0 if not seen.role else 1 if seen.text or seen.role != "icon" else 2
 
 
 def _spoken_for(seen: Sequence[Observation]) -> set[str | None]:
-    """What has lines of its own in a context, or is part of something that has."""
+    """Return the ids of what has lines of its own in a context, or is part of such a thing."""
     texts = [one for one in seen if one.kind == "text"]
     holders = [one for one in seen if one.role or one.kind in FIGURE_KINDS]
     apart = {one.id for one in seen if one.kind in (*FIGURE_KINDS, *REMARK_KINDS)}
@@ -117,7 +117,7 @@ def _details(seen: Observation) -> tuple[tuple[str, str], ...]:
 
 
 def _is_label(seen: Observation) -> bool:
-    """Short text that someone might click. A short line of code is not that."""
+    """Return whether it is short text that someone might click, and not a line of code."""
     on_grid = seen.place is not None and seen.place.column is not None
     short = len(seen.text) <= _LABEL_LENGTH and len(seen.text.split()) <= 4
     return seen.box is not None and short and not on_grid and any(map(str.isalnum, seen.text))
@@ -143,7 +143,7 @@ def _of_observation(seen: Observation, match: int | None = None) -> Primitive:
     )
 
 
-def _blocks(lines: Sequence[Line]) -> Iterator[Primitive]:
+def _blocks(lines: Sequence[TextRow]) -> Iterator[Primitive]:
     for (image_id, _), group in groupby(lines, lambda line: (line.image_id, line.block)):
         block = list(group)
         pieces = [piece for line in block for piece in line.pieces]
@@ -160,7 +160,7 @@ def _grounding(observations: Sequence[Observation]) -> Grounding:
 
 
 def _box_source(seen: Observation) -> Grounding:
-    """A model may have given the words for a box that was measured."""
+    """Return where the box came from. It may be measured even where the words are a model's."""
     is_measured = seen.snapped_to or seen.ocr_text is not None
     return "measured" if is_measured else _GROUNDINGS.get(seen.source, "measured")
 

@@ -1,4 +1,4 @@
-"""Make untrusted text harmless, changing as little of it as possible."""
+"""Makes untrusted text harmless, changing as little of it as possible."""
 
 import json
 import re
@@ -16,27 +16,27 @@ _TAG_NAMES = ("visioncontext", "visualprimitives", "visualrelations")
 
 
 def inert(text: str) -> str:
-    """One line that a terminal only prints: active characters are spelled out, as `\\x1b`."""
+    """Return one line that a terminal only prints, with active characters spelled as `\\x1b`."""
     return _ACTIVE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def inert_lines(text: str) -> str:
-    """As `inert`, but line breaks stay."""
+    """Return inert text that keeps its line breaks."""
     return "\n".join(inert(line) for line in text.split("\n"))
 
 
 def quote(text: str) -> str:
-    """One inert line in which no tag of the context opens or closes."""
+    """Return one inert line in which no tag of the context opens or closes."""
     return inert(_disarm_tags(text))
 
 
 def quote_field(text: str) -> str:
-    """As `quote`, for a value on a line of `| key: value` fields, to which it cannot add one."""
+    """Quote a value for a line of `| key: value` fields, so that it cannot add a field."""
     return _BAR.sub("&#124;", quote(text))
 
 
 def to_json(data: Any, indent: int | None = None) -> str:
-    """JSON that keeps every script readable, yet is inert and splits only at real newlines."""
+    """Return inert JSON that keeps every script readable and splits only at real newlines."""
     text = json.dumps(data, ensure_ascii=False, indent=indent)
     return _ACTIVE_IN_JSON.sub(lambda found: json.dumps(found[0])[1:-1], text)
 
@@ -61,7 +61,7 @@ def _disarm_tags(text: str) -> str:
 
 
 def _spells(letters: str, name: str) -> bool:
-    """Whether `letters` start with `name`, some of it perhaps in another script's look-alikes."""
+    """Return whether `letters` start with `name`, allowing for other scripts' look-alikes."""
     if len(letters) < len(name):
         return False
     wrong = [got for got, wanted in zip(letters, name, strict=False) if got != wanted]

@@ -1,10 +1,10 @@
-"""Which lines matter most, when not all of them fit."""
+"""Ranks lines by how much they matter, for when not all of them fit."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from foveal.render.transcript import Line
+from foveal.render.transcript import TextRow
 
 _FILLER = re.compile(
     "a|an|the|and|or|of|to|in|on|at|by|for|from|with|about|is|are|was|were|be|it|its|this|that"
@@ -25,7 +25,7 @@ _VITAL_MATCHES = 3
 
 
 def pointed_to(question: str | None, texts: Sequence[str]) -> list[int]:
-    """Indexes of the texts that share words with the question, best first."""
+    """Return the indexes of the texts that share words with the question, best first."""
     folded = [text.casefold() for text in texts]
     scores: dict[int, float] = {}
     for term in _terms(question or ""):
@@ -35,8 +35,8 @@ def pointed_to(question: str | None, texts: Sequence[str]) -> list[int]:
     return sorted(scores, key=lambda index: (-scores[index], index))
 
 
-def rank_lines(lines: Sequence[Line], question: str | None) -> tuple[list[int], list[int]]:
-    """The indexes of the lines that must be kept, and of the others; each best first."""
+def rank_lines(lines: Sequence[TextRow], question: str | None) -> tuple[list[int], list[int]]:
+    """Return the indexes of the lines that must be kept, and of the others; each best first."""
     if not lines:
         return [], []
     texts = [line.text for line in lines]
@@ -78,7 +78,7 @@ def _terms(question: str) -> list[re.Pattern[str]]:
 
 
 def _error_lines(texts: Sequence[str]) -> list[int]:
-    """Where the last error ends, by three signs, the surest first. A prompt may follow it."""
+    """Return the lines where the last error may end, by three signs, the surest first."""
     found = _traceback_ends(texts)[-1:]
     for sign in (_ERROR_HEADLINE, _TROUBLE):
         found += [index for index, text in enumerate(texts) if sign.search(text)][-1:]
@@ -86,7 +86,7 @@ def _error_lines(texts: Sequence[str]) -> list[int]:
 
 
 def _traceback_ends(texts: Sequence[str]) -> list[int]:
-    """A Python exception can have any name; it is the first line after the indented frames."""
+    """Return each Python traceback's exception: the first line after its indented frames."""
     ends: list[int] = []
     margin = None
     for index, text in enumerate(texts):

@@ -1,4 +1,4 @@
-"""What a context says of a picture as a whole: its colours, and a caption."""
+"""Writes what a context says of a picture as a whole: its colours, and a caption."""
 
 from foveal.render.quoting import quote, quote_field
 from foveal.schema.evidence import Evidence, Observation

@@ -1,4 +1,4 @@
-"""Tables and chart values as CSV, in which no cell can be a formula."""
+"""Writes tables and chart values as CSV, in which no cell can be a formula."""
 
 import csv
 import io
@@ -13,7 +13,7 @@ _FORMULA_START = re.compile(r"(?:^|(?<=[;\t]))(?=[\s\"]*[-+=@－＋＝＠])")
 
 
 def render_csv(evidence: Evidence) -> str:
-    """Every table and chart that has rows, with a blank line between them."""
+    """Return every table and chart that has rows, with a blank line between them."""
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     for number, rows in enumerate(seen.rows for seen in evidence.observations if seen.rows):

@@ -1,4 +1,4 @@
-"""Text observations, laid out as the lines that a person sees."""
+"""Lays text observations out as the rows that a person sees."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from foveal.schema.evidence import Evidence, Observation
 
 
 @dataclass(frozen=True)
-class Line:
+class TextRow:
     """The pieces of text that share a row, joined."""
 
     text: str
@@ -29,18 +29,19 @@ class Line:
 
 
 def render_text(evidence: Evidence) -> str:
+    """Return all the text, with its blank lines and indentation."""
     return "\n".join("\n" * line.blanks_before + line.text for line in lay_out(evidence))
 
 
-def lay_out(evidence: Evidence) -> list[Line]:
-    """The lines of every image, in reading order."""
+def lay_out(evidence: Evidence) -> list[TextRow]:
+    """Return the rows of every image, in reading order."""
     rows: dict[tuple[str, int | None, int], list[Observation]] = {}
     for index, seen in enumerate(evidence.observations):
         if seen.kind == "text":
             block, row = (seen.place.block, seen.place.row) if seen.place else (None, index)
             rows.setdefault((seen.image_id, block, row), []).append(seen)
 
-    lines: list[Line] = []
+    lines: list[TextRow] = []
     previous_row = 0
     for (image_id, block, row), pieces in rows.items():
         if not lines:
@@ -49,18 +50,19 @@ def lay_out(evidence: Evidence) -> list[Line]:
             blanks = 1
         else:
             blanks = 0 if block is None else max(row - previous_row - 1, 0)
-        lines.append(Line(_join(pieces), tuple(pieces), image_id, block, blanks))
+        lines.append(TextRow(join_pieces(pieces), tuple(pieces), image_id, block, blanks))
         previous_row = row
     return lines
 
 
 def extent(observations: Iterable[Observation]) -> Corners | None:
-    """The norm-1000 box around those that have one."""
+    """Return the norm-1000 box around those that have one."""
     boxes = [Box(*seen.box) for seen in observations if seen.box]
     return whole_pixels(enclosing(boxes)) if boxes else None
 
 
-def _join(pieces: list[Observation]) -> str:
+def join_pieces(pieces: Iterable[Observation]) -> str:
+    """Join a row's pieces: at their columns on a character grid, or else two spaces apart."""
     text = ""
     for piece in pieces:
         column = piece.place.column if piece.place else None
@@ -75,6 +77,6 @@ def _join(pieces: list[Observation]) -> str:
 
 
 def _columns(text: str) -> int:
-    """Cells on a character grid: two for a wide character, none for an accent."""
+    """Count the cells on a character grid: two for a wide character, none for an accent."""
     spacing = (one for one in text if unicodedata.category(one) not in ("Mn", "Me"))
     return sum(2 if unicodedata.east_asian_width(one) in ("W", "F") else 1 for one in spacing)

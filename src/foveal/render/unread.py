@@ -1,4 +1,4 @@
-"""What a model is told in place of an image that could not be read at all."""
+"""Writes what a model is told in place of an image that could not be read at all."""
 
 from foveal.errors import FovealError
 from foveal.render.quoting import quote
