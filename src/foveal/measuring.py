@@ -101,11 +101,13 @@ class Measurer:
             from foveal.query.compare import compare
             from foveal.query.compare.side import Snapshot
 
-            old, new = (
-                Snapshot(self._scene(source, page.lines), partial(self._controls, source, page))
-                for source, page in (before, after)
-            )
-            return compare(old, new, asked)
+            def snapshot(source: PageSource, page: Page) -> Snapshot:
+                scene = self._scene(source, page.lines)
+                # A budget of its own, which extracting the controls meanwhile does not reset.
+                own = replace(scene, rereader=replace(scene.rereader))
+                return Snapshot(own, partial(self._controls, source, page))
+
+            return compare(snapshot(*before), snapshot(*after), asked)
 
         keys = [self._text_key(source.sha256, source.number) for source, _ in (before, after)]
         key = f"differences:{_digest([*keys, _COMPARE_VERSION, VERSIONS['controls'], asked])}"

@@ -16,7 +16,7 @@ _HUES: dict[ColourName, tuple[int, int]] = {
     "teal": (160, 200),
     "blue": (180, 260),
     "purple": (250, 315),
-    "pink": (300, 360),
+    "pink": (300, 355),
 }
 _GREYS: dict[ColourName, tuple[int, int]] = {
     "black": (0, 64),
