@@ -24,7 +24,7 @@ file document draft
 trash trash-can delete
 edit pencil create
 plus add
-minus remove subtract dash
+minus remove dash subtract
 close x x-mark
 check checkmark
 menu list bars-3 three-bars menu-2
@@ -50,7 +50,7 @@ link link-2
 copy content-copy document-duplicate
 share share-android
 info-circle information-circle information info
-warning triangle-alert alert-triangle exclamation-triangle alert
+warning triangle-alert alert-triangle exclamation-triangle warning-alt alert
 help-circle circle-help question-circle question-mark-circle question help
 play play-arrow
 pause debug-pause
@@ -63,7 +63,7 @@ cloud
 globe globe-alt language earth
 bar-chart chart-bar chart-column graph
 cart shopping-cart
-tag label
+tag pricetag label
 bookmark
 camera photo-camera device-camera
 image photo file-media
@@ -88,6 +88,8 @@ class IconSet:
     version: str
     variants: tuple[str, ...] = ("",)
     """Suffixes of its styles, such as filled or outlined."""
+    false_friends: tuple[str, ...] = ()
+    """Names under which it draws something else, such as a hash sign for "tag"."""
 
     @property
     def packages(self) -> dict[str, str]:
@@ -99,20 +101,24 @@ class IconSet:
 
     def svg(self, meaning: str, size: float, variant: str = "") -> str:
         """Labelled markup for an icon, or nothing if the set has none with that meaning."""
-        icon = self._find(meaning, variant)
-        if not icon:
-            return ""
+        name = self._find(meaning, variant)
+        label = f'data-icon="{meaning}" data-set="{self.name}"'
+        return self.drawing(name, size, label) if name else ""
+
+    def drawing(self, name: str, size: float, attributes: str = "") -> str:
+        """Markup for an icon by the set's own name for it."""
+        icon = _read(self)[name]
         return (
-            f'<svg data-icon="{meaning}" data-set="{self.name}" width="{size}" height="{size}" '
+            f'<svg {attributes} width="{size}" height="{size}" '
             f'viewBox="0 0 {icon["width"]} {icon["height"]}">{icon["body"]}</svg>'
         )
 
-    def _find(self, meaning: str, variant: str) -> dict[str, Any] | None:
-        icons = _read(self)
+    def _find(self, meaning: str, variant: str) -> str | None:
         # Some sets have no plain name, only ones with a size.
         suffixes = (variant, "", *self.variants)
-        names = (name + suffix for name in NAMES[meaning] for suffix in suffixes)
-        return next((icons[name] for name in names if name in icons), None)
+        stems = (name for name in NAMES[meaning] if name not in self.false_friends)
+        names = (stem + suffix for stem in stems for suffix in suffixes)
+        return next((name for name in names if name in _read(self)), None)
 
 
 @functools.cache
@@ -133,12 +139,18 @@ def _read(icon_set: IconSet) -> dict[str, dict[str, Any]]:
 ICON_SETS = (
     IconSet("lucide", "train", "1.2.164"),
     IconSet("tabler", "train", "1.2.46", ("", "-filled")),
-    IconSet("bi", "train", "1.2.7", ("", "-fill")),
-    IconSet("material-symbols", "train", "1.2.98", ("", "-outline", "-outline-rounded")),
-    IconSet("codicon", "train", "1.2.74"),
-    IconSet("octicon", "train", "1.2.36", ("-16", "-24")),
+    IconSet("bi", "train", "1.2.7", ("", "-fill"), ("phone",)),
+    IconSet(
+        "material-symbols",
+        "train",
+        "1.2.98",
+        ("", "-outline", "-outline-rounded"),
+        ("arrow-left", "arrow-right", "tag", "camera"),
+    ),
+    IconSet("codicon", "train", "1.2.74", false_friends=("settings",)),
+    IconSet("octicon", "train", "1.2.36", ("-16", "-24"), ("settings", "ellipsis")),
     IconSet("ph", "held-out", "1.2.2", ("", "-bold", "-fill")),
     IconSet("heroicons", "held-out", "1.2.3", ("", "-solid")),
     IconSet("ion", "held-out", "1.2.7", ("", "-outline")),
-    IconSet("carbon", "held-out", "1.2.30"),
+    IconSet("carbon", "held-out", "1.2.30", false_friends=("key", "warning")),
 )

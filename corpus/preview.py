@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from corpus import labels
+from corpus import fonts, labels, npm
 
 
 def draw(path: Path) -> Image.Image:
@@ -15,7 +15,9 @@ def draw(path: Path) -> Image.Image:
         sheet.paste(image)
     pen = ImageDraw.Draw(sheet)
     zoom = page.scale * page.resize
-    small = ImageFont.load_default(9 * zoom)
+    (fallback,) = npm.install(fonts.FALLBACK).values()
+    face = fallback / "ttf" / "DejaVuSansCondensed.ttf"
+    small = ImageFont.truetype(face, 9 * zoom)
 
     def outline(box: labels.Box, colour: str, note: str = "") -> None:
         x1, y1, x2, y2 = box
@@ -42,7 +44,7 @@ def draw(path: Path) -> Image.Image:
     for line in page.lines:
         outline(line.box, "#f59e0b" if line.clipped else "#22c55e")
         text = line.text + "".join(f" [{mark.mark}]" for mark in line.marks)
-        font = ImageFont.load_default(max(line.style.size * 0.9, 1))
+        font = ImageFont.truetype(face, max(line.style.size * 0.9, 1))
         colour = "grey" if line.dimmed else "black"
         pen.text((line.box[0] + page.width, line.box[1]), text, colour, font)
     return sheet

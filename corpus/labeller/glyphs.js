@@ -132,7 +132,8 @@ function withEllipsis(glyphs, block) {
   if (first[0] > edge - dots) return [];
   /** @type {Box} */
   const box = [first[0], first[1], first[0] + dots, first[3]];
-  const ellipsis = { ...glyphs[cut], text: "…", box, sight: sight(element, { box }) };
+  const shown = sight(element, { box, least: LEGIBLE });
+  const ellipsis = { ...glyphs[cut], text: "…", box, sight: shown && { ...shown, clipped: true } };
   return [...glyphs.slice(0, cut), ellipsis];
 }
 

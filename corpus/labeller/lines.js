@@ -1,12 +1,13 @@
 // Joins glyphs into lines, each with its style and marks.
 /** @import { Glyph, Options } from "./types.js" */
-import { boxOf, centre, holds, union } from "./boxes.js";
+import { centre, holds, union } from "./boxes.js";
 import { colourName } from "./colour.js";
 import { paneOf } from "./panes.js";
 import { ancestors, cached, closest, nameOf, style } from "./tree.js";
 import { sight } from "./visibility.js";
 
-export const DISABLED = ":disabled, [disabled], [aria-disabled=true], .disabled, .is-disabled";
+export const DISABLED =
+  ":disabled, [disabled], [aria-disabled=true], .disabled, [class*=-disabled]";
 // In ems. A wider gap that is not made of spaces parts two lines.
 const WIDEST_GAP = 0.7;
 
@@ -61,8 +62,8 @@ function marker(elements, { selectors }) {
   // Editors draw selections and squiggles in a layer of their own, so marks go by place.
   const regions = elements.flatMap((element) => {
     const mark = nameOf(element, "data-mark", selectors.marks);
-    if (!mark || !sight(element, { least: 0 })) return [];
-    return [{ mark, box: boxOf(element), pane: paneOf(element) }];
+    const shown = mark && sight(element, { least: 0 });
+    return shown ? [{ mark, box: shown.box, pane: paneOf(element) }] : [];
   });
   const inherited = cached((element) => {
     const decorations = ancestors(element).map((each) => style(each).textDecorationLine);

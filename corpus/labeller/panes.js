@@ -25,9 +25,10 @@ export function findPanes(elements, selectors, textIn) {
     const parent = paneOf(element);
     const id = `p${ids.size + 1}`;
     ids.set(element, id);
-    // A web component's title is on its host, and its drawn box in the shadow tree.
-    const root = element.getRootNode();
-    const given = (root instanceof ShadowRoot ? root.host : element).getAttribute("data-title");
+    // A library may draw a pane inside the element that we gave the title to.
+    const titled = ancestors(element).find((each) => each.hasAttribute("data-title"));
+    const isOwn = titled && (titled === element || !ids.has(titled));
+    const given = isOwn ? titled.getAttribute("data-title") : null;
     return [{ id, role, title: asShown(given, textIn(element)), parent, box: shown.box }];
   });
 }
