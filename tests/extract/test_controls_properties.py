@@ -8,9 +8,8 @@ from PIL import Image, ImageDraw
 
 from foveal.extract.controls import extract_controls
 from foveal.extract.controls.colours import fill_of
-from foveal.extract.controls.frames import find_frames
-from foveal.extract.controls.phrases import share_out
-from foveal.extract.controls.screen import prepare
+from foveal.extract.controls.phrases import split_by_widths
+from foveal.extract.controls.screen import prepare_screen
 from foveal.images.picture import Picture
 from foveal.ocr.reread import Rereader
 from foveal.page.model import to_observations
@@ -24,14 +23,14 @@ from tests.drawing import SANS, font
 def test_a_rounded_rectangle_is_found_once_with_its_box_and_fill(seed):
     rng = random.Random(seed)
     x, y, width, height = (rng.randint(*span) for span in ((5, 30), (5, 30), (50, 200), (20, 48)))
-    fill, ground = bytes(rng.randint(60, 190) for _ in "rgb"), rng.choice(["white", "black"])
-    image = Image.new("RGB", (240 * 4, 90 * 4), ground)
+    fill, background = bytes(rng.randint(60, 190) for _ in "rgb"), rng.choice(["white", "black"])
+    image = Image.new("RGB", (240 * 4, 90 * 4), background)
     corners = 4 * x, 4 * y, 4 * (x + width) - 1, 4 * (y + height) - 1
     ImageDraw.Draw(image).rounded_rectangle(corners, rng.randint(0, 2 * height), tuple(fill))
-    screen = prepare(Scene(Picture(image.reduce(4)), []))
-    (frame,) = find_frames(screen)
-    assert np.allclose(frame.box, Box(x, y, x + width, y + height), atol=1)
-    assert fill_of(screen, frame.box) == f"#{fill.hex()}"
+    screen = prepare_screen(Scene(Picture(image.reduce(4)), []))
+    (rectangle,) = screen.find_rectangles()
+    assert np.allclose(rectangle.box, Box(x, y, x + width, y + height), atol=1)
+    assert fill_of(screen, rectangle.box) == f"#{fill.hex()}"
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -39,13 +38,13 @@ def test_sharing_text_out_loses_and_moves_no_letter(seed):
     rng = random.Random(seed)
     text = "".join(rng.choices("abiW 中:", k=rng.randint(0, 30)))
     widths = [rng.uniform(1, 90) for _ in range(rng.randint(1, 6))]
-    pieces = share_out(text, widths)
+    pieces = split_by_widths(text, widths)
     assert len(pieces) == len(widths)
     assert "".join(pieces).replace(" ", "") == text.replace(" ", "")
 
 
 def test_labels_that_ocr_ran_together_are_parted():
-    assert share_out("CentralHarborValley", [45, 43, 38]) == ["Central", "Harbor", "Valley"]
+    assert split_by_widths("CentralHarborValley", [45, 43, 38]) == ["Central", "Harbor", "Valley"]
 
 
 def clutter(rng):
@@ -70,11 +69,11 @@ def clutter(rng):
 @pytest.mark.parametrize("seed", range(120))
 def test_any_clutter_gives_clicks_inside_boxes_inside_the_picture(seed):
     scene = clutter(random.Random(seed))
-    reading = extract_controls(scene, asked=True)
-    assert reading.elements or reading.uncertainties
-    assert reading == extract_controls(scene, asked=True)
-    for seen in to_observations(reading.elements, "img_1", 1):
-        (x1, y1, x2, y2), (x, y) = seen.pixel_box, seen.click
+    extraction = extract_controls(scene, asked=True)
+    assert extraction.elements or extraction.uncertainties
+    assert extraction == extract_controls(scene, asked=True)
+    for observation in to_observations(extraction.elements, "img_1", 1):
+        (x1, y1, x2, y2), (x, y) = observation.pixel_box, observation.click
         assert 0 <= x1 <= x < x2 <= scene.picture.image.width
         assert 0 <= y1 <= y < y2 <= scene.picture.image.height
 

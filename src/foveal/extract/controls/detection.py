@@ -1,41 +1,47 @@
-"""The steps from a screen's contents to its controls, in order."""
+"""Runs the steps from a screen's contents to its controls, in order."""
 
-from foveal.extract.controls.contents import Contents
+from foveal.extract.controls.candidates import ControlCandidate
+from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.dialogs import without_dimmed
-from foveal.extract.controls.fields import find_fields
-from foveal.extract.controls.icons import squared
+from foveal.extract.controls.icons import icon_cell
 from foveal.extract.controls.labels import label_controls
 from foveal.extract.controls.links import find_links, find_menus
-from foveal.extract.controls.parts import Control, Layer, outside
+from foveal.extract.controls.rectangle_classifier import classify_rectangles
+from foveal.extract.controls.spatial_index import SpatialIndex, outside
 from foveal.extract.controls.tabs import find_segments, find_tabs
-from foveal.extract.controls.underlines import find_underlined_fields
+from foveal.extract.controls.underlined_fields import find_underlined_fields
 
 
-def find_controls(contents: Contents) -> list[Control]:
-    """Each step sees only the phrases that the steps before it left free."""
+def find_controls(contents: ScreenContents) -> list[ControlCandidate]:
+    """Return every control. Each step sees only the phrases that earlier steps left free."""
     screen = contents.screen
-    fields = find_fields(contents)
-    free = Layer(outside(contents.phrases, (field.box for field in fields)))
+    fields = classify_rectangles(contents)
+    free = SpatialIndex(outside(contents.phrases, (field.box for field in fields)))
     tabs = find_segments(contents, free, fields) + find_tabs(contents, free, fields)
-    free = Layer(outside(free, (tab.box for tab in tabs)))
+    free = SpatialIndex(outside(free, (tab.box for tab in tabs)))
     lines = find_underlined_fields(contents, free)
-    free = Layer(outside(free, (line.box for line in lines)))
+    free = SpatialIndex(outside(free, (line.box for line in lines)))
     fields += lines
     entries = find_menus(contents, free, fields)
-    free = Layer(outside(free, (entry.box for entry in entries)))
+    free = SpatialIndex(outside(free, (entry.box for entry in entries)))
 
-    shapes = _beside(contents, fields)
+    shapes = _standalone_shapes(contents, fields)
     label_controls(contents, [*shapes, *fields], free)
     for shape in shapes:
         if shape.role == "icon":
-            shape.box = squared(shape, screen.em)
+            shape.box = icon_cell(shape, screen.em)
     captions = {field.label for field in fields}
     links = find_links(screen, [phrase for phrase in free if phrase not in captions])
     return without_dimmed(contents, [*shapes, *fields, *tabs, *entries, *links])
 
 
-def _beside(contents: Contents, fields: list[Control]) -> list[Control]:
-    """An icon in a button is part of it. One at the end of a field clears or reveals it."""
+def _standalone_shapes(
+    contents: ScreenContents, fields: list[ControlCandidate]
+) -> list[ControlCandidate]:
+    """Return the shapes that are controls of their own.
+
+    An icon in a button is part of it. One at the end of a field clears or reveals it.
+    """
     inner = {
         shape
         for field in fields

@@ -1,4 +1,4 @@
-"""Names the icons whose shape is plain, by holding their ink against strokes."""
+"""Names simple icons, by chamfer matching against stroke templates."""
 
 from functools import cache, lru_cache
 
@@ -6,24 +6,26 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.extract.controls.screen import Screen, contrast, middle
+from foveal.extract.controls.screen import Screen
 from foveal.geometry import grown
-from foveal.imaging.arrays import Mask
+from foveal.imaging.arrays import Mask, window
+from foveal.imaging.background import grey_contrast
+from foveal.imaging.components import bounding_box
 from foveal.schema.base import Box
 
 Stroke = list[tuple[float, float]]
 
 _SIDE = 24
 _MARGIN = 2
-_WORST_FIT = 0.55
+_MAX_COST = 0.55
 
 
 def _ring(x: float, y: float, radius: float) -> Stroke:
     return [(x + radius * np.cos(a), y + radius * np.sin(a)) for a in np.linspace(0, 2 * np.pi, 25)]
 
 
-def _turns(names: str, low: float, high: float, *strokes: Stroke) -> list["Symbol"]:
-    """One shape that points left, and its turns to the right, up and down."""
+def _rotations(names: str, low: float, high: float, *strokes: Stroke) -> list["Template"]:
+    """Return a shape that points left, and its rotations to the right, up and down."""
     left, right, up, down = names.split(",")
     return [
         (left, low, high, list(strokes)),
@@ -34,10 +36,10 @@ def _turns(names: str, low: float, high: float, *strokes: Stroke) -> list["Symbo
 
 
 # A name, the least and greatest width for a height of 1, and strokes in a unit square.
-Symbol = tuple[str, float, float, list[Stroke]]
+Template = tuple[str, float, float, list[Stroke]]
 _TRAY: Stroke = [(0, 0.68), (0, 1), (1, 1), (1, 0.68)]
 _STEM: Stroke = [(0.5, 0), (0.5, 0.66)]
-_SYMBOLS: list[Symbol] = [
+_TEMPLATES: list[Template] = [
     ("close", 0.8, 1.25, [[(0, 0), (1, 1)], [(0, 1), (1, 0)]]),
     ("plus", 0.8, 1.25, [[(0.5, 0), (0.5, 1)], [(0, 0.5), (1, 0.5)]]),
     ("check", 0.95, 1.7, [[(0, 0.55), (0.33, 1), (1, 0)]]),
@@ -49,8 +51,8 @@ _SYMBOLS: list[Symbol] = [
     ),
     ("download", 0.8, 1.25, [_TRAY, _STEM, [(0.22, 0.39), (0.5, 0.66), (0.78, 0.39)]]),
     ("upload", 0.8, 1.25, [_TRAY, _STEM, [(0.22, 0.28), (0.5, 0), (0.78, 0.28)]]),
-    *_turns("back,forward,chevron up,chevron down", 0.35, 0.8, [(1, 0), (0, 0.5), (1, 1)]),
-    *_turns(
+    *_rotations("back,forward,chevron up,chevron down", 0.35, 0.8, [(1, 0), (0, 0.5), (1, 1)]),
+    *_rotations(
         "back,forward,arrow up,arrow down",
         0.8,
         1.5,
@@ -60,24 +62,24 @@ _SYMBOLS: list[Symbol] = [
 ]
 
 
-def ink_of(screen: Screen, box: Box) -> Mask:
-    """What stands out from the ground around the box, cut to its own extent."""
-    strength = contrast(screen.patch(grown(box, 1)), middle(screen.rim(box, 1)))
-    return trimmed(strength > 0.42 * strength.max())
+def foreground_mask(screen: Screen, box: Box) -> Mask:
+    """Return what stands out from the background around the box, cropped to its extent."""
+    contrast = grey_contrast(screen.patch(grown(box, 1)), screen.level_around(box, 1))
+    return trimmed(contrast > 0.42 * contrast.max())
 
 
 def trimmed(ink: Mask) -> Mask:
-    x, y, width, height = cv2.boundingRect(ink.astype(np.uint8))
-    return ink[y : y + height, x : x + width]
+    """Crop a mask to its foreground."""
+    return ink[window(bounding_box(ink.astype(np.uint8)))]
 
 
-def name_symbol(ink: Mask) -> str:
-    """The name of the shape, or "" for any other."""
-    return _name(ink.tobytes(), *ink.shape)
+def classify_icon(ink: Mask) -> str:
+    """Return the name of the shape, or "" if it matches no template."""
+    return _classify(ink.tobytes(), *ink.shape)
 
 
 @lru_cache(maxsize=256)  # The rows of a list repeat their icons.
-def _name(bits: bytes, height: int, width: int) -> str:
+def _classify(bits: bytes, height: int, width: int) -> str:
     ink = np.frombuffer(bits, np.bool_).reshape(height, width)
     if max(height, width) < 5:
         return ""
@@ -95,30 +97,30 @@ def _name(bits: bytes, height: int, width: int) -> str:
     if not square.any() or square.mean() > (0.74 if width < 12 else 0.6):
         return ""
     to_ink = cv2.distanceTransform((~square).astype(np.uint8), cv2.DIST_L2, 3).ravel()
-    strokes, to_strokes = _patterns()
+    strokes, to_strokes = _rendered_templates()
     # Thick ink lies further from the middle of its stroke, and is allowed to.
-    slack = np.minimum(square.sum() / strokes.sum(1) / 2, 3)[:, None] + 0.5
-    stray = (np.maximum(to_strokes[:, square.ravel()] - slack, 0) ** 2).mean(1)
-    misfit = stray + strokes @ to_ink**2 / strokes.sum(1)
+    tolerance = np.minimum(square.sum() / strokes.sum(1) / 2, 3)[:, None] + 0.5
+    ink_cost = (np.maximum(to_strokes[:, square.ravel()] - tolerance, 0) ** 2).mean(1)
+    cost = ink_cost + strokes @ to_ink**2 / strokes.sum(1)
     fitting = [
-        (misfit[index], name)
-        for index, (name, low, high, _) in enumerate(_SYMBOLS)
+        (cost[index], name)
+        for index, (name, low, high, _) in enumerate(_TEMPLATES)
         if low <= width / height <= high
-        and misfit[index] < _WORST_FIT
+        and cost[index] < _MAX_COST
         and not (name.startswith("arrow") and square.mean() > 0.42)
     ]
     return min(fitting, default=(0, ""))[1]
 
 
 @cache
-def _patterns() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """For each symbol, its strokes as a row of pixels, and each pixel's distance to them."""
-    drawn = np.zeros((len(_SYMBOLS), _SIDE, _SIDE), np.uint8)
-    for sheet, (*_, strokes) in zip(drawn, _SYMBOLS, strict=True):
+def _rendered_templates() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Return each template's strokes as a row of pixels, and each pixel's distance to them."""
+    drawn = np.zeros((len(_TEMPLATES), _SIDE, _SIDE), np.uint8)
+    for image, (*_, strokes) in zip(drawn, _TEMPLATES, strict=True):
         lines = [np.array(stroke) * (_SIDE - 1 - 2 * _MARGIN) + _MARGIN for stroke in strokes]
-        cv2.polylines(sheet, [line.round().astype(np.int32) for line in lines], False, 1)
+        cv2.polylines(image, [line.round().astype(np.int32) for line in lines], False, 1)
     distances = np.array(
-        [cv2.distanceTransform(1 - sheet, cv2.DIST_L2, 3) for sheet in drawn], np.float32
+        [cv2.distanceTransform(1 - image, cv2.DIST_L2, 3) for image in drawn], np.float32
     )
     return drawn.reshape(len(drawn), -1).astype(np.float32), distances.reshape(len(drawn), -1)
 
@@ -137,7 +139,7 @@ def _is_three_bars(ink: Mask) -> bool:
 
 
 def _is_caret(ink: Mask) -> bool:
-    """A filled triangle that points down."""
+    """Return whether the ink is a filled triangle that points down."""
     height, width = ink.shape
     expected = np.linspace(width, 1, height)
     fits = np.abs(ink.sum(1) - expected).max() <= max(0.2 * width, 1.5)
@@ -145,7 +147,7 @@ def _is_caret(ink: Mask) -> bool:
 
 
 def _is_gear(ink: Mask) -> bool:
-    """A hole in the middle, and six or more even teeth around it."""
+    """Return whether the ink has a hole in the middle, and six or more even teeth around it."""
     height, width = ink.shape
     if not 0.82 < width / height < 1.22 or width < 10 or ink[height // 2, width // 2]:
         return False
@@ -154,5 +156,5 @@ def _is_gear(ink: Mask) -> bool:
     rim = points[np.abs(points) > 0.8 * max(width, height) / 2]
     if len(rim) < 12 or np.abs(points).max() > 0.56 * max(width, height):
         return False
-    waves = np.abs(((rim / np.abs(rim))[:, None] ** np.arange(1, 10)).mean(0))
-    return bool(waves[5:].max() > 0.27 and waves[5:].max() > 1.6 * waves[:5].max())
+    harmonics = np.abs(((rim / np.abs(rim))[:, None] ** np.arange(1, 10)).mean(0))
+    return bool(harmonics[5:].max() > 0.27 and harmonics[5:].max() > 1.6 * harmonics[:5].max())

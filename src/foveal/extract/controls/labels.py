@@ -1,11 +1,12 @@
-"""Gives marks and fields the words that stand beside or above them."""
+"""Assigns to checkables and fields the text that stands beside or above them."""
 
 from collections.abc import Sequence
 
+from foveal.extract.controls.candidates import CHECKABLE_ROLES, ControlCandidate, ScreenPhrase
 from foveal.extract.controls.colours import ink_contrast
-from foveal.extract.controls.contents import Contents
-from foveal.extract.controls.parts import MARKS, Control, Layer, Phrase
-from foveal.extract.controls.screen import Screen, middle
+from foveal.extract.controls.contents import ScreenContents
+from foveal.extract.controls.screen import Screen
+from foveal.extract.controls.spatial_index import SpatialIndex
 from foveal.schema.base import Box
 
 # Distances, in em.
@@ -16,17 +17,19 @@ _LABEL_COLUMN = 14
 _GREYED_ON_LIGHT, _GREYED_ON_DARK = 105, 62
 
 
-def label_controls(contents: Contents, controls: Sequence[Control], free: Layer[Phrase]) -> None:
-    """`free` holds the phrases that are in no control's frame."""
+def label_controls(
+    contents: ScreenContents, controls: Sequence[ControlCandidate], free: SpatialIndex[ScreenPhrase]
+) -> None:
+    """Set each control's label, and mark greyed ones. `free` are the phrases in no control."""
     screen, em = contents.screen, contents.screen.em
-    others = Layer(control for control in controls if control.role != "icon")
+    others = SpatialIndex(control for control in controls if control.role != "icon")
     for control in others:
         screen.scene.checkpoint()
-        if control.role in MARKS:
-            control.label = _mark_label(control, free, others, em)
+        if control.role in CHECKABLE_ROLES:
+            control.label = _checkable_label(control, free, others, em)
             control.text = control.label.text if control.label else ""
             if not (control.label or control.checked or _is_in_a_row(control.box, free, em)):
-                control.role, control.checked, control.plain = "icon", None, False
+                control.role, control.checked, control.certain = "icon", None, False
         elif control.role in ("input", "select"):
             shown, caption = control.label, _field_label(control.box, free, others, em)
             control.label = caption or shown
@@ -38,46 +41,58 @@ def label_controls(contents: Contents, controls: Sequence[Control], free: Layer[
             control.disabled = True
 
 
-def _is_greyed(screen: Screen, label: Phrase) -> bool:
-    on_light = middle(screen.rim(label.box, 2)) > 190
+def _is_greyed(screen: Screen, label: ScreenPhrase) -> bool:
+    """Return whether the label is as faint as that of a disabled control."""
+    on_light = screen.level_around(label.box, 2) > 190
     return ink_contrast(screen, label.box) < (_GREYED_ON_LIGHT if on_light else _GREYED_ON_DARK)
 
 
-def _is_in_a_row(box: Box, free: Layer[Phrase], em: float) -> bool:
-    """A bare square or ring with no words at its height is a drawing."""
+def _is_in_a_row(box: Box, free: SpatialIndex[ScreenPhrase], em: float) -> bool:
+    """Return whether there is text at the box's height. A square or ring without is a drawing."""
     y = box.centre[1]
-    return any(len(phrase.text) > 1 for phrase in free.across(y - 0.6 * em, y + 0.6 * em))
+    return any(len(phrase.text) > 1 for phrase in free.in_band(y - 0.6 * em, y + 0.6 * em))
 
 
-def _mark_label(
-    mark: Control, free: Layer[Phrase], others: Layer[Control], em: float
-) -> Phrase | None:
-    box = mark.box
+def _checkable_label(
+    checkable: ControlCandidate,
+    free: SpatialIndex[ScreenPhrase],
+    others: SpatialIndex[ControlCandidate],
+    em: float,
+) -> ScreenPhrase | None:
+    """Return the phrase right of a checkable, or failing that left of it or above it."""
+    box = checkable.box
     x, y = box.centre
-    right = next((p for p in free.across(y - 0.9 * em, y + 0.6 * em) if p.box.x1 > x), None)
-    if right and right.box.x1 - box.x2 < (1.3 if mark.role == "toggle" else _BESIDE) * em:
+    right = next((p for p in free.in_band(y - 0.9 * em, y + 0.6 * em) if p.box.x1 > x), None)
+    if right and right.box.x1 - box.x2 < (1.3 if checkable.role == "toggle" else _BESIDE) * em:
         return _title(right, free, y, em)
-    row = [phrase for phrase in free.across(y - 1.4 * em, y + 1.4 * em) if phrase.box.x2 < x]
+    row = [phrase for phrase in free.in_band(y - 1.4 * em, y + 1.4 * em) if phrase.box.x2 < x]
     left = max(row, key=lambda phrase: phrase.box.x2, default=None)
     if left and not others.within(Box(left.box.x1 - 2 * em, box.y1, box.x1, box.y2)):
         return _title(left, free, y, em)
     if right and right.box.x1 - box.x2 < 3 * _BESIDE * em:
         return right
     above = free.within(Box(x - 3 * em, box.y1 - 1.3 * em, x + 3 * em, box.y1))
-    return above[-1] if above and mark.role == "checkbox" else None
+    return above[-1] if above and checkable.role == "checkbox" else None
 
 
-def _title(phrase: Phrase, free: Layer[Phrase], y: float, em: float) -> Phrase:
-    """A settings row has a title with a hint under it, and its mark at a height between them."""
+def _title(
+    phrase: ScreenPhrase, free: SpatialIndex[ScreenPhrase], y: float, em: float
+) -> ScreenPhrase:
+    """Return the title of a settings row, whose checkable is between the title and a hint."""
     stack = [
-        p for p in free.across(y - 1.4 * em, y + 1.4 * em) if abs(p.box.x1 - phrase.box.x1) < em / 2
+        p
+        for p in free.in_band(y - 1.4 * em, y + 1.4 * em)
+        if abs(p.box.x1 - phrase.box.x1) < em / 2
     ]
-    level = [p for p in stack if abs(p.box.centre[1] - y) < 0.3 * em]
-    return min(level or stack, key=lambda p: p.box.y1)
+    same_row = [p for p in stack if abs(p.box.centre[1] - y) < 0.3 * em]
+    return min(same_row or stack, key=lambda p: p.box.y1)
 
 
-def _field_label(box: Box, free: Layer[Phrase], others: Layer[Control], em: float) -> Phrase | None:
-    left = [p for p in free.across(box.y1, min(box.y2, box.y1 + 3 * em)) if p.box.x2 <= box.x1]
+def _field_label(
+    box: Box, free: SpatialIndex[ScreenPhrase], others: SpatialIndex[ControlCandidate], em: float
+) -> ScreenPhrase | None:
+    """Return the phrase above a field or left of it, if there is one."""
+    left = [p for p in free.in_band(box.y1, min(box.y2, box.y1 + 3 * em)) if p.box.x2 <= box.x1]
     beside = max(left, key=lambda phrase: phrase.box.x2, default=None)
     if beside and (
         box.x1 - beside.box.x2 > _LABEL_COLUMN * em
@@ -88,7 +103,7 @@ def _field_label(box: Box, free: Layer[Phrase], others: Layer[Control], em: floa
         return beside
     above = [
         phrase
-        for phrase in free.across(box.y1 - _ABOVE * em, box.y1 + 0.2 * em)
+        for phrase in free.in_band(box.y1 - _ABOVE * em, box.y1 + 0.2 * em)
         if abs(phrase.box.x1 - box.x1) < 1.3 * em
     ]
     return max(above, key=lambda phrase: phrase.box.y2, default=beside)

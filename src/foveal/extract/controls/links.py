@@ -7,26 +7,30 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.extract.controls.contents import Contents
-from foveal.extract.controls.parts import Control, Layer, Phrase, rows_of
-from foveal.extract.controls.phrases import share_out
-from foveal.extract.controls.screen import Screen, contrast, middle
+from foveal.extract.controls.candidates import ControlCandidate, ScreenPhrase
+from foveal.extract.controls.contents import ScreenContents
+from foveal.extract.controls.phrases import split_by_widths
+from foveal.extract.controls.screen import Screen
+from foveal.extract.controls.spatial_index import SpatialIndex, rows_of
 from foveal.geometry import grown
+from foveal.imaging.background import grey_contrast, median_colour, median_level
+from foveal.imaging.colour import chroma
 from foveal.schema.base import Box
 
 _BLUE = 0.38  # Blue less red in the ink, as a share of its contrast.
-_SHORTEST_BLUE = 20  # Blue less red over all columns, per em: about one short word.
-_LONGEST_ENTRY = 28  # Characters.
-_FEWEST_ENTRIES = 3
+_MIN_BLUE = 20  # Blue less red over all columns, per em: about one short word.
+_MAX_ENTRY_LENGTH = 28  # Characters.
+_MIN_ENTRIES = 3
 # In em.
-_TALLEST = 1.45
+_MAX_HEIGHT = 1.45
 _MENU_BAR_DEPTH = 5
 
 
-def find_links(screen: Screen, phrases: Sequence[Phrase]) -> list[Control]:
+def find_links(screen: Screen, phrases: Sequence[ScreenPhrase]) -> list[ControlCandidate]:
+    """Return the blue or underlined text among the phrases, as links."""
     found = []
     for phrase in phrases:
-        if phrase.monospaced or len(phrase.text) < 2 or phrase.box.height > _TALLEST * screen.em:
+        if phrase.monospaced or len(phrase.text) < 2 or phrase.box.height > _MAX_HEIGHT * screen.em:
             continue
         screen.scene.checkpoint()
         if runs := _blue_runs(screen, phrase):
@@ -37,88 +41,93 @@ def find_links(screen: Screen, phrases: Sequence[Phrase]) -> list[Control]:
 
 
 def find_menus(
-    contents: Contents, phrases: Layer[Phrase], fields: Sequence[Control]
-) -> list[Control]:
-    """A bar of short names at the top, and lists of names that each follow an icon.
+    contents: ScreenContents,
+    phrases: SpatialIndex[ScreenPhrase],
+    fields: Sequence[ControlCandidate],
+) -> list[ControlCandidate]:
+    """Find a bar of short names at the top, and lists of names that each follow an icon.
 
     The highlighted entry of such a list looks like a field, and becomes a link here.
     """
     em = contents.screen.em
     entries = []
-    top = [p for p in phrases.across(0, _MENU_BAR_DEPTH * em) if _is_entry(p)]
+    top = [p for p in phrases.in_band(0, _MENU_BAR_DEPTH * em) if _is_entry(p)]
     for row in rows_of(top, 0.45 * em):
         close = [(a, b) for a, b in pairwise(row) if b.box.x1 - a.box.x2 < 3.5 * em]
-        if len(close) >= _FEWEST_ENTRIES - 1:
+        if len(close) >= _MIN_ENTRIES - 1:
             entries += list(dict.fromkeys(phrase for pair in close for phrase in pair))
 
-    led = Layer(p for p in phrases if _is_entry(p) and _follows_icon(contents, p.box))
+    after_icons = SpatialIndex(
+        p for p in phrases if _is_entry(p) and _follows_icon(contents, p.box)
+    )
     entries += [
         p
-        for p in led
-        if len(_column_at(led, p.box, em)) >= _FEWEST_ENTRIES - 1 and p not in entries
+        for p in after_icons
+        if len(_column_at(after_icons, p.box, em)) >= _MIN_ENTRIES - 1 and p not in entries
     ]
     for field in fields:
         if field.role == "input" and field.label and field.label.box.x1 - field.box.x1 > 0.5 * em:
             column = _column_at(phrases, field.label.box, em)
-            if len(column) >= _FEWEST_ENTRIES - 1 and not contents.is_captioned(field.box):
+            if len(column) >= _MIN_ENTRIES - 1 and not contents.is_captioned(field.box):
                 field.role, field.text, field.value = "link", field.label.text, None
-                field.checked, field.plain = True, False
+                field.checked, field.certain = True, False
                 entries += [p for p in column if p not in entries]
     return [_link(entry) for entry in entries]
 
 
-def _link(phrase: Phrase) -> Control:
-    return Control(grown(phrase.box, 2), "link", phrase.text, label=phrase, plain=False)
+def _link(phrase: ScreenPhrase) -> ControlCandidate:
+    return ControlCandidate(grown(phrase.box, 2), "link", phrase.text, label=phrase, certain=False)
 
 
-def _is_entry(phrase: Phrase) -> bool:
+def _is_entry(phrase: ScreenPhrase) -> bool:
     return (
-        1 < len(phrase.text) <= _LONGEST_ENTRY
+        1 < len(phrase.text) <= _MAX_ENTRY_LENGTH
         and phrase.text[0].isalpha()
         and not phrase.monospaced
     )
 
 
-def _follows_icon(contents: Contents, box: Box) -> bool:
+def _follows_icon(contents: ScreenContents, box: Box) -> bool:
     before = Box(box.x1 - 2.8 * contents.screen.em, box.y1 - 2, box.x1, box.y2 + 2)
     return any(shape.role == "icon" for shape in contents.shapes.within(before))
 
 
-def _column_at(phrases: Layer[Phrase], box: Box, em: float) -> list[Phrase]:
-    """The other entries that start where this one does, within two steps of a list."""
-    near = phrases.across(box.y1 - 6.5 * em, box.y2 + 6.5 * em)
+def _column_at(phrases: SpatialIndex[ScreenPhrase], box: Box, em: float) -> list[ScreenPhrase]:
+    """Return the other entries that start where this one does, within two steps of a list."""
+    near = phrases.in_band(box.y1 - 6.5 * em, box.y2 + 6.5 * em)
     return [p for p in near if abs(p.box.x1 - box.x1) <= 2 and p.box != box and _is_entry(p)]
 
 
 def _tints(screen: Screen, box: Box) -> NDArray[np.float32]:
-    """For each column of the box, how far its mean colour is from the ground's."""
-    ground = cv2.mean(screen.colours(Box(box.x1, box.y1 - 3, box.x2, box.y1 - 2)))[:3]
+    """Return how far the mean colour of each column of the box is from the background."""
+    background = median_colour(screen.colours(Box(box.x1, box.y1 - 3, box.x2, box.y1 - 2)))
     columns = cv2.reduce(screen.colours(box), 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F)[0]
-    is_on_colour = max(ground) - min(ground) > 40
-    return np.asarray((columns - ground) * (not is_on_colour), np.float32)
+    is_on_colour = chroma(background) > 40
+    return np.asarray((columns - background) * (not is_on_colour), np.float32)
 
 
-def _blue_runs(screen: Screen, phrase: Phrase) -> list[Control]:
+def _blue_runs(screen: Screen, phrase: ScreenPhrase) -> list[ControlCandidate]:
+    """Return the blue stretches of a phrase, as links."""
     tints = _tints(screen, phrase.box)
-    if (tints[:, 2] - tints[:, 0]).sum() < _SHORTEST_BLUE * screen.em * screen.step:
+    if (tints[:, 2] - tints[:, 0]).sum() < _MIN_BLUE * screen.em * screen.downscale:
         return []
     # Blurring cancels the coloured fringes of subpixel type, and bridges the spaces.
-    red, green, blue = cv2.blur(tints, (1, round(0.7 * screen.em * screen.step))).T
-    strength = np.maximum(np.maximum(np.abs(red), np.abs(blue)), 3)
-    is_blue = (blue - red > _BLUE * strength) & (blue - green > 0.1 * (blue - red))
-    runs = [(bool(key), len(list(run)) / screen.step) for key, run in groupby(is_blue)]
-    texts = share_out(phrase.text, [width for _, width in runs])
+    red, green, blue = cv2.blur(tints, (1, round(0.7 * screen.em * screen.downscale))).T
+    contrast = np.maximum(np.maximum(np.abs(red), np.abs(blue)), 3)
+    is_blue = (blue - red > _BLUE * contrast) & (blue - green > 0.1 * (blue - red))
+    runs = [(bool(key), len(list(run)) / screen.downscale) for key, run in groupby(is_blue)]
+    texts = split_by_widths(phrase.text, [width for _, width in runs])
     found, x = [], phrase.box.x1
     for (is_link, width), text in zip(runs, texts, strict=True):
         if is_link and len(text) > 1 and width > screen.em:
             box = phrase.box._replace(x1=x, x2=x + width)
-            found.append(_link(Phrase(box, text, phrase.sure and len(runs) == 1)))
+            found.append(_link(ScreenPhrase(box, text, phrase.confident and len(runs) == 1)))
         x += width
     return found
 
 
 def _is_underlined(screen: Screen, box: Box) -> bool:
-    """A line at the foot of the words, which ends where they do."""
+    """Return whether a line runs under the words and ends where they do."""
     em = screen.em
     if box.width < 2 * em:
         return False
@@ -126,6 +135,6 @@ def _is_underlined(screen: Screen, box: Box) -> bool:
     foot = screen.patch(
         Box(box.x1 - margin, box.y2 - 0.3 * em, box.x2 + margin, box.y2 + 0.35 * em)
     )
-    ink = contrast(foot, middle(foot[:, :2])) > 40
+    ink = grey_contrast(foot, median_level(foot[:, :2])) > 40
     lines = ink[ink[:, margin:-margin].sum(1) > 0.9 * box.width]
     return 0 < len(lines) <= 0.2 * em + 1 and not lines[:, [0, -1]].any()

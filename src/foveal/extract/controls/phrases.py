@@ -1,11 +1,13 @@
-"""Cuts OCR's lines into phrases: the labels as the screen sets them."""
+"""Cuts OCR's lines into phrases: the separate labels on the screen."""
 
 from collections.abc import Sequence
 from itertools import accumulate
 
-from foveal.extract.controls.parts import Control, Frame, Glyph, Layer, Phrase
+from foveal.extract.controls.candidates import ControlCandidate, InkBlob, ScreenPhrase
 from foveal.extract.controls.screen import Screen
+from foveal.extract.controls.spatial_index import SpatialIndex
 from foveal.geometry import enclosing, intersection
+from foveal.imaging.rectangles import RoundedRectangle
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
 
@@ -15,48 +17,52 @@ _NARROW, _WIDE = set("iljtfrI.,:;'!|()"), set("mwMW@")
 
 
 def find_phrases(
-    screen: Screen, glyphs: Layer[Glyph], shapes: Layer[Control], frames: Layer[Frame]
-) -> Layer[Phrase]:
-    """`shapes` are the marks and icons, which OCR may have read as letters."""
-    drawn = {glyph for shape in shapes for glyph in glyphs.within(shape.box)}
+    screen: Screen,
+    blobs: SpatialIndex[InkBlob],
+    shapes: SpatialIndex[ControlCandidate],
+    rectangles: SpatialIndex[RoundedRectangle],
+) -> SpatialIndex[ScreenPhrase]:
+    """Return the phrases. `shapes` are checkables and icons, which OCR may have read as text."""
+    drawn = {blob for shape in shapes for blob in blobs.within(shape.box)}
     found = []
     for text in screen.scene.lines:
         screen.scene.checkpoint()
-        x1, y1, x2, y2 = line = screen.shrunk(text.box)
+        x1, y1, x2, y2 = line = screen.from_scene(text.box)
         core = Box(x1, y1 + line.height / 4, x2, y2 - line.height / 4)
         inks = []
-        for glyph in glyphs.within(Box(x1, y1 - screen.em, x2, y2 + screen.em)):
-            box = glyph.box
-            if box.y1 < core.y2 and box.y2 > core.y1 and glyph not in drawn:
+        for blob in blobs.within(Box(x1, y1 - screen.em, x2, y2 + screen.em)):
+            box = blob.box
+            if box.y1 < core.y2 and box.y2 > core.y1 and blob not in drawn:
                 if box.y1 >= y1 and box.y2 <= y2:
                     inks.append(box)
                 elif box.y1 < (y1 + y2) / 2 < box.y2:
                     inks.append(intersection(box, core))  # It hangs together with another line.
         others = [shape.box for shape in shapes.within(line)]
         if inks or len(text.text) > 2 * len(others) + 1:
-            level = [f.box for f in frames.across(y1, y2) if f.box.height > 1.2 * screen.em]
-            walls = [x for box in level for x in (box.x1, box.x2) if x1 < x < x2]
-            found += _split(text, _runs(inks, walls, screen.em) or [core], others)
-    return Layer(found)
+            in_row = [f.box for f in rectangles.in_band(y1, y2) if f.box.height > 1.2 * screen.em]
+            borders = [x for box in in_row for x in (box.x1, box.x2) if x1 < x < x2]
+            found += _split(text, _runs(inks, borders, screen.em) or [core], others)
+    return SpatialIndex(found)
 
 
-def _runs(inks: list[Box], walls: list[float], em: float) -> list[Box]:
-    """Words run on until a wide gap, or the side of a frame."""
+def _runs(inks: list[Box], borders: list[float], em: float) -> list[Box]:
+    """Merge the boxes of words into runs, which end at a wide gap or a rectangle's border."""
     runs: list[Box] = []
     height = max([0.85 * em, *(ink.height for ink in inks)])
     for ink in sorted(inks):
         is_near = runs and ink.x1 - runs[-1].x2 < _WIDE_GAP * height
-        if is_near and not any(runs[-1].x2 <= wall <= ink.x1 for wall in walls):
+        if is_near and not any(runs[-1].x2 <= border <= ink.x1 for border in borders):
             runs[-1] = enclosing([runs[-1], ink])
         else:
             runs.append(ink)
     return runs
 
 
-def _split(line: TextLine, runs: list[Box], shapes: list[Box]) -> list[Phrase]:
+def _split(line: TextLine, runs: list[Box], shapes: list[Box]) -> list[ScreenPhrase]:
+    """Split a line's text over its runs, without what OCR made of icons and borders."""
     monospaced = line.is_monospaced
     found = []
-    pieces = share_out(line.text, [run.width for run in runs])
+    pieces = split_by_widths(line.text, [run.width for run in runs])
     for run, piece in zip(runs, pieces, strict=True):
         text = piece.strip("[|] ") if len(runs) > 1 else piece.rstrip("[| ")
         if any(shape.x1 < run.x2 for shape in shapes):
@@ -65,12 +71,12 @@ def _split(line: TextLine, runs: list[Box], shapes: list[Box]) -> list[Phrase]:
             text = _without_stray(text[::-1])[::-1]
         if any(letter.isalnum() for letter in text) or text[:2] in ("••", "**", "●●"):
             found.append(
-                Phrase(run, text, line.confidence == "high" and len(runs) == 1, monospaced)
+                ScreenPhrase(run, text, line.confidence == "high" and len(runs) == 1, monospaced)
             )
     return found
 
 
-def share_out(text: str, widths: Sequence[float]) -> list[str]:
+def split_by_widths(text: str, widths: Sequence[float]) -> list[str]:
     """Cut text into pieces of about these widths, at spaces where there are any near."""
     if len(widths) == 1:
         return [text.strip()]
@@ -86,13 +92,14 @@ def share_out(text: str, widths: Sequence[float]) -> list[str]:
 
 
 def _width(letter: str) -> float:
+    """Return a letter's approximate width, where 1 is the average."""
     if ord(letter) > 0x2E7F:
         return 1.8
     return 0.5 if letter in _NARROW or letter == " " else 1.5 if letter in _WIDE else 1
 
 
 def _cost(text: str, cut: int) -> float:
-    """How unlikely a phrase is to start here, in letters' widths."""
+    """Return the cost of starting a phrase at `cut`, in letters' widths."""
     before, after = text[cut - 1 : cut], text[cut : cut + 1]
     if before in (" ", ":"):
         return 0
@@ -100,7 +107,7 @@ def _cost(text: str, cut: int) -> float:
 
 
 def _without_stray(text: str) -> str:
-    """Drops what OCR made of the icon at the start."""
+    """Return the text without the character that OCR made of an icon at its start."""
     first, rest = text[:1], text[1:]
     is_foreign = not first.isascii() and not (first.isalpha() and ord(first) < 0x2000)
     if rest[:1] == " " and first not in _ONE_LETTER_WORDS:

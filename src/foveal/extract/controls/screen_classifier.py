@@ -1,10 +1,11 @@
-"""Whether a picture shows a user interface at all, where nobody said that it does."""
+"""Classifies a picture as a user interface or not, where the caller did not say."""
 
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from foveal.extract.controls.parts import MARKS, Control, Layer
+from foveal.extract.controls.candidates import CHECKABLE_ROLES, ControlCandidate
+from foveal.extract.controls.spatial_index import SpatialIndex
 from foveal.page.scene import Scene
 
 _TERMINAL_SHARE = 0.9
@@ -21,7 +22,7 @@ _ACTION = re.compile(
 
 
 def may_be_interface(scene: Scene) -> bool:
-    """Turns down photographs, paper, PDF pages and terminals before any work is done."""
+    """Return False for photos, paper, PDF pages and terminals, before any work is done."""
     letters = sum(len(text.text) for text in scene.lines)
     on_grid = sum(len(t.text) for t in scene.lines if t.is_monospaced)
     if on_grid >= _TERMINAL_SHARE * letters or scene.picture.text_layer:
@@ -29,43 +30,47 @@ def may_be_interface(scene: Scene) -> bool:
     return scene.image_type == "drawn"
 
 
-def is_interface(scene: Scene, controls: Sequence[Control], em: float) -> bool:
-    """A logo, a legend or a diagram's node each pass for a control, so one is seldom enough."""
+def is_interface(scene: Scene, controls: Sequence[ControlCandidate], em: float) -> bool:
+    """Return whether the controls are evidence enough of an interface.
+
+    A logo, a legend or a diagram's node each pass for a control, so one is seldom enough.
+    """
     nameless = sum(control.role == "input" and not control.text for control in controls)
     if nameless >= _FEW and nameless > len(controls) / 2:
         return False  # The cells of a grid, or a chart's bars.
-    sure = [c for c in controls if c.plain and c.role != "icon" and _WORD.search(c.text)]
-    if _is_full_of_print(scene):  # Its bullets pass for marks, and its headings for tabs.
-        return any(_is_telling(c) for c in sure if c.role not in ("checkbox", "radio"))
-    if any(map(_is_telling, sure)):
+    certain = [c for c in controls if c.certain and c.role != "icon" and _WORD.search(c.text)]
+    if _is_dense_text(scene):  # Its bullets pass for checkables, and its headings for tabs.
+        return any(_is_strong_evidence(c) for c in certain if c.role not in ("checkbox", "radio"))
+    if any(map(_is_strong_evidence, certain)):
         return True
     icons = [control.text for control in controls if control.role == "icon"]
     links = sum(control.role == "link" for control in controls)
-    signs = {control.role for control in sure} | _NAVIGATION.intersection(icons)
+    signs = {control.role for control in certain} | _NAVIGATION.intersection(icons)
     if links >= _FEW and len(icons) >= _FEW:
         signs.add("link")
-    return len(signs) > 1 or _has_group(sure, em)
+    return len(signs) > 1 or _has_group(certain, em)
 
 
-def _is_full_of_print(scene: Scene) -> bool:
+def _is_dense_text(scene: Scene) -> bool:
     printed = sum(text.box.area for text in scene.lines)
     return len(scene.lines) > _FEW and printed > _PRINTED_PAGE * scene.grey.size
 
 
-def _is_telling(control: Control) -> bool:
+def _is_strong_evidence(control: ControlCandidate) -> bool:
+    """Return whether this control alone shows that the picture is an interface."""
     if control.role == "button":
         return bool(_ACTION.match(control.text))
-    if control.role in MARKS:
+    if control.role in CHECKABLE_ROLES:
         return control.role == "toggle" or bool(control.checked)
     return control.role in ("input", "select") and control.text != control.value
 
 
-def _has_group(controls: Sequence[Control], em: float) -> bool:
-    """Buttons shoulder to shoulder, or marks in a list."""
-    for a, b in pairwise(Layer(controls)):
+def _has_group(controls: Sequence[ControlCandidate], em: float) -> bool:
+    """Return whether there are buttons side by side, or checkables in a list."""
+    for a, b in pairwise(SpatialIndex(controls)):
         if a.role == b.role and abs(a.box.height - b.box.height) <= 1:
             is_next = abs(a.box.y1 - b.box.y1) <= 1 and 0 < b.box.x1 - a.box.x2 < 1.5 * em
             is_under = abs(a.box.x1 - b.box.x1) <= 1 and b.box.y1 - a.box.y2 < 3 * em
-            if (a.role == "button" and is_next) or (a.role in MARKS and is_under):
+            if (a.role == "button" and is_next) or (a.role in CHECKABLE_ROLES and is_under):
                 return True
     return False

@@ -5,56 +5,72 @@ from itertools import pairwise
 
 import numpy as np
 
-from foveal.extract.controls.contents import Contents
-from foveal.extract.controls.parts import Control, Layer, Phrase, rows_of
-from foveal.extract.controls.screen import Screen, contrast, crop, middle
+from foveal.extract.controls.candidates import ControlCandidate, ScreenPhrase
+from foveal.extract.controls.contents import ScreenContents
+from foveal.extract.controls.screen import Screen, crop
+from foveal.extract.controls.spatial_index import SpatialIndex, rows_of
 from foveal.geometry import covered, grown
 from foveal.imaging.arrays import Pixels
+from foveal.imaging.background import grey_contrast, median_level
 from foveal.schema.base import Box
 
-_LONGEST_NAME = 28  # Characters.
+_MAX_NAME_LENGTH = 28  # Characters.
 _BAR, _LINE = 45, 7  # Levels of brightness.
 # In em.
 _DEPTH = 1.9
-_WIDEST_GAP = 7
-_WIDEST_TAB = 16
-_THICKEST_BAR = 0.4
+_MAX_GAP = 7
+_MAX_TAB_WIDTH = 16
+_MAX_BAR_THICKNESS = 0.4
 
 
-def find_tabs(contents: Contents, free: Layer[Phrase], fields: Sequence[Control]) -> list[Control]:
-    screen, boxed = contents.screen, Layer(fields)
+def find_tabs(
+    contents: ScreenContents, free: SpatialIndex[ScreenPhrase], fields: Sequence[ControlCandidate]
+) -> list[ControlCandidate]:
+    """Return the tabs of each row of phrases in which one is underlined or outlined."""
+    screen, boxed = contents.screen, SpatialIndex(fields)
     found = []
     for row in rows_of(
         (p for p in free if len(p.text) > 1 and p.text[0].isalpha() and not p.monospaced),
         0.45 * screen.em,
     ):
-        if any(b.box.x1 - a.box.x1 < _WIDEST_TAB * screen.em for a, b in pairwise(row)):
+        if any(b.box.x1 - a.box.x1 < _MAX_TAB_WIDTH * screen.em for a, b in pairwise(row)):
             screen.scene.checkpoint()
             found += _tabs_in(screen, row, boxed)
     return found
 
 
 def find_segments(
-    contents: Contents, free: Layer[Phrase], fields: Sequence[Control]
-) -> list[Control]:
-    """A low track that holds one raised button among bare names. That button becomes a tab."""
-    buttons = Layer(field for field in fields if field.role == "button")
+    contents: ScreenContents, free: SpatialIndex[ScreenPhrase], fields: Sequence[ControlCandidate]
+) -> list[ControlCandidate]:
+    """Find segmented controls: low tracks that hold one raised button among bare names.
+
+    The names are returned as tabs, and the button becomes the open tab.
+    """
+    buttons = SpatialIndex(field for field in fields if field.role == "button")
     found = []
-    for frame in contents.frames:
-        held = buttons.within(frame.box) if frame.free else []
-        if len(held) == 1 and 0 < frame.box.height - held[0].box.height < 0.9 * contents.screen.em:
-            names = free.within(frame.box)
-            if names and frame.box.width < 1.7 * held[0].box.width * (len(names) + 1):
+    for rectangle in contents.rectangles:
+        held = buttons.within(rectangle.box) if rectangle.isolated else []
+        if (
+            len(held) == 1
+            and 0 < rectangle.box.height - held[0].box.height < 0.9 * contents.screen.em
+        ):
+            names = free.within(rectangle.box)
+            if names and rectangle.box.width < 1.7 * held[0].box.width * (len(names) + 1):
                 held[0].role, held[0].checked = "tab", True
                 found += [_tab(name, contents.screen.em, is_open=False) for name in names]
     return found
 
 
-def _tab(name: Phrase, em: float, is_open: bool) -> Control:
-    return Control(grown(name.box, 0.35 * em), "tab", name.text, checked=is_open, label=name)
+def _tab(name: ScreenPhrase, em: float, is_open: bool) -> ControlCandidate:
+    return ControlCandidate(
+        grown(name.box, 0.35 * em), "tab", name.text, checked=is_open, label=name
+    )
 
 
-def _tabs_in(screen: Screen, row: list[Phrase], fields: Layer[Control]) -> list[Control]:
+def _tabs_in(
+    screen: Screen, row: list[ScreenPhrase], fields: SpatialIndex[ControlCandidate]
+) -> list[ControlCandidate]:
+    """Return the tabs in one row, or none if no phrase is drawn as open."""
     em = screen.em
     top = max(phrase.box.y2 for phrase in row) + 2
     strip = crop(screen.edges, Box(0, top, screen.box.x2, top + _DEPTH * em))
@@ -63,7 +79,9 @@ def _tabs_in(screen: Screen, row: list[Phrase], fields: Layer[Control]) -> list[
     for index, phrase in enumerate(row):
         near = [n for n in (index - 1, index + 1) if 0 <= n < len(row)]
         near = [
-            n for n in near if abs(row[n].box.centre[0] - phrase.box.centre[0]) < _WIDEST_TAB * em
+            n
+            for n in near
+            if abs(row[n].box.centre[0] - phrase.box.centre[0]) < _MAX_TAB_WIDTH * em
         ]
         if not near:
             continue
@@ -74,25 +92,29 @@ def _tabs_in(screen: Screen, row: list[Phrase], fields: Layer[Control]) -> list[
         if not reach and not _is_folder_tab(screen, phrase.box, own, others):
             continue
         x, y = phrase.box.centre
-        under = fields.across(y, y + 4 * em)
+        under = fields.in_band(y, y + 4 * em)
         if any(covered(Box(x, top, x + 1, top + _DEPTH * em), field.box) for field in under):
             continue
-        names = _run_around(row, index, max(_WIDEST_GAP * em, reach))
+        names = _run_around(row, index, max(_MAX_GAP * em, reach))
         if len(names) > 1:
             return [_tab(name, em, is_open=name is phrase) for name in names]
     return []
 
 
 def _bar_width(screen: Screen, name: Box, y: float) -> float:
-    """The width of a thin bar that starts at this height and is centred under the name, or 0."""
+    """Return the width of a thin bar that starts at `y` and is centred under the name, or 0."""
     em, x = screen.em, round(name.centre[0])
-    ground = middle(screen.patch(Box(name.x1, y - 2, name.x2, y - 1)))
-    column = contrast(screen.patch(Box(x, y, x, y + em)), ground)[:, 0]
+    background = median_level(screen.patch(Box(name.x1, y - 2, name.x2, y - 1)))
+    column = grey_contrast(screen.patch(Box(x, y, x, y + em)), background)[:, 0]
     strong = column > 0.6 * column[:3].max()
-    if not 1.5 < strong.sum() * screen.step <= max(_THICKEST_BAR * em, 4) * screen.step:
+    if (
+        not 1.5
+        < strong.sum() * screen.downscale
+        <= max(_MAX_BAR_THICKNESS * em, 4) * screen.downscale
+    ):
         return 0
     y += int(strong.argmax())
-    along = contrast(screen.patch(Box(0, y, screen.box.x2, y)), ground)[0]
+    along = grey_contrast(screen.patch(Box(0, y, screen.box.x2, y)), background)[0]
     ends = np.flatnonzero(np.r_[True, along < 0.6 * along[min(x, len(along) - 1)], True]) - 1
     left, right = ends[ends < x].max(), ends[ends >= x].min()
     is_centred = abs((left + right) / 2 - x) < 1.3 * em
@@ -100,7 +122,7 @@ def _bar_width(screen: Screen, name: Box, y: float) -> float:
 
 
 def _is_folder_tab(screen: Screen, name: Box, own: Pixels, others: Pixels) -> bool:
-    """The line under its neighbours breaks off for it, and goes round over its top."""
+    """Return whether the line under the neighbours breaks off here and goes over the top."""
     heights = np.flatnonzero(others.min(0) > _LINE)
     if not len(heights) or own[: heights[0] + 2].max() > _LINE:
         return False
@@ -110,14 +132,16 @@ def _is_folder_tab(screen: Screen, name: Box, own: Pixels, others: Pixels) -> bo
         Box(name.x1 - 3 * em, name.y1, name.x1 - 1, name.y2 + 3),
         Box(name.x2 + 2, name.y1, name.x2 + 3 * em, name.y2 + 3),
     ]
-    walls = [crop(screen.edges, side).min(0).max() > _LINE for side in sides]
-    return bool(over.min(1).max() > _LINE and all(walls))
+    borders = [crop(screen.edges, side).min(0).max() > _LINE for side in sides]
+    return bool(over.min(1).max() > _LINE and all(borders))
 
 
-def _run_around(row: list[Phrase], index: int, widest_gap: float) -> list[Phrase]:
+def _run_around(row: list[ScreenPhrase], index: int, widest_gap: float) -> list[ScreenPhrase]:
+    """Return the short phrases that follow one another closely around the one at `index`."""
+
     def joins(left: int) -> bool:
         a, b = row[left], row[left + 1]
-        are_short = max(len(a.text), len(b.text)) <= _LONGEST_NAME
+        are_short = max(len(a.text), len(b.text)) <= _MAX_NAME_LENGTH
         return are_short and b.box.x1 - a.box.x2 < widest_gap
 
     first = last = index

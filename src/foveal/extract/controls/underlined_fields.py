@@ -1,0 +1,41 @@
+"""Finds the fields that are drawn as a line to write on."""
+
+from foveal.extract.controls.candidates import ControlCandidate, ScreenPhrase
+from foveal.extract.controls.contents import ScreenContents
+from foveal.extract.controls.screen import crop
+from foveal.extract.controls.spatial_index import SpatialIndex
+from foveal.imaging.background import median_level
+from foveal.schema.base import Box
+
+_STRONGER_THAN_A_DIVIDER = 62  # Levels of brightness.
+# In em.
+_MIN_LENGTH = 5
+_MAX_THICKNESS = 0.45
+_HEIGHT = 2
+
+
+def find_underlined_fields(
+    contents: ScreenContents, free: SpatialIndex[ScreenPhrase]
+) -> list[ControlCandidate]:
+    """Return each strong rule with one line of ordinary type on its left end, as an input."""
+    screen, em = contents.screen, contents.screen.em
+    bounds = screen.contours(screen.ink_threshold).bounds
+    rules = bounds[(bounds[:, 2] > _MIN_LENGTH * em) & (bounds[:, 3] < _MAX_THICKNESS * em)]
+    found: dict[ScreenPhrase, ControlCandidate] = {}
+    for x, y, width, height in rules.tolist():
+        box = Box(x, y - _HEIGHT * em, x + width - 1, y + height - 1)
+        held = free.within(box._replace(y1=y - 1.5 * em))
+        if len(held) != 1 or width > 0.96 * screen.box.width:
+            continue
+        words = held[0].box
+        is_placed = -2 <= words.x1 - x < em and words.y2 < y and words.x2 < box.x2 - 1.5 * em
+        contrast = crop(screen.edges, Box(x, y, box.x2, y + height)).max(0)
+        if (
+            is_placed
+            and words.height < 1.4 * em
+            and median_level(contrast) > _STRONGER_THAN_A_DIVIDER
+        ):
+            found[held[0]] = ControlCandidate(
+                box, "input", value=held[0].text, label=held[0], certain=False
+            )
+    return list(found.values())
