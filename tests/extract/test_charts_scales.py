@@ -68,7 +68,7 @@ def test_an_axis_survives_a_misread_tick_and_a_lost_minus(seed):
     axis = axes_of([(text, 700 - n * pitch + rng.randint(-1, 1)) for n, text in texts.items()])[0]
     assert axis.is_regular and not axis.logarithmic
     for n in counts:
-        assert axis.place(n * step) == pytest.approx(700 - n * pitch, abs=2)
+        assert axis.position(n * step) == pytest.approx(700 - n * pitch, abs=2)
 
 
 def test_equal_ratios_are_a_log_axis():

@@ -5,21 +5,22 @@ from foveal.extract.charts.detection import find_charts
 from foveal.page.scene import Scene
 from foveal.schema.elements import Extraction
 
-_NOTHING = (
+_NONE_FOUND = (
     "No bar, line, scatter or pie chart could be measured, so no values are given. If there is"
     " one, ask for a region around it with its axes, or send a sharper image."
 )
 
 
 def extract_charts(scene: Scene, asked: bool) -> Extraction:
+    """Return the charts in the scene, each with its table of values."""
     if not asked and len(scene.lines) < 2:
         return Extraction()
     canvas = Canvas.of(scene, asked)
     charts = find_charts(canvas)
     notes = [note for chart in charts for note in chart.uncertainties]
     if asked and not charts:
-        notes.append(_NOTHING)
+        notes.append(_NONE_FOUND)
     return Extraction(
-        elements=[chart.observe(canvas) for chart in charts],
+        elements=[chart.to_element(canvas) for chart in charts],
         uncertainties=list(dict.fromkeys(notes)),
     )

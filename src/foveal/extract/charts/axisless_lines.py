@@ -1,79 +1,82 @@
-"""Lines without an axis. Numbers printed along them count if they are in step with the heights."""
+"""Reads line charts without an axis, from printed numbers that are linear in the heights."""
 
 from collections.abc import Sequence
 from itertools import combinations
 
 from foveal.extract.charts.axes import Axis
-from foveal.extract.charts.canvas import Canvas, Label
+from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.categories import categories_under, row_under
-from foveal.extract.charts.chart import NO_SCALE, Chart
+from foveal.extract.charts.chart_data import NO_SCALE, ChartData
 from foveal.extract.charts.data_labels import numbers_in
 from foveal.extract.charts.end_labels import names_at_ends
 from foveal.extract.charts.legend import find_legend
-from foveal.extract.charts.lines import fill_lines, name_lines
-from foveal.extract.charts.palette import ground_of
-from foveal.extract.charts.plot_area import Frame
+from foveal.extract.charts.line_tracing import Trace
+from foveal.extract.charts.lines import name_lines, sample_lines
+from foveal.extract.charts.palette import plot_background
+from foveal.extract.charts.plot_area import PlotArea
 from foveal.extract.charts.series import find_series
 from foveal.extract.charts.strokes import Strokes
-from foveal.extract.charts.tracing import Trace
 from foveal.geometry import distance, enclosing, grown
 from foveal.schema.base import Box
 
-_FEWEST_PRINTED = 4
-_MOST_TRIED = 30
+_MIN_PRINTED = 4
+_MAX_TRIED = 30
 _ERROR = 2.5
 """In pixels."""
 
 
-def read_unscaled_lines(canvas: Canvas) -> Chart | None:
-    """Takes the whole picture for one chart, so it is only for those who asked for one."""
-    unit, box = canvas.unit, canvas.bounds
-    strokes = Strokes.of(canvas, box, ground_of(canvas.crop(box)), [0])
-    colours = strokes.colours([], 4 * unit)
+def read_axisless_lines(canvas: Canvas) -> ChartData | None:
+    """Return the line chart that fills the picture, or None.
+
+    It takes the whole picture for one chart, so call it only when a chart was asked for.
+    """
+    em, box = canvas.em, canvas.bounds
+    strokes = Strokes.of(canvas, box, plot_background(canvas.crop(box)), [0])
+    colours = strokes.colours([], 4 * em)
     masks = dict(zip(colours, strokes.masks(colours), strict=True))
-    found, shared = find_series(strokes, masks, [], unit)
+    found, shared = find_series(strokes, masks, [], em)
     traces = {c: line for c, line in found.items() if line.box.width > 0.3 * box.width}
     lines = list(traces.values())
-    if not lines or max(line.box.height for line in lines) < unit:
+    if not lines or max(line.box.height for line in lines) < em:
         return None
     plot = enclosing(line.box for line in lines)
-    under = Box(plot.x1 - unit, plot.y2, plot.x2 + unit, plot.y2 + 10 * unit)
-    axis, values = _scale(canvas, lines, numbers_in(canvas, grown(plot, 3 * unit)))
+    under = Box(plot.x1 - em, plot.y2, plot.x2 + em, plot.y2 + 10 * em)
+    axis, values = _fit_axis(canvas, lines, numbers_in(canvas, grown(plot, 3 * em)))
     row = row_under(canvas, under, values)
     if len(row) < 2:
         return None
-    chart = Chart("line", enclosing([plot, *(label.box for label in row)]), convincing=False)
+    chart = ChartData("line", enclosing([plot, *(label.box for label in row)]), certain=False)
     if not axis or shared & set(traces):
-        chart.doubts.append(NO_SCALE)
+        chart.warnings.append(NO_SCALE)
         return chart
     at_ends = names_at_ends(canvas, [line.end for line in lines], list(traces), row)
     name_lines(chart, list(traces), find_legend(canvas, plot, [*row, *values]), at_ends)
-    frame = Frame(canvas, axis, plot, plot)
-    fill_lines(chart, frame, strokes, lines, categories_under(canvas, row, plot))
-    chart.convincing = len(chart.rows) > 1
+    plot_area = PlotArea(canvas, axis, plot, plot)
+    sample_lines(chart, plot_area, strokes, lines, categories_under(canvas, row, plot))
+    chart.certain = len(chart.rows) > 1
     return chart
 
 
-def _scale(
-    canvas: Canvas, lines: Sequence[Trace], labels: Sequence[Label]
-) -> tuple[Axis | None, list[Label]]:
-    """The axis that most of the numbers beside the lines agree on, and those numbers."""
+def _fit_axis(
+    canvas: Canvas, lines: Sequence[Trace], labels: Sequence[ChartLabel]
+) -> tuple[Axis | None, list[ChartLabel]]:
+    """Return the axis that most of the numbers beside the lines agree on, and those numbers."""
     points = []
     for label in labels:
-        near = [line for line in lines if line.gap_at(label.x) < canvas.unit]
-        heights = [line.height_at(label.x, canvas.unit)[0] for line in near]
+        near = [line for line in lines if line.gap_at(label.x) < canvas.em]
+        heights = [line.height_at(label.x, canvas.em)[0] for line in near]
         y = min(heights, key=lambda y: abs(y - label.y), default=None)
-        if label.number and y is not None and distance(label.box, label.x, y) < canvas.unit:
+        if label.number and y is not None and distance(label.box, label.x, y) < canvas.em:
             points.append((y, label.number.value, label))
-    best: list[tuple[float, float, Label]] = []
+    best: list[tuple[float, float, ChartLabel]] = []
     for (top, high, _), (bottom, low, _) in combinations(
-        sorted(points, key=lambda p: p[0])[:_MOST_TRIED], 2
+        sorted(points, key=lambda p: p[0])[:_MAX_TRIED], 2
     ):
-        if high > low and bottom - top > canvas.unit:
+        if high > low and bottom - top > canvas.em:
             pixels = (bottom - top) / (high - low)
-            agreeing = [p for p in points if abs(top + (high - p[1]) * pixels - p[0]) < _ERROR]
-            best = max(best, agreeing, key=len)
-    if len(best) < max(_FEWEST_PRINTED, 0.6 * len(points)):
+            inliers = [p for p in points if abs(top + (high - p[1]) * pixels - p[0]) < _ERROR]
+            best = max(best, inliers, key=len)
+    if len(best) < max(_MIN_PRINTED, 0.6 * len(points)):
         return None, []
-    ticks = [(Label("", Box(0, y, 0, y)), value) for y, value, _ in best]
-    return Axis.through(ticks, False), [label for _, _, label in best]
+    ticks = [(ChartLabel("", Box(0, y, 0, y)), value) for y, value, _ in best]
+    return Axis.fitted(ticks, False), [label for _, _, label in best]

@@ -1,19 +1,20 @@
-"""Bar charts: groups the bars, names them and gives their values."""
+"""Reads bar charts: groups the bars, names them and measures their values."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from statistics import median_high
 
 import numpy as np
 
-from foveal.extract.charts.bar_segments import Lane, Part, find_lanes
-from foveal.extract.charts.canvas import Canvas, Label, middle, pair_off
+from foveal.extract.charts.bar_segments import Bar, BarSegment, find_bars
+from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
 from foveal.extract.charts.categories import Categories, categories_under, row_under
-from foveal.extract.charts.chart import Cell, Chart
-from foveal.extract.charts.data_labels import Mark, cells_for
-from foveal.extract.charts.legend import find_legend, name_colours, series_names, unused
+from foveal.extract.charts.chart_data import ChartCell, ChartData
+from foveal.extract.charts.data_labels import Measurement, cells_for
+from foveal.extract.charts.legend import find_legend, match_legend, series_names, unused_entries
 from foveal.extract.charts.numbers import rounded
-from foveal.extract.charts.plot_area import Frame
+from foveal.extract.charts.plot_area import PlotArea
 from foveal.extract.charts.side_labels import categories_beside
 from foveal.geometry import enclosing, swapped
 from foveal.imaging.colour import Colour
@@ -21,181 +22,203 @@ from foveal.schema.base import Box
 
 
 @dataclass
-class Group:
+class BarGroup:
     """The bars of one category."""
 
     x: float
-    lanes: list[Lane]
-    name: Cell = field(default_factory=Cell)
+    bars: list[Bar]
+    name: ChartCell = field(default_factory=ChartCell)
 
 
-def read_bars(frame: Frame) -> Chart | None:
-    lanes, base = find_lanes(frame)
-    canvas, axis, unit = frame.canvas, frame.axis, frame.canvas.unit
-    ends = [part.end for lane in lanes for part in lane.parts]
-    if any(end in (frame.box.y1, frame.box.y2) for end in ends):
+def read_bars(plot_area: PlotArea) -> ChartData | None:
+    """Return the bar chart in the plot area, or None if there is none."""
+    bars, base = find_bars(plot_area)
+    canvas, axis, em = plot_area.canvas, plot_area.axis, plot_area.canvas.em
+    ends = [segment.end for bar in bars for segment in bar.segments]
+    if any(end in (plot_area.box.y1, plot_area.box.y2) for end in ends):
         # A bar runs on past the last tick that was read.
-        frame = replace(frame, box=canvas.fit(_longer(frame.box, ends)))
-        lanes, base = find_lanes(frame)
-        ends = [part.end for lane in lanes for part in lane.parts]
-    if not lanes or max(abs(end - base) for end in ends) < max(unit, 0.4 * axis.step):
+        plot_area = replace(plot_area, box=canvas.clip(_extended(plot_area.box, ends)))
+        bars, base = find_bars(plot_area)
+        ends = [segment.end for bar in bars for segment in bar.segments]
+    if not bars or max(abs(end - base) for end in ends) < max(em, 0.4 * axis.step):
         return None
-    if not axis.logarithmic and axis.error > 1 and abs(axis.place(0) - base) < 1:
-        base = axis.place(0)
-    varies = len(lanes) > 1 and max(ends) > min(ends) + 2
+    if not axis.logarithmic and axis.error > 1 and abs(axis.position(0) - base) < 1:
+        base = axis.position(0)
+    varies = len(bars) > 1 and max(ends) > min(ends) + 2
     if not (varies or canvas.asked):
         return None
-    groups = group_lanes(lanes)
-    low = axis.place(min(axis.values))
-    if canvas.sideways:
-        plot = swapped(frame.box)._replace(x1=min(low, base, *ends) + 0.1 * unit)
-        categories = categories_beside(canvas.upright, plot, [group.x for group in groups])
+    groups = group_bars(bars)
+    low = axis.position(min(axis.values))
+    if canvas.is_transposed:
+        plot = swapped(plot_area.box)._replace(x1=min(low, base, *ends) + 0.1 * em)
+        categories = categories_beside(canvas.original, plot, [group.x for group in groups])
     else:
         bottom = max(low, base, *ends)
-        under = Box(frame.box.x1, bottom - 0.45 * unit, frame.box.x2, frame.box.y2 + 2.5 * unit)
+        under = Box(
+            plot_area.box.x1, bottom - 0.45 * em, plot_area.box.x2, plot_area.box.y2 + 2.5 * em
+        )
         row = row_under(canvas, under, axis.labels)
-        categories = categories_under(canvas, row, frame.box, [group.x for group in groups])
+        categories = categories_under(canvas, row, plot_area.box, [group.x for group in groups])
     groups = name_groups(canvas, groups, categories)
-    named = sum(bool(group.name.text and group.lanes) for group in groups)
-    convincing = varies and named >= min(2, len(groups))
-    if not (convincing or canvas.asked):
+    named = sum(bool(group.name.text and group.bars) for group in groups)
+    certain = varies and named >= min(2, len(groups))
+    if not (certain or canvas.asked):
         return None
-    drawn = canvas.upright_box(frame.ruled._replace(y1=min(base, *ends), y2=max(base, *ends)))
-    extent = enclosing([frame.extent, drawn, *(label.box for label in categories.labels)])
-    chart = Chart(
-        "bar", extent, unit=axis.unit, logarithmic=axis.logarithmic, convincing=convincing
-    )
-    ticks = [replace(label, box=canvas.upright_box(label.box)) for label in axis.labels]
+    drawn = canvas.orient(plot_area.inner._replace(y1=min(base, *ends), y2=max(base, *ends)))
+    extent = enclosing([plot_area.extent, drawn, *(label.box for label in categories.labels)])
+    chart = ChartData("bar", extent, unit=axis.unit, logarithmic=axis.logarithmic, certain=certain)
+    ticks = [replace(label, box=canvas.orient(label.box)) for label in axis.labels]
     colours = name_series(chart, canvas, groups, extent, [*ticks, *categories.labels])
-    marks = [_mark(frame, group, colour, base) for group in groups for colour in colours]
-    taken = [replace(label, box=canvas.upright_box(label.box)) for label in categories.labels]
-    cells = iter(cells_for(frame, marks, taken))
+    measurements = [
+        _measure(plot_area, group, colour, base) for group in groups for colour in colours
+    ]
+    taken = [replace(label, box=canvas.orient(label.box)) for label in categories.labels]
+    cells = iter(cells_for(plot_area, measurements, taken))
     chart.rows = [(group.name, [next(cells) for _ in colours]) for group in groups]
     chart.rows = [row for row in chart.rows if row[0].text or any(c.text for c in row[1])]
     return chart
 
 
-def _longer(box: Box, ends: Sequence[float]) -> Box:
+def _extended(box: Box, ends: Sequence[float]) -> Box:
+    """Return the box, extended by its height on each side that a bar reaches."""
     return box._replace(
         y1=box.y1 - box.height * (box.y1 in ends), y2=box.y2 + box.height * (box.y2 in ends)
     )
 
 
-def group_lanes(lanes: list[Lane]) -> list[Group]:
-    """Side by side in a group, colours differ and repeat in order, and gaps are narrower."""
-    colours = [lane.parts[0].colour for lane in lanes]
-    gaps = [after.left - lane.right for lane, after in pairwise(lanes)]
+def group_bars(bars: list[Bar]) -> list[BarGroup]:
+    """Group the bars by category.
+
+    Within a group, colours differ and repeat in order, and gaps are narrower.
+    """
+    colours = [bar.segments[0].colour for bar in bars]
+    gaps = [after.left - bar.right for bar, after in pairwise(bars)]
     changes = sum(one != other for one, other in pairwise(colours))
-    close = min(gaps, default=0) + max(2.5, 0.1 * lanes[0].width)
-    repeats = len(set(colours)) <= 0.7 * len(lanes) and changes >= 0.7 * len(gaps)
+    close = min(gaps, default=0) + max(2.5, 0.1 * bars[0].width)
+    repeats = len(set(colours)) <= 0.7 * len(bars) and changes >= 0.7 * len(gaps)
     if not (gaps and repeats and max(gaps) > close):
-        return [Group(lane.x, [lane]) for lane in lanes]
-    cuts = [0, *(n + 1 for n, gap in enumerate(gaps) if gap > close), len(lanes)]
+        return [BarGroup(bar.x, [bar]) for bar in bars]
+    cuts = [0, *(n + 1 for n, gap in enumerate(gaps) if gap > close), len(bars)]
     fullest = max((colours[a:b] for a, b in pairwise(cuts)), key=lambda run: len(set(run)))
     order = list(dict.fromkeys([*fullest, *colours]))
-    stride = lanes[0].width + max(min(gaps), 0)
-    groups: list[Group] = []
-    for lane, colour in zip(lanes, colours, strict=True):
+    stride = bars[0].width + max(min(gaps), 0)
+    groups: list[BarGroup] = []
+    for bar, colour in zip(bars, colours, strict=True):
         # Where the middle of its group would be, whichever of its neighbours are missing.
-        x = lane.x - (order.index(colour) - (len(order) - 1) / 2) * stride
+        x = bar.x - (order.index(colour) - (len(order) - 1) / 2) * stride
         if not groups or abs(x - groups[-1].x) > 0.5 * len(order) * stride:
-            groups.append(Group(x, []))
-        groups[-1].lanes.append(lane)
+            groups.append(BarGroup(x, []))
+        groups[-1].bars.append(bar)
     return groups
 
 
-def name_groups(canvas: Canvas, groups: list[Group], categories: Categories) -> list[Group]:
-    """Give each group its label. A label between the bars gets a group without any."""
+def name_groups(canvas: Canvas, groups: list[BarGroup], categories: Categories) -> list[BarGroup]:
+    """Give each group its category label. A label between the bars gets an empty group."""
     labels = categories.labels
-    places = [label.y if canvas.sideways else label.x for label in labels]
-    widest = max(lane.width for group in groups for lane in group.lanes)
+    positions = [label.y if canvas.is_transposed else label.x for label in labels]
+    widest = max(bar.width for group in groups for bar in group.bars)
     pitch = min((abs(b.x - a.x) for a, b in pairwise(groups)), default=2 * widest)
-    if categories.slanted and labels:
-        shifts = [min((group.x - x for group in groups), key=abs) for x in places]
+    if categories.rotated and labels:
+        shifts = [min((group.x - x for group in groups), key=abs) for x in positions]
         if len(labels) == len(groups):
-            shifts = [group.x - x for group, x in zip(groups, places, strict=True)]
-        places = [x + middle(shifts) for x in places]
-    slack = min(0.45 * pitch, max(canvas.unit, 0.15 * pitch))
-    pairs = pair_off(
+            shifts = [group.x - x for group, x in zip(groups, positions, strict=True)]
+        positions = [x + median_high(shifts) for x in positions]
+    tolerance = min(0.45 * pitch, max(canvas.em, 0.15 * pitch))
+    pairs = greedy_match(
         (abs(group.x - x), index, order)
         for index, group in enumerate(groups)
-        for order, x in enumerate(places)
-        if abs(group.x - x) < slack
+        for order, x in enumerate(positions)
+        if abs(group.x - x) < tolerance
     )
-    scale = _number_line(labels, places)
+    scale = _fit_numeric_labels(labels, positions)
     if scale is not None and len(pairs) < 0.8 * len(labels):
         pairs = {}  # The labels are a scale, as under a histogram.
     for index, group in enumerate(groups):
         if index in pairs:
-            group.name = Cell.naming(labels[pairs[index]])
+            group.name = ChartCell.from_label(labels[pairs[index]])
         elif scale is not None:
             value, per_bar = float(np.polyval(scale, group.x)), abs(scale[0]) * pitch
             counts = abs(per_bar - round(per_bar)) < 0.1 < per_bar and bool(pairs)
-            group.name = Cell(rounded(value, 1 if counts else abs(scale[0]) * 2), "measured")
+            group.name = ChartCell(rounded(value, 1 if counts else abs(scale[0]) * 2), "measured")
     if len(pairs) >= 0.7 * len(groups):
         groups = groups + [
-            Group(x, [], Cell.naming(label))
-            for order, (label, x) in enumerate(zip(labels, places, strict=True))
+            BarGroup(x, [], ChartCell.from_label(label))
+            for order, (label, x) in enumerate(zip(labels, positions, strict=True))
             if order not in pairs.values() and all(abs(x - g.x) > 0.7 * pitch for g in groups)
         ]
     return sorted(groups, key=lambda group: group.x)
 
 
-def _number_line(labels: Sequence[Label], places: Sequence[float]) -> list[float] | None:
-    """The slope and offset that give the labels from their places, if they are such numbers."""
+def _fit_numeric_labels(
+    labels: Sequence[ChartLabel], positions: Sequence[float]
+) -> list[float] | None:
+    """Return the slope and offset from positions to labels, if the labels are such numbers."""
     values = [label.number.value for label in labels if label.number and not label.number.unit]
-    if len(values) != len(labels) or len(set(values)) < 3 or len(set(places)) < 3:
+    if len(values) != len(labels) or len(set(values)) < 3 or len(set(positions)) < 3:
         return None
-    line = np.polyfit(places, values, 1)
-    fits = np.abs(np.polyval(line, places) - values).max() < 3 * abs(line[0])
+    line = np.polyfit(positions, values, 1)
+    fits = np.abs(np.polyval(line, positions) - values).max() < 3 * abs(line[0])
     return line.tolist() if fits else None
 
 
 def name_series(
-    chart: Chart, canvas: Canvas, groups: list[Group], plot: Box, taken: Sequence[Label]
+    chart: ChartData, canvas: Canvas, groups: list[BarGroup], plot: Box, taken: Sequence[ChartLabel]
 ) -> Sequence[Colour | None]:
-    """Name the chart's series, and give their colours: just None if colour means nothing."""
-    each = [[part.colour for lane in group.lanes for part in lane.parts] for group in groups]
-    colours = list(dict.fromkeys(c for own in sorted(each, key=len, reverse=True) for c in own))
-    legend = find_legend(canvas.upright, plot, taken)
-    entries = name_colours(colours, legend)
-    if left_out := [entry.name for entry in unused(legend, list(entries.values()))]:
-        chart.remarks.append(f"no bars were found for {', '.join(n.text for n in left_out)}")
+    """Name the chart's series and return their colours, or `[None]` if colour means nothing."""
+    by_group = [
+        [segment.colour for bar in group.bars for segment in bar.segments] for group in groups
+    ]
+    colours = list(dict.fromkeys(c for own in sorted(by_group, key=len, reverse=True) for c in own))
+    legend = find_legend(canvas.original, plot, taken)
+    entries = match_legend(colours, legend)
+    if left_out := [entry.name for entry in unused_entries(legend, list(entries.values()))]:
+        chart.notes.append(f"no bars were found for {', '.join(n.text for n in left_out)}")
     chart.labels += left_out
     chart.labels += [replace(entry.name, box=entry.box) for entry in entries.values()]
     chart.labels += taken
-    chart.sideways = canvas.sideways
+    chart.horizontal = canvas.is_transposed
     names = {index: entry.name.text for index, entry in entries.items()}
-    several = sum(len(set(own)) > 1 for own in each)
+    several = sum(len(set(own)) > 1 for own in by_group)
     if not several or (several < 0.3 * len(groups) and len(names) < 2):
         chart.series = [names.get(0, "") if len(colours) == 1 else ""]
-        for group, own in zip(groups, each, strict=True):
+        for group, own in zip(groups, by_group, strict=True):
             if own and not group.name.text and len(colours) == len(groups):
-                group.name = Cell(names.get(colours.index(own[0]), ""))
+                group.name = ChartCell(names.get(colours.index(own[0]), ""))
         colours = []
     else:
-        chart.series, chart.doubts = series_names(colours, names)
-        chart.stacked = any(len(lane.parts) > 1 for group in groups for lane in group.lanes)
+        chart.series, chart.warnings = series_names(colours, names)
+        chart.stacked = any(len(bar.segments) > 1 for group in groups for bar in group.bars)
     if any(not group.name.text for group in groups):
-        chart.remarks.append("bars without a label of their own have an empty category")
+        chart.notes.append("bars without a label of their own have an empty category")
     return colours or [None]
 
 
-def _mark(frame: Frame, group: Group, colour: Colour | None, base: float) -> Mark:
-    axis = frame.axis
-    for lane in group.lanes:
-        parts = [part for part in lane.parts if colour in (None, part.colour)]
-        if not parts:
+def _measure(
+    plot_area: PlotArea, group: BarGroup, colour: Colour | None, base: float
+) -> Measurement:
+    """Measure the group's bar of one colour, or of any if `colour` is None."""
+    axis = plot_area.axis
+    for bar in group.bars:
+        segments = [segment for segment in bar.segments if colour in (None, segment.colour)]
+        if not segments:
             continue
-        longest = max(parts, key=lambda part: abs(part.end - part.start))
+        longest = max(segments, key=lambda segment: abs(segment.end - segment.start))
         # Where colour means nothing, a bar may be shaded; a sliver on top is a line behind it.
-        ends = [part.end for part in parts if part is longest or abs(part.end - part.start) > 6]
+        ends = [
+            segment.end
+            for segment in segments
+            if segment is longest or abs(segment.end - segment.start) > 6
+        ]
         end = max(ends, key=lambda end: abs(end - base))
-        part = longest if colour else Part(longest.colour, base, end)
-        rests = abs(part.start - base) < 1
-        value = axis.value(part.end) - (0 if rests else axis.value(part.start))
-        box = Box(lane.left, min(part.start, part.end), lane.right, max(part.start, part.end))
-        return Mark(box, value, axis.spread(part.end, axis.error + (0.3 if rests else 0.8)))
-    half = max((abs(lane.x - group.x) + lane.width for lane in group.lanes), default=1)
+        segment = longest if colour else BarSegment(longest.colour, base, end)
+        rests = abs(segment.start - base) < 1
+        value = axis.value(segment.end) - (0 if rests else axis.value(segment.start))
+        box = Box(
+            bar.left, min(segment.start, segment.end), bar.right, max(segment.start, segment.end)
+        )
+        return Measurement(
+            box, value, axis.value_span(segment.end, axis.error + (0.3 if rests else 0.8))
+        )
+    half = max((abs(bar.x - group.x) + bar.width for bar in group.bars), default=1)
     spot = Box(group.x - half, base, group.x + half, base)
-    return Mark(spot, axis.value(base), axis.spread(base, 2), visible=False)
+    return Measurement(spot, axis.value(base), axis.value_span(base, 2), visible=False)

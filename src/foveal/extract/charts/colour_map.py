@@ -1,114 +1,130 @@
-"""The filled shapes of a plot, as a map of their colours."""
+"""Segments a plot into the colours of its filled shapes."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from foveal.extract.charts.palette import (
-    GROUND,
+    BACKGROUND,
     UNKNOWN,
-    Indexes,
-    as_colour,
-    ground_of,
-    index_colours,
+    PaletteIndexes,
     palette_of,
+    plot_background,
+    quantise,
 )
-from foveal.extract.charts.plot_area import Frame
+from foveal.extract.charts.plot_area import PlotArea
 from foveal.imaging.arrays import Mask, runs, window
-from foveal.imaging.colour import Colour, colour_distance
+from foveal.imaging.colour import Colour, as_colour, colour_distance
 
-CLEAR = 2
+BASELINE_MARGIN = 2
 """Pixels from the baseline to the first row that its own line cannot cover."""
-SEAM = 3
+MAX_GAP = 3
 """The widest gridline or border that may cross a bar."""
-_SHOWS_THROUGH = 0.2
+_LEGEND_TRANSPARENCY = 0.2
 """How much of a bar is seen through a legend that lies over it."""
 
 
-class Fills(NamedTuple):
+class ColourMap(NamedTuple):
+    """A plot's pixels as indexes into its palette."""
+
     palette: list[Colour]
-    colours: Indexes
-    written: Mask
+    colours: PaletteIndexes
+    text_mask: Mask
     base: int
     """The row of zero; on an axis without it, the row where the shapes are cut off."""
 
     @classmethod
-    def of(cls, frame: Frame) -> "Fills":
-        pixels, box, page = frame.canvas.crop(frame.box), frame.box, frame.page
-        palette = palette_of(pixels, ground_of(frame.canvas.crop(frame.ruled), page))
-        colours = index_colours(pixels, palette)
-        written = np.zeros(colours.shape, bool)
-        for label in frame.canvas.within(box):
-            written[window(label.box, box)] |= label.number is not None
+    def of(cls, plot_area: PlotArea) -> "ColourMap":
+        """Return the colour map of a plot area."""
+        pixels, box, page = (
+            plot_area.canvas.crop(plot_area.box),
+            plot_area.box,
+            plot_area.page_colour,
+        )
+        palette = palette_of(pixels, plot_background(plot_area.canvas.crop(plot_area.inner), page))
+        colours = quantise(pixels, palette)
+        text_mask = np.zeros(colours.shape, bool)
+        for label in plot_area.canvas.within(box):
+            text_mask[window(label.box, box)] |= label.number is not None
         for index, colour in enumerate(palette):
             if colour_distance(colour, page) <= 12:  # The page around a tinted plot.
-                colours[colours == index] = GROUND
-        base = _baseline(frame, colours)
-        _see_through_legend(palette, colours, written, base)
-        return cls(palette, colours, written, base)
+                colours[colours == index] = BACKGROUND
+        base = _baseline(plot_area, colours)
+        _undo_legend_overlay(palette, colours, text_mask, base)
+        return cls(palette, colours, text_mask, base)
 
 
-def _baseline(frame: Frame, colours: Indexes) -> int:
-    axis, top = frame.axis, frame.box.y1
-    if not axis.logarithmic and -SEAM - 1 <= axis.place(0) - top <= len(colours) + SEAM + 1:
-        return min(max(round(axis.place(0) - top), 0), len(colours))
-    way = 1 if axis.slope < 0 else -1
-    row = min(max(round(axis.place(min(axis.values)) - top) - 4 * way, 0), len(colours) - 1)
-    standing = colours[row] > GROUND
+def _baseline(plot_area: PlotArea, colours: PaletteIndexes) -> int:
+    """Return the row that the shapes stand on."""
+    axis, top = plot_area.axis, plot_area.box.y1
+    if (
+        not axis.logarithmic
+        and -MAX_GAP - 1 <= axis.position(0) - top <= len(colours) + MAX_GAP + 1
+    ):
+        return min(max(round(axis.position(0) - top), 0), len(colours))
+    direction = 1 if axis.slope < 0 else -1
+    row = min(
+        max(round(axis.position(min(axis.values)) - top) - 4 * direction, 0), len(colours) - 1
+    )
+    standing = colours[row] > BACKGROUND
     kept = (colours[:, standing] == colours[row, standing]).sum(1) > 0.7 * standing.sum()
-    own = [run for run in runs(kept, SEAM) if run[0] <= row < run[1]]
-    return own[0][way > 0] if own else row
+    own = [run for run in runs(kept, MAX_GAP) if run[0] <= row < run[1]]
+    return own[0][direction > 0] if own else row
 
 
-def _see_through_legend(palette: list[Colour], colours: Indexes, written: Mask, base: int) -> None:
-    """Give the faded end of a bar its colour back, and blank the legend's own ink on it."""
-    blends = np.array(palette[0]) + _SHOWS_THROUGH * np.subtract(palette, palette[0])
+def _undo_legend_overlay(
+    palette: list[Colour], colours: PaletteIndexes, text_mask: Mask, base: int
+) -> None:
+    """Restore the colour of a bar under a translucent legend, and blank the legend's ink on it."""
+    blends = np.array(palette[0]) + _LEGEND_TRANSPARENCY * np.subtract(palette, palette[0])
     for index, colour in enumerate(palette[1:], 1):
         full = int(np.abs(blends - colour).max(1).argmin())
-        if full in (GROUND, index) or colour_distance(as_colour(blends[full]), colour) > 10:
+        if full in (BACKGROUND, index) or colour_distance(as_colour(blends[full]), colour) > 10:
             continue
         rows, columns = np.nonzero(colours == index)
         if len(rows) < 30:
             continue
         (top, bottom), (left, right) = np.percentile([rows, columns], [2, 98], axis=1).T.astype(int)
-        if right - left < 0.3 * colours.shape[1] and not top - SEAM < base < bottom + SEAM:
-            patch = np.s_[max(top - 1, 0) : bottom + SEAM + 2, left : right + 1]
+        if right - left < 0.3 * colours.shape[1] and not top - MAX_GAP < base < bottom + MAX_GAP:
+            patch = np.s_[max(top - 1, 0) : bottom + MAX_GAP + 2, left : right + 1]
             colours[patch] = np.where(colours[patch] == index, full, UNKNOWN)
-            written[patch] = True
+            text_mask[patch] = True
 
 
-def stretches(colours: Indexes, written: Mask) -> list[tuple[int, float, float]]:
-    """Each stretch of one colour along a bar, as its index, near end and far end."""
+def colour_runs(colours: PaletteIndexes, text_mask: Mask) -> list[tuple[int, float, float]]:
+    """Return each run of one colour along a bar, as its index, near end and far end."""
     inner = colours[:, 1:-1] if colours.shape[1] > 4 else colours
-    present = np.unique(inner[inner > GROUND])
+    present = np.unique(inner[inner > BACKGROUND])
     if not len(present):
         return []
     shares = np.stack([(inner == index).mean(1) for index in present])
-    rows = np.where(shares.max(0) >= 0.55, present[shares.argmax(0)], GROUND)
+    rows = np.where(shares.max(0) >= 0.55, present[shares.argmax(0)], BACKGROUND)
     # Beside a printed value, the bar's edges still show its colour.
-    flanked = (inner[:, 0] == inner[:, -1]) & (inner[:, 0] > GROUND) & written.any(1)
+    flanked = (inner[:, 0] == inner[:, -1]) & (inner[:, 0] > BACKGROUND) & text_mask.any(1)
     rows = np.where(flanked, inner[:, 0], rows)
     found = sorted(
         (start, stop, int(index))
         for index, share in zip(present, shares, strict=True)
         for start, stop in runs(rows == index)
         if (share[start:stop] > 0.8).sum() >= 2
-        or (start < CLEAR and share[start] > 0.8)
+        or (start < BASELINE_MARGIN and share[start] > 0.8)
         or (flanked[start:stop].sum() >= 4)
     )
-    parts: list[tuple[int, float, float]] = []
+    segments: list[tuple[int, float, float]] = []
     reached = 0
     for start, stop, index in found:
-        hidden = int(written[reached:start].any(1).sum())
-        is_same = bool(parts) and parts[-1][0] == index
-        if start - reached - (hidden if is_same or not parts else 0) > SEAM * (1 if parts else 2):
+        hidden = int(text_mask[reached:start].any(1).sum())
+        is_same = bool(segments) and segments[-1][0] == index
+        if start - reached - (hidden if is_same or not segments else 0) > MAX_GAP * (
+            1 if segments else 2
+        ):
             break
         if is_same:
-            parts[-1] = (index, parts[-1][1], stop)
-        elif parts and reached > CLEAR:
+            segments[-1] = (index, segments[-1][1], stop)
+        elif segments and reached > BASELINE_MARGIN:
             seam = (reached + start) / 2
-            parts[-1:] = [(*parts[-1][:2], seam), (index, seam, stop)]
+            segments[-1:] = [(*segments[-1][:2], seam), (index, seam, stop)]
         else:
-            parts = [(index, 0, stop)]
+            segments = [(index, 0, stop)]
         reached = stop
-    return parts
+    return segments

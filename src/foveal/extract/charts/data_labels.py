@@ -1,19 +1,22 @@
-"""Ties the numbers printed in a plot to its marks. A number must agree with what was measured."""
+"""Matches the numbers printed in a plot to its bars and points, where they agree in value."""
 
 from collections.abc import Sequence
+from statistics import median_high
 from typing import NamedTuple
 
-from foveal.extract.charts.canvas import Canvas, Label, middle, pair_off
-from foveal.extract.charts.chart import Cell
-from foveal.extract.charts.plot_area import Frame
+from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
+from foveal.extract.charts.chart_data import ChartCell
+from foveal.extract.charts.plot_area import PlotArea
 from foveal.geometry import distance, grown
 from foveal.schema.base import Box
 
-_LEEWAY = 2.5
+_MAX_ERRORS = 2.5
 """How many times its own error a measurement may differ from the printed value."""
 
 
-class Mark(NamedTuple):
+class Measurement(NamedTuple):
+    """The measured value of one bar or point."""
+
     box: Box
     """A bar, or a point with no size."""
     value: float
@@ -21,8 +24,8 @@ class Mark(NamedTuple):
     visible: bool = True
 
 
-def numbers_in(canvas: Canvas, area: Box) -> list[Label]:
-    """The numbers in an area, with those that OCR ran together taken apart."""
+def numbers_in(canvas: Canvas, area: Box) -> list[ChartLabel]:
+    """Return the numbers in an area, splitting those that OCR merged."""
     found = []
     for label in canvas.within(area):
         if label.number:
@@ -32,39 +35,49 @@ def numbers_in(canvas: Canvas, area: Box) -> list[Label]:
     return found
 
 
-def cells_for(frame: Frame, marks: Sequence[Mark], taken: Sequence[Label]) -> list[Cell]:
-    """Each mark's printed value if it has one that agrees with it, or else the measured one."""
-    canvas, unit = frame.canvas, frame.canvas.unit
-    boxes = {label.box for label in (*frame.axis.labels, *taken)}
-    labels = [n for n in numbers_in(canvas, grown(frame.box, 4 * unit)) if n.box not in boxes]
+def cells_for(
+    plot_area: PlotArea, measurements: Sequence[Measurement], taken: Sequence[ChartLabel]
+) -> list[ChartCell]:
+    """Return a cell for each measurement: a printed value that agrees, or else the measured."""
+    canvas, em = plot_area.canvas, plot_area.canvas.em
+    boxes = {label.box for label in (*plot_area.axis.labels, *taken)}
+    labels = [n for n in numbers_in(canvas, grown(plot_area.box, 4 * em)) if n.box not in boxes]
     numbers = [label.number for label in labels if label.number]
-    usual_step = middle(number.step for number in numbers) if numbers else 0
-    offers, rivals = [], []
+    usual_step = median_high(number.step for number in numbers) if numbers else 0
+    candidates, conflicts = [], []
     for order, (label, number) in enumerate(zip(labels, numbers, strict=True)):
         canvas.scene.checkpoint()
         # Where most have more digits, a short number is exact or else was cut short.
         rounding = (number.step if number.step > 1 else min(number.step, usual_step)) / 2
-        for index, mark in enumerate(marks):
-            aside = abs(label.x - mark.box.centre[0])
-            if aside > max(mark.box.width / 2, label.box.width / 2 + 0.3 * unit):
+        for index, measurement in enumerate(measurements):
+            offset = abs(label.x - measurement.box.centre[0])
+            if offset > max(measurement.box.width / 2, label.box.width / 2 + 0.3 * em):
                 continue
-            away = distance(mark.box, label.x, label.y) - label.box.height / 2
-            miss = abs(number.value - mark.value) / (_LEEWAY * mark.error + rounding)
-            if away < 1.3 * unit and miss <= 1:
-                offers.append(((aside + max(away, 0)) / unit + miss, index, order))
-            elif away < 0.5 * unit and aside < 0.3 * unit and mark.box.width and label.sure:
-                rivals.append((index, order))
-    pairs = pair_off(offers)
-    disputed = {index: labels[order].text for index, order in rivals if order not in pairs.values()}
+            away = distance(measurement.box, label.x, label.y) - label.box.height / 2
+            residual = abs(number.value - measurement.value) / (
+                _MAX_ERRORS * measurement.error + rounding
+            )
+            if away < 1.3 * em and residual <= 1:
+                candidates.append(((offset + max(away, 0)) / em + residual, index, order))
+            elif (
+                away < 0.5 * em and offset < 0.3 * em and measurement.box.width and label.confident
+            ):
+                conflicts.append((index, order))
+    pairs = greedy_match(candidates)
+    disputed = {
+        index: labels[order].text for index, order in conflicts if order not in pairs.values()
+    }
     # Where most values are printed, they show how finely the rest were rounded.
-    step = min(numbers[n].step for n in pairs.values()) if len(pairs) > len(marks) / 2 else 0
+    step = min(numbers[n].step for n in pairs.values()) if len(pairs) > len(measurements) / 2 else 0
 
-    def cell(index: int, mark: Mark) -> Cell:
+    def cell(index: int, measurement: Measurement) -> ChartCell:
         if index in pairs:
-            return Cell.printed(numbers[pairs[index]], labels[pairs[index]].sure)
-        if not mark.visible:
-            return Cell()
-        measured = Cell.measured(mark.value, mark.error, frame.axis.logarithmic, step)
+            return ChartCell.printed(numbers[pairs[index]], labels[pairs[index]].confident)
+        if not measurement.visible:
+            return ChartCell()
+        measured = ChartCell.measured(
+            measurement.value, measurement.error, plot_area.axis.logarithmic, step
+        )
         return measured._replace(label=disputed.get(index, ""))
 
-    return [cell(index, mark) for index, mark in enumerate(marks)]
+    return [cell(index, measurement) for index, measurement in enumerate(measurements)]

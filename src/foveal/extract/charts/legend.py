@@ -1,28 +1,31 @@
-"""Legend entries: a swatch of colour, then a name."""
+"""Finds legend entries, each a swatch and a name, and matches them to series."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from foveal.extract.charts.canvas import Canvas, Label, pair_off
-from foveal.extract.charts.palette import commonest, contrast, is_kin
+from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
+from foveal.extract.charts.palette import is_similar
 from foveal.extract.charts.swatches import find_swatches
 from foveal.geometry import covered, distance, enclosing, gap, grown, holds
 from foveal.imaging.arrays import runs, window
+from foveal.imaging.background import colour_contrast, dominant_colour
 from foveal.imaging.colour import Colour, colour_distance, hex_of
 from foveal.schema.base import Box
 
 _REACH = 3.6
 """How far left of its name a swatch may start, in heights of the name."""
-_MOST_LABELS = 60
+_MAX_LABELS = 60
 _BULLET = re.compile(r"^(?:[^\w(<>≤≥$€£#+.-]|[一口_]|[oO0]-+ |[-.+](?!\d))+")
 
 
 @dataclass(frozen=True)
-class Entry:
-    name: Label
+class LegendEntry:
+    """A name, with the colours and the box of its swatch."""
+
+    name: ChartLabel
     colour: Colour
-    boldest: Colour
+    strongest: Colour
     swatch: Box
 
     @property
@@ -31,42 +34,46 @@ class Entry:
 
 
 def without_bullet(text: str) -> str:
+    """Return the text without the leading characters that OCR made of a swatch."""
     return _BULLET.sub("", text).strip()
 
 
-def find_legend(canvas: Canvas, plot: Box, taken: Sequence[Label] = ()) -> list[Entry]:
-    """The entries in and around a plot, nearest first. `taken` labels are something else."""
-    area = grown(plot, 9 * canvas.unit)
+def find_legend(canvas: Canvas, plot: Box, taken: Sequence[ChartLabel] = ()) -> list[LegendEntry]:
+    """Return the entries in and around a plot, nearest first, ignoring the `taken` labels."""
+    area = grown(plot, 9 * canvas.em)
     boxes = {label.box for label in taken}
     near = [
         label
         for label in canvas.labels
         if (holds(area, label.box.x1, label.y) or holds(area, label.x, label.y))
         and label.box not in boxes
-        and label.box.height < 2.2 * canvas.unit
+        and label.box.height < 2.2 * canvas.em
         and (_is_name(label) or not holds(plot, label.x, label.y))
     ]
     near.sort(key=lambda label: distance(plot, label.x, label.y) + plot.width * bool(label.number))
     canvas.scene.checkpoint()
-    entries = [entry for label in near[:_MOST_LABELS] for entry in _entries(canvas, label)]
+    entries = [entry for label in near[:_MAX_LABELS] for entry in _entries(canvas, label)]
     for entry in entries[:1]:
         entries += [
-            new for label in _unread_names(canvas, entry) for new in _entries(canvas, label)
+            new for label in _read_missed_names(canvas, entry) for new in _entries(canvas, label)
         ]
     # Alone and far off, it is an icon with its caption.
     entries = [
         entry
         for entry in entries
-        if distance(plot, *entry.swatch.centre) < 3.5 * canvas.unit
-        or any(other is not entry and _are_listed(entry, other) for other in entries)
+        if distance(plot, *entry.swatch.centre) < 3.5 * canvas.em
+        or any(other is not entry and _are_adjacent(entry, other) for other in entries)
     ]
     return [_with_next_line(canvas, entry, near) for entry in entries]
 
 
-def name_colours(colours: Sequence[Colour], legend: Sequence[Entry]) -> dict[int, Entry]:
-    offers = [
+def match_legend(
+    colours: Sequence[Colour], legend: Sequence[LegendEntry]
+) -> dict[int, LegendEntry]:
+    """Return the legend entry of each colour that has one, by the colour's index."""
+    candidates = [
         (
-            min(colour_distance(colour, entry.colour), colour_distance(colour, entry.boldest) + 8)
+            min(colour_distance(colour, entry.colour), colour_distance(colour, entry.strongest) + 8)
             // 8
             + order / 1000,
             index,
@@ -74,29 +81,29 @@ def name_colours(colours: Sequence[Colour], legend: Sequence[Entry]) -> dict[int
         )
         for index, colour in enumerate(colours)
         for order, entry in enumerate(legend)
-        if is_kin(colour, entry.colour) or is_kin(colour, entry.boldest)
+        if is_similar(colour, entry.colour) or is_similar(colour, entry.strongest)
     ]
-    return {index: legend[order] for index, order in pair_off(offers).items()}
+    return {index: legend[order] for index, order in greedy_match(candidates).items()}
 
 
-def unused(legend: Sequence[Entry], used: Sequence[Entry]) -> list[Entry]:
-    """The further entries of the list that the `used` ones are in."""
+def unused_entries(legend: Sequence[LegendEntry], used: Sequence[LegendEntry]) -> list[LegendEntry]:
+    """Return the other entries of the list that the `used` ones are in."""
     return [
         entry
         for entry in legend
-        if any(_are_listed(entry, other) for other in used)
-        and not any(is_kin(entry.colour, other.colour) for other in used)
+        if any(_are_adjacent(entry, other) for other in used)
+        and not any(is_similar(entry.colour, other.colour) for other in used)
     ]
 
 
-def covered_by(entry: Entry, legend: Sequence[Entry]) -> Box:
-    """The entry with its neighbours in the list, and the frame that may be around them."""
-    listed = [other.box for other in legend if _are_listed(entry, other)]
+def legend_box(entry: LegendEntry, legend: Sequence[LegendEntry]) -> Box:
+    """Return the box of the entry and its neighbours, with any border around them."""
+    listed = [other.box for other in legend if _are_adjacent(entry, other)]
     return grown(enclosing([entry.box, *listed]), 0.45 * entry.box.height if len(listed) > 1 else 2)
 
 
-def _are_listed(one: Entry, other: Entry) -> bool:
-    """Whether they follow one another in a row or a column."""
+def _are_adjacent(one: LegendEntry, other: LegendEntry) -> bool:
+    """Return whether two entries follow one another in a row or a column."""
     a, b, height = one.box, other.box, one.box.height
     in_row = abs(a.centre[1] - b.centre[1]) < 0.3 * height
     in_column = abs(one.swatch.centre[0] - other.swatch.centre[0]) < 0.3 * height
@@ -104,29 +111,31 @@ def _are_listed(one: Entry, other: Entry) -> bool:
 
 
 def series_names(colours: Sequence[Colour], names: dict[int, str]) -> tuple[list[str], list[str]]:
-    """A name for each series, and a doubt if some have to go by their colour."""
+    """Return a name for each series, and a warning if some have to go by their colour."""
     if len(colours) == 1:
         return [names.get(0, "")], []
-    doubt = "a series whose name was not found goes by its colour"
+    warning = "a series whose name was not found goes by its colour"
     listed = [names.get(index, hex_of(colour)) for index, colour in enumerate(colours)]
-    return listed, [doubt] if len(names) < len(colours) else []
+    return listed, [warning] if len(names) < len(colours) else []
 
 
-def _is_name(label: Label) -> bool:
-    """Within a plot, other numbers are values, and stray signs are bits of its marks."""
+def _is_name(label: ChartLabel) -> bool:
+    """Return whether a label inside a plot may be a name, and not a value or part of a mark."""
     is_year = re.fullmatch(r"(19|20)\d\d\*?", label.text)
-    has_letters = re.search(r"[^\W\d]", label.text) and (label.sure or len(label.text) > 2)
+    has_letters = re.search(r"[^\W\d]", label.text) and (label.confident or len(label.text) > 2)
     return bool(is_year or (has_letters and not label.number))
 
 
-def _entries(canvas: Canvas, label: Label) -> list[Entry]:
-    """OCR may take the swatch into the line, and run several entries into one."""
+def _entries(canvas: Canvas, label: ChartLabel) -> list[LegendEntry]:
+    """Return the entries in one label. OCR may include the swatch, or merge several entries."""
     x1, y1, x2, y2 = label.box
     height = y2 - y1
-    strip = canvas.fit(Box(x1 - _REACH * height, y1 - 0.3 * height, x2, y2 + 0.3 * height))
+    strip = canvas.clip(Box(x1 - _REACH * height, y1 - 0.3 * height, x2, y2 + 0.3 * height))
     start = x1 - strip.x1
     rows = window(grown(label.box, -0.08 * height), strip)[0]
-    swatches = find_swatches(canvas.crop(strip), rows, commonest(canvas.crop(label.box)), start)
+    swatches = find_swatches(
+        canvas.crop(strip), rows, dominant_colour(canvas.crop(label.box)), start
+    )
     leading = [swatch for swatch in swatches if swatch.start < start + 0.5 * height]
     if not leading or leading[-1].stop < start - 1.1 * height:
         return []
@@ -137,23 +146,25 @@ def _entries(canvas: Canvas, label: Label) -> list[Entry]:
         box = Box(max(strip.x1 + swatch.stop + 1, x1), y1, stop, y2)
         if box.width < 0.3 * height:
             continue
-        # A swatch in the box is often read as a letter, which only a second look removes.
+        # A swatch in the box is often read as a letter, which only a re-read removes.
         is_clean = swatch.stop < start + 0.3 * height or not label.text[:1].isalnum()
-        name = replace(label, box=box) if is_clean and len(own) == 1 else canvas.read(box)
+        name = replace(label, box=box) if is_clean and len(own) == 1 else canvas.reread(box)
         text = without_bullet(name.text)
-        if re.search(r"\w\w", text) or (text and label.sure):
-            place = Box(strip.x1 + swatch.start, y1, strip.x1 + swatch.stop, y2)
-            entries.append(Entry(replace(name, text=text), swatch.colour, swatch.boldest, place))
+        if re.search(r"\w\w", text) or (text and label.confident):
+            position = Box(strip.x1 + swatch.start, y1, strip.x1 + swatch.stop, y2)
+            entries.append(
+                LegendEntry(replace(name, text=text), swatch.colour, swatch.strongest, position)
+            )
     return entries
 
 
-def _unread_names(canvas: Canvas, entry: Entry) -> Iterator[Label]:
-    """The names that OCR passed over, beside the swatches above and below that of `entry`."""
+def _read_missed_names(canvas: Canvas, entry: LegendEntry) -> Iterator[ChartLabel]:
+    """Read the names that OCR missed, beside the swatches above and below that of `entry`."""
     name, height = entry.name.box, entry.name.box.height
-    area = canvas.fit(
+    area = canvas.clip(
         Box(entry.swatch.x1, name.y1 - 10 * height, name.x1 + 12 * height, name.y2 + 10 * height)
     )
-    ink = contrast(canvas.crop(area), commonest(canvas.crop(name))) > 40
+    ink = colour_contrast(canvas.crop(area), dominant_colour(canvas.crop(name))) > 40
     marked = ink[:, : round(entry.swatch.width)].mean(1) > 0.5
     own, start = entry.name.y - area.y1, round(name.x1 - area.x1)
     listed = next(
@@ -171,17 +182,19 @@ def _unread_names(canvas: Canvas, entry: Entry) -> Iterator[Label]:
         )
         is_read = any(covered(grown(box, -0.3 * height), old.box) for old in canvas.labels)
         if words[0][0] < height and box.width > 0.5 * height and not is_read:
-            yield canvas.read(box)
+            yield canvas.reread(box)
 
 
-def _with_next_line(canvas: Canvas, entry: Entry, labels: Sequence[Label]) -> Entry:
-    """A line under the name continues it, unless it has a swatch of its own."""
+def _with_next_line(
+    canvas: Canvas, entry: LegendEntry, labels: Sequence[ChartLabel]
+) -> LegendEntry:
+    """Return the entry with the line under its name, unless that has a swatch of its own."""
     box, swatch = entry.name.box, entry.swatch
     for label in labels:
         follows = 0.5 < (label.y - entry.name.y) / box.height < 1.0
         if follows and abs(label.box.x1 - box.x1) < 0.3 * box.height:
             beside = canvas.crop(Box(swatch.x1, label.y - 2, swatch.x2, label.y + 2))
-            if contrast(beside, commonest(canvas.crop(label.box))).max() < 14:
-                name = Label(f"{entry.name.text} {label.text}", enclosing([box, label.box]))
+            if colour_contrast(beside, dominant_colour(canvas.crop(label.box))).max() < 14:
+                name = ChartLabel(f"{entry.name.text} {label.text}", enclosing([box, label.box]))
                 return replace(entry, name=name)
     return entry

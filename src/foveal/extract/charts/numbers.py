@@ -1,4 +1,4 @@
-"""Numbers as charts print them, and as our tables give them."""
+"""Parses the numbers that charts print, and formats measured ones."""
 
 import math
 import re
@@ -26,10 +26,12 @@ _POWERS = {
     12: ("T", "tn", "trillion"),
 }
 _POWER_OF = {size: power for power, sizes in _POWERS.items() for size in sizes}
-_LONGEST = 32
+_MAX_LENGTH = 32
 
 
 class Number(NamedTuple):
+    """A printed number, with its exact digits and its unit."""
+
     exact: Decimal
     unit: str
 
@@ -39,17 +41,18 @@ class Number(NamedTuple):
 
     @property
     def step(self) -> float:
-        """What one in the last printed digit is worth."""
+        """The value of one in the last printed digit."""
         return 10.0 ** int(self.exact.as_tuple().exponent)
 
     @property
     def plain(self) -> str:
+        """The digits, without separators, exponent or unit."""
         return f"{self.exact:f}"
 
 
 def parse_number(text: str) -> Number | None:
-    """The number that `text` is, with at most a unit and a remark in brackets after it."""
-    found = _NUMBER.fullmatch(text.translate(_DASHES).strip()) if len(text) <= _LONGEST else None
+    """Parse a number with at most a unit and a remark in brackets after it, or return None."""
+    found = _NUMBER.fullmatch(text.translate(_DASHES).strip()) if len(text) <= _MAX_LENGTH else None
     if not found:
         return None
     digits = found["digits"]
@@ -63,6 +66,6 @@ def parse_number(text: str) -> Number | None:
 
 
 def rounded(value: float, error: float) -> str:
-    """The value down to the first digit that `error` puts in doubt."""
-    places = -math.floor(math.log10(max(error, 1e-12)))
-    return f"{round(value, places) + 0.0:.{max(places, 0)}f}"
+    """Format the value down to the first digit that `error` puts in doubt."""
+    positions = -math.floor(math.log10(max(error, 1e-12)))
+    return f"{round(value, positions) + 0.0:.{max(positions, 0)}f}"

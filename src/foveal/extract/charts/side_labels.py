@@ -1,53 +1,54 @@
-"""The category labels left of sideways bars."""
+"""Finds the category labels left of horizontal bars."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from statistics import median_high
 
-from foveal.extract.charts.canvas import Canvas, Label, middle
-from foveal.extract.charts.categories import Categories, joined
-from foveal.extract.charts.ocr_correction import mended
+from foveal.extract.charts.canvas import Canvas, ChartLabel
+from foveal.extract.charts.categories import Categories, join_labels
+from foveal.extract.charts.ocr_correction import correct_numbering
 from foveal.schema.base import Box
 
 
 def categories_beside(canvas: Canvas, plot: Box, centres: Sequence[float]) -> Categories:
-    """The labels left of sideways bars, whose middles are at the heights `centres`."""
-    unit = canvas.unit
+    """Return the labels left of horizontal bars, whose centres are at the heights `centres`."""
+    em = canvas.em
     pitch = min((b - a for a, b in pairwise(centres)), default=plot.height)
     near = [
         label
-        for label in canvas.within(Box(plot.x1 - 24 * unit, plot.y1, plot.x1, plot.y2))
-        if label.box.height < max(1.8 * unit, 0.5 * label.box.width)
+        for label in canvas.within(Box(plot.x1 - 24 * em, plot.y1, plot.x1, plot.y2))
+        if label.box.height < max(1.8 * em, 0.5 * label.box.width)
     ]
     nearest = [
         label
         for label in near
-        if not any(o.box.x1 > label.x and abs(o.y - label.y) < 0.5 * unit for o in near)
+        if not any(o.box.x1 > label.x and abs(o.y - label.y) < 0.5 * em for o in near)
     ]
     if not nearest:
         return Categories()
-    left, right = middle(n.box.x1 for n in nearest), middle(n.box.x2 for n in nearest)
+    left, right = median_high(n.box.x1 for n in nearest), median_high(n.box.x2 for n in nearest)
     lines = [
         label
         for label in near
-        if abs(label.box.x2 - right) < unit
-        or abs(label.box.x1 - left) < 0.5 * unit
+        if abs(label.box.x2 - right) < em
+        or abs(label.box.x1 - left) < 0.5 * em
         or left < label.x < right
     ]
     # A tick mark is read as a dash.
     lines = [
         replace(line, text=re.sub(r"\s*[-–—]$", "", line.text))
-        if line.box.x2 > plot.x1 - 0.4 * unit
+        if line.box.x2 > plot.x1 - 0.4 * em
         else line
         for line in lines
     ]
-    lines.sort(key=lambda label: (round((label.y - centres[0]) / (0.5 * unit)), label.x))
+    lines.sort(key=lambda label: (round((label.y - centres[0]) / (0.5 * em)), label.x))
     # Counted in steps from the nearest bar, so that a category without a bar is kept.
-    homes: dict[int, list[Label]] = {}
+    rows: dict[int, list[ChartLabel]] = {}
     for label in lines:
         bar = min(centres, key=lambda y: abs(y - label.y))
-        home = bar + round((label.y - bar) / pitch) * pitch
-        known = next((key for key in homes if abs(key - home) < pitch / 2), round(home))
-        homes.setdefault(known, []).append(label)
-    return Categories(mended([joined(homes[key]) for key in sorted(homes)]))
+        row_y = bar + round((label.y - bar) / pitch) * pitch
+        known = next((key for key in rows if abs(key - row_y) < pitch / 2), round(row_y))
+        rows.setdefault(known, []).append(label)
+    return Categories(correct_numbering([join_labels(rows[key]) for key in sorted(rows)]))

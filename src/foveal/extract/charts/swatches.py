@@ -5,52 +5,59 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from foveal.extract.charts.canvas import morph
-from foveal.extract.charts.palette import as_colour, contrast, ink_of
-from foveal.imaging.arrays import Mask, Pixels, channel_max, runs
-from foveal.imaging.colour import Colour, chroma, colour_distance
+from foveal.extract.charts.palette import text_colour
+from foveal.imaging.arrays import Mask, Pixels, channel_max, morph, runs
+from foveal.imaging.background import colour_contrast, median_colour
+from foveal.imaging.colour import Colour, as_colour, chroma, colour_distance
 
 _FAINT, _CLEAR, _BOLD = 14, 40, 60
 _ALIKE = 25
-_SHORTEST_STROKE = 0.8
+_MIN_STROKE_LENGTH = 0.8
 """In heights of the text."""
 
 
-class Swatch(NamedTuple):
+class LegendSwatch(NamedTuple):
+    """The columns and colours of a swatch in a strip."""
+
     start: int
     stop: int
     colour: Colour
-    boldest: Colour
-    """That of its outline, where the fill is paler."""
+    strongest: Colour
+    """The colour of its outline, where the fill is paler."""
 
 
-def find_swatches(strip: Pixels, rows: slice, ground: Colour, text_start: float) -> list[Swatch]:
-    """The swatches in the `rows` of a strip, in which a line of text starts at `text_start`."""
-    strength = contrast(strip, ground)
-    found = _swatches(strip, strength, rows, text_start)
+def find_swatches(
+    strip: Pixels, rows: slice, background: Colour, text_start: float
+) -> list[LegendSwatch]:
+    """Find the swatches in the `rows` of a strip whose text starts at `text_start`."""
+    contrast = colour_contrast(strip, background)
+    found = _swatches(strip, contrast, rows, text_start)
     # Pale swatches count only where there is no bold one: a bar may show through the legend.
-    is_tinted = ((strength > _FAINT) & (strength < _BOLD)).mean() > 0.2
-    if is_tinted or any(colour_distance(swatch.colour, ground) < _BOLD for swatch in found):
-        bold = _swatches(strip, strength * (strength >= _BOLD), rows, text_start)
+    is_tinted = ((contrast > _FAINT) & (contrast < _BOLD)).mean() > 0.2
+    if is_tinted or any(colour_distance(swatch.colour, background) < _BOLD for swatch in found):
+        bold = _swatches(strip, contrast * (contrast >= _BOLD), rows, text_start)
         return bold if any(swatch.stop < text_start + 3 for swatch in bold) else found
     return found
 
 
-def _swatches(strip: Pixels, strength: Pixels, rows: slice, text_start: float) -> list[Swatch]:
+def _swatches(
+    strip: Pixels, contrast: Pixels, rows: slice, text_start: float
+) -> list[LegendSwatch]:
+    """Find the swatches, given each pixel's contrast with the background."""
     # What fills the strip from top to bottom is a bar, a frame, or the page around the legend.
-    free = strength.min(0) <= _FAINT
-    pixels, strength = strip[rows], strength[rows] * free
+    free = contrast.min(0) <= _FAINT
+    pixels, contrast = strip[rows], contrast[rows] * free
     height = len(pixels)
     if height < 5:
         return []
     side = max(0.27 * height, 3)
-    even = channel_max(morph(pixels, cv2.MORPH_GRADIENT, side, side)) <= 0.25 * strength
-    solid = even & (strength > _FAINT)
-    ink = (strength > _CLEAR) | (morph(solid, cv2.MORPH_DILATE, side, side) > 0)
+    even = channel_max(morph(pixels, cv2.MORPH_GRADIENT, side, side)) <= 0.25 * contrast
+    solid = even & (contrast > _FAINT)
+    ink = (contrast > _CLEAR) | (morph(solid, cv2.MORPH_DILATE, side, side) > 0)
     ink[ink[:, free].sum(1) > 0.97 * free.sum()] = False  # A gridline behind the legend.
     for rim in (np.s_[: height // 5], np.s_[-(height // 5) :]):
         ink[rim] &= morph(ink[rim], cv2.MORPH_OPEN, 2.4 * height, 1) == 0  # Its frame.
-    lettering = ink_of(pixels[:, -max(round((len(free) - text_start) / 2), 1) :])
+    letter_colour = text_colour(pixels[:, -max(round((len(free) - text_start) / 2), 1) :])
     parts, blocks = np.zeros_like(free), np.zeros_like(free)
     for start, stop in runs(ink.any(0)):
         if start > text_start + height and not parts.any():
@@ -59,29 +66,29 @@ def _swatches(strip: Pixels, strength: Pixels, rows: slice, text_start: float) -
         if not _is_centred(blob):
             continue
         tint = chroma(as_colour(pixels[:, start:stop][blob].mean(0)))
-        is_tinted = tint > chroma(lettering) + 50
+        is_tinted = tint > chroma(letter_colour) + 50
         is_full = solid[:, start:stop].any() and (stop < text_start + 2 or _is_convex(blob))
         is_block = stop - start > 0.3 * height and (is_tinted or is_full)
         if is_block or _is_stroke(blob):
             parts[start:stop], blocks[start:stop] = True, is_block
     found = []
     for start, stop in runs(parts, 0.33 * height):
-        is_large = blocks[start:stop].any() or stop - start > _SHORTEST_STROKE * height
+        is_large = blocks[start:stop].any() or stop - start > _MIN_STROKE_LENGTH * height
         if not (start and is_large and stop - start < 4 * height):
             continue
-        part, power, filled = (a[:, start:stop] for a in (pixels, strength, solid))
-        boldest = as_colour(np.median(part[power >= 0.85 * power.max()], axis=0))
-        colour = as_colour(np.median(part[filled], axis=0)) if filled.sum() > 3 else boldest
+        part, own_contrast, filled = (a[:, start:stop] for a in (pixels, contrast, solid))
+        strongest = median_colour(part[own_contrast >= 0.85 * own_contrast.max()])
+        colour = median_colour(part[filled]) if filled.sum() > 3 else strongest
         before = np.s_[:, max(start - round(0.25 * height), 0) : start]
-        alike = ink[before] & (contrast(pixels[before], colour) < _ALIKE)
+        alike = ink[before] & (colour_contrast(pixels[before], colour) < _ALIKE)
         runs_on = start < text_start and alike.any()
-        may_be_letters = start > text_start + 3 and colour_distance(colour, lettering) < _ALIKE
+        may_be_letters = start > text_start + 3 and colour_distance(colour, letter_colour) < _ALIKE
         has_stroke = (
-            stop - start > _SHORTEST_STROKE * height
-            and (power > 0.7 * power.max()).mean(1).max() > 0.85
+            stop - start > _MIN_STROKE_LENGTH * height
+            and (own_contrast > 0.7 * own_contrast.max()).mean(1).max() > 0.85
         )
         if not runs_on and (not may_be_letters or has_stroke or filled.sum() > 0.03 * height**2):
-            found.append(Swatch(start, stop, colour, boldest))
+            found.append(LegendSwatch(start, stop, colour, strongest))
     return found
 
 
@@ -91,15 +98,15 @@ def _is_centred(blob: Mask) -> bool:
 
 
 def _is_convex(blob: Mask) -> bool:
-    """Each column is one run of ink, as in no bold word."""
+    """Return whether each column is one run of ink, as in no bold word."""
     return bool((np.abs(np.diff(blob, axis=0, prepend=False, append=False)).sum(0) <= 2).all())
 
 
 def _is_stroke(blob: Mask) -> bool:
-    """A dash, or a level line with or without a marker on it."""
+    """Return whether the blob is a dash, or a horizontal line with or without a marker."""
     height, width = blob.shape
     rows = blob[blob.any(1)]
     if len(rows) <= 0.4 * height and rows.mean(1).max() > 0.95 and _is_convex(blob):
         return True
-    is_line = width > _SHORTEST_STROKE * height and blob.mean(1).max() > 0.95
+    is_line = width > _MIN_STROKE_LENGTH * height and blob.mean(1).max() > 0.95
     return bool(is_line and blob[:, [1, -2]].sum(0).max() <= 0.4 * height)

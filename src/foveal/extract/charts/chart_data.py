@@ -1,28 +1,30 @@
-"""A chart as it was read, and the observation that it becomes."""
+"""A chart's values while it is being read, and their conversion to a `Chart` element."""
 
 import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from foveal.extract.charts.canvas import Canvas, Label
+from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.numbers import Number, rounded
 from foveal.geometry import scaled
 from foveal.schema.base import Box, Confidence, Origin, Plot
-from foveal.schema.elements import Chart as ChartElement
+from foveal.schema.elements import Chart
 
 NO_SCALE = (
     "no axis could be fitted and no values are printed, so no numbers are given; a sharper"
     " image that shows the axis's labels, or the data itself, would give them"
 )
-_MOST_LISTED = 6
+_MAX_LISTED = 6
 
 
-class Cell(NamedTuple):
+class ChartCell(NamedTuple):
+    """One value or category name, with its origin and error."""
+
     text: str = ""
     origin: Origin = ""
     error: float = 0
     """How far off it may be: in its unit, or on a log axis as a share of itself."""
-    sure: bool = False
+    confident: bool = False
     unit: str = ""
     label: str = ""
     """A number that is printed on the bar, yet does not match its length."""
@@ -30,62 +32,70 @@ class Cell(NamedTuple):
     @classmethod
     def measured(
         cls, value: float, error: float, logarithmic: bool = False, step: float = 0
-    ) -> "Cell":
+    ) -> "ChartCell":
+        """Return a cell for a measured value, rounded to its error."""
         text = rounded(value, step if error < step < 5 * error else error)
         error += abs(float(text) - value)
         return cls(text, "measured", error / value if logarithmic else error)
 
     @classmethod
-    def naming(cls, label: Label) -> "Cell":
-        return cls(label.text, sure=label.sure)
+    def from_label(cls, label: ChartLabel) -> "ChartCell":
+        """Return a cell for a category label."""
+        return cls(label.text, confident=label.confident)
 
     @classmethod
-    def printed(cls, number: Number, sure: bool) -> "Cell":
-        return cls(number.plain, "printed", 0, sure, number.unit)
+    def printed(cls, number: Number, confident: bool) -> "ChartCell":
+        """Return a cell for a number that is printed in the chart."""
+        return cls(number.plain, "printed", 0, confident, number.unit)
 
 
 @dataclass
-class Chart:
+class ChartData:
+    """A chart's series, rows and names, which the readers fill in step by step."""
+
     type: Literal["bar", "line", "scatter", "pie"]
     box: Box
-    """Around the marks and the labels of the axes, on the upright canvas."""
+    """Around the marks and the labels of the axes, in the picture's orientation."""
     series: list[str] = field(default_factory=list)
-    rows: list[tuple[Cell, list[Cell]]] = field(default_factory=list)
+    rows: list[tuple[ChartCell, list[ChartCell]]] = field(default_factory=list)
     """Each category with its values."""
     title: str = ""
     category_axis: str = ""
     value_axis: str = ""
     unit: str = ""
-    sideways: bool = False
+    horizontal: bool = False
     stacked: bool = False
     logarithmic: bool = False
-    labels: list[Label] = field(default_factory=list)
-    """The texts that are known to be its own."""
-    doubts: list[str] = field(default_factory=list)
+    labels: list[ChartLabel] = field(default_factory=list)
+    """The labels that are known to belong to it."""
+    warnings: list[str] = field(default_factory=list)
     """What makes the table unreliable. Each continues a sentence about the chart."""
-    remarks: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     """What the table leaves out, worded likewise."""
-    convincing: bool = True
+    certain: bool = True
     """Whether it is surely a chart."""
 
     @property
-    def values(self) -> list[Cell]:
+    def values(self) -> list[ChartCell]:
+        """The value cells that are not empty."""
         return [cell for _, cells in self.rows for cell in cells if cell.text]
 
     @property
     def uncertainties(self) -> list[str]:
+        """The warnings and notes, as whole sentences."""
         name = f'the chart "{self.title}"' if self.title else f"the {self.type} chart"
-        notes = [*self.doubts, *self.remarks]
-        if disputed := [f"{c.label} for {c.text}" for c in self.values if c.label][:_MOST_LISTED]:
-            notes.append(
+        sentences = [*self.warnings, *self.notes]
+        if disputed := [f"{c.label} for {c.text}" for c in self.values if c.label][:_MAX_LISTED]:
+            sentences.append(
                 "measured values are given where the number on a bar does not match its length"
                 f" ({', '.join(disputed)})"
             )
-        return [f"In {name}, {note}." for note in notes]
+        return [f"In {name}, {note}." for note in sentences]
 
-    def observe(self, canvas: Canvas) -> ChartElement:
+    def to_element(self, canvas: Canvas) -> Chart:
+        """Return the chart as an element, in the scene's pixels."""
         names = self.series if self.series != [""] else [self.value_axis or "Value"]
-        heading = [Cell(name) for name in ("", *names)]
+        heading = [ChartCell(name) for name in ("", *names)]
         grid = [heading, *([name, *cells] for name, cells in self.rows)] if self.values else []
         errors = [cell.error for cell in self.values if cell.origin == "measured"]
         plot = Plot(
@@ -98,10 +108,10 @@ class Chart:
             origins=tuple(tuple(cell.origin for cell in row) for row in grid),
             tolerance=float(f"{max(errors) * 1.05:.2g}") if errors else None,
         )
-        return ChartElement(
+        return Chart(
             text=self.title,
             confidence=self._confidence(),
-            box=scaled(canvas.fit(self.box), canvas.shrink),
+            box=scaled(canvas.clip(self.box), canvas.downscale),
             rows=tuple(tuple(cell.text for cell in row) for row in grid),
             plot=plot,
         )
@@ -112,7 +122,7 @@ class Chart:
         return self.unit or printed or (bracketed[1] if bracketed else "")
 
     def _confidence(self) -> Confidence:
-        if self.doubts or not self.values or not self.convincing:
+        if self.warnings or not self.values or not self.certain:
             return "low"
         cells = [*self.values, *(name for name, _ in self.rows)]
-        return "high" if all(cell.sure for cell in cells) else "medium"
+        return "high" if all(cell.confident for cell in cells) else "medium"

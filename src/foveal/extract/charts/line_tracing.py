@@ -1,4 +1,4 @@
-"""Follows a line through the pixels of its colour, and finds its height at a given place."""
+"""Traces a line through the pixels of its colour, and finds its height at a given x."""
 
 from dataclasses import dataclass
 
@@ -9,16 +9,18 @@ from foveal.imaging.arrays import Mask
 from foveal.schema.base import Box
 
 _LOOK_BACK = 48
-_JUMP = 0.12
-"""What a pixel of leaping up or down costs, in columns of line."""
-_MOST_RUNS = 8
+_JUMP_COST = 0.12
+"""The cost of jumping one pixel up or down, in columns of line."""
+_MAX_RUNS = 8
 """For each column, on average. A line has one."""
-_STRAIGHT = 0.9
-"""How many pixels a stretch may stray from straight."""
+_MAX_RESIDUAL = 0.9
+"""How many pixels a stretch may deviate from straight."""
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
+    """The points of one line, from left to right."""
+
     xs: Floats
     ys: Floats
 
@@ -28,10 +30,11 @@ class Trace:
 
     @property
     def end(self) -> tuple[float, float]:
+        """The line's last point."""
         return float(self.xs[-1]), float(np.median(self.ys[-3:]))
 
     def height_at(self, x: float, reach: float) -> tuple[float, float]:
-        """The height at `x`, and its error, both in pixels.
+        """Return the height at `x` and its error, both in pixels.
 
         A line bends at its points, so straight stretches are fitted to meet there. That sees
         through dashes, markers and other lines. They are halved until the line is that straight.
@@ -40,19 +43,19 @@ class Trace:
             near = np.abs(self.xs - x) <= reach
             if near.sum() < 4:
                 break
-            height, stray, slope = _hinge(self.xs[near] - x, self.ys[near])
-            if stray <= _STRAIGHT * (1 if reach > 8 else 1.6):
-                return height, 0.5 + stray + 0.7 * slope
+            height, residual, slope = _fit_hinge(self.xs[near] - x, self.ys[near])
+            if residual <= _MAX_RESIDUAL * (1 if reach > 8 else 1.6):
+                return height, 0.5 + residual + 0.7 * slope
             reach /= 2
         nearest = self.ys[np.argsort(np.abs(self.xs - x))[:4]]
         return float(np.interp(x, self.xs, self.ys)), 1 + float(np.ptp(nearest))
 
     def gap_at(self, x: float) -> float:
-        """How far it is from `x` to the nearest column where the line was seen."""
+        """Return the distance from `x` to the nearest column where the line was found."""
         return float(np.abs(self.xs - x).min())
 
-    def beside(self, other: "Trace") -> Mask:
-        """Which points touch `other`."""
+    def touches(self, other: "Trace") -> Mask:
+        """Return which points touch `other`."""
         beside = [np.interp(self.xs + step, other.xs, other.ys) for step in (-2.5, 0, 2.5)]
         low, high = np.min(beside, axis=0) - 2.5, np.max(beside, axis=0) + 2.5
         within = (self.xs > other.xs[0] - 6) & (self.xs < other.xs[-1] + 6)
@@ -60,32 +63,35 @@ class Trace:
 
 
 def trace(mask: Mask, left: float, top: float) -> Trace | None:
-    """The longest path from left to right that seldom leaps. The mask starts at `left`, `top`."""
+    """Find the longest path from left to right that seldom jumps, by dynamic programming.
+
+    The mask starts at `left`, `top`.
+    """
     padded = np.pad(mask.T, ((0, 0), (1, 1)))
     columns, rows = np.nonzero(padded[:, 1:] != padded[:, :-1])
     xs, tops, bottoms = columns[::2], rows[::2], rows[1::2]
-    if not 4 <= len(xs) <= _MOST_RUNS * mask.shape[1]:
+    if not 4 <= len(xs) <= _MAX_RUNS * mask.shape[1]:
         return None
     firsts = np.searchsorted(xs, xs).tolist()
     ys, halves = (tops + bottoms) / 2, (bottoms - tops) / 2
-    gains, before = np.ones(len(xs)), [-1] * len(xs)
+    scores, before = np.ones(len(xs)), [-1] * len(xs)
     for index, first in enumerate(firsts):
         if not first:
             continue
         past = slice(max(first - _LOOK_BACK, 0), first)
-        leaps = np.abs(ys[past] - ys[index]) - halves[past] - halves[index]
-        offers = gains[past] - _JUMP * np.maximum(leaps - 0.5 * (xs[index] - xs[past]), 0)
-        best = int(offers.argmax())
-        if offers[best] > 0:
-            gains[index], before[index] = offers[best] + 1, past.start + best
-    path = [int(gains.argmax())]
+        jumps = np.abs(ys[past] - ys[index]) - halves[past] - halves[index]
+        candidates = scores[past] - _JUMP_COST * np.maximum(jumps - 0.5 * (xs[index] - xs[past]), 0)
+        best = int(candidates.argmax())
+        if candidates[best] > 0:
+            scores[index], before[index] = candidates[best] + 1, past.start + best
+    path = [int(scores.argmax())]
     while before[path[-1]] >= 0:
         path.append(before[path[-1]])
     return Trace(xs[path[::-1]] + left + 0.5, ys[path[::-1]] + top)
 
 
-def _hinge(xs: Floats, ys: Floats) -> tuple[float, float, float]:
-    """Where two straight stretches meet at x = 0, how far points stray, and the steeper slope."""
+def _fit_hinge(xs: Floats, ys: Floats) -> tuple[float, float, float]:
+    """Fit two straight stretches that meet at x = 0; return height, residual and steeper slope."""
     sides = [np.minimum(xs, 0), np.maximum(xs, 0)]
     # A side with too few points to show a slope of its own continues the other.
     bends = min((xs < -2).sum(), (xs > 2).sum()) >= 3
@@ -95,7 +101,7 @@ def _hinge(xs: Floats, ys: Floats) -> tuple[float, float, float]:
         weighted = terms.T * weights
         fit = np.linalg.solve(weighted @ terms + 1e-9 * np.eye(terms.shape[1]), weighted @ ys)
         slopes = np.abs(np.where(xs < 0, fit[1], fit[-1]))
-        strays = np.abs(terms @ fit - ys) / np.hypot(1, slopes)
-        weights = 1 / np.maximum(strays, 0.4) ** 2
-    stray = float(np.sort(strays)[int(0.8 * len(xs))])
-    return float(fit[0]), stray, float(slopes.max())
+        residuals = np.abs(terms @ fit - ys) / np.hypot(1, slopes)
+        weights = 1 / np.maximum(residuals, 0.4) ** 2
+    residual = float(np.sort(residuals)[int(0.8 * len(xs))])
+    return float(fit[0]), residual, float(slopes.max())
