@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import foveal
 from foveal.bridges import readiness
 from foveal.extract import photos
-from foveal.extract.photos import captioner, detector, reader, weights
-from foveal.extract.photos.detector import Guess, choose
+from foveal.extract.photos import captioner, detector, inference, weights
+from foveal.extract.photos.detector import Detection, filter_detections
 from foveal.schema.base import Box
 from tests.bridges.program import run
 from tests.drawing import draw_terminal
@@ -49,13 +49,13 @@ def hub(monkeypatch):
     """As if the extra were installed, with models that see a person in the left half."""
 
     def detect(image, folder):
-        return [Guess("person", 0.999, Box(0, 0, image.width / 2, image.height))]
+        return [Detection("person", 0.999, Box(0, 0, image.width / 2, image.height))]
 
     hub = Hub()
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", hub.download)
     monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda url: None)
     monkeypatch.setattr(photos, "has_extra", lambda: True)
-    monkeypatch.setattr(reader, "_quiet", nullcontext)
+    monkeypatch.setattr(inference, "_quiet", nullcontext)
     monkeypatch.setattr(detector, "detect", detect)
     monkeypatch.setattr(captioner, "describe", lambda image, folder: "An officer.")
     yield hub
@@ -162,14 +162,14 @@ def test_the_key_of_a_stored_reading_imports_nothing_heavy():
 
 edges = st.floats(-50, 150)
 boxes = st.builds(Box, edges, edges, edges, edges)
-guesses = st.builds(Guess, st.sampled_from(["cat", "dog", "N/A"]), st.floats(0.8, 1), boxes)
+detections = st.builds(Detection, st.sampled_from(["cat", "dog", "N/A"]), st.floats(0.8, 1), boxes)
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=50)
-@given(st.lists(guesses, max_size=6))
+@given(st.lists(detections, max_size=6))
 def test_objects_lie_in_the_picture_and_a_repeated_guess_adds_none(found):
-    chosen = list(choose(found, (100, 80)))
-    assert chosen == list(choose(found * 2, (100, 80)))
+    chosen = list(filter_detections(found, (100, 80)))
+    assert chosen == list(filter_detections(found * 2, (100, 80)))
     for one in chosen:
         x1, y1, x2, y2 = one.box
         assert 0 <= x1 < x2 <= 100 and 0 <= y1 < y2 <= 80 and one.text != "N/A"

@@ -1,4 +1,4 @@
-"""The palette: exact values where a program painted the picture, clusters where light did."""
+"""Extracts the palette: exact colours from a drawn picture, and clusters from a photo."""
 
 import math
 from typing import NamedTuple
@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from foveal.imaging.colour import as_colour, colour_distance
 from foveal.page.scene import Scene
 from foveal.schema.base import Confidence
 from foveal.schema.elements import Extraction, Swatch
@@ -14,31 +15,34 @@ from foveal.schema.elements import Extraction, Swatch
 Packed = NDArray[np.int32]
 """Colours as 0xrrggbb."""
 
-_LONG_PALETTE, _SHORT_PALETTE, _MOST_INKS, _MOST_CLUSTERS = 12, 5, 4, 8
+_LONG_PALETTE, _SHORT_PALETTE, _MAX_TEXT_COLOURS, _MAX_CLUSTERS = 12, 5, 4, 8
 _COUNTED, _CLUSTERED, _SAMPLED_LINES = 600_000, 6_000, 60
 _SAMPLED_ROWS, _SOLID_RUN = 40, 5
-_MOSTLY_EXACT, _MOST_SCATTERED = 0.6, 0.25
+_MOSTLY_EXACT, _MAX_SCATTERED = 0.6, 0.25
 # Each is a share of the picture.
-_LEAST_FILL, _SMALL_FILL, _LARGE_FILL, _PLAIN_FILL = 0.0002, 0.002, 0.02, 0.04
-_LEAST_CLUSTER = 0.01
+_MIN_FILL, _SMALL_FILL, _LARGE_FILL, _PLAIN_FILL = 0.0002, 0.002, 0.02, 0.04
+_MIN_CLUSTER = 0.01
 # The largest difference in any channel.
 _ALIKE, _SAME_INK, _SAME_CLUSTER, _LEGIBLE = 6, 24, 14, 30
-_ROUNDS = 12
+_ITERATIONS = 12
 
 
-class _Share(NamedTuple):
+class _PaletteEntry(NamedTuple):
+    """A colour with its share of the picture."""
+
     share: float
     colour: int
     confidence: Confidence
 
 
 def extract_colours(scene: Scene, asked: bool) -> Extraction:
+    """Return the picture's main colours, the largest share first."""
     if not asked and scene.lines and scene.image_type != "photo":
         return Extraction()
     count, notes = _LONG_PALETTE if asked else _SHORT_PALETTE, []
-    palette = _exact_palette(scene, count, with_inks=asked)
+    palette = _exact_palette(scene, count, with_text=asked)
     if not palette:
-        palette = _clusters(scene, min(count, _MOST_CLUSTERS))
+        palette = _clusters(scene, min(count, _MAX_CLUSTERS))
         if asked:
             notes.append(
                 "The colours vary from pixel to pixel, as in a photo or a gradient, so each one"
@@ -46,32 +50,35 @@ def extract_colours(scene: Scene, asked: bool) -> Extraction:
             )
     swatches = [
         Swatch(
-            text=f"#{swatch.colour:06x}",
-            confidence=swatch.confidence,
-            share=round(swatch.share, 4),
+            text=f"#{entry.colour:06x}", confidence=entry.confidence, share=round(entry.share, 4)
         )
-        for swatch in sorted(palette, reverse=True)
+        for entry in sorted(palette, reverse=True)
     ]
     return Extraction(elements=swatches, uncertainties=notes)
 
 
-def _exact_palette(scene: Scene, count: int, with_inks: bool) -> list[_Share]:
-    """Fills, lines and text, without the blends at their edges. Empty if that is too little."""
-    step = _step(scene, _COUNTED)
+def _exact_palette(scene: Scene, count: int, with_text: bool) -> list[_PaletteEntry]:
+    """Return the colours of fills, lines and text, or nothing if they cover too little.
+
+    The blends at their edges are left out.
+    """
+    step = _sampling_stride(scene, _COUNTED)
     sample = _pack(scene.pixels[::step, ::step])
-    written = np.zeros(sample.shape, bool)
+    text_mask = np.zeros(sample.shape, bool)
     for x1, y1, x2, y2 in (scene.within(text.box) for text in scene.lines):
-        written[y1 // step : y2 // step + 1, x1 // step : x2 // step + 1] = True
-    census = _Census(sample)
-    solid, solid_counts = np.unique(sample[_is_solid(sample, written)], return_counts=True)
-    fills = _fills(solid[np.argsort(-solid_counts, kind="stable")[: 4 * count]].tolist(), census)
-    explained = census.share_near([fill.colour for fill in fills]) + written.mean() / 2
+        text_mask[y1 // step : y2 // step + 1, x1 // step : x2 // step + 1] = True
+    histogram = _Histogram(sample)
+    solid, solid_counts = np.unique(sample[_is_solid(sample, text_mask)], return_counts=True)
+    fills = _fills(solid[np.argsort(-solid_counts, kind="stable")[: 4 * count]].tolist(), histogram)
+    explained = histogram.share_near([fill.colour for fill in fills]) + text_mask.mean() / 2
     if sum(fill.share for fill in fills) < _MOSTLY_EXACT / 2 or explained < _MOSTLY_EXACT:
         return []
     is_lossless = all(fill.confidence == "high" for fill in fills if fill.share >= _LARGE_FILL)
     inks = [
-        _Share(census.share(colour), colour, "high" if is_pure and is_lossless else "medium")
-        for colour, is_pure in (_inks(scene, is_lossless) if with_inks else [])
+        _PaletteEntry(
+            histogram.share(colour), colour, "high" if is_pure and is_lossless else "medium"
+        )
+        for colour, is_pure in (_text_colours(scene, is_lossless) if with_text else [])
     ]
     palette = {fill.colour: fill for fill in fills[: count - len(inks)]}
     palette |= {
@@ -80,38 +87,46 @@ def _exact_palette(scene: Scene, count: int, with_inks: bool) -> list[_Share]:
     return list(palette.values())
 
 
-class _Census:
+class _Histogram:
+    """The share of each exact colour in a sample."""
+
     def __init__(self, sample: Packed) -> None:
         self._colours, counts = np.unique(sample, return_counts=True)
         self._shares, self._channels = counts / sample.size, _unpack(self._colours).T.copy()
 
     def share(self, colour: int) -> float:
+        """Return the share of pixels that have exactly this colour."""
         return float(self._shares[self._colours == colour].sum())
 
     def share_near(self, colours: list[int], rarer_than: float = math.inf) -> float:
+        """Return the share of pixels in colours like any of these, each under `rarer_than`."""
         near = np.zeros(len(self._colours), bool)
         for colour in colours:
             near |= np.abs(self._channels - _unpack(colour)[:, None]).max(0) <= _ALIKE
         return float(self._shares[near & (self._shares < rarer_than)].sum())
 
 
-def _fills(candidates: list[int], census: _Census) -> list[_Share]:
-    fills: list[_Share] = []
+def _fills(candidates: list[int], histogram: _Histogram) -> list[_PaletteEntry]:
+    """Return the candidates that are fills, with high confidence where the colour is exact."""
+    fills: list[_PaletteEntry] = []
     for colour in candidates:
-        if (share := census.share(colour)) < _LEAST_FILL:
+        if (share := histogram.share(colour)) < _MIN_FILL:
             continue
         # Compression and gradients scatter a colour over its neighbours.
-        is_exact = census.share_near([colour], min(share, _LARGE_FILL)) < _MOST_SCATTERED * share
+        is_exact = histogram.share_near([colour], min(share, _LARGE_FILL)) < _MAX_SCATTERED * share
         nearest = min((_distance(colour, fill.colour) for fill in fills), default=255)
         if is_exact and (nearest > _ALIKE or share >= _LARGE_FILL):
-            fills.append(_Share(share, colour, "high"))
+            fills.append(_PaletteEntry(share, colour, "high"))
         elif share >= _PLAIN_FILL or (share >= _SMALL_FILL and nearest > _SAME_INK):
-            fills.append(_Share(share, colour, "medium"))
+            fills.append(_PaletteEntry(share, colour, "medium"))
     return fills
 
 
-def _is_solid(sample: Packed, written: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Runs of one colour, across or down. In text both, as stems have blended runs."""
+def _is_solid(sample: Packed, text_mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Return the mask of horizontal or vertical runs of one colour.
+
+    In text a pixel must be in both, as the stems of letters have blended runs.
+    """
     runs = []
     for image in (sample, sample.T):
         length = min(_SOLID_RUN, len(image))
@@ -119,12 +134,12 @@ def _is_solid(sample: Packed, written: NDArray[np.bool_]) -> NDArray[np.bool_]:
         last = len(image) - length + 1
         run[:last] = np.all([image[n : last + n] == image[:last] for n in range(length)], axis=0)
         runs.append(run)
-    down, across = runs[0], runs[1].T
-    return np.asarray((down & across) | ((down | across) & ~written))
+    vertical, horizontal = runs[0], runs[1].T
+    return np.asarray((vertical & horizontal) | ((vertical | horizontal) & ~text_mask))
 
 
-def _inks(scene: Scene, is_lossless: bool) -> list[tuple[int, bool]]:
-    """The colours of the text, the most used first, and whether any stroke shows each pure."""
+def _text_colours(scene: Scene, is_lossless: bool) -> list[tuple[int, bool]]:
+    """Return the text's colours, most used first, and whether any stroke shows each unblended."""
     found: dict[int, tuple[int, int]] = {}
     for text in scene.lines[:: len(scene.lines) // _SAMPLED_LINES + 1]:
         x1, y1, x2, y2 = map(int, text.box)
@@ -134,7 +149,7 @@ def _inks(scene: Scene, is_lossless: bool) -> list[tuple[int, bool]]:
             continue
         packed = _pack(patch[:: len(patch) // _SAMPLED_ROWS + 1])
         colours, counts = np.unique(packed, return_counts=True)
-        # Smoothing mixes the ink with the ground, so the ink is the colour furthest from that.
+        # Smoothing mixes the ink with the background, so the ink is the colour furthest from that.
         contrast = np.abs(_unpack(colours) - _unpack(colours[counts.argmax()])).sum(-1)
         if contrast.max() > _LEGIBLE:
             ink = contrast.argmax()
@@ -148,12 +163,12 @@ def _inks(scene: Scene, is_lossless: bool) -> list[tuple[int, bool]]:
     for colour in sorted(found, key=lambda colour: (not found[colour][1], -found[colour][0])):
         if all(_distance(colour, other) > apart for other, _ in inks):
             inks.append((colour, found[colour][1] > 0))
-    return inks[:_MOST_INKS]
+    return inks[:_MAX_TEXT_COLOURS]
 
 
-def _clusters(scene: Scene, count: int) -> list[_Share]:
-    """K-means in Lab, where distance follows the eye. Each is named by a pixel that occurs."""
-    step = _step(scene, _CLUSTERED)
+def _clusters(scene: Scene, count: int) -> list[_PaletteEntry]:
+    """Cluster the pixels by k-means in Lab, and name each cluster by a pixel that occurs."""
+    step = _sampling_stride(scene, _CLUSTERED)
     sample = np.ascontiguousarray(scene.pixels[::step, ::step])
     points = cv2.cvtColor(sample, cv2.COLOR_RGB2Lab).reshape(-1, 3).astype(np.float32)
     labels = np.zeros(len(points), int)
@@ -163,7 +178,7 @@ def _clusters(scene: Scene, count: int) -> list[_Share]:
         which, channel = divmod(int(np.argmax(spreads)), 3)
         members = labels == np.unique(labels)[which]
         labels[members & (points[:, channel] > points[members, channel].mean())] = new
-    for _ in range(_ROUNDS):
+    for _ in range(_ITERATIONS):
         centres = np.array([points[labels == n].mean(0) for n in np.unique(labels)])
         distances = (centres**2).sum(1) - 2 * points @ centres.T
         labels = distances.argmin(1)
@@ -176,11 +191,11 @@ def _clusters(scene: Scene, count: int) -> list[_Share]:
         colour = int(colours[members][offsets.argmin()])
         colour = next((c for c in shares if _distance(c, colour) <= _SAME_CLUSTER), colour)
         shares[colour] = shares.get(colour, 0) + float(members.mean())
-    return [_Share(s, colour, "medium") for colour, s in shares.items() if s >= _LEAST_CLUSTER]
+    return [_PaletteEntry(s, colour, "medium") for colour, s in shares.items() if s >= _MIN_CLUSTER]
 
 
-def _step(scene: Scene, most_pixels: int) -> int:
-    """Odd, so that it does not keep step with stripes and dither."""
+def _sampling_stride(scene: Scene, most_pixels: int) -> int:
+    """Return a stride that is odd, so that it does not keep step with stripes and dither."""
     width, height = scene.picture.image.size
     return int(math.sqrt(width * height / most_pixels)) | 1
 
@@ -195,4 +210,4 @@ def _unpack(colours: Packed | int) -> Packed:
 
 
 def _distance(one: int, other: int) -> int:
-    return max(abs((one >> shift & 255) - (other >> shift & 255)) for shift in (16, 8, 0))
+    return colour_distance(as_colour(one.to_bytes(3)), as_colour(other.to_bytes(3)))

@@ -1,4 +1,4 @@
-"""Objects and a caption for photos. Importing this loads neither numpy nor a model."""
+"""Finds a photo's objects and writes its caption. Importing this loads no numpy or model."""
 
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
@@ -11,18 +11,19 @@ if TYPE_CHECKING:
     from foveal.page.scene import Scene
 
 INSTALL_ADVICE = "pip install 'foveal[photos]'"
-# Raise it when the same models would give other observations.
+# Raise it when the same models would give other elements.
 _VERSION = 1
-_SHORTEST_SIDE = 64
-_MOST_STRETCHED = 8
+_MIN_SIDE = 64
+_MAX_ASPECT_RATIO = 8
 
 
 def has_extra() -> bool:
+    """Return whether the packages of the `photos` extra are installed."""
     return all(find_spec(package) for package in ("transformers", "torch", "huggingface_hub"))
 
 
 def wanted_models(settings: Settings) -> list[Model]:
-    """A configured vision model describes a photo better than the captioner does."""
+    """Return the models to run: no captioner if a vision model, which does better, is set."""
     if settings.photos == "none":
         return []
     is_alone = settings.photos == "auto" and settings.backend == "local"
@@ -30,9 +31,9 @@ def wanted_models(settings: Settings) -> list[Model]:
 
 
 def describe_models(settings: Settings) -> str:
-    """Part of the key of what is stored, so it changes whenever a photo could read differently.
+    """Return the part of the store's key that changes whenever a photo could read differently.
 
-    Whether the weights are there is no part of it: a reading without them is provisional.
+    Whether the weights are there is no part of it: a result without them is provisional.
     """
     models = wanted_models(settings)
     if models and has_extra():
@@ -41,13 +42,14 @@ def describe_models(settings: Settings) -> str:
 
 
 def extract_photo(scene: "Scene", asked: bool) -> Extraction:
+    """Return a photo's objects and caption, or advice on installing the models."""
     models = wanted_models(scene.settings)
     short, long = sorted(scene.picture.image.size)
-    is_readable = short >= max(_SHORTEST_SIDE, long / _MOST_STRETCHED)
+    is_readable = short >= max(_MIN_SIDE, long / _MAX_ASPECT_RATIO)
     if not (models and is_readable and (asked or scene.image_type == "photo")):
         return Extraction()
     if has_extra():
-        from foveal.extract.photos.reader import run_models
+        from foveal.extract.photos.inference import run_models
 
         return run_models(scene, models)
     advice = f"This looks like a photo. For its objects and a caption, run: {INSTALL_ADVICE}"

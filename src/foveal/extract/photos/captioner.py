@@ -1,4 +1,4 @@
-"""One sentence about a photo, from SmolVLM. Nothing checks it."""
+"""Writes a one-sentence caption for a photo with SmolVLM. Nothing verifies it."""
 
 import functools
 import re
@@ -8,11 +8,12 @@ from typing import Any
 from PIL import Image
 
 _REQUEST = [{"type": "image"}, {"type": "text", "text": "Describe this photo in one sentence."}]
-_MOST_TOKENS = 40
+_MAX_TOKENS = 40
 _PREAMBLE = re.compile(r"^In this (image|picture|photo),? (I|we) can see ")
 
 
 def describe(image: Image.Image, folder: Path) -> str:
+    """Return a caption for the image, from the model in `folder`."""
     import torch
 
     processor, network = _load(folder)
@@ -20,15 +21,18 @@ def describe(image: Image.Image, folder: Path) -> str:
         [{"role": "user", "content": _REQUEST}], add_generation_prompt=True
     )
     # Tiles would take many times as long, and serve only to read text, which OCR does better.
-    given = processor(text=prompt, images=[image], do_image_splitting=False, return_tensors="pt")
+    inputs = processor(text=prompt, images=[image], do_image_splitting=False, return_tensors="pt")
     with torch.inference_mode():
-        tokens = network.generate(**given, max_new_tokens=_MOST_TOKENS, do_sample=False)
-    reply = tokens[0, given["input_ids"].shape[1] :]
+        tokens = network.generate(**inputs, max_new_tokens=_MAX_TOKENS, do_sample=False)
+    reply = tokens[0, inputs["input_ids"].shape[1] :]
     return first_sentence(processor.decode(reply, skip_special_tokens=True))
 
 
 def first_sentence(reply: str) -> str:
-    """What follows it is mostly embellishment. One that was cut off ends in an ellipsis."""
+    """Return the reply's first sentence, with an ellipsis if it was cut off.
+
+    What follows it is mostly embellishment.
+    """
     sentence = re.split(r"(?<=[a-z]{2}[.!?]) ", " ".join(reply.split()))[0]
     sentence = _PREAMBLE.sub("", sentence)
     sentence = sentence[:1].upper() + sentence[1:]

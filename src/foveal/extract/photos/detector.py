@@ -1,4 +1,4 @@
-"""Objects with boxes, from DETR."""
+"""Detects objects in a photo with DETR."""
 
 import functools
 import re
@@ -12,8 +12,8 @@ from foveal.geometry import clamp, iou
 from foveal.schema.base import Box, Confidence
 from foveal.schema.elements import DetectedObject
 
-_LEAST_SCORE, _FAIR_SCORE, _SURE_SCORE = 0.85, 0.95, 0.99
-_SAME_OBJECT = 0.7
+_MIN_SCORE, _MEDIUM_SCORE, _HIGH_SCORE = 0.85, 0.95, 0.99
+_NMS_IOU = 0.7
 # The weights name their ResNet's layers as timm does, and timm needs torchvision, which must match
 # the build of torch. Under these names, transformers' own ResNet takes them.
 _RENAMED = (
@@ -27,14 +27,16 @@ _RENAMED = (
 )
 
 
-class Guess(NamedTuple):
+class Detection(NamedTuple):
+    """One box of the network's output, with its class and score."""
+
     name: str
     score: float
     box: Box
 
 
-def detect(image: Image.Image, folder: Path) -> list[Guess]:
-    """All of the network's guesses, however weak."""
+def detect(image: Image.Image, folder: Path) -> list[Detection]:
+    """Return all of the network's detections, however low their scores."""
     import torch
 
     processor, network = _load(folder)
@@ -43,33 +45,32 @@ def detect(image: Image.Image, folder: Path) -> list[Guess]:
     found = processor.post_process_object_detection(output, 0, [(image.height, image.width)])[0]
     columns = (found[name].tolist() for name in ("labels", "scores", "boxes"))
     return [
-        Guess(network.config.id2label[label], score, Box(*box))
+        Detection(network.config.id2label[label], score, Box(*box))
         for label, score, box in zip(*columns, strict=True)
     ]
 
 
-def choose(guesses: Iterable[Guess], size: tuple[int, int]) -> Iterator[DetectedObject]:
-    """The guesses worth telling, best first."""
-    kept: list[Guess] = []
-    for guess in sorted(guesses, key=lambda guess: -guess.score):
-        box = clamp(guess.box, *size)
-        is_new = all(iou(guess.box, other.box) < _SAME_OBJECT for other in kept)
+def filter_detections(
+    detections: Iterable[Detection], size: tuple[int, int]
+) -> Iterator[DetectedObject]:
+    """Yield the detections that pass the threshold and non-maximum suppression, best first."""
+    kept: list[Detection] = []
+    for detection in sorted(detections, key=lambda detection: -detection.score):
+        box = clamp(detection.box, *size)
+        is_new = all(iou(detection.box, other.box) < _NMS_IOU for other in kept)
         # COCO's numbering has gaps, which the model's list of names fills with N/A.
-        if guess.score >= _LEAST_SCORE and box.area and guess.name != "N/A" and is_new:
-            kept.append(guess)
-            yield DetectedObject(
-                text=guess.name,
-                confidence=_rate(guess.score),
-                box=box,
-            )
+        if detection.score >= _MIN_SCORE and box.area and detection.name != "N/A" and is_new:
+            kept.append(detection)
+            yield DetectedObject(text=detection.name, confidence=_rate(detection.score), box=box)
 
 
 def _rate(score: float) -> Confidence:
-    return "high" if score >= _SURE_SCORE else "medium" if score >= _FAIR_SCORE else "low"
+    return "high" if score >= _HIGH_SCORE else "medium" if score >= _MEDIUM_SCORE else "low"
 
 
 @functools.cache
 def _load(folder: Path) -> tuple[Any, Any]:
+    """Return the image processor and the network, loaded once."""
     from safetensors.torch import load_file
     from transformers import DetrConfig, DetrForObjectDetection, DetrImageProcessorPil, ResNetConfig
 
@@ -86,6 +87,7 @@ def _load(folder: Path) -> tuple[Any, Any]:
 
 
 def _renamed(name: str) -> str:
+    """Return a weight's name in transformers' ResNet, given its name in timm's."""
     if ".backbone." in name:
         for old, new in _RENAMED:
             name = re.sub(old, new, name)

@@ -1,4 +1,4 @@
-"""The two models' files: which they are, where they lie, and their one download."""
+"""Lists the two models' files, and downloads them once."""
 
 import atexit
 import errno
@@ -12,23 +12,26 @@ from pathlib import Path
 from foveal.schema.base import Checkpoint
 
 _SECONDS_BETWEEN_TRIES = 60
-_SECONDS_BETWEEN_LOOKS = 0.2
-_FAULTS_OF_A_FOLDER = (errno.EACCES, errno.EEXIST, errno.ENOSPC, errno.ENOTDIR, errno.EROFS)
+_POLL_SECONDS = 0.2
+_FOLDER_ERRORS = (errno.EACCES, errno.EEXIST, errno.ENOSPC, errno.ENOTDIR, errno.EROFS)
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Model:
+    """A model on Hugging Face, at a fixed revision."""
+
     repository: str
     revision: str
     megabytes: int
     files: tuple[str, ...]
 
     def folder(self, root: Path) -> Path:
+        """Return the model's folder under `root`."""
         return root / f"{self.repository.partition('/')[2]}-{self.revision[:7]}"
 
     def missing(self, root: Path) -> list[str]:
-        """A file takes its name only once it is whole."""
+        """Return the files yet to download. A file takes its name only once it is whole."""
         return [name for name in self.files if not (self.folder(root) / name).is_file()]
 
 
@@ -52,7 +55,7 @@ CAPTIONER = Model(
 
 
 class _Download(threading.Thread):
-    """It outlives the request that began it, and the program waits for it before it ends."""
+    """A download that outlives the request that began it. The program waits for it at exit."""
 
     def __init__(self, models: list[Model], root: Path) -> None:
         super().__init__(name="foveal-download", daemon=True)
@@ -71,12 +74,12 @@ class _Download(threading.Thread):
             for model in self.models:
                 self._fetch(model)
         except Exception as error:
-            self.failure = _explained(error, self.root)
+            self.failure = _explain_failure(error, self.root)
         self.ended = time.monotonic()
 
     @property
     def is_recent(self) -> bool:
-        """So that a batch of photos does not wait for a dead network once for each."""
+        """Whether it is running or just failed, so that a batch waits for a dead network once."""
         if self.is_alive():
             return True
         return bool(self.failure) and time.monotonic() - self.ended < _SECONDS_BETWEEN_TRIES
@@ -96,8 +99,11 @@ _downloads: dict[Path, _Download] = {}
 _starting = threading.Lock()
 
 
-def fetch(models: list[Model], root: Path, patience: float, checkpoint: Checkpoint) -> str | None:
-    """Why the models are not all there, `patience` seconds into their download at the latest."""
+def fetch(models: list[Model], root: Path, timeout: float, checkpoint: Checkpoint) -> str | None:
+    """Download missing models, and return why any is still missing, or None.
+
+    It waits until `timeout` seconds into the download at the latest.
+    """
     if not (wanted := [model for model in models if model.missing(root)]):
         return None
     with _starting:
@@ -106,9 +112,9 @@ def fetch(models: list[Model], root: Path, patience: float, checkpoint: Checkpoi
             _downloads[root].start()
         download = _downloads[root]
     try:
-        while download.is_alive() and time.monotonic() < download.began + patience:
+        while download.is_alive() and time.monotonic() < download.began + timeout:
             checkpoint()
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
+            time.sleep(_POLL_SECONDS)
     except KeyboardInterrupt:
         atexit.unregister(download.join)
         raise
@@ -117,8 +123,9 @@ def fetch(models: list[Model], root: Path, patience: float, checkpoint: Checkpoi
     return download.failure or "the model is still downloading. Ask again in a few minutes."
 
 
-def _explained(error: Exception, root: Path) -> str:
-    if isinstance(error, OSError) and error.errno in _FAULTS_OF_A_FOLDER:
+def _explain_failure(error: Exception, root: Path) -> str:
+    """Return why a download failed, and the remedy."""
+    if isinstance(error, OSError) and error.errno in _FOLDER_ERRORS:
         return f"{root} cannot be written ({error.strerror}). Set FOVEAL_PHOTOS_DIR."
     return (
         f"the model could not be downloaded from Hugging Face ({type(error).__name__}). "

@@ -1,4 +1,4 @@
-"""Runs the models that are there on a photo, and says what became of the others."""
+"""Runs the available models on a photo, and reports why any other did not run."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -17,28 +17,29 @@ if TYPE_CHECKING:
     from foveal.page.scene import Scene
 
 # Neither model looks at more, and their own resizing copies the picture several times.
-_LONGEST_SIDE = 1333
+_MAX_SIDE = 1333
 _ONLY_COCO = "The detector knows 80 kinds of everyday object (COCO). Other things are not listed."
 # One photo already fills every core.
-_turn = threading.Lock()
+_inference_lock = threading.Lock()
 
 
 def run_models(scene: "Scene", models: list[weights.Model]) -> Extraction:
+    """Download and run the models. If one is missing or fails, the result is provisional."""
     root = scene.settings.photos_dir
     # Half of the time is left for the rest of the request.
     why_missing = weights.fetch(models, root, scene.settings.timeout / 2, scene.checkpoint)
     elements: list[AnyElement] = []
     notes: list[str] = []
     for model in models:
-        step, lack = _STEPS[model]
+        step, consequence = _STEPS[model]
         if why_missing and model.missing(root):
             found: Extraction | str = why_missing
         else:
-            with _turn:
+            with _inference_lock:
                 scene.checkpoint()
                 found = _attempt(step, scene.picture.image, model.folder(root))
         if isinstance(found, str):
-            notes.append(f"{lack}: {found}")
+            notes.append(f"{consequence}: {found}")
             return Extraction(elements=elements, uncertainties=notes, provisional=True)
         elements += found.elements
         notes += found.uncertainties
@@ -60,30 +61,31 @@ def _attempt(step: Step, image: Image.Image, folder: Path) -> Extraction | str:
 
 
 def _find_objects(image: Image.Image, folder: Path) -> Extraction:
-    small = _reduced(image)
-    guesses = [
-        guess._replace(box=project(guess.box, small.size, Box(0, 0, *image.size)))
-        for guess in detector.detect(small, folder)
+    small = _downscaled(image)
+    detections = [
+        detection._replace(box=project(detection.box, small.size, Box(0, 0, *image.size)))
+        for detection in detector.detect(small, folder)
     ]
     return Extraction(
-        elements=list(detector.choose(guesses, image.size)), uncertainties=[_ONLY_COCO]
+        elements=list(detector.filter_detections(detections, image.size)),
+        uncertainties=[_ONLY_COCO],
     )
 
 
 def _write_caption(image: Image.Image, folder: Path) -> Extraction:
-    text = captioner.describe(_reduced(image), folder)
+    text = captioner.describe(_downscaled(image), folder)
     caption = Caption(text=text, confidence="low")
     return Extraction(elements=[caption] if text else [])
 
 
-def _reduced(image: Image.Image) -> Image.Image:
-    fits = max(image.size) <= _LONGEST_SIDE
-    return image if fits else ImageOps.contain(image, (_LONGEST_SIDE, _LONGEST_SIDE))
+def _downscaled(image: Image.Image) -> Image.Image:
+    fits = max(image.size) <= _MAX_SIDE
+    return image if fits else ImageOps.contain(image, (_MAX_SIDE, _MAX_SIDE))
 
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """transformers reports on every load, and the program around us may want that of its own."""
+    """Silence transformers' reports on each load, and restore the caller's settings afterwards."""
     from transformers.utils import logging
 
     verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
