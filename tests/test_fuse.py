@@ -12,7 +12,7 @@ from foveal.schema.elements import Difference, TextLine
 from foveal.schema.evidence import Backend
 from foveal.schema.page_reading import Frame
 from foveal.schema.request import Request
-from foveal.schema.vlm_response import Thing, VlmResponse
+from foveal.schema.vlm_response import ReportedObject, VlmResponse
 from tests.pages import numbered
 
 corner, extent = st.integers(-50, 1000), st.integers(1, 400)
@@ -114,7 +114,7 @@ def test_a_model_neither_cites_nor_displaces_a_change():
     first, second = numbered(page([(0, 0, 50, 20)]), page([(0, 0, 50, 20)]))
     pages = [first.with_changes(to_observations([change], "img_1", 3), []), second]
     response = VlmResponse(
-        answer="[[L2]] [[L3]]", things=[Thing(label="New", box=Box(*box), line=3)]
+        answer="[[L2]] [[L3]]", things=[ReportedObject(label="New", box=Box(*box), line=3)]
     )
     evidence = fuse(Request(images=["x"]), pages, Backend(id="a", model="b"), response=response)
     assert evidence.answer == "“x” [a line that was not measured]"

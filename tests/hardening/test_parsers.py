@@ -17,7 +17,7 @@ from foveal.bridges.mcp.tools import parse_call
 from foveal.bridges.proxy import conversations
 from foveal.bridges.proxy.formats import finder_for
 from foveal.schema.vlm_response import VlmResponse
-from foveal.vlm.faults import Fault
+from foveal.vlm.faults import ModelFault
 from foveal.vlm.wire import read_body, read_error
 from tests.hardening.mutation import AWKWARD, damaged, mutated, variations
 from tests.pdfs import make_pdf, show
@@ -99,7 +99,7 @@ def test_tool_arguments(png, chance):
 
 def test_the_words_of_a_model(chance):
     for text in variations(REPLY, chance, 600):
-        with suppress(Fault):
+        with suppress(ModelFault):
             sight = read(text.decode(errors="replace"), chance.choice(["stop", "length"]))
             assert VlmResponse.model_validate_json(sight.model_dump_json()) == sight
 
@@ -125,8 +125,8 @@ def test_the_body_around_a_models_words(chance):
     for sample in (says(SEEN).body, failure):
         for body in variations(sample, chance, 200):
             text = body.decode(errors="replace")
-            assert isinstance(read_error(chance.choice([400, 429, 500]), text), Fault)
-            with suppress(Fault):
+            assert isinstance(read_error(chance.choice([400, 429, 500]), text), ModelFault)
+            with suppress(ModelFault):
                 assert isinstance(read_body(text).text, str)
 
 

@@ -16,7 +16,7 @@ from foveal.api import make_request
 from foveal.schema.elements import PageText, TextLine
 from foveal.schema.request import Mode
 from foveal.vlm.profiles import profile_for
-from foveal.vlm.uploads import Copy, cut
+from foveal.vlm.uploads import DownscaledImage, split_into_tiles
 from tests.drawing import draw_text
 from tests.scripted import SEEN, says
 from tests.vlm.pages import KEY, NOTICE, page_of
@@ -144,7 +144,7 @@ def test_a_long_image_goes_in_legible_parts(service, reader):
 @given(st.integers(1, 900), st.integers(1, 6000), st.sampled_from(["", "claude", "gpt-4o"]))
 def test_parts_cover_the_picture_and_keep_to_the_profile(short, length, model):
     profile, size = profile_for("", model), (short, length)[:: 1 if length % 2 else -1]
-    parts = cut(Copy.of(Image.new("RGB", size)), 0, profile, "auto")
+    parts = split_into_tiles(DownscaledImage.of(Image.new("RGB", size)), 0, profile, "auto")
     assert parts[0].area[:2] == (0, 0) and parts[-1].area[2:] == size
     assert sum(part.area.area for part in parts) >= short * length
     for width, height in (part.upload.size for part in parts):

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from foveal.schema.base import Box
 from foveal.schema.vlm_response import VlmResponse
-from foveal.vlm.faults import Fault
+from foveal.vlm.faults import ModelFault
 from foveal.vlm.profiles import profile_for
 from foveal.vlm.response import read_reply
-from foveal.vlm.uploads import Part, Upload
+from foveal.vlm.uploads import Tile, Upload
 from foveal.vlm.wire import read_body
 
 LINES = Path(__file__).with_name("replies.jsonl").read_text(encoding="utf-8").splitlines()
@@ -24,21 +24,21 @@ seeded = settings(derandomize=True, deadline=None, database=None)
 def read(content, finish="stop", model="qwen3-vl", size=(1280, 720), measured=""):
     message = content if isinstance(content, dict) else {"content": content}
     reply = read_body(json.dumps({"choices": [{"message": message, "finish_reason": finish}]}))
-    part = Part(0, Box(0, 0, 1000, 1000), Upload("image/png", tuple(size), b""))
-    return read_reply(reply, profile_for("openai-compatible", model), [part], measured)
+    tile = Tile(0, Box(0, 0, 1000, 1000), Upload("image/png", tuple(size), b""))
+    return read_reply(reply, profile_for("openai-compatible", model), [tile], measured)
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["id"] for case in CASES])
 def test_each_reply_gives_its_stated_result(case):
     arguments = case["message"], case["finish_reason"], case["model"], case["image_size"]
     if case["expect"].get("invalid"):
-        with pytest.raises(Fault):
+        with pytest.raises(ModelFault):
             read(*arguments)
         return
-    sight = read(*arguments)
+    response = read(*arguments)
     expected = [(o["label"], pytest.approx(o["box"], abs=1)) for o in case["expect"]["objects"]]
-    assert [(thing.label, list(thing.box)) for thing in sight.things] == expected
-    notes = " ".join(sight.notes)
+    assert [(thing.label, list(thing.box)) for thing in response.things] == expected
+    notes = " ".join(response.notes)
     assert ("cut off" in notes) == (case["finish_reason"] == "length")
     assert ("clamped" in notes) == (case["id"] == "overshoot")
     assert ("dropped" in notes) == (case["id"] == "bad-geometry")
@@ -49,10 +49,10 @@ def test_a_reply_cut_off_anywhere_yields_only_what_was_finished():
     text = json.dumps({"summary": 'Two, "said" so.', "answer": "It is 150.", "objects": things})
     whole = read(text)
     for end in range(len(text)):
-        with suppress(Fault):
-            sight = read(text[:end], "length")
-            assert sight.summary == whole.summary and sight.answer in ("", whole.answer)
-            assert sight.things == whole.things[: len(sight.things)]
+        with suppress(ModelFault):
+            response = read(text[:end], "length")
+            assert response.summary == whole.summary and response.answer in ("", whole.answer)
+            assert response.things == whole.things[: len(response.things)]
 
 
 def test_a_screenshot_may_show_the_words_of_a_failure():
@@ -70,10 +70,10 @@ things = st.fixed_dictionaries({"label": leaves, "box": st.lists(leaves, min_siz
 @seeded
 @given((data | things).map(json.dumps) | st.text(), st.sampled_from(["stop", "length"]))
 def test_any_reply_is_a_sight_that_can_be_stored_or_a_fault(text, finish):
-    with suppress(Fault):
-        sight = read(text, finish)
-        assert all(0 <= edge <= 1000 for one in sight.things for edge in one.box or [])
-        assert VlmResponse.model_validate_json(sight.model_dump_json()) == sight
+    with suppress(ModelFault):
+        response = read(text, finish)
+        assert all(0 <= edge <= 1000 for one in response.things for edge in one.box or [])
+        assert VlmResponse.model_validate_json(response.model_dump_json()) == response
 
 
 wire_names = st.sampled_from(["choices", "message", "content", "error", "usage", "code", "text"])
@@ -82,5 +82,5 @@ wire_names = st.sampled_from(["choices", "message", "content", "error", "usage",
 @seeded
 @given(st.recursive(leaves, lambda one: st.lists(one) | st.dictionaries(wire_names, one)))
 def test_any_body_is_a_completion_or_a_fault(body):
-    with suppress(Fault):
+    with suppress(ModelFault):
         assert isinstance(read_body(json.dumps(body)).text, str)

@@ -1,4 +1,4 @@
-"""Whether this install can do its job, found out by trying."""
+"""Checks whether this install works, by trying each part."""
 
 import platform
 import tempfile
@@ -24,20 +24,25 @@ _SAMPLE = "Ready to read 42"
 
 
 class Check(NamedTuple):
+    """The outcome of one check."""
+
     name: str
     status: Verdict
     detail: str
 
 
 def missing_key(settings: Settings) -> str | None:
-    """What to do, if the chosen backend needs a key and has none."""
+    """Return the remedy if the chosen backend needs a key and has none, or else None."""
     if settings.lacks_key:
         return f"The {settings.backend} backend has no key. {settings.key_advice}"
     return None
 
 
 def run_checks() -> Iterator[Check]:
-    """The network is used only to try the configured model, and to look for local ones."""
+    """Run each check, and yield its outcome.
+
+    The network is used only to try the configured model, and to look for local ones.
+    """
     system = f"Python {platform.python_version()}, {platform.system()} {platform.machine()}"
     yield Check("foveal", "ok", f"{__version__} on {system}")
     try:
@@ -97,7 +102,10 @@ def _tesseract(_: Settings) -> Finding:
 
 
 def _photos(settings: Settings) -> Finding:
-    """It neither downloads nor runs the models, which could take minutes."""
+    """Report whether the photo models are installed.
+
+    It neither downloads nor runs the models, which could take minutes.
+    """
     models, folder = photos.wanted_models(settings), settings.photos_dir
     if not models:
         return "note", "Objects and captions are off. Unset FOVEAL_PHOTOS to get them."
@@ -122,7 +130,10 @@ def _store(settings: Settings) -> Finding:
 
 
 def try_vision_model(settings: Settings) -> Finding:
-    """One small real request, since nothing less proves a key, its credit and a model's sight."""
+    """Test the vision model with one small real request.
+
+    Nothing less proves a key, its credit, and that the model takes images.
+    """
     if remedy := missing_key(settings):
         return "fail", remedy
     if settings.backend == "local":
@@ -143,19 +154,19 @@ def try_vision_model(settings: Settings) -> Finding:
 
 
 def _local_models(settings: Settings) -> Finding:
-    from foveal.vlm.background import Background
-    from foveal.vlm.catalogue import describe_offers, find_local_servers
+    from foveal.vlm.background import BackgroundTask
+    from foveal.vlm.catalogue import describe_models, find_local_servers
 
     sentences = []
-    for server in Background(find_local_servers(settings.local_servers)).result():
+    for server in BackgroundTask(find_local_servers(settings.local_servers)).result():
         sentences.append(
-            f"{server.backend} is at {origin(server.url)}. {describe_offers(server.offers)}"
+            f"{server.backend} is at {origin(server.url)}. {describe_models(server.models)}"
         )
-        seeing = [offer.name for offer in server.offers if offer.sees]
-        if seeing and settings.backend == "local":
+        vision_models = [info.name for info in server.models if info.has_vision]
+        if vision_models and settings.backend == "local":
             sentences.append(
                 f"To use one, set FOVEAL_BACKEND={server.backend} "
-                f"FOVEAL_BASE_URL={origin(server.url)} FOVEAL_MODEL={seeing[0]}"
+                f"FOVEAL_BASE_URL={origin(server.url)} FOVEAL_MODEL={vision_models[0]}"
             )
     return (
         ("ok", " ".join(sentences)) if sentences else ("note", "No Ollama or llama.cpp was found.")

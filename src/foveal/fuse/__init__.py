@@ -10,7 +10,7 @@ from foveal.schema.evidence import Backend, Evidence, ImageInfo, Observation, Ta
 from foveal.schema.page_reading import PageReading
 from foveal.schema.request import Request
 from foveal.schema.vlm_response import VlmResponse
-from foveal.vlm.verification import Checked, check
+from foveal.vlm.verification import VerifiedResponse, verify_response
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class PageResult:
     """What differs from another page and is boxed in this one."""
 
     def with_changes(self, changes: Sequence[Observation], notes: Sequence[str]) -> "PageResult":
+        """Return a copy with these changes and notes added."""
         return replace(self, changes=[*self.changes, *changes], notes=[*self.notes, *notes])
 
 
@@ -37,51 +38,66 @@ def fuse(
     """Join the pages, and the model's response once it is verified, into the evidence."""
     images = [page.image for page in pages]
     observations: list[Observation] = []
-    doubts: dict[str, list[str]] = {}
+    images_by_note: dict[str, list[str]] = {}
     scores: dict[str, float] = {}
     for page in pages:
         placed, warnings = place([*page.reading.observations, *page.changes], page.reading)
         observations += placed
         scores |= {placed[match.index].id: match.score for match in page.reading.matches}
-        for doubt in dict.fromkeys([*page.notes, *page.reading.uncertainties, *warnings]):
-            doubts.setdefault(doubt, []).append(page.image.id)
-    named = [f"{', '.join(ids)}: {doubt}" if pages[1:] else doubt for doubt, ids in doubts.items()]
+        for note in dict.fromkeys([*page.notes, *page.reading.uncertainties, *warnings]):
+            images_by_note.setdefault(note, []).append(page.image.id)
+    named = [
+        f"{', '.join(ids)}: {note}" if pages[1:] else note for note, ids in images_by_note.items()
+    ]
 
-    checked, matches = Checked(observations), sorted(scores, key=lambda name: -scores[name])
+    verified, matches = (
+        VerifiedResponse(observations),
+        sorted(scores, key=lambda name: -scores[name]),
+    )
     if response:
         is_choosing = request.mode == "locate"
         offered = {*matches, *(seen.id for seen in observations if seen.role)}
         readings = [page.reading for page in pages]
-        checked = check(response, observations, images, readings, offered if is_choosing else ())
-        checked.notes += response.notes
+        verified = verify_response(
+            response, observations, images, readings, offered if is_choosing else ()
+        )
+        verified.notes += response.notes
         if is_choosing:
-            checked.notes += ["The first match is the model's choice."] * bool(checked.pointed_to)
-            matches = _chosen_first(checked, matches)
-    found = [with_click(seen) if seen.id in matches else seen for seen in checked.observations]
+            verified.notes += ["The first match is the model's choice."] * bool(verified.pointed_to)
+            matches = _chosen_first(verified, matches)
+    found = [with_click(seen) if seen.id in matches else seen for seen in verified.observations]
     by_image = [[seen for seen in found if seen.image_id == image.id] for image in images]
     ordered = [seen for own in by_image for seen in own]
-    described = f" The model says: {checked.summary}" if checked.summary else ""
+    described = f" The model says: {verified.summary}" if verified.summary else ""
     return Evidence(
         images=images,
         task=Task(**request.model_dump(include=set(Task.model_fields))),
         summary=summarise(images, ordered) + described,
         observations=ordered,
-        relations=[relation for own in by_image for relation in relate(_distinct(own))],
+        relations=[
+            relation for own in by_image for relation in relate(_without_snapped_lines(own))
+        ],
         matches=matches,
-        uncertainties=[*checked.notes, *named, *notes],
-        answer=checked.answer or None,
-        claims=checked.claims or None,
+        uncertainties=[*verified.notes, *named, *notes],
+        answer=verified.answer or None,
+        claims=verified.claims or None,
         backend=backend,
     )
 
 
-def _chosen_first(checked: Checked, matches: Sequence[str]) -> list[str]:
-    own = [s.id for s in checked.observations if s.kind == "object" and s.source == "vlm"]
-    taken = {seen.snapped_to for seen in checked.observations}
-    return list(dict.fromkeys([*checked.pointed_to, *own, *(m for m in matches if m not in taken)]))
+def _chosen_first(verified: VerifiedResponse, matches: Sequence[str]) -> list[str]:
+    """Return the matches with the model's choices first, less the lines that they snapped to."""
+    own = [s.id for s in verified.observations if s.kind == "object" and s.source == "vlm"]
+    taken = {seen.snapped_to for seen in verified.observations}
+    return list(
+        dict.fromkeys([*verified.pointed_to, *own, *(m for m in matches if m not in taken)])
+    )
 
 
-def _distinct(observations: Sequence[Observation]) -> list[Observation]:
-    """An object that took a line's box stands for that line, and is not its neighbour."""
+def _without_snapped_lines(observations: Sequence[Observation]) -> list[Observation]:
+    """Drop the lines whose box an object took.
+
+    Such an object stands for its line, and is not its neighbour.
+    """
     taken = {seen.snapped_to for seen in observations}
     return [seen for seen in observations if seen.id not in taken]

@@ -1,4 +1,4 @@
-"""How boxes stand to their neighbours."""
+"""Finds the spatial relations between neighbouring boxes: above, left of, inside and overlaps."""
 
 from collections.abc import Iterator, Sequence
 from statistics import median
@@ -17,16 +17,16 @@ Link = tuple[int, Predicate, int]
 
 
 def relate(observations: Sequence[Observation]) -> list[Relation]:
-    """Relations within one image: to the nearest neighbours only, and without inverses."""
-    placed = [(seen.id, seen.box, seen.pixel_box) for seen in _things(observations)]
+    """Return the relations within one image: to nearest neighbours only, and without inverses."""
+    placed = [(seen.id, seen.box, seen.pixel_box) for seen in _relatable(observations)]
     boxed = [(name, box, Box(*pixels)) for name, box, pixels in placed if box and pixels]
     if not boxed:
         return []
     names, boxes, pixel_boxes = zip(*boxed, strict=True)
     links = [
-        *_sharing_area(pixel_boxes),
-        *_stacked(boxes, "above"),
-        *_stacked([(y1, x1, y2, x2) for x1, y1, x2, y2 in boxes], "left_of"),
+        *_overlap_links(pixel_boxes),
+        *_adjacency_links(boxes, "above"),
+        *_adjacency_links([(y1, x1, y2, x2) for x1, y1, x2, y2 in boxes], "left_of"),
     ]
     return [
         Relation(subject=names[subject], predicate=predicate, object=names[other])
@@ -34,15 +34,21 @@ def relate(observations: Sequence[Observation]) -> list[Relation]:
     ]
 
 
-def _things(observations: Sequence[Observation]) -> list[Observation]:
-    """A control stands for the text on it. Colours and changes are nobody's neighbours."""
+def _relatable(observations: Sequence[Observation]) -> list[Observation]:
+    """Return the observations that can have relations.
+
+    A control stands for the text on it. Colours and changes have no neighbours.
+    """
     texts = [seen for seen in observations if seen.kind == "text"]
     labels = within(texts, [seen for seen in observations if seen.role])
     return [s for s in observations if s.id not in labels and s.kind not in ("color", "change")]
 
 
-def _stacked(boxes: Sequence[Corners], predicate: Predicate) -> Iterator[Link]:
-    """Sweep downwards, noting for each unit of width which box was last passed there."""
+def _adjacency_links(boxes: Sequence[Corners], predicate: Predicate) -> Iterator[Link]:
+    """Link each box to the nearest one above it.
+
+    A downward sweep notes, for each unit of width, which box was last passed there.
+    """
     skyline = [-1] * NORM
     for index in sorted(range(len(boxes)), key=lambda index: boxes[index][1]):
         left, top, right, _ = boxes[index]
@@ -53,7 +59,8 @@ def _stacked(boxes: Sequence[Corners], predicate: Predicate) -> Iterator[Link]:
         skyline[left:right] = [index] * (right - left)
 
 
-def _sharing_area(boxes: Sequence[Box]) -> Iterator[Link]:
+def _overlap_links(boxes: Sequence[Box]) -> Iterator[Link]:
+    """Link boxes that overlap, and each box to the smallest one that contains it."""
     extent = max(max(box.x2, box.y2) for box in boxes)
     cell = max(median(box.area for box in boxes) ** 0.5, extent / _MOST_CELLS_A_SIDE)
     containers: dict[int, list[int]] = {}

@@ -1,4 +1,4 @@
-"""The sentences that say what was read, and what was not looked at."""
+"""Writes the sentences that say what was read, and what was not examined."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ _COUNTED = ("change", "chart", "diagram", "table", "control", "code", "object")
 
 
 def summarise(images: Sequence[ImageInfo], observations: Sequence[Observation]) -> str:
+    """Return a summary of the images, with a count of their text lines and elements."""
     if len(images) == 1:
         subject = f"A {images[0].width}x{images[0].height} {'page' if images[0].page else 'image'}"
     else:
@@ -34,7 +35,7 @@ def _structure(observations: Sequence[Observation]) -> str:
 
 
 def not_possible(request: Request, page_counts: Sequence[int]) -> list[str]:
-    """What the mode promises and this request does not allow."""
+    """Return notes on what the mode promises and this request does not allow."""
     if request.mode == "locate" and not request.instruction:
         return ["Nothing was searched for. Say what to find in the instruction (--prompt)."]
     if request.mode != "compare":
@@ -46,16 +47,16 @@ def not_possible(request: Request, page_counts: Sequence[int]) -> list[str]:
     return []
 
 
-def not_examined(request: Request, backend: str, sight: VlmResponse | None = None) -> list[str]:
-    """Silence must not pass for "nothing there"."""
+def not_examined(request: Request, backend: str, response: VlmResponse | None = None) -> list[str]:
+    """Return notes on what was not examined, so that silence is not taken for absence."""
     if backend == "mock":
         return ["This is made-up output of the mock backend. It says nothing about the image."]
     notes = []
     if request.mode == "ocr":
         if request.instruction and backend != "local":
             notes.append("Mode ocr only reads text, so the question was not put to the model.")
-    elif sight:
-        notes += [*_unanswered(request, sight), _MODELS_WORD]
+    elif response:
+        notes += [*_unanswered(request, response), _MODELS_WORD]
     else:
         lack = "is configured" if backend == "local" else "answered"
         notes.append(f"No vision model {lack}: what is not listed here was not examined.")
@@ -64,11 +65,11 @@ def not_examined(request: Request, backend: str, sight: VlmResponse | None = Non
     return notes
 
 
-def _unanswered(request: Request, sight: VlmResponse) -> list[str]:
+def _unanswered(request: Request, response: VlmResponse) -> list[str]:
     if request.mode == "locate":
-        return [] if sight.things else ["The model found nothing that matches."]
+        return [] if response.things else ["The model found nothing that matches."]
     return ["The model gave no answer to the question."] * bool(
-        request.instruction and not sight.answer
+        request.instruction and not response.answer
     )
 
 

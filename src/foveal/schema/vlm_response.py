@@ -12,11 +12,13 @@ LINE_REFERENCE = re.compile(r"\[\[L(\d{1,6})\]\]")
 """How the model cites a measured line, in place of typing it again."""
 
 
-class Thing(Record):
+class ReportedObject(Record):
+    """An object that the model reports, with a box or the number of a measured observation."""
+
     label: str
     sheet: int = 0
     box: Box | None = None
-    """In the pixels of the picture that the readers saw."""
+    """In the pixels of the picture that was measured."""
     line: int | None = None
     text: str = ""
     """What the model says is printed on it."""
@@ -30,23 +32,29 @@ class Quote(Record):
     sheet: int = 0
 
 
-class Value(Record):
+class ReportedValue(Record):
+    """One value of a chart, as the model reads it."""
+
     category: str
     series: str = ""
     number: str
     """A plain decimal."""
 
 
-class SeenChart(Record):
+class ReportedChart(Record):
+    """A chart, as the model reads it."""
+
     sheet: int = 0
     line: int | None = None
     """The measured chart that this is."""
     title: str = ""
     type: str = ""
-    values: list[Value] = []
+    values: list[ReportedValue] = []
 
 
-class Arrow(Record):
+class ReportedArrow(Record):
+    """An arrow between two nodes of a diagram, as the model reads it."""
+
     start: str
     end: str
     label: str = ""
@@ -54,10 +62,12 @@ class Arrow(Record):
 
 
 class VlmResponse(Record):
+    """The model's parsed response to a whole request, not yet verified."""
+
     model: str = ""
     summary: str = ""
     answer: str = ""
-    things: list[Thing] = []
+    things: list[ReportedObject] = []
     quotes: list[Quote] = []
     readings: list[Quote] = []
     """Its reading of the lines that OCR was unsure of."""
@@ -65,8 +75,8 @@ class VlmResponse(Record):
     """Lines that it sees and that were not measured."""
     names: list[Quote] = []
     """What it calls the measured controls that have no label."""
-    charts: list[SeenChart] = []
-    arrows: list[Arrow] = []
+    charts: list[ReportedChart] = []
+    arrows: list[ReportedArrow] = []
     notes: list[str] = []
     observation_counts: list[int] | None = None
     """For each page, how many observations it had. `line` numbers hold only for the same counts."""

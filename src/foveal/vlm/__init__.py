@@ -1,1 +1,1 @@
-"""The vision model. Nothing here loads an HTTP library until a call has to be made."""
+"""Calls the vision model and verifies its response. No HTTP library loads before a call."""

@@ -1,4 +1,4 @@
-"""A coroutine that runs beside blocking work, and can be stopped in mid-request."""
+"""Runs a coroutine beside blocking work, so that it can be stopped in mid-request."""
 
 import asyncio
 import threading
@@ -12,7 +12,9 @@ Outcome = TypeVar("Outcome")
 _SECONDS_BETWEEN_CHECKS = 0.05
 
 
-class Background(Generic[Outcome]):
+class BackgroundTask(Generic[Outcome]):
+    """A coroutine that runs on a thread and an event loop of its own."""
+
     def __init__(self, work: Coroutine[Any, Any, Outcome]) -> None:
         self._loop = asyncio.new_event_loop()
         self._task = self._loop.create_task(work)

@@ -1,4 +1,4 @@
-"""From each family's way of writing a box to one set of coordinates."""
+"""Converts boxes between each model family's notation and norm-1000 coordinates."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -23,7 +23,10 @@ def has_box(item: Mapping[str, Any]) -> bool:
 
 
 def read_box(item: Mapping[str, Any], profile: Profile, size: tuple[int, int]) -> Box | None:
-    """In norm-1000 xyxy, not yet clamped. `size` is that of the image as it was sent."""
+    """Parse an item's box as norm-1000 xyxy, not yet clamped, or return None.
+
+    `size` is that of the image as it was sent.
+    """
     given = next((item[key] for key in _KEYS if item.get(key)), item)
     named = _named_corners(given) if isinstance(given, Mapping) else None
     numbers = _numbers(named or given)
@@ -39,7 +42,7 @@ def read_box(item: Mapping[str, Any], profile: Profile, size: tuple[int, int]) -
 
 
 def write_box(box: Box, area: Box, profile: Profile, size: tuple[int, int]) -> list[float]:
-    """As this family writes it, for an image of `size` that shows `area`."""
+    """Return a box in this family's notation, for an image of `size` that shows `area`."""
     scale = profile.box_scale
     across, down = size if scale == "pixels" else (scale, scale)
     xs = [(x - area.x1) * across / area.width for x in (box.x1, box.x2)]
@@ -50,7 +53,7 @@ def write_box(box: Box, area: Box, profile: Profile, size: tuple[int, int]) -> l
 
 
 def _extent(numbers: list[float], profile: Profile, size: tuple[int, int]) -> tuple[int, int]:
-    """The numbers that stand for the right and bottom edges."""
+    """Return the numbers that stand for the right and bottom edges."""
     if max(numbers) <= _LARGEST_FRACTION and (
         profile.box_scale == 1 or any(n % 1 for n in numbers)
     ):

@@ -1,4 +1,4 @@
-"""HTTP to one service, and to no other."""
+"""Sends HTTP requests to one model service, and follows no redirect to another."""
 
 import json
 import math
@@ -16,7 +16,7 @@ from foveal.settings import Settings
 from foveal.settings.environment import network_proxy
 from foveal.settings.services import SERVICES, origin
 from foveal.version import __version__
-from foveal.vlm.faults import Fault
+from foveal.vlm.faults import ModelFault
 from foveal.vlm.profiles import profile_for
 from foveal.vlm.wire import key_headers, read_error
 
@@ -27,7 +27,10 @@ _GATEWAY_STATUSES = (502, 503, 504)
 
 
 class Connection:
-    """Each call opens and closes its own socket. The caller bounds its time."""
+    """An HTTP client for one service.
+
+    Each call opens and closes its own socket. The caller bounds its time.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -38,13 +41,16 @@ class Connection:
     async def send(
         self, path: str, body: Any = None, headers: Mapping[str, str] | None = None
     ) -> str:
-        """The text of a 2xx answer to a GET, or with `body` a POST. All else is a `Fault`."""
+        """Send a GET, or with `body` a POST, and return the text of a 2xx answer.
+
+        Any other outcome raises a `ModelFault`.
+        """
         try:
             transport = httpx2.AsyncHTTPTransport(proxy=self._proxy)
         except (ImportError, ValueError, httpx2.InvalidURL):
-            raise Fault("proxy", "its kind or address is not supported") from None
+            raise ModelFault("proxy", "its kind or address is not supported") from None
         except OSError as error:
-            raise Fault("unreachable", f"certificates cannot be loaded: {error}") from None
+            raise ModelFault("unreachable", f"certificates cannot be loaded: {error}") from None
         timeout = httpx2.Timeout(None, connect=_SECONDS_TO_CONNECT)
         try:
             async with httpx2.AsyncClient(transport=transport, timeout=timeout) as client:
@@ -52,11 +58,13 @@ class Connection:
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             detail = str(error) or type(error).__name__
             if self._proxy:
-                raise Fault("proxy", f"{origin(self._proxy)}: {detail}") from None
+                raise ModelFault("proxy", f"{origin(self._proxy)}: {detail}") from None
             dropped = isinstance(
                 error, httpx2.ReadError | httpx2.WriteError | httpx2.RemoteProtocolError
             )
-            raise Fault("service_error" if dropped else "unreachable", detail, dropped) from None
+            raise ModelFault(
+                "service_error" if dropped else "unreachable", detail, dropped
+            ) from None
 
     async def _exchange(
         self, client: httpx2.AsyncClient, url: httpx2.URL, body: Any, extra: Mapping[str, str]
@@ -71,7 +79,7 @@ class Connection:
             if (target.scheme, target.netloc) != (url.scheme, url.netloc):
                 break
             url = target
-        raise Fault("redirected", f"to {origin(str(target))}")
+        raise ModelFault("redirected", f"to {origin(str(target))}")
 
     def _checked(self, response: httpx2.Response, text: str) -> str:
         if response.is_success:
@@ -81,7 +89,7 @@ class Connection:
         fault = read_error(status, text, _pause(response.headers), codes)
         # Over https a proxy only carries bytes, so an answer is the service's own.
         if self._proxy and self._url.scheme == "http" and status in _GATEWAY_STATUSES:
-            raise Fault("proxy", f"{origin(self._proxy)}: {fault.detail}", True, fault.wait)
+            raise ModelFault("proxy", f"{origin(self._proxy)}: {fault.detail}", True, fault.wait)
         raise fault
 
     def _headers(self, extra: Mapping[str, str]) -> dict[str, str]:
@@ -93,11 +101,14 @@ class Connection:
         if not all(
             text.isascii() and text.isprintable() for pair in headers.items() for text in pair
         ):
-            raise Fault("wrong_key", "it or a header holds a character that HTTP cannot carry")
+            raise ModelFault("wrong_key", "it or a header holds a character that HTTP cannot carry")
         return headers
 
     def _address(self, path: str) -> httpx2.URL:
-        """People paste a server's root, its /v1, or the whole endpoint."""
+        """Return the URL of an API path.
+
+        The base URL may be a server's root, its /v1, or the whole endpoint.
+        """
         root = self._url.path
         if self.wire == "ollama":
             root = re.sub(r"/(v1|api(/chat)?)$", "", root)
@@ -113,12 +124,12 @@ async def _read(response: httpx2.Response) -> str:
     async for chunk in response.aiter_bytes():
         data += chunk
         if len(data) > _MOST_BYTES:
-            raise Fault("service_error", "its answer does not end")
+            raise ModelFault("service_error", "its answer does not end")
     return data.decode("utf-8-sig", errors="replace")
 
 
 def _pause(headers: httpx2.Headers) -> float | None:
-    """The seconds that Retry-After asks for. It may be a number or a date."""
+    """Return the seconds that Retry-After asks for. It may be a number or a date."""
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         with suppress(KeyError, ValueError):
             if math.isfinite(seconds := float(headers[name]) * unit):

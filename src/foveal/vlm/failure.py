@@ -1,4 +1,4 @@
-"""The error that a caller gets once every model has failed."""
+"""Builds the error that a caller gets once every model has failed."""
 
 from collections.abc import Iterator, Sequence
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -6,22 +6,25 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from foveal.errors import UnavailableError
 from foveal.settings import Settings
 from foveal.settings.services import origin
-from foveal.vlm.faults import Fault
+from foveal.vlm.faults import ModelFault
 
 
 def require_service(settings: Settings) -> None:
-    """Fail now, if settings alone show that a call would."""
+    """Raise `UnavailableError` if the settings lack a key or a URL that a call needs."""
     if settings.lacks_key:
-        raise unavailable(settings, [("", Fault("no_key"))])
+        raise unavailable(settings, [("", ModelFault("no_key"))])
     if not settings.service_url:
-        raise unavailable(settings, [("", Fault("no_url"))])
+        raise unavailable(settings, [("", ModelFault("no_url"))])
 
 
-def unavailable(settings: Settings, faults: Sequence[tuple[str, Fault]]) -> UnavailableError:
-    """`faults` pairs each model with its failure. The first is the one that the user chose."""
+def unavailable(settings: Settings, faults: Sequence[tuple[str, ModelFault]]) -> UnavailableError:
+    """Return the error that explains these failures, with secrets hidden.
+
+    `faults` pairs each model with its failure. The first is the one that the user chose.
+    """
     model, first = faults[0]
     if first.cause == "wrong_key" and not settings.has_key:
-        first = Fault("no_key", first.detail)
+        first = ModelFault("no_key", first.detail)
     where = f" at {origin(settings.service_url)}" if settings.service_url else ""
     who = f"The model {model}{where}" if model else f"The {settings.backend} backend{where}"
     message = first.explain(who, settings.key_advice, list(_secrets(settings)))

@@ -1,4 +1,4 @@
-"""Every way in which a model can fail, with its reason and its remedy."""
+"""Classifies a model's failures, and gives each its reason and its remedy."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from foveal.errors import Reason
 
 
-class _Kind(NamedTuple):
+class _FaultKind(NamedTuple):
     reason: Reason
     what: str
     remedy: str
@@ -15,58 +15,64 @@ class _Kind(NamedTuple):
 
 _ANOTHER = "or choose another model with FOVEAL_MODEL."
 _KINDS = {
-    "no_key": _Kind("no_api_key", "needs a key", "{key}"),
-    "wrong_key": _Kind("auth", "refused the key", "Check the key and what it may use. {key}"),
-    "no_credit": _Kind("auth", "has no credit left for this key", "Add credit to the account."),
-    "rate_limit": _Kind("rate_limited", "is limiting requests", "Wait, or add fallback models."),
-    "timeout": _Kind("upstream", "did not answer in time", f"Raise FOVEAL_TIMEOUT, {_ANOTHER}"),
-    "no_url": _Kind("upstream", "has no address", "Set FOVEAL_BASE_URL."),
-    "wrong_url": _Kind(
+    "no_key": _FaultKind("no_api_key", "needs a key", "{key}"),
+    "wrong_key": _FaultKind("auth", "refused the key", "Check the key and what it may use. {key}"),
+    "no_credit": _FaultKind(
+        "auth", "has no credit left for this key", "Add credit to the account."
+    ),
+    "rate_limit": _FaultKind(
+        "rate_limited", "is limiting requests", "Wait, or add fallback models."
+    ),
+    "timeout": _FaultKind(
+        "upstream", "did not answer in time", f"Raise FOVEAL_TIMEOUT, {_ANOTHER}"
+    ),
+    "no_url": _FaultKind("upstream", "has no address", "Set FOVEAL_BASE_URL."),
+    "wrong_url": _FaultKind(
         "upstream", "has no model API at that path", "Check FOVEAL_BASE_URL. Most end in /v1."
     ),
-    "redirected": _Kind(
+    "redirected": _FaultKind(
         "upstream",
         "redirects elsewhere, and neither key nor image follows",
         "If you trust that address, put it in FOVEAL_BASE_URL.",
     ),
-    "unreachable": _Kind(
+    "unreachable": _FaultKind(
         "upstream", "cannot be reached", "Check that it is running, and FOVEAL_BASE_URL."
     ),
-    "proxy": _Kind(
+    "proxy": _FaultKind(
         "upstream",
         "cannot be reached through the network proxy",
         "Check HTTP_PROXY and HTTPS_PROXY, or list the host in NO_PROXY.",
     ),
-    "no_model": _Kind("upstream", "needs a model's name", "Set FOVEAL_MODEL."),
-    "retired_model": _Kind("upstream", "is not offered, or no longer", "Set FOVEAL_MODEL."),
-    "data_policy": _Kind(
+    "no_model": _FaultKind("upstream", "needs a model's name", "Set FOVEAL_MODEL."),
+    "retired_model": _FaultKind("upstream", "is not offered, or no longer", "Set FOVEAL_MODEL."),
+    "data_policy": _FaultKind(
         "upstream",
         "has no provider that the account's privacy settings allow",
         f"Change those settings at the service, {_ANOTHER}",
     ),
-    "cannot_see": _Kind("upstream", "cannot see images", "Set FOVEAL_MODEL to one that can."),
-    "too_large": _Kind(
+    "cannot_see": _FaultKind("upstream", "cannot see images", "Set FOVEAL_MODEL to one that can."),
+    "too_large": _FaultKind(
         "upstream",
         "found the request too large",
         "Ask for a region, fewer pages or low detail, or give the model a longer context.",
     ),
-    "bad_request": _Kind(
+    "bad_request": _FaultKind(
         "upstream", "rejected the request", f"Check `body` in the config, {_ANOTHER}"
     ),
-    "service_error": _Kind("upstream", "failed", "Try again later, or add fallback models."),
-    "refused": _Kind(
+    "service_error": _FaultKind("upstream", "failed", "Try again later, or add fallback models."),
+    "refused": _FaultKind(
         "vlm_invalid_output", "declined to answer", f"Reword the question, {_ANOTHER}"
     ),
-    "empty": _Kind("vlm_invalid_output", "gave only empty replies", f"Try again, {_ANOTHER}"),
-    "cut_off": _Kind(
+    "empty": _FaultKind("vlm_invalid_output", "gave only empty replies", f"Try again, {_ANOTHER}"),
+    "cut_off": _FaultKind(
         "vlm_invalid_output", "was cut off before it answered", f"Ask for a region, {_ANOTHER}"
     ),
-    "malformed": _Kind(
+    "malformed": _FaultKind(
         "vlm_invalid_output", "gave no usable reply", "Choose a stronger model with FOVEAL_MODEL."
     ),
 }
-# Services disagree on status codes, so their words are heard first.
-_SIGNS = {
+# Services disagree on status codes, so their messages are matched first.
+_PATTERNS = {
     # DashScope gives its tokens-a-minute limit the code and first sentence of OpenAI's empty quota.
     "rate_limit": r"#token-limit|throttling\.|allocated quota exceeded",
     "data_policy": r"no endpoints.{0,80}(data policy|guardrail)",
@@ -99,7 +105,7 @@ _LONGEST_DETAIL = 300
 _PIECE_OF_A_SECRET = 8
 
 
-class Fault(Exception):
+class ModelFault(Exception):
     """One failed attempt. `again` says whether another like it might work."""
 
     def __init__(
@@ -114,6 +120,7 @@ class Fault(Exception):
         return _KINDS[self.cause].reason
 
     def explain(self, who: str, key_advice: str, secrets: Iterable[str]) -> str:
+        """Return a message with the cause and the remedy, and with `secrets` hidden."""
         kind = _KINDS[self.cause]
         detail = _without_secrets(self.detail, secrets)
         sentences = [
@@ -125,24 +132,32 @@ class Fault(Exception):
         return " ".join(filter(None, sentences))
 
 
-def classify(status: int, words: str, codes: str = "", wait: float | None = None) -> Fault:
-    """`status` is the HTTP status, or the one that an error inside a 200 gives for itself."""
-    heard = f"{codes} {words}"[:4000]
-    signs = (cause for cause, sign in _SIGNS.items() if re.search(sign, heard, re.IGNORECASE))
+def classify(status: int, words: str, codes: str = "", wait: float | None = None) -> ModelFault:
+    """Return the fault that a service's error stands for.
+
+    `status` is the HTTP status, or the one that an error inside a 200 gives for itself.
+    """
+    message = f"{codes} {words}"[:4000]
+    matched = (
+        cause for cause, pattern in _PATTERNS.items() if re.search(pattern, message, re.IGNORECASE)
+    )
     usual = "bad_request" if 400 <= status < 500 and status not in (408, 409) else "service_error"
-    cause = next(signs, _BY_STATUS.get(status, usual))
-    if status == 404 and "deprecated" in heard:  # At 400 it would be a field that is meant.
+    cause = next(matched, _BY_STATUS.get(status, usual))
+    if status == 404 and "deprecated" in message:  # At 400 it would be a field that is meant.
         cause = "retired_model"
     elif status == 401 or (status == 429 and cause != "no_credit"):
         cause = _BY_STATUS[status]
     elif status == 402 and wait is not None:  # OpenRouter: credit is held by requests in flight.
         cause = "rate_limit"
     detail = f"{status}: {words}" if words and status != 200 else words or f"HTTP {status}"
-    return Fault(cause, detail, cause in ("rate_limit", "service_error"), wait)
+    return ModelFault(cause, detail, cause in ("rate_limit", "service_error"), wait)
 
 
 def _without_secrets(text: str, secrets: Iterable[str], longest: int = _LONGEST_DETAIL) -> str:
-    """Services echo keys, whole or in part, and sometimes the image too."""
+    """Return the text shortened, with secrets and very long words hidden.
+
+    Services echo keys, whole or in part, and sometimes the image too.
+    """
     pieces = {
         secret[start : start + _PIECE_OF_A_SECRET]
         for secret in secrets

@@ -1,4 +1,4 @@
-"""The data in a model's words, however they are wrapped or broken."""
+"""Recovers JSON from a model's reply, however it is wrapped or broken."""
 
 import json
 import re
@@ -28,13 +28,17 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 def without_thinking(text: str) -> str:
-    """A template may have opened the block, and a cap may have kept it from closing."""
+    """Return the text without its reasoning block.
+
+    A template may have opened the block, and a cap may have kept it from closing.
+    """
     if is_json(text):  # Then any such tag is a quotation.
         return text
     return _THINKING_STARTS.split(_THINKING_ENDS.split(text)[-1])[0].strip()
 
 
 def is_json(text: str) -> bool:
+    """Whether the whole text is a JSON object or array."""
     try:
         return isinstance(json.loads(text), dict | list)
     except (ValueError, RecursionError):
@@ -45,8 +49,8 @@ def numbers_in(text: str) -> list[float]:
     return [float(number) for number in _NUMBER.findall(text)]
 
 
-def salvage(text: str, cut_off: bool) -> list[Any]:
-    """Every JSON value in the text, or else the objects in a family's own box tags."""
+def recover_json(text: str, cut_off: bool) -> list[Any]:
+    """Return every JSON value in the text, or else the objects in a family's own box tags."""
     cut_off, text = cut_off or len(text) > _LONGEST, text[:_LONGEST]
     return list(_json_values(text, cut_off)) or list(_tagged_objects(text))
 
@@ -66,7 +70,10 @@ def _json_values(text: str, cut_off: bool) -> Iterator[Any]:
 
 
 def _finished_part(text: str) -> str:
-    """Closing the brackets of a cut-off reply would accept 15 where 150 was coming."""
+    """Return cut-off JSON up to the end of its last complete object or top-level member.
+
+    Closing the brackets instead would accept 15 where 150 was coming.
+    """
     depth = end = 0
     for mark in _STRING_OR_MARK.finditer(text):
         depth += (mark[0] in ("[", "{")) - (mark[0] in ("]", "}"))

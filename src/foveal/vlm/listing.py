@@ -1,4 +1,4 @@
-"""What was measured, as numbered lines of a prompt."""
+"""Lists what was measured as numbered lines of a prompt."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from foveal.schema.evidence import Observation
 from foveal.vlm.boxes import write_box
 from foveal.vlm.profiles import Profile
-from foveal.vlm.prompt_inputs import Item
-from foveal.vlm.uploads import Part
+from foveal.vlm.prompt_inputs import ListedElement
+from foveal.vlm.uploads import Tile
 
 _LONGEST_NAME = 120
 _FIGURES = ("chart", "diagram")
@@ -18,8 +18,10 @@ _STRUCTURE = "Measured from the pixels, with boxes. The reader has these too:"
 
 @dataclass(frozen=True)
 class Listing:
+    """The prompt's text about what was measured, and the elements that it lists."""
+
     text: str = ""
-    items: list[Item] = field(default_factory=list)
+    items: list[ListedElement] = field(default_factory=list)
     """Those that there was room for."""
 
     @property
@@ -36,25 +38,28 @@ class Listing:
 
 def list_measured(
     profile: Profile,
-    parts: Sequence[Part],
+    tiles: Sequence[Tile],
     lines: Sequence[Mapping[int, str]],
-    structure: Sequence[Sequence[Item]],
+    structure: Sequence[Sequence[ListedElement]],
 ) -> Listing:
-    """Each part has its `lines` by number, and its `structure`, which gets up to half the room."""
-    ordered = [sorted(own, key=_urgency) for own in structure]
+    """List the measured text and structure within the profile's limit on characters.
+
+    Each tile has its `lines` by number, and its `structure`, which gets up to half the room.
+    """
+    ordered = [sorted(own, key=_priority) for own in structure]
     rows = [
-        {item.number: _describe(item, part, profile) for item in own}
-        for own, part in zip(ordered, parts, strict=True)
+        {item.number: _describe(item, tile, profile) for item in own}
+        for own, tile in zip(ordered, tiles, strict=True)
     ]
-    things, kept = _section(_STRUCTURE, rows, profile.max_text // 2)
+    elements, kept = _section(_STRUCTURE, rows, profile.max_text // 2)
     texts = [{number: quoted(text) for number, text in own.items()} for own in lines]
-    words, _ = _section(_TEXT, texts, profile.max_text - len(things))
+    words, _ = _section(_TEXT, texts, profile.max_text - len(elements))
     items = [item for own in ordered for item in own if item.number in kept]
-    return Listing("\n\n".join(filter(None, (words, things))), items)
+    return Listing("\n\n".join(filter(None, (words, elements))), items)
 
 
 def quoted(value: object) -> str:
-    """As JSON, so that no text can pass for a line of the prompt."""
+    """Return a value as JSON, so that no text can pass for a line of the prompt."""
     return json.dumps(value, ensure_ascii=False)
 
 
@@ -73,16 +78,19 @@ def _section(heading: str, entries: Sequence[Mapping[int, str]], room: int) -> t
     return "\n".join([heading, *rows]) if rows else "", kept
 
 
-def _urgency(item: Item) -> tuple[bool, bool, bool]:
-    """A control with a label can be found by its text, so it is the first to be left out."""
+def _priority(item: ListedElement) -> tuple[bool, bool, bool]:
+    """Return a sort key that puts candidates first, then figures, then unlabelled elements.
+
+    A control with a label can be found by its text, so it is the first to be left out.
+    """
     return not item.is_candidate, item.seen.kind not in _FIGURES, bool(item.seen.text)
 
 
-def _describe(item: Item, part: Part, profile: Profile) -> str:
+def _describe(item: ListedElement, tile: Tile, profile: Profile) -> str:
     seen = item.seen
     words = [seen.role or seen.kind, quoted(seen.text[:_LONGEST_NAME])]
     if seen.pixel_box:
-        words += ["at", quoted(write_box(item.box, part.area, profile, part.upload.size))]
+        words += ["at", quoted(write_box(item.box, tile.area, profile, tile.upload.size))]
     if seen.checked is not None:
         words.append("checked" if seen.checked else "unchecked")
     return " ".join([*words, *_content(seen)])

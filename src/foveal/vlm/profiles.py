@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 @dataclass(frozen=True)
 class Profile:
+    """The wire format, limits and box notation of one model at one service."""
+
     wire: Literal["openai", "anthropic", "ollama"] = "openai"
     cap_field: str = "max_tokens"
     structure: Literal["grammar", "schema", "object", "none"] = "schema"
@@ -34,8 +36,8 @@ class Profile:
 
 
 _THINKING_OFF = {"thinking": {"type": "disabled"}}
-_OWN_MACHINE: dict[str, Any] = {"structure": "grammar", "max_images": 4, "max_text": 4000}
-_STEADY = {"temperature": 0.2}
+_SELF_HOSTED: dict[str, Any] = {"structure": "grammar", "max_images": 4, "max_text": 4000}
+_LOW_TEMPERATURE = {"temperature": 0.2}
 
 # Patterns for a service and a model, and what they change. Every row that fits applies, in order.
 _ROWS: list[tuple[str, str, dict[str, Any]]] = [
@@ -54,13 +56,17 @@ _ROWS: list[tuple[str, str, dict[str, Any]]] = [
     ("zai", "", {"structure": "none", "extras": _THINKING_OFF}),
     ("mimo", "", {"cap_field": "max_completion_tokens"}),
     ("mimo|deepseek", "", {"structure": "object", "extras": _THINKING_OFF}),
-    ("ollama|llamacpp|lmstudio|vllm", "", _OWN_MACHINE),
+    ("ollama|llamacpp|lmstudio|vllm", "", _SELF_HOSTED),
     # Left to itself, Ollama drops what does not fit the context and says nothing.
     ("ollama", "", {"wire": "ollama", "cap_field": "num_predict"}),
-    ("ollama", "", {"extras": {"think": False, "truncate": False, "options": _STEADY}}),
-    ("llamacpp", "", {"extras": {"reasoning_effort": "none", **_STEADY}}),
-    ("lmstudio", "", {"extras": _STEADY}),
-    ("vllm", "", {"extras": {"chat_template_kwargs": {"enable_thinking": False}, **_STEADY}}),
+    ("ollama", "", {"extras": {"think": False, "truncate": False, "options": _LOW_TEMPERATURE}}),
+    ("llamacpp", "", {"extras": {"reasoning_effort": "none", **_LOW_TEMPERATURE}}),
+    ("lmstudio", "", {"extras": _LOW_TEMPERATURE}),
+    (
+        "vllm",
+        "",
+        {"extras": {"chat_template_kwargs": {"enable_thinking": False}, **_LOW_TEMPERATURE}},
+    ),
     (".*", "qwen|glm", {"box_key": "bbox_2d"}),
     (
         ".*",
@@ -89,6 +95,7 @@ _ROWS: list[tuple[str, str, dict[str, Any]]] = [
 
 
 def profile_for(service: str, model: str = "") -> Profile:
+    """Return the profile of a model at a service."""
     profile = Profile()
     for services, models, changes in _ROWS:
         if re.fullmatch(services, service) and re.search(models, model, re.IGNORECASE):

@@ -1,4 +1,4 @@
-"""What a model is asked, and the shape that its reply should have."""
+"""Writes the prompt for a model, and the JSON schema of its reply."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any
 from foveal.schema.request import Mode, Request
 from foveal.vlm.listing import Listing, quoted
 from foveal.vlm.profiles import Profile
-from foveal.vlm.uploads import Part
+from foveal.vlm.uploads import Tile
 
 Schema = dict[str, Any]
 
@@ -37,6 +37,8 @@ _TASKS: dict[Mode, str] = {
 
 @dataclass(frozen=True)
 class Prompt:
+    """A prompt's text, and the schema that the reply should follow."""
+
     text: str
     schema: Schema | None = None
 
@@ -45,7 +47,10 @@ class Prompt:
 
 
 def wants_answer(request: Request) -> bool:
-    """Without a question, the summary and objects are all there is to say in most modes."""
+    """Whether the model should be asked for an answer.
+
+    Without a question, the summary and objects are all there is to say in most modes.
+    """
     if request.mode in ("ocr", "locate"):
         return False
     return bool(request.instruction) or request.mode not in ("auto", "ui", "document")
@@ -54,14 +59,14 @@ def wants_answer(request: Request) -> bool:
 def write_prompt(
     request: Request,
     profile: Profile,
-    parts: Sequence[Part],
+    tiles: Sequence[Tile],
     measured: Listing,
     crops: Sequence[int] = (),
     text_is_missing: bool = False,
 ) -> Prompt:
-    """`crops` holds the numbers of the lines to read again."""
+    """Write the prompt for one call. `crops` holds the numbers of the lines to read again."""
     listing = measured.text
-    which = {"image": _INTEGER} if parts[1:] else {}
+    which = {"image": _INTEGER} if tiles[1:] else {}
     fields: dict[str, tuple[Schema, str]] = {}
     if request.mode != "ocr":
         fields["summary"] = _STRING, "one or two sentences on what is shown"
@@ -71,7 +76,7 @@ def write_prompt(
             )
             fields["answer"] = _STRING, f"your answer, in the language of the question.{cite}"
         fields["objects"] = _objects(profile, which, measured, request.mode == "locate")
-        fields |= _gaps(request.mode, profile, which, measured)
+        fields |= _structure_fields(request.mode, profile, which, measured)
     if listing and "answer" in fields:
         fields["quotes"] = (
             _list_of({"text": _STRING, "line": _INTEGER}, profile),
@@ -92,7 +97,7 @@ def write_prompt(
     asked = request.instruction if request.mode != "ocr" else None
     paragraphs = [
         _RULES,
-        _pictures(parts, bool(crops)),
+        _pictures(tiles, bool(crops)),
         listing,
         _TASKS[request.mode],
         f"{'Find' if request.mode == 'locate' else 'Question'}: {quoted(asked)}" if asked else "",
@@ -103,11 +108,12 @@ def write_prompt(
     return Prompt("\n\n".join(filter(None, paragraphs)), schema)
 
 
-def write_closer_look(label: str, target: str, profile: Profile, part: Part) -> Prompt:
+def write_zoom_prompt(label: str, target: str, profile: Profile, tile: Tile) -> Prompt:
+    """Write the prompt that asks for one object's box in an enlarged crop."""
     objects, meaning = _objects(profile, {}, Listing(), is_search=True)
     paragraphs = [
         _RULES,
-        f"The image is {'x'.join(map(str, part.upload.size))} pixels, enlarged from a larger one.",
+        f"The image is {'x'.join(map(str, tile.upload.size))} pixels, enlarged from a larger one.",
         f"Find {quoted(label)} in it, which was taken to be what is meant by {quoted(target)}. "
         "Box it tightly. List only that one object, or none if it is not here.",
         f'{_REPLY}"summary": what is shown, in a few words\n"objects": {meaning}',
@@ -124,10 +130,10 @@ def _choice(candidates: Sequence[int]) -> str:
     )
 
 
-def _gaps(
+def _structure_fields(
     mode: Mode, profile: Profile, which: Schema, measured: Listing
 ) -> dict[str, tuple[Schema, str]]:
-    """The fields for what measuring could not give, and for what is to be checked against it."""
+    """Return the reply's fields for what was not measured, and for what is to be verified."""
     fields = {}
     if mode in ("ui", "auto") and measured.unnamed:
         fields["names"] = (
@@ -155,13 +161,13 @@ def _gaps(
     return fields
 
 
-def _pictures(parts: Sequence[Part], has_crops: bool) -> str:
+def _pictures(tiles: Sequence[Tile], has_crops: bool) -> str:
     sentences = []
-    for number, part in enumerate(parts, 1):
-        width, height = part.upload.size
-        continued = part.area.x1 > 0 or part.area.y1 > 0
-        origin = f", {'a further part of' if continued else 'from'} picture {part.sheet + 1}"
-        where = origin if parts[1:] or continued or part.sheet else ""
+    for number, tile in enumerate(tiles, 1):
+        width, height = tile.upload.size
+        continued = tile.area.x1 > 0 or tile.area.y1 > 0
+        origin = f", {'a further part of' if continued else 'from'} picture {tile.page + 1}"
+        where = origin if tiles[1:] or continued or tile.page else ""
         sentences.append(f"Image {number} is {width}x{height} pixels{where}.")
     if has_crops:
         sentences.append("The last image holds enlarged strips of text, each numbered in red.")
@@ -179,10 +185,10 @@ def _objects(
     shape = {"label": _STRING, profile.box_key: box, **printed, **which}
     order = "[x1, y1, x2, y2]" if profile.box_order == "xyxy" else "[y1, x1, y2, x2]"
     unit = "in pixels" if profile.box_scale == "pixels" else f"from 0 to {profile.box_scale}"
-    which_things = "matches" if is_search else "things that matter; no plain text"
+    which_objects = "matches" if is_search else "things that matter; no plain text"
     listed = "the measured thing that it is, or else of " * bool(measured.items)
     meaning = [
-        f"[{{{_names(list(shape))}}}]: at most {_MOST_ITEMS} {which_things}.",
+        f"[{{{_names(list(shape))}}}]: at most {_MOST_ITEMS} {which_objects}.",
         f'"{profile.box_key}" is {order} {unit}, from the top left of its image.',
         f'"line" is the number of {listed}the measured line that labels it, or 0'
         if has_lines

@@ -1,4 +1,4 @@
-"""What the model gets of each image or page. The readers fill it in while the model waits."""
+"""What the model gets of each image or page. The pipeline fills it in while the model waits."""
 
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -10,21 +10,23 @@ from foveal.page.model import number_of
 from foveal.schema.base import Box
 from foveal.schema.evidence import Observation
 from foveal.schema.page_reading import PageReading
-from foveal.vlm.uploads import Copy
+from foveal.vlm.uploads import DownscaledImage
 
 MOST_CROPS = 16
 _NOT_LISTED = ("text", "table", "caption")
 
 
-class Line(NamedTuple):
+class ListedLine(NamedTuple):
+    """A line of measured text, under the number that the prompt gives it."""
+
     number: int
     text: str
     box: Box
     is_unsure: bool
 
 
-class Item(NamedTuple):
-    """Something measured that is more than a line of text."""
+class ListedElement(NamedTuple):
+    """A measured element other than a line of text, under the number that the prompt gives it."""
 
     number: int
     seen: Observation
@@ -34,38 +36,46 @@ class Item(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Measured:
-    lines: list[Line] = field(default_factory=list)
+class Measurements:
+    """What was measured on one page, in the form that a prompt needs."""
+
+    lines: list[ListedLine] = field(default_factory=list)
     crops: dict[int, Image.Image] = field(default_factory=dict)
     """The lines that OCR was unsure of, by number."""
     text_is_missing: bool = False
-    structure: list[Item] = field(default_factory=list)
+    structure: list[ListedElement] = field(default_factory=list)
 
 
-class Exhibit:
+class PromptInput:
+    """One page's image and measurements, as futures that the model's thread waits for."""
+
     def __init__(self) -> None:
-        self.picture: Future[Copy | None] = Future()
-        self.measured: Future[Measured] = Future()
+        self.picture: Future[DownscaledImage | None] = Future()
+        self.measured: Future[Measurements] = Future()
         # Once running, neither is cancelled along with a model that gives up waiting for it.
         self.picture.set_running_or_notify_cancel()
         self.measured.set_running_or_notify_cancel()
 
 
-def numbered_lines(reading: PageReading) -> list[Line]:
+def numbered_lines(reading: PageReading) -> list[ListedLine]:
+    """Return a page's lines of text with their numbers."""
     return [
-        Line(number_of(seen), seen.text, Box(*seen.pixel_box), seen.confidence == "low")
+        ListedLine(number_of(seen), seen.text, Box(*seen.pixel_box), seen.confidence == "low")
         for seen in reading.observations
         if seen.kind == "text" and seen.pixel_box
     ]
 
 
-def numbered_structure(reading: PageReading) -> list[Item]:
-    """The candidates come first, best first. A model has a table's text already."""
+def numbered_structure(reading: PageReading) -> list[ListedElement]:
+    """Return a page's elements with their numbers, `locate` candidates first and best first.
+
+    Tables are left out, as the model has their text already.
+    """
     ranked = [match.index for match in reading.matches]
     rest = [n for n, seen in enumerate(reading.observations) if seen.kind not in _NOT_LISTED]
     whole = 0, 0, *reading.picture_size  # A colour has no box of its own.
     listed = {index: reading.observations[index] for index in [*ranked, *rest]}
     return [
-        Item(number_of(seen), seen, Box(*seen.pixel_box or whole), index in ranked)
+        ListedElement(number_of(seen), seen, Box(*seen.pixel_box or whole), index in ranked)
         for index, seen in listed.items()
     ]

@@ -1,4 +1,4 @@
-"""Getting one usable reply out of one model: waiting, adapting and asking again."""
+"""Gets one usable reply from one model, by waiting, adapting the request and retrying."""
 
 import asyncio
 import re
@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 
 from foveal.settings import Settings
 from foveal.settings.model import Fallback
-from foveal.vlm.catalogue import describe_offers, list_offers, ollama_sees
+from foveal.vlm.catalogue import describe_models, list_models, ollama_has_vision
 from foveal.vlm.connection import Connection
-from foveal.vlm.faults import Fault
+from foveal.vlm.faults import ModelFault
 from foveal.vlm.profiles import profile_for
 from foveal.vlm.prompt import Prompt
 from foveal.vlm.uploads import Upload
@@ -34,40 +34,50 @@ _CORRECTION = (
 )
 
 
-class Model:
+class ModelClient:
+    """A client for one model, which remembers the fields that its service refuses."""
+
     def __init__(self, settings: Settings, choice: Fallback, spent: Counter[str]) -> None:
-        """`spent` is added to, under the field names of `Usage`."""
+        """Set up the client. Calls and tokens are added to `spent`, under `Usage`'s names."""
         self.name = choice.model
         self._settings, self._choice, self._spent = settings, choice, spent
         self._connection = Connection(settings)
         self._left_out: set[str] = set()
         self._choose_profile()
 
-    async def prepare(self, deadline: float, must_see: bool = True) -> None:
-        """Where no model is named, take the only one there is."""
+    async def prepare(self, deadline: float, needs_vision: bool = True) -> None:
+        """Settle the model's name, and raise a `ModelFault` if it is known to lack vision.
+
+        Where no model is named, take the only one there is.
+        """
         async with _until(deadline):
             if not self.name:
-                offers = await list_offers(self._connection)
-                fitting = [offer for offer in offers if offer.sees is not False or not must_see]
+                models = await list_models(self._connection)
+                fitting = [
+                    info for info in models if info.has_vision is not False or not needs_vision
+                ]
                 if len(fitting) != 1:
-                    fault = Fault("no_model")
-                    fault.hint = describe_offers(offers) if must_see else ""
+                    fault = ModelFault("no_model")
+                    fault.hint = describe_models(models) if needs_vision else ""
                     raise fault
                 self.name = fitting[0].name
                 self._choose_profile()
                 return
-            can_ask = must_see and self.profile.wire == "ollama"
-            if can_ask and await ollama_sees(self._connection, self.name) is False:
-                raise Fault("cannot_see")
+            can_ask = needs_vision and self.profile.wire == "ollama"
+            if can_ask and await ollama_has_vision(self._connection, self.name) is False:
+                raise ModelFault("cannot_see")
 
     async def ask(
         self,
         prompt: Prompt,
         uploads: Sequence[Upload],
-        understand: Callable[[Completion], Outcome],
+        parse: Callable[[Completion], Outcome],
         deadline: float,
     ) -> Outcome:
-        """`understand` raises a `Fault` for a reply that is of no use."""
+        """Send the prompt, with retries, and return what `parse` makes of the reply.
+
+        `parse` raises a `ModelFault` for a reply that is of no use.
+        """
         cap, asked, may_grow = _FIRST_CAP, prompt, True
         failures: Counter[bool] = Counter()
         while True:
@@ -75,8 +85,8 @@ class Model:
             optional = {name: one for name, one in optional.items() if name not in self._left_out}
             try:
                 async with _until(deadline):
-                    return understand(await self._post(body | optional))
-            except Fault as fault:
+                    return parse(await self._post(body | optional))
+            except ModelFault as fault:
                 if cap > _SMALL_CAP and _CAP_TOO_HIGH.search(fault.detail.lower()):
                     cap, may_grow = _SMALL_CAP, False
                     continue
@@ -95,13 +105,14 @@ class Model:
                     raise
                 await asyncio.sleep(pause)
 
-    async def suggest_others(self, fault: Fault, deadline: float) -> None:
+    async def suggest_others(self, fault: ModelFault, deadline: float) -> None:
+        """Add the service's other models to the fault's hint, if this one is unsuitable."""
         if fault.cause in ("retired_model", "cannot_see"):
-            with suppress(Fault):
+            with suppress(ModelFault):
                 async with _until(min(deadline, time.monotonic() + _SECONDS_FOR_A_LIST)):
-                    offers = await list_offers(self._connection)
-                    others = [offer for offer in offers if offer.name != self.name]
-                    fault.hint = describe_offers(others, self.name) if others else ""
+                    models = await list_models(self._connection)
+                    others = [info for info in models if info.name != self.name]
+                    fault.hint = describe_models(others, self.name) if others else ""
 
     def _choose_profile(self) -> None:
         # A vendor that is reached as `openai-compatible` is spoken to in that format.
@@ -119,12 +130,12 @@ class Model:
         self._spent.update(input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
         return reply
 
-    def _adapt(self, complaint: str, body: Json, optional: Json) -> bool:
+    def _adapt(self, message: str, body: Json, optional: Json) -> bool:
         """Leave out the field that the service names first, or else all that can be spared.
 
         A field that it names later is often its suggestion. Returns whether anything changed.
         """
-        words = re.findall(r"\w+", complaint.lower())
+        words = re.findall(r"\w+", message.lower())
         cap = next((name for name in _OTHER_CAP if name in body), "")
         if cap in words and cap not in self._left_out and self.profile.wire == "openai":
             self._left_out.add(cap)
@@ -141,11 +152,14 @@ async def _until(deadline: float) -> AsyncIterator[None]:
         async with asyncio.timeout(deadline - time.monotonic()):
             yield
     except TimeoutError:
-        raise Fault("timeout") from None
+        raise ModelFault("timeout") from None
 
 
 def _merged(ours: Any, theirs: Any) -> Any:
-    """The user's fields win. Ollama keeps many in `options`, so that one is not replaced whole."""
+    """Merge the user's fields over ours.
+
+    Ollama keeps many in `options`, so that one is not replaced whole.
+    """
     merged = ours | theirs
     if isinstance(theirs.get("options"), dict):
         merged["options"] = ours.get("options", {}) | theirs["options"]

@@ -1,4 +1,4 @@
-"""One request's use of the vision model, as the pipeline sees it."""
+"""Runs the vision model for one request, beside the reading of its pages."""
 
 import hashlib
 import json
@@ -20,15 +20,15 @@ from foveal.settings import Settings
 from foveal.vlm.failure import require_service
 from foveal.vlm.prompt_inputs import (
     MOST_CROPS,
-    Exhibit,
-    Measured,
+    Measurements,
+    PromptInput,
     numbered_lines,
     numbered_structure,
 )
-from foveal.vlm.uploads import Copy, crop_line
+from foveal.vlm.uploads import DownscaledImage, crop_line
 
 if TYPE_CHECKING:
-    from foveal.vlm.background import Background
+    from foveal.vlm.background import BackgroundTask
 
 # Raise it when the prompts change, or the way that replies are read.
 _VERSION = 3
@@ -36,7 +36,10 @@ Decode = Callable[[], Image.Image]
 
 
 def response_key(request: Request, settings: Settings, pages: Sequence[str]) -> str:
-    """All that decides the model's reply. `pages` are the keys of the pages' own readings."""
+    """Return the store's key for a response: a hash of all that decides the model's reply.
+
+    `pages` are the keys of the pages' own readings.
+    """
     models = [request.model or settings.model, settings.body]
     models += [{"model": one.model, "body": one.body} for one in settings.fallbacks]
     question = request.instruction if request.mode != "ocr" else None
@@ -46,7 +49,9 @@ def response_key(request: Request, settings: Settings, pages: Sequence[str]) -> 
 
 
 class VlmSession:
-    """Call `before_reading` and `after_reading` for each page in turn, then `result`.
+    """One request's use of the vision model.
+
+    Call `before_reading` and `after_reading` for each page in turn, then `result`.
 
     The model is asked as soon as it has what it needs, while later pages are still being read.
     """
@@ -55,11 +60,11 @@ class VlmSession:
         self, request: Request, settings: Settings, pages: int, deadline: Deadline
     ) -> None:
         self._request, self._settings, self._deadline = request, settings, deadline
-        self._exhibits = [Exhibit() for _ in range(pages)]
+        self._prompt_inputs = [PromptInput() for _ in range(pages)]
         self._page = 0
         self._is_needed = False
         self._measured_at: float | None = None
-        self._work: Background[VlmResponse] | None = None
+        self._work: BackgroundTask[VlmResponse] | None = None
         self._spent: Counter[str] = Counter()
         # A description does not lean on the text, so it need not wait for OCR.
         self._waits_for_text = request.mode != "describe"
@@ -69,15 +74,19 @@ class VlmSession:
         return Usage(**self._spent)
 
     def before_reading(self, decode: Decode) -> None:
+        """Hand over the next page's image, and start the model if the mode always needs it."""
         if self._request.mode != "ocr":
             self._start()
-            exhibit = self._exhibits[self._page]
-            exhibit.picture.set_result(Copy.of(decode()) if self._work else None)
+            prompt_input = self._prompt_inputs[self._page]
+            prompt_input.picture.set_result(DownscaledImage.of(decode()) if self._work else None)
             if not self._waits_for_text:
-                exhibit.measured.set_result(Measured(text_is_missing=self._settings.ocr == "none"))
+                prompt_input.measured.set_result(
+                    Measurements(text_is_missing=self._settings.ocr == "none")
+                )
 
     def after_reading(self, reading: PageReading, decode: Decode) -> None:
-        exhibit, lines = self._exhibits[self._page], numbered_lines(reading)
+        """Hand over what was measured on the page. In mode ocr, start the model if needed."""
+        prompt_input, lines = self._prompt_inputs[self._page], numbered_lines(reading)
         structure = numbered_structure(reading)
         self._page += 1
         if not self._waits_for_text:
@@ -86,13 +95,16 @@ class VlmSession:
         crops = {line.number: crop_line(decode(), whole_pixels(line.box)) for line in unsure}
         missing = bool(reading.unread) or (self._settings.ocr == "none" and not lines)
         if self._request.mode == "ocr":
-            exhibit.picture.set_result(Copy.of(decode()) if missing else None)
+            prompt_input.picture.set_result(DownscaledImage.of(decode()) if missing else None)
             if missing or crops:
                 self._start()
-        exhibit.measured.set_result(Measured(lines, crops, missing, structure))
+        prompt_input.measured.set_result(Measurements(lines, crops, missing, structure))
 
     def result(self, checkpoint: Checkpoint) -> VlmResponse | None:
-        """None if the model was not needed. Raises `UnavailableError` if it failed."""
+        """Wait for the response, or return None if the model was not needed.
+
+        Raises `UnavailableError` if it failed.
+        """
         self._measured_at = time.monotonic()
         if self._is_needed:
             require_service(self._settings)
@@ -110,13 +122,15 @@ class VlmSession:
     def _start(self) -> None:
         self._is_needed = True
         if not self._work and self._settings.service_url and not self._settings.lacks_key:
-            from foveal.vlm.background import Background
+            from foveal.vlm.background import BackgroundTask
 
-            self._work = Background(self._consult())
+            self._work = BackgroundTask(self._ask_models())
 
-    async def _consult(self) -> VlmResponse:
+    async def _ask_models(self) -> VlmResponse:
         # Imported on the model's thread, so that OCR does not wait for it.
-        from foveal.vlm.fallback import Consultation
+        from foveal.vlm.fallback import FallbackChain
 
-        asking = Consultation(self._request, self._settings, self._exhibits, self._spent, self._end)
-        return await asking.run()
+        chain = FallbackChain(
+            self._request, self._settings, self._prompt_inputs, self._spent, self._end
+        )
+        return await chain.run()

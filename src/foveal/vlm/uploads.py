@@ -1,4 +1,4 @@
-"""The pictures that a model is sent: always decoded pixels, encoded afresh, never the file."""
+"""Prepares the images for a model: always decoded pixels encoded afresh, never the file."""
 
 import io
 import math
@@ -15,11 +15,11 @@ from foveal.vlm.profiles import Profile
 # Eight of these in base64 stay under the smallest limits: 5 MB an image, 20 MB a request.
 _MOST_BYTES = 1_800_000
 _JPEG_QUALITIES = (90, 75, 55, 30, 10)
-_LONG: dict[Detail, float] = {"low": 5, "auto": 2.5, "high": 1.5}
+_LONGEST_ASPECT: dict[Detail, float] = {"low": 5, "auto": 2.5, "high": 1.5}
 _LOW_DETAIL_PIXELS = 768 * 768
 _LEAST_SIDE = 32
-_LEAST_PART_LENGTH = 1024
-_MOST_PARTS = 24
+_LEAST_TILE_LENGTH = 1024
+_MOST_TILES = 24
 _OVERLAP = 0.08
 _KEPT_SHORT_SIDE, _KEPT_PIXELS = 1600, 32_000_000
 _CROP_SIZE = (1100, 48)
@@ -28,46 +28,51 @@ _CROP_LABEL_WIDTH, _CROP_GAP = 90, 14
 
 @dataclass(frozen=True)
 class Upload:
+    """An encoded image, ready to send."""
+
     media_type: str
     size: tuple[int, int]
     data: bytes = field(repr=False)
 
 
 @dataclass(frozen=True)
-class Part:
-    """A picture, or a stretch of a long one."""
+class Tile:
+    """A whole page's image, or one section of a long one."""
 
-    sheet: int
+    page: int
     area: Box
-    """In the pixels of the picture that the readers saw."""
+    """In the pixels of the picture that was measured."""
     upload: Upload
 
 
 @dataclass(frozen=True)
-class Copy:
-    """A picture, cut down to the most that any model is shown, so that many fit in memory."""
+class DownscaledImage:
+    """An image scaled down to the most that any model is shown, so that many fit in memory."""
 
     image: Image.Image
     full_size: tuple[int, int]
 
     @classmethod
-    def of(cls, image: Image.Image) -> "Copy":
+    def of(cls, image: Image.Image) -> "DownscaledImage":
         area = image.width * image.height
         scale = min(_KEPT_SHORT_SIDE / min(image.size), math.sqrt(_KEPT_PIXELS / area))
         size = max(round(image.width * scale), 1), max(round(image.height * scale), 1)
         return cls(_resized(image, size) if scale < 1 else image.copy(), image.size)
 
 
-def cut(copy: Copy, sheet: int, profile: Profile, detail: Detail) -> list[Part]:
-    """The whole picture, or overlapping parts where it is too long to stay legible."""
-    parts = []
-    for corners in _stretches(copy.image.size, _LONG[detail]):
-        area = project(Box(*corners), copy.image.size, Box(0, 0, *copy.full_size))
-        parts.append(Part(sheet, area, encode(copy.image.crop(corners), profile, detail)))
-    return parts
+def split_into_tiles(
+    source: DownscaledImage, page: int, profile: Profile, detail: Detail
+) -> list[Tile]:
+    """Return the image as one tile, or as overlapping ones if it is too long to stay legible."""
+    tiles = []
+    for corners in _tile_corners(source.image.size, _LONGEST_ASPECT[detail]):
+        area = project(Box(*corners), source.image.size, Box(0, 0, *source.full_size))
+        tiles.append(Tile(page, area, encode(source.image.crop(corners), profile, detail)))
+    return tiles
 
 
 def encode(image: Image.Image, profile: Profile, detail: Detail = "auto") -> Upload:
+    """Resize an image for the model, and encode it as PNG, or as JPEG if that is too large."""
     image = _resized(image, _fitting_size(image.size, profile, detail))
     image.info = {}  # Pillow would otherwise carry comments and colour profiles over.
     for quality in (None, *_JPEG_QUALITIES):
@@ -79,7 +84,7 @@ def encode(image: Image.Image, profile: Profile, detail: Detail = "auto") -> Upl
 
 
 def crop_line(image: Image.Image, corners: Corners) -> Image.Image:
-    """One line from the original pixels, at a size that is easy to read."""
+    """Crop one line from the original pixels, and scale it to a size that is easy to read."""
     box = Box(*corners)
     margin = max(min(box.width, box.height) * 0.15, 2)
     crop = image.crop(whole_pixels(clamp(grown(box, margin), *image.size)))
@@ -89,25 +94,25 @@ def crop_line(image: Image.Image, corners: Corners) -> Image.Image:
     return _resized(crop, (max(round(crop.width * scale), 1), max(round(crop.height * scale), 1)))
 
 
-def stack(crops: Mapping[int, Image.Image]) -> Image.Image:
-    """One picture of many lines, each beside its number."""
+def stack_crops(crops: Mapping[int, Image.Image]) -> Image.Image:
+    """Stack line crops into one image, each beside its number."""
     step = _CROP_SIZE[1] + _CROP_GAP
     width = _CROP_LABEL_WIDTH + max(crop.width for crop in crops.values()) + _CROP_GAP
-    sheet = Image.new("RGB", (width, step * len(crops) + _CROP_GAP), "white")
-    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(size=24)
+    canvas = Image.new("RGB", (width, step * len(crops) + _CROP_GAP), "white")
+    pen, font = ImageDraw.Draw(canvas), ImageFont.load_default(size=24)
     for row, (line, crop) in enumerate(crops.items()):
         top = _CROP_GAP + row * step
         pen.text((6, top + crop.height / 2), f"L{line}", "red", font, anchor="lm")
-        sheet.paste(crop, (_CROP_LABEL_WIDTH, top))
-    return sheet
+        canvas.paste(crop, (_CROP_LABEL_WIDTH, top))
+    return canvas
 
 
-def _stretches(size: tuple[int, int], long: float) -> list[Corners]:
+def _tile_corners(size: tuple[int, int], longest_aspect: float) -> list[Corners]:
     short, length = sorted(size)
-    wanted = max(short * 1.4, _LEAST_PART_LENGTH)
-    if length <= max(short * long, wanted * 1.5):
+    wanted = max(short * 1.4, _LEAST_TILE_LENGTH)
+    if length <= max(short * longest_aspect, wanted * 1.5):
         return [(0, 0, *size)]
-    count = min(math.ceil(length / wanted), _MOST_PARTS)
+    count = min(math.ceil(length / wanted), _MOST_TILES)
     step = length / count
     spans = [
         (max(round((index - _OVERLAP) * step), 0), min(round((index + 1) * step), length))

@@ -1,4 +1,4 @@
-"""The three wire formats: Chat Completions, Anthropic Messages and Ollama's own."""
+"""Writes and parses the three wire formats: Chat Completions, Anthropic Messages and Ollama's."""
 
 import base64
 import json
@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from foveal.vlm.faults import Fault, classify
+from foveal.vlm.faults import ModelFault, classify
 from foveal.vlm.profiles import Profile
 from foveal.vlm.prompt import Prompt
 from foveal.vlm.uploads import Upload
@@ -45,6 +45,8 @@ _BOX_TOKENS = re.compile(r"<\|(?:begin|end)_of_box\|>")
 
 @dataclass
 class Completion:
+    """A model's raw reply, in the same form for every wire format."""
+
     text: str = ""
     reasoning: str = ""
     ending: Ending = "stop"
@@ -53,6 +55,7 @@ class Completion:
 
 
 def key_headers(profile: Profile, key: str | None) -> dict[str, str]:
+    """Return the headers that authenticate a call in this wire format."""
     if profile.wire == "anthropic":
         return {"anthropic-version": _ANTHROPIC_VERSION} | ({"x-api-key": key} if key else {})
     return {"authorization": f"Bearer {key}"} if key else {}
@@ -61,7 +64,7 @@ def key_headers(profile: Profile, key: str | None) -> dict[str, str]:
 def write_body(
     profile: Profile, model: str, prompt: Prompt, uploads: Sequence[Upload], cap: int
 ) -> tuple[Json, Json]:
-    """The fields that the request needs, and those that it can do without."""
+    """Return the fields that the request needs, and those that it can do without."""
     images = [(one.media_type, base64.b64encode(one.data).decode()) for one in uploads]
     schema = prompt.schema if profile.structure != "none" else None
     body: Json = {"model": model, "stream": False}
@@ -106,36 +109,48 @@ def _image_block(profile: Profile, media_type: str, data: str) -> Json:
 
 
 def read_body(text: str) -> Completion:
-    """A whole reply, or a stream of events that came although none was asked for."""
+    """Parse a whole reply, or a stream of events that came although none was asked for."""
     events = list(_events(text))
     reply, understood, ended = Completion(), False, False
     for event in events:
-        choice = dig(event, "choices", 0)
-        if dig(event, "error") or dig(choice, "error") or dig(event, "success") is False:
-            raise read_error(200, json.dumps(choice if dig(choice, "error") else event))
-        message = dig(choice, "message") or dig(choice, "delta") or dig(event, "message")
-        message = message or dig(event, "delta") or event
-        understood |= bool(choice) or any(
-            dig(message, key) is not None for key in ("content", "text")
+        choice = get_path(event, "choices", 0)
+        if (
+            get_path(event, "error")
+            or get_path(choice, "error")
+            or get_path(event, "success") is False
+        ):
+            raise read_error(200, json.dumps(choice if get_path(choice, "error") else event))
+        message = (
+            get_path(choice, "message") or get_path(choice, "delta") or get_path(event, "message")
         )
-        reply.text += _text(dig(message, "content")) + _text(dig(message, "text"))
-        thoughts = (dig(message, key) for key in ("reasoning_content", "reasoning", "thinking"))
+        message = message or get_path(event, "delta") or event
+        understood |= bool(choice) or any(
+            get_path(message, key) is not None for key in ("content", "text")
+        )
+        reply.text += _text(get_path(message, "content")) + _text(get_path(message, "text"))
+        thoughts = (
+            get_path(message, key) for key in ("reasoning_content", "reasoning", "thinking")
+        )
         reply.reasoning += _text(next(filter(None, thoughts), ""))
         ending = (
-            dig(choice, "finish_reason") or dig(message, "stop_reason") or dig(event, "done_reason")
+            get_path(choice, "finish_reason")
+            or get_path(message, "stop_reason")
+            or get_path(event, "done_reason")
         )
         ended |= bool(ending)
         # Gemini adds its own word after a colon.
         ending = str(ending).lower().partition(":")[0]
         if ending in _BROKEN_ENDINGS:
-            raise Fault(_BROKEN_ENDINGS[ending], "it stopped in mid-reply", again=True)
+            raise ModelFault(_BROKEN_ENDINGS[ending], "it stopped in mid-reply", again=True)
         reply.ending = _ENDINGS.get(ending, reply.ending)
-        if dig(message, "refusal"):
+        if get_path(message, "refusal"):
             reply.ending = "refusal"
-        _count_tokens(reply, dig(event, "usage") or dig(message, "usage") or event)
+        _count_tokens(reply, get_path(event, "usage") or get_path(message, "usage") or event)
     reply.text = _BOX_TOKENS.sub("", reply.text)
     if not understood:
-        raise Fault("wrong_url") if text.lstrip()[:1] == "<" else Fault("empty", again=True)
+        raise (
+            ModelFault("wrong_url") if text.lstrip()[:1] == "<" else ModelFault("empty", again=True)
+        )
     if events[1:] and not ended and "[DONE]" not in text[-20:]:
         reply.ending = "length"
     return reply
@@ -143,31 +158,32 @@ def read_body(text: str) -> Completion:
 
 def read_error(
     status: int, text: str, wait: float | None = None, rate_limit_codes: Sequence[str] = ()
-) -> Fault:
+) -> ModelFault:
+    """Parse a service's error body into a `ModelFault`."""
     body = next(_events(text), None)
-    error = dig(body, "error") or body
+    error = get_path(body, "error") or body
     words = error if isinstance(error, str) else ""
     for key in ("message", "msg", "detail"):
-        words = words or _text(dig(error, key))
-    if raw := _text(dig(error, "metadata", "raw")):  # What OpenRouter's provider said.
+        words = words or _text(get_path(error, key))
+    if raw := _text(get_path(error, "metadata", "raw")):  # What OpenRouter's provider said.
         words += f": {raw}"
     if body is None and not text.lstrip().startswith("<"):
         words = text
-    code = str(dig(error, "code"))
+    code = str(get_path(error, "code"))
     if status == 200 and len(code) == 3 and code.isdecimal():
         status = int(code)
-    details = dig(error, "details")
+    details = get_path(error, "details")
     for detail in details if isinstance(details, list) else []:  # Gemini sends no header.
         with suppress(ValueError):
-            wait = float(str(dig(detail, "retryDelay")).removesuffix("s"))
+            wait = float(str(get_path(detail, "retryDelay")).removesuffix("s"))
     if status == 429 and code in rate_limit_codes:
-        return Fault("rate_limit", f"{status}: {words}", True, wait)
-    codes = " ".join(str(dig(error, key) or "") for key in ("code", "type", "param"))
+        return ModelFault("rate_limit", f"{status}: {words}", True, wait)
+    codes = " ".join(str(get_path(error, key) or "") for key in ("code", "type", "param"))
     return classify(status, words.strip(), codes, wait)
 
 
-def dig(value: Any, *path: str | int) -> Any:
-    """What lies at the path, or None. No service is trusted to keep to its own format."""
+def get_path(value: Any, *path: str | int) -> Any:
+    """Return the value at the path, or None. No service is trusted to keep to its own format."""
     for step in path:
         if isinstance(step, str):
             value = value.get(step) if isinstance(value, Mapping) else None
@@ -189,13 +205,15 @@ def _events(text: str) -> Iterator[Any]:
 
 def _text(content: object) -> str:
     if isinstance(content, list):
-        return "".join(one for block in content if isinstance(one := dig(block, "text"), str))
+        return "".join(one for block in content if isinstance(one := get_path(block, "text"), str))
     return content if isinstance(content, str) else ""
 
 
 def _count_tokens(reply: Completion, usage: object) -> None:
     def count(*names: str) -> int:
-        return next((number for name in names if isinstance(number := dig(usage, name), int)), 0)
+        return next(
+            (number for name in names if isinstance(number := get_path(usage, name), int)), 0
+        )
 
     reply.input_tokens = (
         count("prompt_tokens", "input_tokens", "prompt_eval_count") or reply.input_tokens

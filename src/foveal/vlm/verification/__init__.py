@@ -1,4 +1,7 @@
-"""Joining what the model said to what was measured. Measured text that is sure never changes."""
+"""Verifies a model's response against what was measured, and merges the two.
+
+Measured text that is sure never changes.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -11,9 +14,9 @@ from foveal.schema.page_reading import PageReading
 from foveal.schema.vlm_response import LINE_REFERENCE, VlmResponse
 from foveal.vlm.verification.box_matching import text_within
 from foveal.vlm.verification.chart_mentions import is_tick, with_chart_values
-from foveal.vlm.verification.claims import Witness
+from foveal.vlm.verification.claims import ClaimVerifier
 from foveal.vlm.verification.figures import check_figures, stated_in
-from foveal.vlm.verification.objects import is_same, named, place_thing
+from foveal.vlm.verification.objects import is_same, named, place_object
 from foveal.vlm.verification.prose import check_prose, with_corrections
 from foveal.vlm.verification.tokens import keys
 
@@ -23,7 +26,9 @@ _MOST_DISPUTES = 8
 
 
 @dataclass
-class Checked:
+class VerifiedResponse:
+    """The observations with the model's additions, its corrected prose, and its claims."""
+
     observations: list[Observation]
     summary: str = ""
     answer: str = ""
@@ -33,81 +38,85 @@ class Checked:
     """The ids of the model's objects, in its order, be they measured or its own."""
 
 
-def check(
-    sight: VlmResponse,
+def verify_response(
+    response: VlmResponse,
     measured: Sequence[Observation],
     images: Sequence[ImageInfo],
     readings: Sequence[PageReading],
     offered: Collection[str] = (),
-) -> Checked:
-    """`measured` is numbered from `obs_1`, and the model's observations are numbered after it.
+) -> VerifiedResponse:
+    """Verify a response, and merge it into the measured observations.
+
+    `measured` is numbered from `obs_1`, and the model's observations are numbered after it.
 
     `offered` are the ids among which the model was asked to choose.
     """
-    joining = _Joining(sight, measured, images, readings)
-    joining.take_quotes()
-    pointed_to = joining.take_things(offered)
-    joining.take_missed_text()
-    joining.take_figures()
-    summary, answer, claims = joining.take_prose()
-    found = list(joining.found.values())
-    notes = [*_disputes(claims), *_sources(set(found) - set(measured))]
-    return Checked(found, summary, answer, claims, notes, pointed_to)
+    merger = _Merger(response, measured, images, readings)
+    merger.take_quotes()
+    pointed_to = merger.take_objects(offered)
+    merger.take_missed_text()
+    merger.take_figures()
+    summary, answer, claims = merger.take_prose()
+    found = list(merger.found.values())
+    notes = [*_dispute_notes(claims), *_source_notes(set(found) - set(measured))]
+    return VerifiedResponse(found, summary, answer, claims, notes, pointed_to)
 
 
-class _Joining:
+class _Merger:
+    """Merges one response into the measured observations, and collects its claims."""
+
     def __init__(
         self,
-        sight: VlmResponse,
+        response: VlmResponse,
         measured: Sequence[Observation],
         images: Sequence[ImageInfo],
         readings: Sequence[PageReading],
     ) -> None:
-        self._sight, self._images, self._readings = sight, images, readings
+        self._response, self._images, self._readings = response, images, readings
         # The model never saw the changes, so it cannot have meant one by its number.
         self._shown = {number_of(seen): seen for seen in measured if seen.kind != "change"}
-        for amend, quotes in ((_read_again, sight.readings), (named, sight.names)):
+        for amend, quotes in ((_apply_rereading, response.readings), (named, response.names)):
             for quote in quotes:
                 if quote.line in self._shown:
                     self._shown[quote.line] = amend(self._shown[quote.line], quote.text)
         self.found = {seen.id: seen for seen in (*measured, *self._shown.values())}
         self._figures = [s for s in self._shown.values() if s.kind in ("chart", "diagram")]
         self._charts = [seen for seen in self._figures if seen.kind == "chart"]
-        has_gaps = sight.missed or any(one.unread or one.text_has_gaps for one in readings)
-        telling = [seen for seen in self._shown.values() if not is_tick(seen, self._charts)]
-        self._witness = Witness(telling, is_complete=not has_gaps)
+        has_gaps = response.missed or any(one.unread or one.text_has_gaps for one in readings)
+        checkable = [seen for seen in self._shown.values() if not is_tick(seen, self._charts)]
+        self._verifier = ClaimVerifier(checkable, is_complete=not has_gaps)
         self._claims: dict[str, Claim] = {}
 
     def take_quotes(self) -> None:
-        for quote in self._sight.quotes:
+        for quote in self._response.quotes:
             if not LINE_REFERENCE.search(quote.text):
                 cited = self._shown.get(quote.line or 0)
                 line = cited if cited and cited.kind == "text" else None
                 # One with no line to its name may be a sum or a translation, listed by mistake.
-                self._claims[quote.text] = self._witness.check(quote.text, bool(line), line)
+                self._claims[quote.text] = self._verifier.check(quote.text, bool(line), line)
 
-    def take_things(self, offered: Collection[str]) -> list[str]:
+    def take_objects(self, offered: Collection[str]) -> list[str]:
         pointed_to, added = [], list[Observation]()
-        for thing in self._sight.things:
-            seen = place_thing(thing, self._shown, self._images, self._readings, offered)
+        for reported in self._response.things:
+            seen = place_object(reported, self._shown, self._images, self._readings, offered)
             if not seen or any(is_same(seen, other) for other in added):
                 continue
             if seen.id:
-                self.found[seen.id] = named(self.found[seen.id], thing.label)
+                self.found[seen.id] = named(self.found[seen.id], reported.label)
             else:
                 added.append(seen := self._add(seen))
             pointed_to.append(seen.id)
-            if thing.text and thing.text not in self._claims and seen.pixel_box:
+            if reported.text and reported.text not in self._claims and seen.pixel_box:
                 own = [one for one in self._shown.values() if one.image_id == seen.image_id]
                 inside = text_within(Box(*seen.pixel_box), own)
-                self._claims[thing.text] = self._witness.check(
-                    thing.text, len(inside) == 1, next(iter(inside), None)
+                self._claims[reported.text] = self._verifier.check(
+                    reported.text, len(inside) == 1, next(iter(inside), None)
                 )
         return list(dict.fromkeys(pointed_to))
 
     def take_missed_text(self) -> None:
         known = {(s.image_id, *keys(s.text)) for s in self._shown.values() if s.kind == "text"}
-        for line in self._sight.missed:
+        for line in self._response.missed:
             image_id = self._images[line.sheet].id
             if (image_id, *keys(line.text)) not in known:
                 self._add(
@@ -121,14 +130,14 @@ class _Joining:
                 )
 
     def take_figures(self) -> None:
-        figures = check_figures(self._sight, self._shown, self._images)
+        figures = check_figures(self._response, self._shown, self._images)
         self.found |= figures.filled
         self._claims |= {claim.text: claim for claim in figures.claims}
         for seen in figures.added:
             self._add(seen)
 
     def take_prose(self) -> tuple[str, str, list[Claim]]:
-        """The summary and the answer with corrections, and all claims."""
+        """Return the summary and the answer with corrections, and all claims."""
         claims, cited_texts = self._claims, set()
 
         def spell_out(reference: re.Match[str]) -> str:
@@ -138,16 +147,16 @@ class _Joining:
             if not line.text:
                 return f"[the {line.role or line.kind} {line.id}]"
             cited_texts.add(line.text)
-            claims.setdefault(line.text, self._witness.check(line.text, at=line))
+            claims.setdefault(line.text, self._verifier.check(line.text, at=line))
             return f"“{line.text}”"
 
-        said = self._sight.summary, self._sight.answer
+        said = self._response.summary, self._response.answer
         prose = [LINE_REFERENCE.sub(spell_out, text) for text in said]
         for text in reversed(prose):
             for claim in stated_in(text, self._figures):
                 claims[claim.text] = claim
                 text = text.replace(claim.text, " ")
-            claims |= {claim.text: claim for claim in check_prose(text, self._witness, claims)}
+            claims |= {claim.text: claim for claim in check_prose(text, self._verifier, claims)}
         # A cited line is ours and not the model's word, however sure OCR was of it.
         verdicts = [
             with_chart_values(claim, self._charts)
@@ -163,7 +172,8 @@ class _Joining:
         return numbered
 
 
-def _read_again(line: Observation, text: str) -> Observation:
+def _apply_rereading(line: Observation, text: str) -> Observation:
+    """Return an unsure line with the model's reading, or more confident if the two agree."""
     if line.kind != "text" or line.confidence != "low" or not line.pixel_box:
         return line
     if text.split() == line.text.split():
@@ -174,7 +184,7 @@ def _read_again(line: Observation, text: str) -> Observation:
     return line.model_copy(update={"text": text, "source": "vlm", "ocr_text": line.text})
 
 
-def _disputes(claims: Sequence[Claim]) -> list[str]:
+def _dispute_notes(claims: Sequence[Claim]) -> list[str]:
     wrong = [
         f"The model gave “{claim.text}”, but the pixels read “{claim.measured}”."
         for claim in claims
@@ -192,7 +202,7 @@ def _disputes(claims: Sequence[Claim]) -> list[str]:
     return disputes[:_MOST_DISPUTES] + more * bool(rest)
 
 
-def _sources(changed: Iterable[Observation]) -> list[str]:
+def _source_notes(changed: Iterable[Observation]) -> list[str]:
     count = sum(seen.kind == "text" and seen.source == "vlm" for seen in changed)
     if not count:
         return []

@@ -1,17 +1,19 @@
-"""A model's arrows, held against a measured diagram. Only those that it lacks are added."""
+"""Verifies a model's arrows against a measured diagram, and adds only those that it lacks."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from foveal.schema.evidence import Claim, Observation
-from foveal.schema.vlm_response import Arrow
+from foveal.schema.vlm_response import ReportedArrow
 from foveal.vlm.verification.tokens import same_names
 
 _ARROW = re.compile(r"[\"'`”*]* ?(?:-+>|→) ?[\"'`“*]*")
 _DENIES = re.compile(r"(?:\b(?:no|not|never|if|should|would|instead)\b|n['’]t\b)[^.\n]*$", re.I)
 
 
-def diagram_meant(arrow: Arrow, diagrams: Sequence[Observation]) -> Observation:
+def match_diagram(arrow: ReportedArrow, diagrams: Sequence[Observation]) -> Observation:
+    """Return the diagram whose nodes match the most ends of the arrow."""
+
     def known_ends(diagram: Observation) -> int:
         return sum(bool(same_names(end, diagram.nodes or ())) for end in (arrow.start, arrow.end))
 
@@ -19,10 +21,14 @@ def diagram_meant(arrow: Arrow, diagrams: Sequence[Observation]) -> Observation:
 
 
 def empty_diagram(image_id: str) -> Observation:
+    """Return a diagram to hold the model's arrows where none was measured."""
     return Observation(kind="diagram", text="", image_id=image_id, confidence="low", source="vlm")
 
 
-def check_arrows(diagram: Observation, arrows: Sequence[Arrow]) -> tuple[Observation, list[Claim]]:
+def check_arrows(
+    diagram: Observation, arrows: Sequence[ReportedArrow]
+) -> tuple[Observation, list[Claim]]:
+    """Return the diagram with the new arrows added, and a claim for each measured one."""
     nodes, edges = list(diagram.nodes or ()), list(diagram.edges or ())
 
     def node(name: str) -> str:
@@ -31,7 +37,7 @@ def check_arrows(diagram: Observation, arrows: Sequence[Arrow]) -> tuple[Observa
     labels = {(node(arrow.start), node(arrow.end)): arrow.label for arrow in arrows}
     claims = []
     for (start, end), label in labels.items():
-        claim = _judge(f"{start} -> {end}", start, end, diagram)
+        claim = _check_edge(f"{start} -> {end}", start, end, diagram)
         # Where it gives both directions, it has not reversed an arrow but seen a second one.
         is_return = claim and claim.status == "contradicted" and (end, start) in labels
         if claim and not is_return:
@@ -51,7 +57,7 @@ def check_arrows(diagram: Observation, arrows: Sequence[Arrow]) -> tuple[Observa
 
 
 def stated_arrows(text: str, diagram: Observation) -> Iterator[Claim]:
-    """A claim for each "A -> B" between two of the diagram's nodes."""
+    """Yield a claim for each "A -> B" between two of the diagram's nodes."""
     nodes = sorted(filter(None, diagram.nodes or ()), key=len, reverse=True)
     for arrow in _ARROW.finditer(text):
         before, after = text[: arrow.start()], text[arrow.end() :]
@@ -60,11 +66,11 @@ def stated_arrows(text: str, diagram: Observation) -> Iterator[Claim]:
         start, end = next(starts, None), next(ends, None)
         if start and end and not _DENIES.search(before[: -len(start)]):
             said = text[arrow.start() - len(start) : arrow.end() + len(end)]
-            yield _judge(said, start, end, diagram) or Claim(text=said, status="unchecked")
+            yield _check_edge(said, start, end, diagram) or Claim(text=said, status="unchecked")
 
 
-def _judge(text: str, start: str, end: str, diagram: Observation) -> Claim | None:
-    """None where nothing was measured between the two."""
+def _check_edge(text: str, start: str, end: str, diagram: Observation) -> Claim | None:
+    """Return the verdict on an edge, or None if none was measured between the two nodes."""
     unclear = diagram.undirected_edges or ()
     between = {
         (edge[0] == start, number in unclear)

@@ -1,4 +1,4 @@
-"""Finding the places where a model's sentences give one of a chart's values."""
+"""Finds and verifies the chart values that a model's sentences state."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from decimal import Decimal
 from foveal.geometry import covered
 from foveal.schema.base import Box
 from foveal.schema.evidence import Claim, Observation
-from foveal.vlm.verification.charts import is_measured, judge
+from foveal.vlm.verification.charts import check_value, is_measured
 from foveal.vlm.verification.tokens import keys
 
 _SENTENCE = re.compile(r"(?:[^.!?;。；\n]|\.(?=\d))+")
@@ -33,7 +33,7 @@ _DERIVES = re.compile(
 
 
 def stated_values(text: str, chart: Observation) -> Iterator[Claim]:
-    """A claim for each clause, such as "Q2 is 55", that names one cell and gives one number."""
+    """Yield a claim for each clause, such as "Q2 is 55", with one cell and one number."""
     for sentence in _SENTENCE.findall(text) if chart.rows else ():
         bare, names = _without_names(sentence, chart)
         start = 0
@@ -45,14 +45,16 @@ def stated_values(text: str, chart: Observation) -> Iterator[Claim]:
             if number.start() >= start and (cells := _cells(chart, set(own.values()), words)):
                 edges = [*number.span(), *(edge for span in own for edge in span)]
                 said = sentence[min(edges) : max(edges)]
-                claim = judge(said, _plain(number), chart, cells, bool(_ROUGHLY.search(words)))
+                claim = check_value(
+                    said, _plain(number), chart, cells, bool(_ROUGHLY.search(words))
+                )
                 if claim.status == "confirmed" or not _DERIVES.search(bare):
                     yield claim
             start = end
 
 
 def is_tick(line: Observation, charts: Sequence[Observation]) -> bool:
-    """A number on an axis bears out nothing that is said about a value."""
+    """Whether a line is a tick label of a chart, which confirms no claim about a value."""
     if not line.pixel_box or not _NUMBER.fullmatch(line.text):
         return False
     return any(
@@ -64,7 +66,7 @@ def is_tick(line: Observation, charts: Sequence[Observation]) -> bool:
 
 
 def with_chart_values(claim: Claim, charts: Sequence[Observation]) -> Claim:
-    """A bare number is confirmed by a measured value, as it would be by a printed one."""
+    """Confirm an unchecked claim that is a bare number, if a chart has that measured value."""
     for chart in charts if claim.status == "unchecked" else ():
         for row, cells in enumerate(chart.rows or ()):
             for column, cell in enumerate(cells):
@@ -75,7 +77,10 @@ def with_chart_values(claim: Claim, charts: Sequence[Observation]) -> Claim:
 
 
 def _without_names(sentence: str, chart: Observation) -> tuple[str, dict[tuple[int, int], str]]:
-    """A category may be a number itself, such as a year."""
+    """Blank the chart's category and series names in a sentence, and return their spans too.
+
+    A category may be a number itself, such as a year.
+    """
     head, *body = chart.rows or ()
     places = {}
     for name in sorted({*head[1:], *(row[0] for row in body)} - {""}, key=lambda n: (-len(n), n)):

@@ -1,4 +1,4 @@
-"""A model's numbers, held against a measured chart. They fill only the cells that are empty."""
+"""Verifies a model's numbers against a measured chart, and fills only its empty cells."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import get_args
 
 from foveal.schema.base import Origin, Plot
 from foveal.schema.evidence import Claim, Observation
-from foveal.schema.vlm_response import SeenChart, Value
+from foveal.schema.vlm_response import ReportedChart, ReportedValue
 from foveal.vlm.verification.tokens import same_names
 
 Cell = tuple[int, int]
@@ -17,14 +17,15 @@ _TYPES = get_args(Plot.model_fields["type"].annotation)
 _ROUNDING, _ROUGHLY = 0.01, 0.1
 
 
-def chart_meant(said: SeenChart, charts: Sequence[Observation]) -> Observation | None:
-    """The one that has most of its names, or else one that has no values."""
+def match_chart(said: ReportedChart, charts: Sequence[Observation]) -> Observation | None:
+    """Return the chart that shares most names with the model's, or else one without values."""
     shared = {chart: sum(bool(_cells(chart, one)) for one in said.values) for chart in charts}
     best = max(shared, key=lambda chart: (shared[chart], not chart.rows), default=None)
     return best if best and (shared[best] or not best.rows) else None
 
 
-def check_chart(chart: Observation, said: SeenChart) -> tuple[Observation, list[Claim]]:
+def check_chart(chart: Observation, said: ReportedChart) -> tuple[Observation, list[Claim]]:
+    """Return the chart with its empty cells filled, and a claim for each other value."""
     if not chart.rows:
         return _filled_whole(chart, said), []
     rows = [list(row) for row in chart.rows]
@@ -37,7 +38,7 @@ def check_chart(chart: Observation, said: SeenChart) -> tuple[Observation, list[
         text = f"{' '.join(filter(None, (value.category, value.series)))}: {value.number}"
         cells = _cells(chart, value)
         if measured := [cell for cell in cells if is_measured(chart, cell)]:
-            claims.append(judge(text, value.number, chart, measured))
+            claims.append(check_value(text, value.number, chart, measured))
         elif cells and not rows[cells[0][0]][cells[0][1]]:
             row, column = cells[0]
             rows[row][column], origins[row][column] = value.number, "vlm"
@@ -54,17 +55,21 @@ def check_chart(chart: Observation, said: SeenChart) -> tuple[Observation, list[
     return chart.model_copy(update=filled), claims
 
 
-def prompted_chart(said: SeenChart, image_id: str) -> Observation:
+def prompted_chart(said: ReportedChart, image_id: str) -> Observation:
+    """Return a chart made from the model's values alone."""
     chart = Observation(
         kind="chart", text=said.title, image_id=image_id, confidence="low", source="vlm"
     )
     return _filled_whole(chart, said)
 
 
-def judge(
+def check_value(
     text: str, number: str, chart: Observation, cells: Sequence[Cell], roughly: bool = False
 ) -> Claim:
-    """`cells` are all that have the claim's names: the points of a scatter plot may share one."""
+    """Return the verdict on a number, against the nearest of the measured `cells`.
+
+    `cells` are all that have the claim's names: the points of a scatter plot may share one.
+    """
     rows, said = chart.rows or (), float(number)
     row, column = min(cells, key=lambda cell: abs(float(rows[cell[0]][cell[1]]) - said))
     written = rows[row][column]
@@ -87,6 +92,7 @@ def judge(
 
 
 def is_measured(chart: Observation, cell: Cell) -> bool:
+    """Whether a cell holds a number that did not come from the model."""
     try:
         number = float((chart.rows or ())[cell[0]][cell[1]])
     except ValueError:
@@ -94,7 +100,7 @@ def is_measured(chart: Observation, cell: Cell) -> bool:
     return math.isfinite(number) and _origin(chart, cell) != "vlm"
 
 
-def _cells(chart: Observation, value: Value) -> list[Cell]:
+def _cells(chart: Observation, value: ReportedValue) -> list[Cell]:
     if not chart.rows:
         return []
     head, *body = chart.rows
@@ -105,7 +111,7 @@ def _cells(chart: Observation, value: Value) -> list[Cell]:
     return [(row + 1, column + 1) for row in rows for column in columns]
 
 
-def _filled_whole(chart: Observation, said: SeenChart) -> Observation:
+def _filled_whole(chart: Observation, said: ReportedChart) -> Observation:
     numbers = {(one.category, one.series): one.number for one in said.values}
     categories, series = (dict.fromkeys(names) for names in zip(*numbers, strict=True))
     body = [(name, *(numbers.get((name, one), "") for one in series)) for name in categories]
@@ -138,7 +144,7 @@ def _half_a_digit(number: str) -> float:
 
 
 def _differs_in_unit(said: float, measured: float) -> bool:
-    """Millions for units, or a fraction for a percentage."""
+    """Whether two numbers differ only in unit, such as millions or a percentage."""
     if said * measured <= 0:
         return False
     powers = abs(math.log10(said / measured))

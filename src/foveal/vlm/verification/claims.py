@@ -1,4 +1,4 @@
-"""The measured text, asked whether it bears a claim out.
+"""Verifies a model's claims against the measured text.
 
 A claim that it does not hold may still be true: a sum, a translation, or text that OCR missed or
 misread. So `contradicted` needs all of these: the model says that the image shows these very
@@ -12,19 +12,21 @@ from typing import NamedTuple
 from foveal.schema.evidence import Claim, Observation
 from foveal.vlm.verification.tokens import Token, similarity, tokens
 
-_ALIKE = 0.5
+_MIN_SIMILARITY = 0.5
 
 
-class _Word(NamedTuple):
+class _LineToken(NamedTuple):
     token: Token
     line: Observation
 
 
-class Witness:
+class ClaimVerifier:
+    """An index of the measured text, against which claims are checked."""
+
     def __init__(self, observations: Sequence[Observation], is_complete: bool = True) -> None:
-        """`is_complete` is false where some text is known to be unread."""
+        """Index the text. `is_complete` is false where some text is known to be unread."""
         texts = [seen for seen in observations if seen.kind == "text"]
-        self._words = [_Word(token, seen) for seen in texts for token in tokens(seen.text)]
+        self._words = [_LineToken(token, seen) for seen in texts for token in tokens(seen.text)]
         self._is_complete = is_complete
         self._places: dict[str, list[int]] = defaultdict(list)
         for place, word in enumerate(self._words):
@@ -32,7 +34,10 @@ class Witness:
         self._doubtful = {w.token.key for w in self._words if not w.line.safe_to_copy}
 
     def check(self, text: str, verbatim: bool = False, at: Observation | None = None) -> Claim:
-        """`verbatim`: the model says that the image shows this. `at`: and in this very line."""
+        """Return the claim that the image holds `text`: confirmed, contradicted or unchecked.
+
+        `verbatim`: the model says that the image shows this. `at`: and in this very line.
+        """
         said = tokens(text)
         passage = self._nearest(said, at)
         if not passage:
@@ -59,18 +64,18 @@ class Witness:
             measured=" ".join(line.text for line in lines),
         )
 
-    def resembling(self, value: str, context: str) -> Observation | None:
-        """A line that gives a similar value under a word of `context`. It proves nothing."""
+    def find_similar_value(self, value: str, context: str) -> Observation | None:
+        """Find a line that gives a similar value after a word of `context`. It proves nothing."""
         wanted = tokens(value)[0]
         for label in reversed(tokens(context)):
             for place in self._places.get(label.key, []) if len(label.key) > 2 else []:
                 for word in self._words[place + 1 : place + 4]:
-                    if word.line.source != "vlm" and _is_slip(wanted, word.token):
+                    if word.line.source != "vlm" and _is_near_miss(wanted, word.token):
                         return word.line
         return None
 
-    def _nearest(self, said: Sequence[Token], at: Observation | None) -> list[_Word]:
-        """The run of words that matches most of `said`, if it matches at least half."""
+    def _nearest(self, said: Sequence[Token], at: Observation | None) -> list[_LineToken]:
+        """Return the run of words that matches most of `said`, if it matches at least half."""
         votes: Counter[int] = Counter()
         for offset, token in enumerate(said):
             votes.update(place - offset for place in self._places.get(token.key, []))
@@ -84,12 +89,13 @@ class Witness:
         if best is not None and 2 * votes[best] >= len(said):
             return self._words[best : best + len(said)]
         if at and len(said) == 1:
-            return [w for w in self._words if w.line == at and _is_slip(said[0], w.token)][:1]
+            return [w for w in self._words if w.line == at and _is_near_miss(said[0], w.token)][:1]
         return []
 
     def _excludes(self, ours: Token, theirs: Token, is_pinned: bool) -> bool:
+        """Whether the measured token rules out the model's."""
         if ours.key in self._places or any(
-            similarity(ours.key, k) > _ALIKE for k in self._doubtful
+            similarity(ours.key, k) > _MIN_SIMILARITY for k in self._doubtful
         ):
             return False
         if ours.digits or theirs.digits:
@@ -99,10 +105,10 @@ class Witness:
                 or int(ours.key) == int(theirs.key)
             )
             return bool(ours.digits and theirs.digits) and not same_value
-        return theirs.is_code or (is_pinned and similarity(ours.key, theirs.key) < _ALIKE)
+        return theirs.is_code or (is_pinned and similarity(ours.key, theirs.key) < _MIN_SIMILARITY)
 
 
-def _is_slip(ours: Token, theirs: Token) -> bool:
+def _is_near_miss(ours: Token, theirs: Token) -> bool:
     """Whether one value looks like the other with a digit or two changed."""
     alike = len(ours.digits) == len(theirs.digits) > 1
-    return alike and similarity(ours.digits, theirs.digits) >= _ALIKE
+    return alike and similarity(ours.digits, theirs.digits) >= _MIN_SIMILARITY

@@ -1,17 +1,19 @@
-"""Joining what the model said of charts and diagrams to those that were measured."""
+"""Merges what the model said of charts and diagrams into those that were measured."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from foveal.schema.evidence import Claim, ImageInfo, Observation
-from foveal.schema.vlm_response import Arrow, VlmResponse
-from foveal.vlm.verification.arrows import check_arrows, diagram_meant, empty_diagram, stated_arrows
+from foveal.schema.vlm_response import ReportedArrow, VlmResponse
+from foveal.vlm.verification.arrows import check_arrows, empty_diagram, match_diagram, stated_arrows
 from foveal.vlm.verification.chart_mentions import stated_values
-from foveal.vlm.verification.charts import chart_meant, check_chart, prompted_chart
+from foveal.vlm.verification.charts import check_chart, match_chart, prompted_chart
 
 
 @dataclass
 class Figures:
+    """The charts and diagrams after the merge, and the claims about them."""
+
     filled: dict[str, Observation] = field(default_factory=dict)
     """The measured ones by id, with the model's additions."""
     added: list[Observation] = field(default_factory=list)
@@ -19,17 +21,18 @@ class Figures:
 
 
 def check_figures(
-    sight: VlmResponse, shown: Mapping[int, Observation], images: Sequence[ImageInfo]
+    response: VlmResponse, shown: Mapping[int, Observation], images: Sequence[ImageInfo]
 ) -> Figures:
+    """Verify the response's charts and arrows, and add what was not measured."""
     found = Figures()
 
-    def measured(kind: str, sheet: int) -> list[Observation]:
-        return [s for s in shown.values() if (s.kind, s.image_id) == (kind, images[sheet].id)]
+    def measured(kind: str, page: int) -> list[Observation]:
+        return [s for s in shown.values() if (s.kind, s.image_id) == (kind, images[page].id)]
 
-    for said in sight.charts:
+    for said in response.charts:
         cited = shown.get(said.line or 0)
         charts = [cited] if cited and cited.kind == "chart" else measured("chart", said.sheet)
-        if chart := chart_meant(said, charts):
+        if chart := match_chart(said, charts):
             found.filled[chart.id], claims = check_chart(found.filled.get(chart.id, chart), said)
             found.claims += claims
         elif cited and cited.kind == "chart":
@@ -37,10 +40,10 @@ def check_figures(
         else:
             found.added.append(prompted_chart(said, images[said.sheet].id))
 
-    arrows: dict[Observation, list[Arrow]] = {}
-    for arrow in sight.arrows:
+    arrows: dict[Observation, list[ReportedArrow]] = {}
+    for arrow in response.arrows:
         diagrams = measured("diagram", arrow.sheet) or [empty_diagram(images[arrow.sheet].id)]
-        arrows.setdefault(diagram_meant(arrow, diagrams), []).append(arrow)
+        arrows.setdefault(match_diagram(arrow, diagrams), []).append(arrow)
     for diagram, own in arrows.items():
         whole, claims = check_arrows(diagram, own)
         found.claims += claims
@@ -52,7 +55,10 @@ def check_figures(
 
 
 def stated_in(text: str, figures: Sequence[Observation]) -> list[Claim]:
-    """What a model's sentences say of measured figures. Any that bears it out confirms it."""
+    """Return the claims that a model's sentences make about measured figures.
+
+    A claim is confirmed if any one figure confirms it.
+    """
     claims = [
         claim
         for seen in figures

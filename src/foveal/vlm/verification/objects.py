@@ -1,4 +1,4 @@
-"""A model's objects: each is a measured thing, or takes a line's box, or stays its own word."""
+"""Places a model's objects: on a measured element, on a line's box, or in the model's own box."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -7,41 +7,48 @@ from foveal.page.coordinates import place_box
 from foveal.schema.base import Box
 from foveal.schema.evidence import ImageInfo, Observation
 from foveal.schema.page_reading import PageReading
-from foveal.schema.vlm_response import Thing
-from foveal.vlm.verification.box_matching import find_anchor, find_twin
+from foveal.schema.vlm_response import ReportedObject
+from foveal.vlm.verification.box_matching import match_element, match_line
 
 _SAME_OBJECT = 0.7
 _SMALLEST_SIDE = 3
 _LONGEST_NAME = 60
 
 
-def place_thing(
-    thing: Thing,
+def place_object(
+    reported: ReportedObject,
     shown: Mapping[int, Observation],
     images: Sequence[ImageInfo],
     readings: Sequence[PageReading],
     offered: Collection[str],
 ) -> Observation | None:
-    """One of `shown`, or a new one without an id. Of those `offered`, the number alone decides."""
-    cited = shown.get(thing.line or 0)
+    """Return the one of `shown` that the object is, or a new observation without an id.
+
+    For those `offered`, the cited number alone decides. An object with no usable box gives None.
+    """
+    cited = shown.get(reported.line or 0)
     if cited and cited.id in offered:
         return cited
-    sheet = thing.sheet if thing.box or not cited else [i.id for i in images].index(cited.image_id)
-    measured = [seen for seen in shown.values() if seen.image_id == images[sheet].id]
-    placed = place_box(thing.box, readings[sheet]) if thing.box else {}
-    guess = Box(*placed["pixel_box"]) if placed else None
-    names = [thing.label, thing.text]
-    line = find_anchor(guess, names, cited, measured)
-    if twin := find_twin(guess, names, cited, line, measured):
-        return twin
+    page = (
+        reported.sheet
+        if reported.box or not cited
+        else [i.id for i in images].index(cited.image_id)
+    )
+    measured = [seen for seen in shown.values() if seen.image_id == images[page].id]
+    placed = place_box(reported.box, readings[page]) if reported.box else {}
+    model_box = Box(*placed["pixel_box"]) if placed else None
+    names = [reported.label, reported.text]
+    line = match_line(model_box, names, cited, measured)
+    if element := match_element(model_box, names, cited, line, measured):
+        return element
     if line:
         placed = {"box": line.box, "pixel_box": line.pixel_box, "snapped_to": line.id}
-    elif guess is None or max(guess.width, guess.height) <= _SMALLEST_SIDE:
+    elif model_box is None or max(model_box.width, model_box.height) <= _SMALLEST_SIDE:
         return None
     return Observation(
         kind="object",
-        text=thing.label,
-        image_id=images[sheet].id,
+        text=reported.label,
+        image_id=images[page].id,
         confidence="medium",
         source="vlm",
         **placed,
@@ -49,7 +56,7 @@ def place_thing(
 
 
 def named(seen: Observation, name: str) -> Observation:
-    """Only a control without a label takes a name."""
+    """Return an unlabelled control with the model's name for it, and anything else unchanged."""
     if not seen.role or seen.text:
         return seen
     confidence = "low" if seen.confidence == "low" else "medium"
@@ -58,7 +65,7 @@ def named(seen: Observation, name: str) -> Observation:
 
 
 def is_same(a: Observation, b: Observation) -> bool:
-    """An object where two parts of a long image overlap is reported from both."""
+    """Whether two objects are duplicates, as happens where two tiles of a long image overlap."""
     if (a.text, a.image_id) != (b.text, b.image_id) or not a.pixel_box or not b.pixel_box:
         return False
     small, large = sorted((Box(*a.pixel_box), Box(*b.pixel_box)), key=lambda box: box.area)

@@ -1,10 +1,10 @@
-"""Checking the quotations and numbers in a model's sentences."""
+"""Verifies the quotations and numbers in a model's sentences."""
 
 import re
 from collections.abc import Mapping
 
 from foveal.schema.evidence import Claim
-from foveal.vlm.verification.claims import Witness
+from foveal.vlm.verification.claims import ClaimVerifier
 from foveal.vlm.verification.tokens import TOKEN
 
 _QUOTATION = re.compile(
@@ -28,8 +28,11 @@ _OUR_IDS = re.compile(r"(img_|obs_|L)\d+")
 _WORDS_OF_CONTEXT = 40
 
 
-def check_prose(text: str, witness: Witness, known: Mapping[str, Claim]) -> list[Claim]:
-    """A claim for each quotation, and each value outside one. `known` are settled already."""
+def check_prose(text: str, verifier: ClaimVerifier, known: Mapping[str, Claim]) -> list[Claim]:
+    """Return a claim for each quotation, and each value outside one.
+
+    `known` are settled already.
+    """
     claims = []
     bare = _QUOTATION.sub(lambda found: "\0" * len(found[0]), text)
     for found in _QUOTATION.finditer(text):
@@ -38,14 +41,16 @@ def check_prose(text: str, witness: Witness, known: Mapping[str, Claim]) -> list
         after = _SENTENCE_BREAK.split(bare[found.end() :], maxsplit=1)[0]
         verbatim = bool(_SAYS.search(before)) and not _SUPPOSES.search(f"{before} {after}")
         if TOKEN.search(quoted):
-            claims.append(known.get(quoted) or witness.check(quoted, verbatim))
+            claims.append(known.get(quoted) or verifier.check(quoted, verbatim))
     for found in TOKEN.finditer(bare):
         # A lone digit is mostly a count, and finding it somewhere in the image would prove nothing.
         value = found[0]
         if len(value) > 1 and any(map(str.isdecimal, value)) and not _OUR_IDS.fullmatch(value):
-            claim = known.get(value) or witness.check(value)
+            claim = known.get(value) or verifier.check(value)
             context = text[max(found.start() - _WORDS_OF_CONTEXT, 0) : found.start()]
-            if claim.status == "unchecked" and (line := witness.resembling(value, context)):
+            if claim.status == "unchecked" and (
+                line := verifier.find_similar_value(value, context)
+            ):
                 claim = claim.model_copy(update={"observation": line.id, "measured": line.text})
             claims.append(claim)
     return claims

@@ -1,4 +1,4 @@
-"""Text as words and values that can be compared, whatever their case, spacing and punctuation."""
+"""Splits text into words and values that compare equal across case, spacing and punctuation."""
 
 import re
 import unicodedata
@@ -16,6 +16,8 @@ _GROUPED = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d+)?")
 
 
 class Token(NamedTuple):
+    """A word or a value: its normalized key, and how it was written."""
+
     key: str
     written: str
     is_code: bool
@@ -23,7 +25,7 @@ class Token(NamedTuple):
 
     @property
     def digits(self) -> str:
-        """What stays the same however a number or a date is formatted."""
+        """The token's digits, which stay the same however a number or a date is formatted."""
         groups = re.findall(r"\d+", self.key)
         is_date = len(groups) == 3 and "," not in self.key
         return "".join(sorted(group.lstrip("0") for group in groups) if is_date else groups)
@@ -35,15 +37,17 @@ def tokens(text: str) -> list[Token]:
 
 
 def keys(text: str) -> list[str]:
+    """Return the normalized form of each token in the text."""
     return [token.key for token in tokens(text)]
 
 
 def similarity(a: str, b: str) -> float:
+    """Return how alike two strings are, from 0 to 1."""
     return SequenceMatcher(None, a, b, autojunk=False).ratio()
 
 
 def same_names(name: str, names: Sequence[str]) -> list[int]:
-    """The indexes of those that are this name, or else of the one that OCR nearly read as it."""
+    """Return the indexes of the `names` equal to `name`, or else of its one near misreading."""
     wanted, known = "".join(keys(name)), ["".join(keys(one)) for one in names]
     if same := [n for n, one in enumerate(names) if one == name]:
         return same
