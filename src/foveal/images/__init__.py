@@ -1,1 +1,1 @@
-"""From a reference to upright RGB pictures."""
+"""Turns an image reference into upright RGB pictures."""

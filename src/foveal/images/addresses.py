@@ -1,4 +1,4 @@
-"""Which addresses an image URL may lead to."""
+"""Decides which IP addresses an image URL may lead to."""
 
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -21,7 +21,7 @@ def may_reach(address: str, allowed_networks: Sequence[str] = ()) -> bool:
 
 
 def _carried_ipv4(address: IPv4Address | IPv6Address) -> IPv4Address | None:
-    """Where a mapped, 6to4 or NAT64 address really leads."""
+    """Return the IPv4 address inside a mapped, 6to4 or NAT64 address, or None."""
     if isinstance(address, IPv4Address):
         return None
     if address in _NAT64:

@@ -1,4 +1,4 @@
-"""Decoded pixels, as a person sees them: upright, opaque, 8-bit RGB."""
+"""Normalizes decoded pixels to what a viewer shows: upright, opaque, 8-bit RGB."""
 
 import io
 from contextlib import suppress
@@ -14,20 +14,23 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_GROUNDS_BEST_FIRST = (255, 0, 128, 192, 64)
+_BACKGROUNDS_BEST_FIRST = (255, 0, 128, 192, 64)
 _LEAST_CONTRAST = 56
 _NEGLIGIBLE_SHARE = 0.005
 _FULL_16_BIT, _FULL_12_BIT = 2**16 - 1, 2**12 - 1
 
 
-def as_seen(image: Image.Image) -> Image.Image:
-    """May return `image` itself, stripped of its metadata."""
+def to_upright_rgb(image: Image.Image) -> Image.Image:
+    """Convert an image to upright, opaque, 8-bit RGB.
+
+    May return `image` itself, stripped of its metadata.
+    """
     image.load()
     turn = _turn_to_upright(image)
     if image.mode in ("I", "F") or image.mode.startswith("I;16"):
         image = _eight_bit(image)
     elif image.mode == "CMYK":
-        image = _as_printed(image)
+        image = _apply_icc_profile(image)
     if image.has_transparency_data:
         image = _flattened(image if image.mode == "RGBA" else image.convert("RGBA"))
     if image.mode != "RGB":
@@ -46,7 +49,10 @@ def _turn_to_upright(image: Image.Image) -> Image.Transpose | None:
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips at 255, which leaves a 16-bit scan white."""
+    """Rescale a 16-bit, integer or float image to 8-bit grey.
+
+    Pillow's own conversion clips at 255, which leaves a 16-bit scan white.
+    """
     values = image if image.mode == "F" else image.convert("I")
     low, high = values.getextrema()
     assert not isinstance(low, tuple) and not isinstance(high, tuple)
@@ -61,7 +67,7 @@ def _eight_bit(image: Image.Image) -> Image.Image:
     return grey
 
 
-def _as_printed(image: Image.Image) -> Image.Image:
+def _apply_icc_profile(image: Image.Image) -> Image.Image:
     if profile := image.info.get("icc_profile"):
         from PIL import ImageCms
 
@@ -76,20 +82,23 @@ def _flattened(image: Image.Image) -> Image.Image:
     alpha = image.getchannel("A")
     if not any(alpha.histogram()[:255]):
         return image
-    ground = Image.new("RGB", image.size, (_ground_for(image, alpha),) * 3)
-    ground.paste(image, mask=alpha)
-    return ground
+    background = Image.new("RGB", image.size, (_background_for(image, alpha),) * 3)
+    background.paste(image, mask=alpha)
+    return background
 
 
-def _ground_for(image: Image.Image, alpha: Image.Image) -> int:
-    """White, unless what borders on the transparent part would vanish against it."""
+def _background_for(image: Image.Image, alpha: Image.Image) -> int:
+    """Return the grey level to put behind a transparent image.
+
+    It is white, unless what borders on the transparent part would vanish against that.
+    """
     most_opaque = max(level for level, count in enumerate(alpha.histogram()) if count)
     solid = alpha.point(lambda level: 255 * (level > most_opaque / 2))
     near_clear = solid.filter(ImageFilter.BoxBlur(1)).point(lambda level: 255 * (level < 255))
     rim = image.convert("L").histogram(ImageChops.darker(solid, near_clear))
 
-    def lost(ground: int) -> float:
-        alike = sum(rim[max(ground - _LEAST_CONTRAST, 0) : ground + _LEAST_CONTRAST])
+    def lost(background: int) -> float:
+        alike = sum(rim[max(background - _LEAST_CONTRAST, 0) : background + _LEAST_CONTRAST])
         return max(alike, sum(rim) * _NEGLIGIBLE_SHARE)
 
-    return min(_GROUNDS_BEST_FIRST, key=lost)
+    return min(_BACKGROUNDS_BEST_FIRST, key=lost)

@@ -1,4 +1,4 @@
-"""The image that the user copied."""
+"""Reads the copied image from the system's clipboard."""
 
 import io
 import shutil
@@ -34,7 +34,7 @@ _WL_PASTE = _Program(
 
 
 def read_clipboard() -> bytes | Path:
-    """A reference to the copied image: its bytes, or the path of a copied file."""
+    """Return a reference to the copied image: its bytes, or the path of a copied file."""
     return _read_native() if sys.platform in ("darwin", "win32") else _read_unix()
 
 
@@ -91,8 +91,8 @@ def _output(command: list[str]) -> bytes:
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise ClipboardError(f"{command[0]} failed: {error}. Give a file's path.") from error
-    complaint = done.stderr.decode(errors="replace").strip()
+    stderr = done.stderr.decode(errors="replace").strip()
     # Both programs also fail on an empty clipboard; only their words tell the cases apart.
-    if done.returncode and any(word in complaint.lower() for word in ("connect", "display")):
-        raise ClipboardError(f"{command[0]} cannot reach the desktop: {complaint}")
+    if done.returncode and any(word in stderr.lower() for word in ("connect", "display")):
+        raise ClipboardError(f"{command[0]} cannot reach the desktop: {stderr}")
     return b"" if done.returncode else done.stdout

@@ -1,4 +1,4 @@
-"""Download an image from a URL that nobody has vouched for."""
+"""Downloads an image from an untrusted URL."""
 
 import socket
 import ssl
@@ -30,7 +30,7 @@ _OTHERWISE = "download the image and give its path"
 
 
 def fetch(text: str, allowed_networks: Sequence[str], checkpoint: Checkpoint) -> tuple[bytes, str]:
-    """The file, and a name for it that is safe to print."""
+    """Download a file, and return it with a name that is safe to print."""
     url = _parsed(text)
     deadline = time.monotonic() + SECONDS_FOR_A_DOWNLOAD
     # Only a task can be stopped at any point, however slowly the other side answers.
@@ -76,7 +76,10 @@ async def _checked_addresses(url: httpx2.URL, allowed_networks: Sequence[str]) -
 
 
 async def _get(url: httpx2.URL, addresses: Sequence[str]) -> bytes | httpx2.URL:
-    """Connects by address, so that no later DNS answer, and no proxy, can lead elsewhere."""
+    """Return the body at a URL, or the URL that it redirects to.
+
+    It connects by address, so that no later DNS answer, and no proxy, can lead elsewhere.
+    """
     headers = {**_HEADERS, "Host": url.netloc.decode()}
     tls = {"sni_hostname": url.raw_host.decode()}
     verify = httpx2.create_ssl_context()
@@ -132,5 +135,5 @@ def _parsed(text: str, base: httpx2.URL | None = None) -> httpx2.URL:
 
 
 def _name(url: httpx2.URL) -> str:
-    """Without the login and the query, where secrets travel."""
+    """Return the URL without its login and query, which may hold secrets."""
     return shown(str(url.copy_with(userinfo=b"", query=None, fragment=None)))

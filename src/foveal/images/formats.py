@@ -1,4 +1,4 @@
-"""Files are known by their content, never by their name."""
+"""Identifies a file's format by its content, never by its name, and opens it."""
 
 import re
 
@@ -28,6 +28,7 @@ _OTHER_CONTENT = {
 
 
 def open_document(original: Original) -> Document:
+    """Open a file as a PDF or a raster image, according to its content."""
     file_format = _identify(original)
     if file_format == "PDF":
         from foveal.images.pdf import Pdf

@@ -31,6 +31,7 @@ def check_pixels(size: tuple[int, int], name: str) -> None:
 
 
 def too_many_pixels(name: str) -> LimitError:
+    """Return the error for an image over the limit on pixels."""
     return LimitError(
         f"{name} is over the limit of {MAX_PIXELS // 10**6} megapixels an image. "
         "Crop it or scale it down."
@@ -38,6 +39,7 @@ def too_many_pixels(name: str) -> LimitError:
 
 
 def too_many_pictures(count: int) -> LimitError:
+    """Return the error for a request over the limit on images and pages."""
     return LimitError(
         f"{count} images or pages are over the limit of {MAX_IMAGES} a request. "
         "Send them in several requests, or choose fewer pages."

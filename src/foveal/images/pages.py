@@ -1,4 +1,4 @@
-"""Which pages of a file to read."""
+"""Chooses which pages of a file to read."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ _READ_BY_DEFAULT = {"page": 5, "frame": 1}
 def choose_pages(
     document: Document, wanted: Sequence[int] | None, name: str
 ) -> tuple[list[int], list[str]]:
-    """The pages, checked against the limits, and sentences on what that leaves out."""
+    """Return the pages to read, checked against the limits, and notes on what is left out."""
     count, unit, notes = document.page_count, document.unit, []
     if unit is None:
         pages = [1]

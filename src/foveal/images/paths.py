@@ -1,4 +1,4 @@
-"""Paths as people and models paste them."""
+"""Resolves file paths as people and models paste them."""
 
 import ntpath
 import os
@@ -27,13 +27,16 @@ _LONGEST_SHOWN = 300
 
 
 def find_file(pasted: str, roots: Sequence[Path] = ()) -> Path:
-    """The real path of the file that is meant. With `roots`, nothing outside them is looked at."""
+    """Return the real path of the file that is meant.
+
+    With `roots`, nothing outside them is looked at.
+    """
     real_roots = [Path(os.path.realpath(root)) for root in roots]
 
     def allowed(path: Path) -> bool:
         return not roots or any(map(Path(os.path.realpath(path)).is_relative_to, real_roots))
 
-    texts = [text for text in dict.fromkeys(_readings(pasted)) if _can_be_path(text)]
+    texts = [text for text in dict.fromkeys(_candidate_paths(pasted)) if _can_be_path(text)]
     if any(is_foreign_share(text, roots) for text in texts):
         raise AccessDeniedError(
             f"{shown(pasted)} is a network path, and was not opened. "
@@ -42,7 +45,7 @@ def find_file(pasted: str, roots: Sequence[Path] = ()) -> Path:
     candidates = list(map(Path, texts))
     candidates += [root / path for path in candidates if not path.is_absolute() for root in roots]
     permitted = list(filter(allowed, candidates))
-    for path in _with_look_alikes(permitted):
+    for path in _with_unicode_variants(permitted):
         if _exists(path) and allowed(path):
             # A pipe such as /dev/fd/63 has no real path.
             return Path(os.path.realpath(path)) if roots else path
@@ -80,20 +83,20 @@ def path_of_file_url(url: str) -> Path:
 
 
 def unwrap(pasted: str) -> str:
-    """Without the blanks and quotes that shells, file managers and chats put around it."""
+    """Strip the blanks and quotes that shells, file managers and chats put around a path."""
     text = pasted.strip(_PADDING)
     quoted = _WRAPPED.fullmatch(text)
     return "".join(quoted.groups("")) if quoted else text
 
 
 def shown(text: str) -> str:
-    """Fit for one line of a message."""
+    """Return the text shortened and escaped, to fit one line of a message."""
     short = text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
     return short if short.isprintable() else repr(short)
 
 
-def _readings(pasted: str) -> Iterator[str]:
-    """What the text may stand for, the most literal first."""
+def _candidate_paths(pasted: str) -> Iterator[str]:
+    """Yield the paths that the text may stand for, the most literal first."""
     text = unwrap(pasted)
     if text.lower().startswith("file:"):
         text = str(path_of_file_url(text))
@@ -102,11 +105,11 @@ def _readings(pasted: str) -> Iterator[str]:
     unescaped = re.sub(r"\\(\W)", r"\1", text.replace("'\\''", "'"))
     for spelling in (text, unescaped, unwrap(unescaped.removeprefix("@")), unquote(text)):
         yield spelling
-        yield from _translations(spelling.replace("\\", "/"))
+        yield from _local_spellings(spelling.replace("\\", "/"))
 
 
-def _translations(text: str) -> Iterator[str]:
-    """The same place, as this system names it."""
+def _local_spellings(text: str) -> Iterator[str]:
+    """Yield the path, then its equivalent on this system if it has one."""
     yield text
     with suppress(RuntimeError, OSError, ValueError):
         if home := _HOME.fullmatch(text):
@@ -122,8 +125,11 @@ def _translations(text: str) -> Iterator[str]:
             yield str(Path(text).expanduser())
 
 
-def _with_look_alikes(paths: Sequence[Path]) -> Iterator[Path]:
-    """macOS names screenshots with a narrow space, and may store accents apart from letters."""
+def _with_unicode_variants(paths: Sequence[Path]) -> Iterator[Path]:
+    """Yield the paths, then the files whose names equal theirs under Unicode normalization.
+
+    macOS names screenshots with a narrow space, and may store accents apart from letters.
+    """
     yield from paths
     for path in paths:
         with suppress(OSError):

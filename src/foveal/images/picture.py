@@ -1,4 +1,4 @@
-"""What readers look at."""
+"""The decoded picture and PDF text layer that OCR and the extractors take as input."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Files of pixels, decoded by Pillow."""
+"""Decodes raster image files with Pillow."""
 
 import io
 import warnings
@@ -10,7 +10,7 @@ from typing import Literal
 from PIL import Image
 
 from foveal.errors import DamagedImageError, FovealError, InstallationError, LimitError
-from foveal.images.appearance import as_seen
+from foveal.images.appearance import to_upright_rgb
 from foveal.images.limits import check_pixels, too_many_pixels
 from foveal.images.picture import Picture
 from foveal.images.view import Region, View, pixels_of
@@ -24,6 +24,8 @@ _PLUGINS = {"WEBP": "WebP"}
 
 
 class Raster:
+    """A raster image file, opened as a `Document`."""
+
     def __init__(self, data: bytes, name: str, file_format: str) -> None:
         self._data, self._name, self._format = data, name, file_format
         with decoding(name, file_format):
@@ -49,7 +51,7 @@ class Raster:
             if self.unit:
                 image.seek(page - 1)
             check_pixels(image.size, self._name)
-            image = as_seen(image)
+            image = to_upright_rgb(image)
         area = pixels_of(region, *image.size)
         notes = []
         if self._format == "HEIF" and self._images_held > 1:
@@ -66,7 +68,7 @@ class Raster:
 
 @contextmanager
 def decoding(name: str, file_format: str) -> Iterator[None]:
-    """Decoders report damage with exceptions of every type."""
+    """Turn a decoder's exceptions, which may be of any type, into Foveal's errors."""
     try:
         yield
     except FovealError:
@@ -82,6 +84,7 @@ def decoding(name: str, file_format: str) -> Iterator[None]:
 
 
 def damaged(name: str, file_format: str) -> DamagedImageError:
+    """Return the error for a cut-off or damaged file."""
     return DamagedImageError(
         f"{name} is a cut-off or damaged {file_format} file. Save or download it again."
     )

@@ -1,4 +1,4 @@
-"""From a reference to the bytes of a file."""
+"""Resolves an image reference to the bytes of a file."""
 
 import base64
 import hashlib
@@ -23,7 +23,7 @@ from foveal.errors import (
     InvalidImageError,
     UsageError,
 )
-from foveal.images.appearance import as_seen
+from foveal.images.appearance import to_upright_rgb
 from foveal.images.limits import MAX_BYTES, check_bytes, check_downloads, check_pixels
 from foveal.images.paths import find_file, is_relative, shown, unwrap
 from foveal.images.raster import decoding
@@ -162,7 +162,7 @@ def anchored(reference: object, folder: Path) -> object:
 
 
 def fingerprint(reference: object, roots: Sequence[Path]) -> str:
-    """Equal for equal references, unless the file that they name has changed. Nothing is read."""
+    """Return a hash of a reference that changes when the file it names does. Nothing is read."""
     if isinstance(reference, bytes):
         return hashlib.sha256(reference).hexdigest()
     parts = list(reference.values()) if isinstance(reference, Mapping) else [reference]
@@ -176,14 +176,14 @@ def fingerprint(reference: object, roots: Sequence[Path]) -> str:
 
 
 def read_stream(stream: IO[bytes], name: str = _UNNAMED) -> bytes:
-    """All of a stream, but no more of an endless one than it takes to refuse it."""
+    """Read a whole stream, but no more of an endless one than it takes to refuse it."""
     data = stream.read(MAX_BYTES + 1)
     check_bytes(len(data), name)
     return data
 
 
 def _open_without_waiting(path: str, flags: int) -> int:
-    """Opening a named pipe would otherwise wait for a writer, for ever."""
+    """Open a file without blocking, as a named pipe would wait for a writer for ever."""
     no_wait = getattr(os, "O_NONBLOCK", 0)
     descriptor = os.open(path, flags | no_wait)
     if no_wait:
@@ -218,5 +218,5 @@ def _from_pixels(image: Image.Image) -> Original:
     check_pixels(image.size, _UNNAMED)
     encoded = io.BytesIO()
     with decoding(_UNNAMED, image.format or "image"):
-        as_seen(image.copy()).save(encoded, "PNG", compress_level=1)
+        to_upright_rgb(image.copy()).save(encoded, "PNG", compress_level=1)
     return Original(encoded.getvalue())

@@ -1,4 +1,4 @@
-"""The pixels of an image that was read before."""
+"""Decodes an image that the store holds."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -11,6 +11,7 @@ from foveal.images.resolve import Resolver
 
 
 def stored_picture(digits: str, page: int, find_stored: Callable[[str], bytes]) -> Image.Image:
+    """Return the upright pixels of a page of the stored file whose hash starts with `digits`."""
     original = Resolver((), find_stored).resolve({"type": "attachment", "id": digits})
     with closing(open_document(original)) as document:
         pages, _ = choose_pages(document, [page], original.name)

@@ -1,4 +1,4 @@
-"""What every opened file offers: pages, and views of them."""
+"""The interface of an opened file: its pages, and views of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,13 +29,17 @@ class Document(Protocol):
     unit: Literal["page", "frame"] | None
     """What its parts are called; None for a plain image."""
 
-    def check_limits(self, page: int) -> None: ...
-    def view(self, page: int, region: Region = None) -> View: ...
+    def check_limits(self, page: int) -> None:
+        """Raise `LimitError` if the page is too large to decode."""
+
+    def view(self, page: int, region: Region = None) -> View:
+        """Decode a page, or a region of it."""
+
     def close(self) -> None: ...
 
 
 def pixels_of(region: Region, width: int, height: int) -> Corners:
-    """The pixels that a norm-1000 region touches; never none."""
+    """Return the pixels that a norm-1000 region touches: always at least one."""
     x1, y1, x2, y2 = region or (0, 0, NORM, NORM)
     exact = Box(x1 * width / NORM, y1 * height / NORM, x2 * width / NORM, y2 * height / NORM)
     left, top, right, bottom = whole_pixels(clamp(exact, width, height))

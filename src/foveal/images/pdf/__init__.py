@@ -1,4 +1,4 @@
-"""PDF pages as pictures, with the part of their text layer that can be trusted."""
+"""Renders PDF pages as pictures, with the part of their text layer that can be trusted."""
 
 import math
 import threading
@@ -27,6 +27,8 @@ _pdfium_in_use = threading.RLock()
 
 
 class Pdf:
+    """A PDF file, opened as a `Document`."""
+
     unit: Literal["page", "frame"] | None = "page"
 
     def __init__(self, data: bytes, name: str) -> None:
@@ -37,7 +39,7 @@ class Pdf:
             self.page_count: int = len(self._document)
 
     def check_limits(self, page: int) -> None:
-        """A page of any size passes, as it is drawn at a resolution that fits."""
+        """Accept any page, as each is drawn at a resolution that fits."""
 
     def view(self, page: int, region: Region = None) -> View:
         with (
@@ -81,8 +83,8 @@ def _view(page: pdfium.PdfPage, region: Region) -> View:
     spans = []
     if glyphs := read_glyphs(page, drawn_size, window):
         hide_text(page)
-        ground = _draw(page, scale, window)
-        spans = join_spans(visible_glyphs(glyphs, image, ground), ground)
+        background = _draw(page, scale, window)
+        spans = join_spans(visible_glyphs(glyphs, image, background), background)
 
     notes = []
     if (dpi := scale * _POINTS_AN_INCH) < _COARSE_DPI:

@@ -1,4 +1,4 @@
-"""The characters that a page paints, from PDFium's C interface."""
+"""Reads the characters that a page paints, through PDFium's C interface."""
 
 import ctypes
 import math
@@ -17,7 +17,7 @@ _MOST_SKEW_DEGREES = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Glyph:
+class PdfGlyph:
     """A character, in the picture's pixels."""
 
     text: str
@@ -32,17 +32,17 @@ class Glyph:
 
 
 @dataclass(frozen=True)
-class _Style:
+class _TextStyle:
     font: int
     em: float
     turn: int
 
 
-def read_glyphs(page: pdfium.PdfPage, size: tuple[int, int], window: Corners) -> list[Glyph]:
-    """In the file's order: those within `window` of the page drawn at `size`, and not askew."""
+def read_glyphs(page: pdfium.PdfPage, size: tuple[int, int], window: Corners) -> list[PdfGlyph]:
+    """Return the unskewed glyphs within `window` of the page drawn at `size`, in file order."""
     to_pixels = _page_to_pixels(page, size).translate(-window[0], -window[1])
     width, height = window[2] - window[0], window[3] - window[1]
-    styles: dict[int, _Style | None] = {}
+    styles: dict[int, _TextStyle | None] = {}
     glyphs, after_space = [], False
     with closing(page.get_textpage()) as layer:
         for index in range(layer.count_chars()):
@@ -59,7 +59,7 @@ def read_glyphs(page: pdfium.PdfPage, size: tuple[int, int], window: Corners) ->
                 origin = to_pixels.on_point(*_origin(layer, index))
                 if 0 <= ink.centre[0] <= width and 0 <= ink.centre[1] <= height:
                     glyphs.append(
-                        Glyph(
+                        PdfGlyph(
                             text, ink, cell, origin, style.em, style.turn, style.font, after_space
                         )
                     )
@@ -75,7 +75,10 @@ def hide_text(page: pdfium.PdfPage) -> None:
 
 
 def _page_to_pixels(page: pdfium.PdfPage, size: tuple[int, int]) -> pdfium.PdfMatrix:
-    """Asking PDFium where the corners lie takes care of rotation and crop boxes."""
+    """Return the matrix from page coordinates to pixels.
+
+    Asking PDFium where the corners lie takes care of rotation and crop boxes.
+    """
     converter = pdfium.PdfPosConv(page, (0, 0, *size, 0))
     (x, y), right, down = (converter.to_page(*at) for at in [(0, 0), (size[0], 0), (0, size[1])])
     a, b = (right[0] - x) / size[0], (right[1] - y) / size[0]
@@ -93,7 +96,7 @@ def _character(layer: pdfium.PdfTextPage, index: int) -> str:
 
 def _style(
     layer: pdfium.PdfTextPage, index: int, run: Any, to_pixels: pdfium.PdfMatrix
-) -> _Style | None:
+) -> _TextStyle | None:
     matrix = raw.FS_MATRIX()
     if raw.FPDFTextObj_GetTextRenderMode(run) in _UNPAINTED:
         return None
@@ -107,7 +110,7 @@ def _style(
     if not area or abs(degrees - turn) > _MOST_SKEW_DEGREES:
         return None
     em = area / math.hypot(shape.a, shape.b)
-    return _Style(_address(raw.FPDFTextObj_GetFont(run)), em, turn % 360)
+    return _TextStyle(_address(raw.FPDFTextObj_GetFont(run)), em, turn % 360)
 
 
 def _origin(layer: pdfium.PdfTextPage, index: int) -> tuple[float, float]:

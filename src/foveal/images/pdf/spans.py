@@ -1,4 +1,4 @@
-"""Glyphs, joined into lines and table cells."""
+"""Joins a PDF's glyphs into lines and table cells."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from statistics import median
 from PIL import Image
 
 from foveal.geometry import clamp, enclosing, whole_pixels
-from foveal.images.pdf.glyphs import Glyph
+from foveal.images.pdf.glyphs import PdfGlyph
 from foveal.images.pdf.trust import is_trustworthy
 from foveal.images.picture import TextSpan
 from foveal.schema.base import Box
@@ -28,21 +28,24 @@ _NARROW, _WIDE = set("iljtfrI.,:;!|'()[]"), set("abdeghmnopquwABCDEGHKMNOPQRSUVW
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5]")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
-Run = list[Glyph]
+Run = list[PdfGlyph]
 
 
-def join_spans(glyphs: Sequence[Glyph], ground: Image.Image) -> list[TextSpan]:
-    """The spans that can be trusted. `ground`, the page without text, shows a table's rules."""
-    joiner = _Joiner(_monospaced_fonts(glyphs), ground)
-    spans = (joiner.span(_past_bullet(run)) for run in joiner.mended(joiner.runs(glyphs)))
+def join_spans(glyphs: Sequence[PdfGlyph], background: Image.Image) -> list[TextSpan]:
+    """Join glyphs into spans, and return those that can be trusted.
+
+    `background`, the page without text, shows a table's rules.
+    """
+    joiner = _Joiner(_monospaced_fonts(glyphs), background)
+    spans = (joiner.span(_past_bullet(run)) for run in joiner.merge_runs(joiner.runs(glyphs)))
     return [span for span in spans if span.box.area and is_trustworthy(span.text)]
 
 
 class _Joiner:
-    def __init__(self, widths: dict[int, float], ground: Image.Image) -> None:
-        self._widths, self._ground = widths, ground
+    def __init__(self, widths: dict[int, float], background: Image.Image) -> None:
+        self._widths, self._background = widths, background
 
-    def runs(self, glyphs: Sequence[Glyph]) -> list[Run]:
+    def runs(self, glyphs: Sequence[PdfGlyph]) -> list[Run]:
         runs: list[Run] = []
         for glyph in glyphs:
             if runs and self._continues(runs[-1][-1], glyph):
@@ -51,8 +54,11 @@ class _Joiner:
                 runs.append([glyph])
         return runs
 
-    def mended(self, runs: list[Run]) -> Iterator[Run]:
-        """Some files paint a line in several goes, its bold words last."""
+    def merge_runs(self, runs: list[Run]) -> Iterator[Run]:
+        """Merge the runs that continue each other on one baseline.
+
+        Some files paint a line in several passes, its bold words last.
+        """
         rows: dict[tuple[int, int], list[Run]] = defaultdict(list)
         for run in runs:
             rows[run[0].turn, round(_position(run[0])[1])].append(run)
@@ -80,9 +86,9 @@ class _Joiner:
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = _PRESENTATION_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
         box = enclosing(box for glyph in run for box in (glyph.ink, _body(glyph)))
-        return TextSpan(text, clamp(box, *self._ground.size), pitch, run[0].turn)
+        return TextSpan(text, clamp(box, *self._background.size), pitch, run[0].turn)
 
-    def _continues(self, before: Glyph, glyph: Glyph) -> bool:
+    def _continues(self, before: PdfGlyph, glyph: PdfGlyph) -> bool:
         em = max(before.em, glyph.em)
         shift = abs(_position(glyph)[1] - _position(before)[1]) / em
         if before.turn != glyph.turn or shift > _BASELINE_SHIFT or _step(before, glyph) < -em:
@@ -94,12 +100,12 @@ class _Joiner:
             return False
         return gap < _GAP_THAT_MAY_HOLD_A_RULE or not self._ruled_apart(before, glyph)
 
-    def _ruled_apart(self, before: Glyph, glyph: Glyph) -> bool:
+    def _ruled_apart(self, before: PdfGlyph, glyph: PdfGlyph) -> bool:
         first, second = _upright(_body(before), before.turn), _upright(_body(glyph), glyph.turn)
         between = _upright(Box(first.x2, first.y1, second.x1, first.y2), -glyph.turn % 360)
-        if not (between := clamp(between, *self._ground.size)).area:
+        if not (between := clamp(between, *self._background.size)).area:
             return False
-        strip = self._ground.crop(whole_pixels(between)).convert("L")
+        strip = self._background.crop(whole_pixels(between)).convert("L")
         size = (1, strip.height) if glyph.turn % 180 else (strip.width, 1)
         shades = strip.resize(size, Image.Resampling.BOX).tobytes()
         # A rule is darker than both its sides; the edge of a highlight is not.
@@ -116,8 +122,8 @@ class _Joiner:
         return median(single) if single else width
 
 
-def _monospaced_fonts(glyphs: Sequence[Glyph]) -> dict[int, float]:
-    """The character width, in ems, of each font whose narrow and wide letters take equal room."""
+def _monospaced_fonts(glyphs: Sequence[PdfGlyph]) -> dict[int, float]:
+    """Return the character width, in ems, of each font whose narrow and wide letters match."""
     widths: dict[int, dict[str, float]] = defaultdict(dict)
     for glyph in glyphs:
         if glyph.text.isascii():
@@ -132,40 +138,46 @@ def _monospaced_fonts(glyphs: Sequence[Glyph]) -> dict[int, float]:
 
 
 def _past_bullet(run: Run) -> Run:
-    """Bullets often come from fonts without an encoding, which should not cost their lines."""
+    """Drop a leading bullet that cannot be decoded.
+
+    Bullets often come from fonts without an encoding, which should not cost their lines.
+    """
     return run[1:] if run[1:] and run[1].after_space and not is_trustworthy(run[0].text) else run
 
 
-def _spelling(glyph: Glyph, main: Glyph) -> str:
-    """A power or a footnote mark must not become a digit of the number before it."""
+def _spelling(glyph: PdfGlyph, main: PdfGlyph) -> str:
+    """Return a glyph's text, as a superscript if it is small and raised.
+
+    A power or a footnote mark must not become a digit of the number before it.
+    """
     raised = _position(main)[1] - _position(glyph)[1] > 0.2 * main.em
     small = glyph.em < 0.9 * main.em
     return glyph.text.translate(_SUPERSCRIPTS) if raised and small else glyph.text
 
 
 def _upright(box: Box, turn: int) -> Box:
-    """The box in a frame where text with that turn runs from left to right."""
+    """Return the box in a frame where text with that turn runs from left to right."""
     for _ in range(turn // 90):
         box = Box(-box.y2, box.x1, -box.y1, box.x2)
     return box
 
 
-def _position(glyph: Glyph) -> tuple[float, float]:
-    """How far along its line the glyph starts, and where its baseline is."""
+def _position(glyph: PdfGlyph) -> tuple[float, float]:
+    """Return how far along its line the glyph starts, and where its baseline is."""
     return _upright(Box(*glyph.origin, *glyph.origin), glyph.turn)[:2]
 
 
-def _body(glyph: Glyph) -> Box:
-    """Its cell at the usual height of a line, as the heights that fonts state vary wildly."""
+def _body(glyph: PdfGlyph) -> Box:
+    """Return a glyph's cell at the usual line height, as the heights that fonts state vary."""
     cell, baseline = _upright(glyph.cell, glyph.turn), _position(glyph)[1]
     body = Box(cell.x1, baseline - 0.8 * glyph.em, cell.x2, baseline + 0.2 * glyph.em)
     return _upright(body, -glyph.turn % 360)
 
 
-def _step(before: Glyph, glyph: Glyph) -> float:
+def _step(before: PdfGlyph, glyph: PdfGlyph) -> float:
     return _position(glyph)[0] - _position(before)[0]
 
 
-def _gap(before: Glyph, glyph: Glyph) -> float:
+def _gap(before: PdfGlyph, glyph: PdfGlyph) -> float:
     gap = _upright(glyph.cell, glyph.turn).x1 - _upright(before.cell, before.turn).x2
     return gap / max(before.em, glyph.em)

@@ -1,4 +1,4 @@
-"""Where a text layer may differ from what the page shows. OCR reads those parts."""
+"""Finds where a text layer may differ from what the page shows. OCR reads those parts."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from statistics import median
 from PIL import Image, ImageChops
 
 from foveal.geometry import covered, touching_pairs, whole_pixels
-from foveal.images.pdf.glyphs import UNKNOWN, Glyph
+from foveal.images.pdf.glyphs import UNKNOWN, PdfGlyph
 from foveal.schema.base import Box
 
 _LEAST_CONTRAST = 12
@@ -21,13 +21,15 @@ _MEANINGLESS = ("Cc", "Co", "Cn", "Cs")
 _REORDERED_SCRIPTS = re.compile("[\u0900-\u0dff\u1000-\u109f\u1780-\u17ff]")
 
 
-def visible_glyphs(glyphs: Sequence[Glyph], page: Image.Image, ground: Image.Image) -> list[Glyph]:
-    """Those that change the pixels. `ground` is the page drawn without its text.
+def visible_glyphs(
+    glyphs: Sequence[PdfGlyph], page: Image.Image, background: Image.Image
+) -> list[PdfGlyph]:
+    """Return the glyphs that change the pixels. `background` is the page drawn without text.
 
     That leaves out text under a scan or a redaction bar, clipped text, and white on white.
     Glyphs of a font with a broken encoding, and those printed over others, become `UNKNOWN`.
     """
-    change = ImageChops.difference(page, ground).convert("L")
+    change = ImageChops.difference(page, background).convert("L")
     inked = change.point(lambda level: 255 * (level >= _LEAST_CONTRAST))
     seen = [glyph for glyph in glyphs if inked.crop(whole_pixels(glyph.ink)).getbbox()]
     broken, overprinted = _broken_fonts(seen), _overprinted(seen)
@@ -38,6 +40,7 @@ def visible_glyphs(glyphs: Sequence[Glyph], page: Image.Image, ground: Image.Ima
 
 
 def is_trustworthy(text: str) -> bool:
+    """Whether text from the layer is properly decoded, and in a script whose order holds."""
     # PDFium guesses at the order of right-to-left text, and often reverses words.
     return not _REORDERED_SCRIPTS.search(text) and not any(
         _is_meaningless(one) or unicodedata.bidirectional(one) in ("R", "AL") for one in text
@@ -48,7 +51,7 @@ def _is_meaningless(character: str) -> bool:
     return character == UNKNOWN or unicodedata.category(character) in _MEANINGLESS
 
 
-def _broken_fonts(glyphs: Sequence[Glyph]) -> set[int]:
+def _broken_fonts(glyphs: Sequence[PdfGlyph]) -> set[int]:
     total = Counter(glyph.font for glyph in glyphs)
     bad = Counter(
         glyph.font
@@ -58,8 +61,12 @@ def _broken_fonts(glyphs: Sequence[Glyph]) -> set[int]:
     return {font for font, count in bad.items() if count > total[font] * _BROKEN_FONT_SHARE}
 
 
-def _overprinted(glyphs: Sequence[Glyph]) -> set[int]:
-    """A correction pasted over old text, fake bold, or an accent set apart from its letter."""
+def _overprinted(glyphs: Sequence[PdfGlyph]) -> set[int]:
+    """Return the indexes of the glyphs that are printed over each other.
+
+    That may be a correction pasted over old text, fake bold, or an accent set apart from its
+    letter.
+    """
     if not glyphs:
         return set()
     cores = [_core(glyph) for glyph in glyphs]
@@ -76,8 +83,8 @@ def _overprinted(glyphs: Sequence[Glyph]) -> set[int]:
     return found
 
 
-def _core(glyph: Glyph) -> Box:
-    """A patch on the baseline under the glyph's middle, clear of kerned neighbours."""
+def _core(glyph: PdfGlyph) -> Box:
+    """Return a patch on the baseline under the glyph's middle, clear of kerned neighbours."""
     (x, y), reach = glyph.ink.centre, glyph.em / 8
     x, y = (glyph.origin[0], y) if glyph.turn % 180 else (x, glyph.origin[1])
     return Box(x - reach, y - reach, x + reach, y + reach)
