@@ -44,10 +44,11 @@ class Foveal:
         self.store = open_store(self.settings)
 
     def analyze(self, images: References, **fields: Unpack[RequestFields]) -> Result:
+        """Read one image or several, and return the evidence."""
         return self.run(make_request(images, **fields))
 
     async def analyze_async(self, images: References, **fields: Unpack[RequestFields]) -> Result:
-        """The work runs in a thread. Cancelling the task stops it."""
+        """Run `analyze` in a thread. Cancelling the task stops the work."""
         import asyncio
 
         request, given_up = make_request(images, **fields), threading.Event()
@@ -76,7 +77,7 @@ class Foveal:
         return pipeline.run(request, self.settings, self.store, checkpoint, deadline)
 
     def picture(self, image: ImageInfo, references: References = ()) -> Image.Image:
-        """The upright pixels that the boxes of this image or page refer to.
+        """Return the upright pixels that the boxes of this image or page refer to.
 
         They come from the store, or where it could not keep them, from the request's `references`.
         """
@@ -92,12 +93,12 @@ def analyze(images: References, **fields: Unpack[RequestFields]) -> Result:
 
 
 async def analyze_async(images: References, **fields: Unpack[RequestFields]) -> Result:
-    """`analyze` for asyncio. Cancelling the task stops the work."""
+    """Run `analyze` without blocking the event loop. Cancelling the task stops the work."""
     return await Foveal().analyze_async(images, **fields)
 
 
 def make_request(images: object, **fields: object) -> Request:
-    """A checked request, from one reference or a list. A field of None takes its default."""
+    """Build a validated request from one reference or a list. A field of None takes its default."""
     references = _listed(images)
     if not references:
         raise UsageError("No image was given. Give a path, a URL or the image's bytes.")

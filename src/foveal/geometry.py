@@ -13,33 +13,34 @@ _MOSTLY = 0.7
 
 
 def sized(x: float, y: float, width: float, height: float) -> Box:
-    """The box with this top left corner and size, as OpenCV gives them."""
+    """Return the box with this top left corner and size, as OpenCV gives them."""
     return Box(x, y, x + width, y + height)
 
 
 def intersection(a: Box, b: Box) -> Box:
-    """The shared part; its `area` is 0 where there is none."""
+    """Return the shared part; its `area` is 0 where there is none."""
     return Box(max(a.x1, b.x1), max(a.y1, b.y1), min(a.x2, b.x2), min(a.y2, b.y2))
 
 
 def enclosing(boxes: Iterable[Box]) -> Box:
+    """Return the smallest box that contains all the boxes."""
     x1, y1, x2, y2 = zip(*boxes, strict=True)
     return Box(min(x1), min(y1), max(x2), max(y2))
 
 
 def covered(inner: Box, outer: Box) -> float:
-    """The share of `inner` that lies in `outer`."""
+    """Return the share of `inner` that lies in `outer`."""
     return intersection(inner, outer).area / inner.area if inner.area else 0.0
 
 
 def iou(a: Box, b: Box) -> float:
-    """Intersection over union: 1 for the same box, 0 for boxes apart."""
+    """Return the intersection over union (IoU): 1 for the same box, 0 for boxes apart."""
     shared = intersection(a, b).area
     return shared / (a.area + b.area - shared) if shared else 0.0
 
 
 def grown(box: Box, margin: float) -> Box:
-    """Larger by `margin` on every side; smaller, if it is negative."""
+    """Return the box larger by `margin` on every side; smaller, if it is negative."""
     return Box(box.x1 - margin, box.y1 - margin, box.x2 + margin, box.y2 + margin)
 
 
@@ -48,7 +49,7 @@ def scaled(box: Box, factor: float) -> Box:
 
 
 def swapped(box: Box) -> Box:
-    """With x and y exchanged."""
+    """Return the box with x and y exchanged."""
     return Box(box.y1, box.x1, box.y2, box.x2)
 
 
@@ -57,16 +58,17 @@ def moved(box: Box, across: float, down: float) -> Box:
 
 
 def holds(box: Box, x: float, y: float) -> bool:
+    """Whether the point lies in the box or on its edge."""
     return box.x1 <= x <= box.x2 and box.y1 <= y <= box.y2
 
 
 def distance(box: Box, x: float, y: float) -> float:
-    """From a point to the box; 0 inside it."""
+    """Return the distance from a point to the box; 0 inside it."""
     return math.hypot(max(box.x1 - x, x - box.x2, 0), max(box.y1 - y, y - box.y2, 0))
 
 
 def gap(a: Box, b: Box) -> float:
-    """The space between two boxes, across or down, whichever is more; 0 where they meet."""
+    """Return the space between two boxes, across or down, whichever is more; 0 where they meet."""
     return max(a.x1 - b.x2, b.x1 - a.x2, a.y1 - b.y2, b.y1 - a.y2, 0)
 
 
@@ -76,25 +78,26 @@ def are_level(a: Box, b: Box) -> bool:
 
 
 def clamp(box: Box, width: float, height: float) -> Box:
+    """Return the box clipped to an image of this size."""
     xs = [min(max(x, 0), width) for x in (box.x1, box.x2)]
     ys = [min(max(y, 0), height) for y in (box.y1, box.y2)]
     return Box(xs[0], ys[0], xs[1], ys[1])
 
 
 def whole_pixels(box: Box) -> Corners:
-    """Round outwards, so that nothing inside is lost."""
+    """Round a box outwards to whole pixels, so that nothing inside is lost."""
     return math.floor(box.x1), math.floor(box.y1), math.ceil(box.x2), math.ceil(box.y2)
 
 
 def project(box: Box, size: tuple[int, int], area: Box) -> Box:
-    """Where a box in a picture of `size` lies, when that picture is stretched over `area`."""
+    """Map a box from a picture of `size` to `area`, over which that picture is stretched."""
     xs = [area.x1 + x * area.width / size[0] for x in (box.x1, box.x2)]
     ys = [area.y1 + y * area.height / size[1] for y in (box.y1, box.y2)]
     return Box(xs[0], ys[0], xs[1], ys[1])
 
 
 def within(texts: Sequence[Observation], holders: Sequence[Observation]) -> set[str]:
-    """The ids of the `texts` that lie mostly in one of the `holders`, each in its own image."""
+    """Return the ids of the `texts` that lie mostly in one of the `holders` of the same image."""
     found = set()
     for image_id in {seen.image_id for seen in holders}:
         inner, outer = (
@@ -113,7 +116,10 @@ def within(texts: Sequence[Observation], holders: Sequence[Observation]) -> set[
 
 
 def touching_pairs(boxes: Sequence[Box], cell: float) -> list[tuple[int, int]]:
-    """The indexes of the boxes that share some area. Only those in one grid cell are compared."""
+    """Return the index pairs of the boxes that overlap.
+
+    Only boxes that share a grid cell of side `cell` are compared.
+    """
     grid: dict[tuple[int, int], list[int]] = {}
     pairs = set()
     for index, box in enumerate(boxes):
@@ -128,17 +134,17 @@ def touching_pairs(boxes: Sequence[Box], cell: float) -> list[tuple[int, int]]:
 
 
 def linked(boxes: Sequence[Box], cell: float) -> list[list[int]]:
-    """The indexes of the boxes, in groups that are joined by overlaps."""
-    leaders = list(range(len(boxes)))
+    """Group the indexes of the boxes into connected components, joined by overlaps."""
+    parents = list(range(len(boxes)))
 
-    def leader(index: int) -> int:
-        while leaders[index] != index:
-            leaders[index] = index = leaders[leaders[index]]
+    def root(index: int) -> int:
+        while parents[index] != index:
+            parents[index] = index = parents[parents[index]]
         return index
 
     for first, second in touching_pairs(boxes, cell):
-        leaders[leader(second)] = leader(first)
+        parents[root(second)] = root(first)
     groups = defaultdict(list)
     for index in range(len(boxes)):
-        groups[leader(index)].append(index)
+        groups[root(index)].append(index)
     return list(groups.values())

@@ -19,7 +19,7 @@ _DO_NOT_GUESS = "Only measured evidence is here. Do not guess the rest."
 
 
 def translation_caps(max_objects: int | None = None) -> dict[str, int]:
-    """The request fields that keep a context within what vision-translation's adapters expect."""
+    """Return the request fields that cap a context as vision-translation's adapters expect."""
     wanted = _TRANSLATION_OBJECTS if max_objects is None else max_objects
     return {"budget": _TRANSLATION_BUDGET, "max_objects": min(max(wanted, 1), _TRANSLATION_OBJECTS)}
 
@@ -37,6 +37,7 @@ class Result(Evidence):
         budget: int = _DEFAULT_BUDGET,
         max_objects: int = _DEFAULT_MAX_OBJECTS,
     ) -> Self:
+        """Return the evidence as a result with these caps."""
         return cls(**{**dict(evidence), "budget": budget, "max_objects": max_objects})
 
     def cut_short_by(self, error: FovealError) -> Self:
@@ -74,9 +75,12 @@ class Result(Evidence):
         return render_context(self, budget, max_objects, tool, max_bytes)
 
     def to_text(self) -> str:
-        """All the text, in reading order, with its indentation and nothing added."""
+        """Return all the text, in reading order, with its indentation and nothing added."""
         return render_text(self)
 
     def to_csv(self) -> str:
-        """The tables and chart values. A cell that could be a formula gets a leading `'`."""
+        """Return the tables and chart values as CSV.
+
+        A cell that could be a formula gets a leading `'`.
+        """
         return render_csv(self)

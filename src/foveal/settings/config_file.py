@@ -1,4 +1,4 @@
-"""The TOML config file."""
+"""Reads and edits the TOML config file."""
 
 import os
 import tempfile
@@ -35,6 +35,7 @@ def config_path() -> Path:
 
 
 def read_config() -> dict[str, Any]:
+    """Return the config file's non-empty settings. An unknown name is an error."""
     path = config_path()
     values = _parse(_text(path), path)
     for name in values:
@@ -109,7 +110,7 @@ def _edit(changes: Mapping[str, object]) -> None:
 
 
 def _replace(path: Path, text: str) -> None:
-    """All or nothing, and for the owner's eyes only, as the file may hold a key."""
+    """Write a file atomically, readable only by its owner, as it may hold a key."""
     path.parent.mkdir(parents=True, exist_ok=True)
     handle, draft = tempfile.mkstemp(dir=path.parent, prefix=path.name)
     try:

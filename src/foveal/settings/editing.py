@@ -1,4 +1,4 @@
-"""Changes to the choice of model, made so that no key follows to another address."""
+"""Changes the choice of model in the config file, so that no key follows to another address."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -30,13 +30,13 @@ class Edit:
 
 
 def fixed_by(name: str) -> str | None:
-    """The variable that outranks the config file for this setting, if one is set."""
+    """Return the variable that outranks the config file for this setting, if one is set."""
     found = by_setting(process_variables()).get(name)
     return found.source if found else None
 
 
 def plan_edit(changes: Mapping[str, str]) -> Edit:
-    """An empty value removes its setting."""
+    """Validate changes, and return the edit that makes them. An empty value removes its setting."""
     for name in changes:
         if name not in EDITABLE:
             raise SettingsError(f"Only {', '.join(EDITABLE)} can be set here. Use `foveal config`.")
@@ -65,7 +65,10 @@ def _address(settings: Settings) -> tuple[str, str | None]:
 
 
 def _refuse_a_stray_key(settings: Settings, name: str) -> None:
-    """A key in the environment cannot be forgotten. A vendor's own goes only to that vendor."""
+    """Raise `SettingsError` if a key from the environment would go to the new address.
+
+    Such a key cannot be removed here. A vendor's own variable is safe: it goes only to that vendor.
+    """
     source = settings.sources.get(name)
     if not source or not settings.service_url or source == str(config_path()):
         return

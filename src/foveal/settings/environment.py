@@ -1,4 +1,4 @@
-"""What the environment and the user's .env files say."""
+"""Reads settings from the environment and the user's .env files."""
 
 import functools
 import io
@@ -30,34 +30,42 @@ _SYSTEM_NAMES = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "SSL_CERT_FILE", "SSL_CERT
 _PROXY_NAMES = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
 
 
-class Found(NamedTuple):
+class SourcedValue(NamedTuple):
+    """A setting's value, and where it came from."""
+
     value: object
     source: str
 
 
-def process_variables() -> dict[str, Found]:
-    return {name: Found(text.strip(), name) for name, text in os.environ.items() if text.strip()}
+def process_variables() -> dict[str, SourcedValue]:
+    """Return the process's environment variables that are not blank."""
+    return {
+        name: SourcedValue(text.strip(), name) for name, text in os.environ.items() if text.strip()
+    }
 
 
 def variables_read(names: Iterable[str], settings: Settings) -> list[str]:
-    """Those of `names` that another Foveal process needs, to arrive at the same settings."""
+    """Return those of `names` that another Foveal process needs, to arrive at the same settings."""
     ours = {"FOVEAL_CONFIG", *_SYSTEM_NAMES, *settings.vendor_key_variables}
     ours.update(*VARIABLES.values())
     return sorted(name for name in names if name in ours or name.lower() in _PROXY_NAMES)
 
 
-def dotenv_variables() -> dict[str, Found]:
-    """The few names honoured in .env files. Other programs own those, so a fault only warns."""
-    found: dict[str, Found] = {}
+def dotenv_variables() -> dict[str, SourcedValue]:
+    """Return the few variables that are honoured in .env files.
+
+    Other programs own those files, so a fault in one only warns.
+    """
+    found: dict[str, SourcedValue] = {}
     for label in _DOTENV_FILES:
         for name, text in _read_dotenv(label).items():
             if name.startswith(_DOTENV_NAMES) and text and text.strip():
-                found.setdefault(name, Found(text.strip(), f"{name} in {label}"))
+                found.setdefault(name, SourcedValue(text.strip(), f"{name} in {label}"))
     return found
 
 
-def by_setting(variables: dict[str, Found]) -> dict[str, Found]:
-    """The newest name wins."""
+def by_setting(variables: dict[str, SourcedValue]) -> dict[str, SourcedValue]:
+    """Key the variables by the setting that each gives. The newest name of a setting wins."""
     return {
         name: variables[variable]
         for name, spellings in VARIABLES.items()
@@ -66,8 +74,8 @@ def by_setting(variables: dict[str, Found]) -> dict[str, Found]:
     }
 
 
-def older_services(variables: dict[str, Found]) -> list[dict[str, Found]]:
-    """The URL and key that each older tool was set up with. They belong together."""
+def older_services(variables: dict[str, SourcedValue]) -> list[dict[str, SourcedValue]]:
+    """Return the URL and key that each older tool was set up with. They belong together."""
     return [
         {
             name: variables[one]
@@ -79,7 +87,10 @@ def older_services(variables: dict[str, Found]) -> list[dict[str, Found]]:
 
 
 def network_proxy(url: str) -> str | None:
-    """The proxy that the system names for this URL. None can reach this machine's own loopback."""
+    """Return the proxy that the system names for this URL, if any.
+
+    Loopback gets none, as no proxy can reach it.
+    """
     from urllib.request import getproxies, proxy_bypass
 
     parts = urlsplit(url)

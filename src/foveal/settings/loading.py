@@ -1,4 +1,4 @@
-"""Arguments, then the environment, then the config file, then defaults."""
+"""Loads settings from arguments, then the environment, then the config file, then defaults."""
 
 import re
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from pydantic import SecretStr
 from foveal.settings.config_file import config_path, read_config
 from foveal.settings.environment import (
     VARIABLES,
-    Found,
+    SourcedValue,
     by_setting,
     dotenv_variables,
     older_services,
@@ -31,31 +31,31 @@ class SettingRow(NamedTuple):
 
 
 def load_settings(**overrides: object) -> Settings:
-    """The settings in force. An override of None counts as not given."""
+    """Return the settings in force. An override of None counts as not given."""
     return settings_under(read_config(), **overrides)
 
 
 def settings_under(config: dict[str, object], /, **overrides: object) -> Settings:
-    """The settings that would be in force if the config file held `config`."""
+    """Return the settings that would be in force if the config file held `config`."""
     for name in overrides:
         require_known(name)
-    given = {name: Found(v, "argument") for name, v in overrides.items() if v is not None}
-    stored = {name: Found(value, str(config_path())) for name, value in config.items()}
+    given = {name: SourcedValue(v, "argument") for name, v in overrides.items() if v is not None}
+    stored = {name: SourcedValue(value, str(config_path())) for name, value in config.items()}
     dotenv, process = dotenv_variables(), process_variables()
     variables = dotenv | process
 
-    borrowed = by_setting(dotenv)
-    found = borrowed | stored | by_setting(process) | given
+    from_dotenv = by_setting(dotenv)
+    found = from_dotenv | stored | by_setting(process) | given
     if not found.keys() & {"backend", "base_url"} and "OPENROUTER_API_KEY" in variables:
-        found["backend"] = Found("openrouter", variables["OPENROUTER_API_KEY"].source)
+        found["backend"] = SourcedValue("openrouter", variables["OPENROUTER_API_KEY"].source)
 
     # Naming a service must not send its key, or the image, to a URL left over from another.
     if (named := _chosen(found, "backend")) in SERVICES:
         if _names_another(stored, found):
             _forget(found, stored, "base_url", "model", "body")
-        older_url = _chosen(borrowed, "base_url") or SERVICES["openrouter"].url
-        if not SERVICES[named].lives_at(older_url):
-            _forget(found, borrowed, "base_url", "model", "api_key")
+        older_url = _chosen(from_dotenv, "base_url") or SERVICES["openrouter"].url
+        if not SERVICES[named].has_origin_of(older_url):
+            _forget(found, from_dotenv, "base_url", "model", "api_key")
     for group in (stored, *older_services(variables)):
         if _leads_elsewhere(group, found):
             _forget(found, group, "api_key", "headers", "fallbacks")
@@ -65,18 +65,23 @@ def settings_under(config: dict[str, object], /, **overrides: object) -> Setting
 
 
 def text_model_settings(settings: Settings) -> Settings:
-    """The text model of `foveal ask`, as if it were the only one. It may share the service."""
+    """Return settings in which the text model of `foveal ask` is the only model.
+
+    It may share the vision model's service.
+    """
     values = {name: getattr(settings, name) for name in NAMES if name.startswith("text_")}
-    found = _text_part({name: Found(value, name) for name, value in values.items() if value})
-    found["timeout"] = Found(settings.timeout, "timeout")
+    found = _text_part({name: SourcedValue(value, name) for name, value in values.items() if value})
+    found["timeout"] = SourcedValue(settings.timeout, "timeout")
     if not found.keys() & {"backend", "base_url"}:
         shared = [*_SERVICE_SETTINGS, "headers", *([] if "model" in found else ["body"])]
-        found = {n: Found(getattr(settings, n), n) for n in shared if getattr(settings, n)} | found
+        found = {
+            n: SourcedValue(getattr(settings, n), n) for n in shared if getattr(settings, n)
+        } | found
     return _with_vendor_key(found, dotenv_variables() | process_variables())
 
 
 def describe_settings(settings: Settings | None = None) -> list[SettingRow]:
-    """Every setting with its source, and with secrets hidden."""
+    """Return every setting with its source, and with secrets hidden."""
     settings = settings or load_settings()
     return [
         SettingRow(
@@ -89,49 +94,51 @@ def describe_settings(settings: Settings | None = None) -> list[SettingRow]:
     ]
 
 
-def _build(found: dict[str, Found]) -> Settings:
+def _build(found: dict[str, SourcedValue]) -> Settings:
     return validated(
         {name: one.value for name, one in found.items()},
         {name: one.source for name, one in found.items()},
     )
 
 
-def _with_vendor_key(found: dict[str, Found], variables: dict[str, Found]) -> Settings:
+def _with_vendor_key(
+    found: dict[str, SourcedValue], variables: dict[str, SourcedValue]
+) -> Settings:
     for variable in _build(found).vendor_key_variables:
         if variable in variables:
             found.setdefault("api_key", variables[variable])
     return _build(found)
 
 
-def _chosen(found: dict[str, Found], name: str) -> str | None:
+def _chosen(found: dict[str, SourcedValue], name: str) -> str | None:
     return str(found[name].value).lower() if name in found else None
 
 
-def _names_another(stored: dict[str, Found], found: dict[str, Found]) -> bool:
+def _names_another(stored: dict[str, SourcedValue], found: dict[str, SourcedValue]) -> bool:
     """Whether the config file is about another backend than the one in force."""
     named = str(_chosen(found, "backend"))
     if "backend" in stored:
         return _chosen(stored, "backend") not in (named, "local", "mock")
     url = _chosen(stored, "base_url")
-    return url is not None and SERVICES[named].needs_key and not SERVICES[named].lives_at(url)
+    return url is not None and SERVICES[named].needs_key and not SERVICES[named].has_origin_of(url)
 
 
-def _forget(found: dict[str, Found], group: dict[str, Found], *names: str) -> None:
+def _forget(found: dict[str, SourcedValue], group: dict[str, SourcedValue], *names: str) -> None:
     for name in names:
         if name in group and found.get(name) is group[name]:
             del found[name]
 
 
-def _text_part(found: dict[str, Found]) -> dict[str, Found]:
+def _text_part(found: dict[str, SourcedValue]) -> dict[str, SourcedValue]:
     return {name: found[f"text_{name}"] for name in _SERVICE_SETTINGS if f"text_{name}" in found}
 
 
-def _leads_elsewhere(group: dict[str, Found], found: dict[str, Found]) -> bool:
+def _leads_elsewhere(group: dict[str, SourcedValue], found: dict[str, SourcedValue]) -> bool:
     """Whether settings that came together name a service, and something above chose another."""
     return bool(group.keys() & {"backend", "base_url"}) and _address(group) != _address(found)
 
 
-def _address(found: dict[str, Found]) -> str:
+def _address(found: dict[str, SourcedValue]) -> str:
     settings = _build({name: found[name] for name in ("backend", "base_url") if name in found})
     url = settings.base_url or settings.service_url
     return origin(url) if url else settings.backend

@@ -1,4 +1,4 @@
-"""What can be set, and to what."""
+"""Defines the settings, with their types, defaults and validation."""
 
 import os
 from collections.abc import Mapping
@@ -145,7 +145,7 @@ class Settings(_Strict):
 
     @property
     def has_key(self) -> bool:
-        """Some services take it in a header of their own."""
+        """Whether a key is set, as `api_key` or in a header of the service's own."""
         names = " ".join(self.headers).lower()
         return bool(self.api_key) or "key" in names or "authorization" in names
 
@@ -158,7 +158,7 @@ class Settings(_Strict):
     def vendor_key_variables(self) -> tuple[str, ...]:
         """A vendor's own variables count only if it is named, and requests really go to it."""
         name = self.service if self.service == "openrouter" else self.backend
-        if name in SERVICES and self.service_url and SERVICES[name].lives_at(self.service_url):
+        if name in SERVICES and self.service_url and SERVICES[name].has_origin_of(self.service_url):
             return SERVICES[name].key_variables
         return ()
 
@@ -167,6 +167,7 @@ NAMES = tuple(name for name in Settings.model_fields if name != "sources")
 
 
 def require_known(name: str, where: str = "") -> None:
+    """Raise `SettingsError`, with the nearest name, if there is no such setting."""
     if name not in NAMES:
         nearest = get_close_matches(name, NAMES, 1)
         remedy = f"Did you mean {nearest[0]}?" if nearest else f"Choose from {', '.join(NAMES)}."
@@ -174,7 +175,10 @@ def require_known(name: str, where: str = "") -> None:
 
 
 def validated(values: Mapping[str, object], sources: Mapping[str, str]) -> Settings:
-    """A failure names the setting and its source, but not the value, which may be a key."""
+    """Build `Settings` from the values, or raise `SettingsError`.
+
+    A failure names the setting and its source, but not the value, which may be a key.
+    """
     try:
         return Settings.model_validate({**values, "sources": sources})
     except ValidationError as error:

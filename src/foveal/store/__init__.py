@@ -45,24 +45,28 @@ class StoreStats:
 
 
 class Store:
-    """A failure while keeping or loading is logged, and the request goes on."""
+    """The cache of images and readings.
+
+    A failure while keeping or loading is logged, and the request goes on.
+    """
 
     def __init__(self, entries: Entries) -> None:
         self._entries = entries
         self._quiet_until = 0.0
 
     def keep_image(self, sha256: str, data: bytes) -> None:
-        with self._forgiving():
+        with self._logging_failures():
             if self._entries.get(_IMAGE + sha256) != data:
                 self._entries.put(_IMAGE + sha256, data)
 
     def touch_image(self, hash_prefix: str) -> bool:
         """Note a use of an image without loading it, and return whether it is there."""
-        with self._forgiving():
+        with self._logging_failures():
             return any(map(self._entries.touch, self._entries.keys(_IMAGE + hash_prefix)))
         return False
 
     def find_image(self, hash_prefix: str) -> bytes:
+        """Return the one image whose hash has this prefix, or raise an error that says why not."""
         try:
             keys = self._entries.keys(_IMAGE + hash_prefix)
             if len(keys) > 1:
@@ -80,11 +84,12 @@ class Store:
 
     def keep_reading(self, key: str, reading: BaseModel) -> None:
         # Half a surrogate pair, as in a name that JavaScript cut short, has no UTF-8 form.
-        with self._forgiving(), suppress(PydanticSerializationError):
+        with self._logging_failures(), suppress(PydanticSerializationError):
             self._entries.put(_READING + key, reading.model_dump_json().encode())
 
     def load_reading(self, key: str, shape: type[Stored]) -> Stored | None:
-        with self._forgiving():
+        """Return a stored reading, or None if it is absent or does not fit `shape`."""
+        with self._logging_failures():
             try:
                 return shape.model_validate_json(self._entries.get(_READING + key) or b"")
             except ValidationError:
@@ -103,12 +108,12 @@ class Store:
 
     def last_cleared(self) -> str | None:
         """Return a mark that changes whenever any process clears the store; None if unknown."""
-        with self._forgiving():
+        with self._logging_failures():
             return self._entries.last_cleared()
         return None
 
     @contextmanager
-    def _forgiving(self) -> Iterator[None]:
+    def _logging_failures(self) -> Iterator[None]:
         try:
             yield
         except StoreError as error:
@@ -118,7 +123,7 @@ class Store:
 
 
 def open_store(settings: Settings) -> Store:
-    """Nothing is created or opened until the store is used."""
+    """Return the store that the settings name. Nothing is created or opened until it is used."""
     limit_bytes = settings.cache_max_mb * 2**20
     if settings.cache_url:
         from foveal.store.redis import RedisEntries

@@ -47,7 +47,7 @@ local function shrink_to(limit)
   end
 end
 """
-# The server may evict keys of its own accord, so each use mends the index.
+# The server may evict keys of its own accord, so each use repairs the index.
 _GET = """
 local value = redis.call('GET', entry(ARGV[1]))
 if value then note(ARGV[1], #value) else forget(ARGV[1]) end
@@ -70,7 +70,10 @@ _CLEARED = f"return redis.call('GET', '{_PREFIX}cleared')"
 
 
 class RedisEntries:
-    """After a failure it leaves the server alone for a moment, so that requests do not wait."""
+    """`Entries` on a Redis or Valkey server.
+
+    After a failure it leaves the server alone for a moment, so that requests do not wait.
+    """
 
     def __init__(self, url: str, limit_bytes: int) -> None:
         self.location = re.sub(r"(?<=://).*@|\?.*", "", url)

@@ -29,7 +29,10 @@ Outcome = TypeVar("Outcome")
 
 
 class SqliteEntries:
-    """Each call has its own connection, which makes it safe across threads and forks."""
+    """`Entries` in a SQLite file.
+
+    Each call has its own connection, which makes it safe across threads and forks.
+    """
 
     def __init__(self, folder: Path, limit_bytes: int) -> None:
         self._path = folder / _FILE_NAME
