@@ -1,4 +1,4 @@
-"""Foveal in Hermes Agent. It runs in Hermes' Python, so it needs only the standard library."""
+"""The Foveal plugin for Hermes Agent. It runs in Hermes' Python, on the standard library alone."""
 
 import argparse
 import atexit
@@ -16,7 +16,7 @@ from .program import ROOT, PluginError, environment, find_foveal
 
 TOOLSET = "vision_translation"
 # Hermes has a vision_analyze of its own.
-CLOSER_LOOK = "vision_inspect"
+INSPECT_TOOL = "vision_inspect"
 _DEFAULT_OBJECTS = 12
 # How Hermes' terminal and gateways name an attachment to a model that cannot see.
 _ATTACHMENT = re.compile(r"vision_analyze (?:with|using) image_url: (.+?)(?: ~)?\]$", re.MULTILINE)
@@ -25,7 +25,7 @@ _OWN_NAMES = {
     f"FOVEAL_{name.upper()}": f"{name} (`hermes foveal config set {name} …`)"
     for name in ("api_key", "backend", "base_url", "model", "ocr", "paste_timeout", "timeout")
 }
-_LENT_NAMES = {
+_AUXILIARY_NAMES = {
     f"FOVEAL_{name.upper()}": f"auxiliary.vision.{name} in Hermes' config.yaml"
     for name in ("api_key", "base_url", "model")
 }
@@ -35,6 +35,7 @@ atexit.register(_foveal.stop)
 
 
 def register(ctx: Any) -> None:
+    """Register the tools, the attachment hook and the `foveal` command with Hermes."""
     for schema, handler in zip(_schemas(), (_translate, _inspect), strict=True):
         ctx.register_tool(schema["name"], TOOLSET, schema, handler, emoji="👁️")
     ctx.register_hook("pre_llm_call", _read_attachments)
@@ -43,7 +44,7 @@ def register(ctx: Any) -> None:
 
 def _schemas() -> list[dict[str, Any]]:
     written = (ROOT / "adapters" / "dsh" / "schema.json").read_text(encoding="utf-8")
-    tools = json.loads(written.replace("vision_analyze", CLOSER_LOOK))["tools"]
+    tools = json.loads(written.replace("vision_analyze", INSPECT_TOOL))["tools"]
     parameters = tools["vision_translate"]["parameters"]
     fields = parameters["properties"]
     parameters["required"] = ["image_path"]
@@ -52,7 +53,7 @@ def _schemas() -> list[dict[str, Any]]:
         "question": fields["question"],
         "max_objects": {**fields["max_objects"], "default": _DEFAULT_OBJECTS},
     }
-    return [{"name": name, **tools[name]} for name in ("vision_translate", CLOSER_LOOK)]
+    return [{"name": name, **tools[name]} for name in ("vision_translate", INSPECT_TOOL)]
 
 
 def _translate(arguments: dict[str, Any], **call: Any) -> str:
@@ -71,8 +72,8 @@ def _use(
     about = {
         "cwd": host.working_folder(call.get("task_id")),
         "settings": {"names": _OWN_NAMES},
-        "offer": offer and {**offer, "names": _LENT_NAMES},
-        "tool": CLOSER_LOOK,
+        "offer": offer and {**offer, "names": _AUXILIARY_NAMES},
+        "tool": INSPECT_TOOL,
         "timeout": LONGEST_SILENCE_SECONDS,
         "pasted": pasted,
     }
@@ -84,11 +85,14 @@ def _use(
 
 
 def _read_attachments(user_message: object = "", **turn: Any) -> dict[str, str] | None:
-    """Hermes gives a text-only model prose about an attachment, at best. This adds its text."""
+    """Return the readings of a message's attachments, as context for the turn.
+
+    By itself, Hermes gives a text-only model prose about an attachment at best.
+    """
     named = _ATTACHMENT.findall(user_message) if isinstance(user_message, str) else []
     start = time.monotonic()
     readings = [
-        f"Foveal's reading of {path}. To look closer, call {CLOSER_LOOK}.\n"
+        f"Foveal's reading of {path}. To look closer, call {INSPECT_TOOL}.\n"
         + _use("vision_analyze", {"images": [path]}, turn, time.monotonic() - start)
         for path in dict.fromkeys(named)
         if host.may_be_attached(Path(path), turn.get("platform"))

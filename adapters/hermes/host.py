@@ -1,4 +1,4 @@
-"""What the plugin asks of Hermes' own modules. None is a public interface, so each may fail."""
+"""Queries Hermes' own modules. None is a public interface, so each query may fail."""
 
 import logging
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _IMAGE_FOLDERS = ("cache/images", "image_cache", "images")
 
 
 def vision_model() -> dict[str, object] | None:
-    """The model under `auxiliary.vision`, with its key, if Foveal can speak to it."""
+    """Return the model under `auxiliary.vision`, with its key, if Foveal can speak to it."""
     with _optional("read auxiliary.vision"):
         config = import_module("hermes_cli.config").load_config()
         # Left to itself, Hermes would guess one. Images go only where the user has said.
@@ -32,7 +32,7 @@ def vision_model() -> dict[str, object] | None:
 
 
 def working_folder(task_id: str | None) -> str:
-    """Where Hermes' own file tools start a relative path."""
+    """Return the folder in which Hermes' own file tools start a relative path."""
     with _optional("find the working folder"):
         return str(import_module("tools.file_tools")._resolve_base_dir(task_id or "default"))
     return str(Path.cwd())
@@ -45,7 +45,10 @@ def is_interrupted() -> bool:
 
 
 def may_be_attached(path: Path, platform: str | None) -> bool:
-    """Anyone in a chat can type the words that name an attachment, and any path with them."""
+    """Whether a path can be a real attachment: any locally, else one in Hermes' image folders.
+
+    Anyone in a chat can type the words that name an attachment, and any path with them.
+    """
     if platform in _LOCAL_PLATFORMS:
         return True
     with _optional("find Hermes' home"):

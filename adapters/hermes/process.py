@@ -1,4 +1,4 @@
-"""One `foveal mcp` for the whole of Hermes, so that the OCR models load once."""
+"""Runs one `foveal mcp` for the whole of Hermes, so that the OCR models load once."""
 
 import itertools
 import json
@@ -11,7 +11,7 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from .program import LAST_WORDS, PluginError
+from .program import STDERR_TAIL_LENGTH, PluginError
 
 Outcome = TypeVar("Outcome")
 Message = dict[str, Any]
@@ -19,30 +19,34 @@ Message = dict[str, Any]
 # Foveal keeps its own deadline. This one is for a process that has stopped answering.
 LONGEST_SILENCE_SECONDS = 900
 _POLL_SECONDS = 0.1
-_HELLO = {
+_INITIALIZE_PARAMS = {
     "protocolVersion": "2025-11-25",
     "capabilities": {},
     "clientInfo": {"name": "foveal-hermes", "version": "1"},
 }
 
 
-class _SilenceError(PluginError):
+class _NoAnswerError(PluginError):
     pass
 
 
 class WarmProcess:
-    """Started by the first call, and again after it dies. Threads may share it."""
+    """A `foveal mcp` process, started by the first call and again after it dies.
+
+    Threads may share it.
+    """
 
     def __init__(
         self, command: Callable[[], list[str]], environment: Callable[[], dict[str, str]]
     ) -> None:
         self._command, self._environment = command, environment
         self._lock = threading.Lock()
-        self._starting: Future[_Connection] | None = None
+        self._starting: Future[_RpcConnection] | None = None
 
     def call(
         self, tool: str, arguments: Message, about: Message, given_up: Callable[[], bool]
     ) -> str:
+        """Call a tool and return its text, or raise `PluginError`."""
         connection = _await(self._connection(), given_up)
         sent = {"name": tool, "arguments": arguments, "_meta": {"foveal/host": about}}
         result = connection.ask("tools/call", sent, given_up)
@@ -56,13 +60,13 @@ class WarmProcess:
             connection.process.kill()
             connection.process.wait()
 
-    def _started(self) -> "_Connection | None":
+    def _started(self) -> "_RpcConnection | None":
         starting = self._starting
         if starting and starting.done() and not starting.exception():
             return starting.result()
         return None
 
-    def _connection(self) -> "Future[_Connection]":
+    def _connection(self) -> "Future[_RpcConnection]":
         with self._lock:
             started = self._started()
             is_alive = started is not None and started.process.poll() is None
@@ -72,16 +76,16 @@ class WarmProcess:
                 threading.Thread(target=self._start, args=[self._starting], daemon=True).start()
             return self._starting
 
-    def _start(self, starting: "Future[_Connection]") -> None:
+    def _start(self, starting: "Future[_RpcConnection]") -> None:
         try:
-            starting.set_result(_Connection([*self._command(), "mcp"], self._environment()))
+            starting.set_result(_RpcConnection([*self._command(), "mcp"], self._environment()))
         except OSError as error:
             starting.set_exception(PluginError(f"Foveal cannot be started: {error}"))
         except Exception as error:
             starting.set_exception(error)
 
 
-class _Connection:
+class _RpcConnection:
     """JSON-RPC over the standard streams of one process."""
 
     def __init__(self, command: list[str], environment: dict[str, str]) -> None:
@@ -95,7 +99,7 @@ class _Connection:
         self._replies: dict[int, Future[Message]] = {}
         self._last_message: Message | None = None
         threading.Thread(target=self._listen, daemon=True).start()
-        self.ask("initialize", _HELLO, lambda: False)
+        self.ask("initialize", _INITIALIZE_PARAMS, lambda: False)
         self._send(method="notifications/initialized")
 
     def ask(self, method: str, params: Message, given_up: Callable[[], bool]) -> Message:
@@ -106,7 +110,7 @@ class _Connection:
         self._send(id=number, method=method, params=params)
         try:
             message = _await(reply, given_up)
-        except _SilenceError:
+        except _NoAnswerError:
             self.process.kill()
             raise
         except BaseException:
@@ -131,8 +135,10 @@ class _Connection:
 
     def _listen(self) -> None:
         assert self.process.stdout and self.process.stderr
-        complaints: deque[bytes] = deque(maxlen=10)
-        drain = threading.Thread(target=complaints.extend, args=[self.process.stderr], daemon=True)
+        stderr_lines: deque[bytes] = deque(maxlen=10)
+        drain = threading.Thread(
+            target=stderr_lines.extend, args=[self.process.stderr], daemon=True
+        )
         drain.start()
         for line in self.process.stdout:
             with suppress(ValueError, KeyError, TypeError):  # A notification, or a wrapper's words.
@@ -140,7 +146,7 @@ class _Connection:
                 self._settle(message["id"], message)
         status = self.process.wait()
         drain.join(timeout=1)
-        words = b"".join(complaints).decode(errors="replace")[-LAST_WORDS:]
+        words = b"".join(stderr_lines).decode(errors="replace")[-STDERR_TAIL_LENGTH:]
         why = f"Foveal ended with status {status}. The next call starts it again. {words}"
         self._last_message = {"error": {"message": why.strip()}}
         for number in list(self._replies):
@@ -153,5 +159,5 @@ def _await(future: "Future[Outcome]", given_up: Callable[[], bool]) -> Outcome:
         if given_up():
             raise PluginError("The call was interrupted.")
         if time.monotonic() > deadline:
-            raise _SilenceError("Foveal did not answer. Run `hermes foveal doctor`.")
+            raise _NoAnswerError("Foveal did not answer. Run `hermes foveal doctor`.")
     return future.result()

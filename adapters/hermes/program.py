@@ -1,4 +1,4 @@
-"""Where Foveal is. Hermes pins its own packages, so Foveal never shares its environment."""
+"""Finds the Foveal program. Hermes pins its own packages, so the two share no environment."""
 
 import os
 import shutil
@@ -9,19 +9,20 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 _OWN_PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 _HERMES_ONLY = ("PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV")
-LAST_WORDS = 600
+STDERR_TAIL_LENGTH = 600
 
 
 class PluginError(Exception):
-    """Its message is for the model, and names the cause and the remedy."""
+    """A failure of the plugin. Its message is for the model, and names the cause and the remedy."""
 
 
 def environment() -> dict[str, str]:
+    """Return the variables for Foveal's process, without those of Hermes' Python."""
     return {name: value for name, value in os.environ.items() if name not in _HERMES_ONLY}
 
 
 def find_foveal(show_progress: bool = False) -> list[str]:
-    """The command that starts Foveal. If there is none, the plugin's own copy is set up."""
+    """Return the command that starts Foveal. If there is none, the plugin's own copy is set up."""
     if named := os.environ.get("FOVEAL_CLI"):
         if not (program := shutil.which(Path(named).expanduser())):
             raise PluginError(
@@ -42,6 +43,6 @@ def find_foveal(show_progress: bool = False) -> list[str]:
     if done.returncode:
         raise PluginError(
             "Foveal could not be set up. Run `hermes foveal doctor` to try again, or install it "
-            f"yourself and set FOVEAL_CLI. {(done.stderr or '')[-LAST_WORDS:]}".strip()
+            f"yourself and set FOVEAL_CLI. {(done.stderr or '')[-STDERR_TAIL_LENGTH:]}".strip()
         )
     return [str(_OWN_PYTHON), "-P", "-m", "foveal"]

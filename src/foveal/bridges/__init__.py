@@ -1,1 +1,1 @@
-"""Thin ways in to the one pipeline. They hold no prompt, geometry, limit or default."""
+"""Thin interfaces to the one pipeline. They hold no prompt, geometry, limit or default."""

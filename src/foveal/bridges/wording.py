@@ -1,4 +1,4 @@
-"""Foveal's advice, in the names that a user or a model has in their host."""
+"""Rewords Foveal's advice with the names that settings have in the user's host."""
 
 import re
 from collections.abc import Mapping
@@ -14,6 +14,8 @@ _VARIABLE = re.compile(r"(?:\b[A-Z][A-Z_]+ or (?=FOVEAL_API_KEY))?(FOVEAL_[A-Z_]
 
 
 def reword(message: str, names: Names) -> str:
+    """Return the message with each of Foveal's variables replaced by the host's name for it."""
+
     def renamed(found: re.Match[str]) -> str:
         return names[found[1]] + (": " if found[2] else "") if found[1] in names else found[0]
 
@@ -31,7 +33,7 @@ def reword_result(result: Result, names: Names) -> Result:
 
 
 def names_for_paste(error: FovealError, names: Names) -> Names:
-    """A pasted image waits for its model under a setting of its own."""
+    """Return the names for a pasted image's error, whose model waits under `paste_timeout`."""
     if error.code != "unavailable":
         return names
     return {**names, "FOVEAL_TIMEOUT": reword("FOVEAL_PASTE_TIMEOUT", names)}

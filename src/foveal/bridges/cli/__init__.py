@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from foveal.bridges.cli.streams import reporting_a_full_disk, speak_utf8, tell
+from foveal.bridges.cli.streams import reporting_a_full_disk, tell, use_utf8
 from foveal.errors import FovealError, UsageError
 from foveal.version import __version__
 
@@ -54,7 +54,7 @@ def _foveal() -> None:
 
 
 def main() -> None:
-    speak_utf8()
+    use_utf8()
     # On Windows click would expand `*` and `%NAME%` in every argument, questions included.
     with reporting_a_full_disk():
         _foveal(prog_name="foveal", windows_expand_args=False)

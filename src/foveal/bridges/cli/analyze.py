@@ -1,4 +1,4 @@
-"""`foveal analyze`."""
+"""The `foveal analyze` command."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`foveal ask`."""
+"""The `foveal ask` command."""
 
 import sys
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from foveal.api import Foveal, make_request
-from foveal.bridges.cli.options import looking_options, standard_input
+from foveal.bridges.cli.options import analysis_options, standard_input
 from foveal.bridges.cli.streams import emit, tell
 from foveal.errors import FovealError
 from foveal.schema.evidence import Usage
@@ -16,7 +16,7 @@ from foveal.settings import load_settings
 @click.command("ask")
 @click.argument("image")
 @click.argument("question", nargs=-1, required=True)
-@looking_options
+@analysis_options
 @click.option("--text-model", help="The model that answers from the context alone.")
 @click.option("--show-context", is_flag=True, help="Also print what the text model was given.")
 def command(

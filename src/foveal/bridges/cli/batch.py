@@ -1,4 +1,4 @@
-"""`foveal batch`."""
+"""The `foveal batch` command."""
 
 import sys
 from collections import Counter
@@ -45,7 +45,7 @@ def command(paths: tuple[str, ...], form: str, **fields: Any) -> None:
             except Exception as error:
                 if (
                     isinstance(error, UnsupportedFormatError | EmptyImageError)
-                    and not file.promised
+                    and not file.is_required
                 ):
                     tally["skipped"] += 1
                     continue

@@ -1,4 +1,4 @@
-"""`foveal cache`."""
+"""The `foveal cache` command."""
 
 from dataclasses import asdict
 

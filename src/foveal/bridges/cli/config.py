@@ -1,4 +1,4 @@
-"""`foveal config`."""
+"""The `foveal config` command."""
 
 import sys
 

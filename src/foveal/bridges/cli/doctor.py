@@ -1,4 +1,4 @@
-"""`foveal doctor`."""
+"""The `foveal doctor` command."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""`foveal mcp`."""
+"""The `foveal mcp` command."""
 
 from pathlib import Path
 

@@ -18,14 +18,14 @@ _PAGE_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?")
 
 
 def standard_input() -> bytes:
-    """The image that `-` stands for."""
+    """Read the image that is piped in, which `-` stands for."""
     if sys.stdin is None or sys.stdin.isatty():
         raise click.UsageError("Nothing is piped in. Try: foveal analyze - < screenshot.png")
     return read_stream(sys.stdin.buffer, "Standard input")
 
 
 def parse_region(text: str) -> list[float]:
-    """Also as a context prints a box, with brackets and spaces."""
+    """Parse X1,Y1,X2,Y2, also with the brackets and spaces that a context prints."""
     try:
         x1, y1, x2, y2 = map(float, text.strip("[]() ").replace(",", " ").split())
     except ValueError:
@@ -34,6 +34,7 @@ def parse_region(text: str) -> list[float]:
 
 
 def parse_pages(text: str) -> list[int]:
+    """Parse page numbers and ranges, such as 1,4-6."""
     spans = []
     for part in text.strip("[] ").split(","):
         found = _PAGE_RANGE.fullmatch(part)
@@ -51,11 +52,11 @@ def request_options(command: Command) -> Command:
     prompt = click.option(
         "-p", "--prompt", "instruction", help="The question, or the thing to locate."
     )
-    return prompt(looking_options(command))
+    return prompt(analysis_options(command))
 
 
-def looking_options(command: Command) -> Command:
-    """All of them but the question."""
+def analysis_options(command: Command) -> Command:
+    """Add every request flag but --prompt."""
 
     def default(field: str) -> str:
         return f"  [default: {Request.model_fields[field].default}]"

@@ -1,4 +1,4 @@
-"""Saving the pictures that `--annotate` asks for."""
+"""Saves the pictures that `--annotate` asks for."""
 
 import hashlib
 from pathlib import Path
@@ -13,7 +13,7 @@ _SUFFIXES = (".png", ".jpg", ".jpeg")
 
 
 def check_destination(path: Path) -> None:
-    """Refuse before the reading starts, not after it."""
+    """Raise `UsageError` for a path that cannot be saved to, before the reading starts."""
     if path.suffix.lower() not in _SUFFIXES:
         raise UsageError(f"Cannot save {path}. Give --annotate a .png or .jpg name.")
     if not path.parent.is_dir():
@@ -21,7 +21,7 @@ def check_destination(path: Path) -> None:
 
 
 def save(foveal: Foveal, result: Result, destination: Path, references: References) -> None:
-    """One picture for each image or page: OUT.png, or OUT-1.png, OUT-2.png and so on."""
+    """Save one picture for each image or page: OUT.png, or OUT-1.png, OUT-2.png and so on."""
     compared = any(seen.kind == "change" for seen in result.observations)
     for number, image in enumerate(result.images, 1):
         several = len(result.images) > 1
@@ -40,7 +40,10 @@ def save(foveal: Foveal, result: Result, destination: Path, references: Referenc
 
 
 def _holds_an_input(path: Path, result: Result) -> bool:
-    """By content, since the same file may have come as a URL or on standard input."""
+    """Whether the file is one of the request's images.
+
+    It compares content, since the same file may have come as a URL or on standard input.
+    """
     if not path.is_file():
         return False
     with path.open("rb") as stream:

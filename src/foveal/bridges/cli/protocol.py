@@ -1,4 +1,4 @@
-"""`foveal protocol`."""
+"""The `foveal protocol` command."""
 
 import click
 
@@ -6,7 +6,7 @@ from foveal.bridges import protocol
 
 
 class _Unparsed(click.Command):
-    """Even a usage error must be answered in JSON, so click does not see the arguments."""
+    """A command whose arguments click does not parse, as even a usage error is told in JSON."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.args = args

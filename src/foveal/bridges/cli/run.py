@@ -1,4 +1,4 @@
-"""`foveal run`."""
+"""The `foveal run` command."""
 
 import click
 

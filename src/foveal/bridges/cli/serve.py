@@ -1,4 +1,4 @@
-"""`foveal serve`."""
+"""The `foveal serve` command."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +12,7 @@ from foveal.settings import load_settings
 
 
 def address_options(command: Command) -> Command:
+    """Add the --host and --port flags."""
     host = click.option(
         "--host",
         default="127.0.0.1",
@@ -29,6 +30,7 @@ def address_options(command: Command) -> Command:
 
 
 def root_option(default: str) -> Callable[[Command], Command]:
+    """Return the --root flag, whose help names this default."""
     return click.option(
         "--root",
         "roots",
@@ -86,16 +88,16 @@ def command(
     from foveal.bridges.http.app import build_app
     from foveal.bridges.http.guard import Policy
     from foveal.bridges.http.server import listen, run, url_of
-    from foveal.bridges.proxy.front import Front
+    from foveal.bridges.proxy.front import ProxyRouter
 
     service = Service({"roots": roots or load_settings().roots or [Path.cwd()]}, workers, queue)
     policy = Policy.of(host, service.settings.token, names, edit_settings)
     own = build_app(service, policy)
-    front = Front.of(own, service, policy, upstream) if upstream is not None else None
+    proxy = ProxyRouter.of(own, service, policy, upstream) if upstream is not None else None
     with listen(host, port) as listener:
         url = url_of(listener)
         tell(f"Foveal is at {url}, with MCP at {url}/mcp")
         tell(f"Paths are read inside {', '.join(map(str, service.settings.roots))}")
-        if front:
-            tell(f"Other paths go to {front.relay.upstream.name}: use {url} as the base URL")
-        run(front or own, listener, service)
+        if proxy:
+            tell(f"Other paths go to {proxy.relay.upstream.name}: use {url} as the base URL")
+        run(proxy or own, listener, service)

@@ -1,4 +1,4 @@
-"""`foveal setup`."""
+"""The `foveal setup` command."""
 
 import json
 import os
@@ -46,7 +46,10 @@ def command(host: str, undo: bool, dry_run: bool) -> None:
 
 
 def _show(registration: Registration, change: Change) -> None:
-    """Only our own fields are spelled out. The user's, and the lines around, may hold keys."""
+    """Print the fields that change.
+
+    Only our own are spelled out: the user's, and the lines around, may hold keys.
+    """
     emit(f"{registration.path}, under {registration.section}.{MCP_NAME}:")
     for name in change.old_entry | change.new_entry:
         if change.old_entry.get(name) == change.new_entry.get(name):

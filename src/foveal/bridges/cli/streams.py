@@ -1,4 +1,4 @@
-"""Standard output carries the result and standard error the rest. Neither carries escape codes."""
+"""Prints results to standard output and the rest to standard error, without escape codes."""
 
 import errno
 import io
@@ -10,14 +10,15 @@ from contextlib import contextmanager
 from foveal.render.quoting import inert_lines
 
 
-def speak_utf8() -> None:
-    """Whatever the locale: a program at the other end of a pipe expects UTF-8 and bare newlines."""
+def use_utf8() -> None:
+    """Set both streams to UTF-8 and bare newlines, as a pipe's reader expects in any locale."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
 def emit(text: str) -> None:
+    """Print a result to standard output."""
     print(inert_lines(text), flush=True)
 
 
@@ -37,4 +38,5 @@ def reporting_a_full_disk() -> Iterator[None]:
 
 
 def tell(message: str) -> None:
+    """Print a message to standard error."""
     print(inert_lines(message), file=sys.stderr, flush=True)

@@ -1,4 +1,4 @@
-"""Evidence as a person reads it. Image text is only ever a rich `Text`, which has no markup."""
+"""Prints evidence for a person. Image text is only ever a rich `Text`, which has no markup."""
 
 from rich.console import Console
 from rich.text import Text
@@ -16,6 +16,7 @@ _UNSURE = "yellow underline"
 
 
 def show(evidence: Evidence) -> None:
+    """Print the evidence to the terminal, with unsure lines underlined."""
     # Soft wrapping leaves long lines to the terminal, so they are copied whole.
     console = Console(soft_wrap=True)
 
@@ -35,10 +36,10 @@ def show(evidence: Evidence) -> None:
             console.print(shown)
         console.line()
         own = [seen for seen in evidence.observations if seen.image_id == image.id]
-        things = [seen for seen in own if seen.kind not in ("text", *FIGURE_KINDS, *REMARK_KINDS)]
-        for seen in things:
+        elements = [seen for seen in own if seen.kind not in ("text", *FIGURE_KINDS, *REMARK_KINDS)]
+        for seen in elements:
             say(_describe(seen), "cyan")
-        console.line(bool(things))
+        console.line(bool(elements))
 
     for figure in choose_figures(evidence):
         say("\n".join(figure.render(range(len(figure.rows)))) + "\n", "cyan")

@@ -1,1 +1,1 @@
-"""Coding agents: starting one behind the proxy, and registering Foveal in its settings."""
+"""Starts a coding agent behind the proxy, and registers Foveal in its settings."""

@@ -1,4 +1,4 @@
-"""Claude Code."""
+"""Registers Foveal with Claude Code, and routes Claude Code through the proxy."""
 
 import json
 from collections.abc import Mapping
@@ -36,11 +36,15 @@ _SERVER = {"type": "stdio", **MCP_SERVER}
 
 
 def registration(environment: Mapping[str, str]) -> Registration:
+    """Return Foveal's entry for Claude Code's settings."""
     return Registration(_state_file(environment), jsonc, "mcpServers", _SERVER)
 
 
 def wire(launch: Launch) -> None:
-    """Settings files outrank the environment in Claude Code, and `--settings` outranks them."""
+    """Point a launch of Claude Code at the proxy, and give it Foveal's tools.
+
+    Settings files outrank the environment in Claude Code, and `--settings` outranks them.
+    """
     own = _take_settings_option(launch)
     for source, variables in sources.policies(launch):
         if fixed := _BASE_URL if _BASE_URL in variables else _cloud_in(variables):

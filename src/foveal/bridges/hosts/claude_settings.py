@@ -1,4 +1,4 @@
-"""Where Claude Code takes its environment variables from."""
+"""Finds the settings that Claude Code takes its environment variables from."""
 
 import getpass
 import os
@@ -32,6 +32,7 @@ _READS_THE_ROOT = (2, 1, 358)
 
 
 def variables_in(path: Path) -> Variables:
+    """Return the `env` table of a settings file."""
     return table(read_settings(path, jsonc.parse), "env")
 
 

@@ -1,4 +1,4 @@
-"""Codex."""
+"""Registers Foveal with Codex, and routes Codex through the proxy."""
 
 import json
 import math
@@ -32,11 +32,13 @@ _SECONDS_TO_SPARE = 60
 
 
 def registration(environment: Mapping[str, str]) -> Registration:
+    """Return Foveal's entry for Codex's config."""
     path = _home(environment) / "config.toml"
     return Registration(path, toml, "mcp_servers", MCP_SERVER, _server_options(environment))
 
 
 def wire(launch: Launch) -> None:
+    """Point a launch of Codex at the proxy, and give it Foveal's tools."""
     config = _config(launch)
     changes = _reroute(launch, config) | _admit_images(launch, config)
     if "url" not in (own := table(config, "mcp_servers", MCP_NAME)):
@@ -138,7 +140,10 @@ def _openai_url(launch: Launch, config: dict[str, Any]) -> str:
 
 
 def _admit_images(launch: Launch, config: dict[str, Any]) -> dict[str, Any]:
-    """Codex drops images for a model that its catalogue calls text-only, so it gets a copy."""
+    """Return an override with a copy of the model catalogue in which every model takes images.
+
+    Codex drops images for a model that its catalogue calls text-only.
+    """
     if not (named := config.get("model_catalog_json")):
         return {}
     path = _home(launch.environment) / Path(named).expanduser()

@@ -1,4 +1,4 @@
-"""Reading a host's settings file."""
+"""Reads a host's settings file."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +16,7 @@ class HostError(FovealError):
 
 
 def read_text(path: Path) -> str:
-    """Empty if there is no such file. Line ends and a byte order mark are kept."""
+    """Return a file's text, or "" if it is missing. Line ends and a byte order mark are kept."""
     try:
         return path.read_bytes().decode()
     except (FileNotFoundError, NotADirectoryError):

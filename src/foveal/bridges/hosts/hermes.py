@@ -1,4 +1,4 @@
-"""Hermes Agent, as an MCP client."""
+"""Registers Foveal as an MCP server of Hermes Agent."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,5 +9,6 @@ from foveal.bridges.hosts.registration import Registration
 
 
 def registration(environment: Mapping[str, str]) -> Registration:
+    """Return Foveal's entry for Hermes' config."""
     home = Path(environment.get("HERMES_HOME") or Path.home() / ".hermes")
     return Registration(home / "config.yaml", yaml, "mcp_servers", MCP_SERVER)

@@ -17,7 +17,7 @@ _SECONDS_TO_ANSWER = 60
 
 
 class UnknownUpstreamError(HostError):
-    """A guess at the agent's provider could send its key to another one."""
+    """The agent's provider is unknown, and a guess could send its key to another one."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(
@@ -28,6 +28,8 @@ class UnknownUpstreamError(HostError):
 
 @dataclass
 class Launch:
+    """An agent's command line and environment, which a host's `wire` changes in place."""
+
     program: list[str]
     arguments: list[str]
     environment: dict[str, str]
@@ -39,7 +41,7 @@ class Launch:
     """The provider's base URL, if the user gave it to Foveal."""
 
     def options(self, *names: str) -> Iterator[tuple[str, slice]]:
-        """Each value that the agent is given for an option, and the words that give it."""
+        """Yield each value that the agent is given for an option, and the words that give it."""
         words = self.arguments
         for at, word in enumerate(words):
             if word == "--":
@@ -51,6 +53,7 @@ class Launch:
                     yield word.removeprefix(name).removeprefix("="), slice(at, at + 1)
 
     def option(self, *names: str) -> str | None:
+        """Return the last value that the agent is given for an option, or None."""
         values = [value for value, _ in self.options(*names)]
         return values[-1] if values else None
 
@@ -70,13 +73,14 @@ class Launch:
             return ""
 
     def write(self, name: str, text: str) -> Path:
+        """Write a file in the scratch folder, and return its path."""
         path = self.scratch / name
         path.write_text(text, encoding="utf-8")
         return path
 
 
 def merged(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Later layers win, table by table."""
+    """Merge nested tables. Later layers win."""
     result: dict[str, Any] = {}
     for layer in layers:
         for name, value in layer.items():
@@ -86,7 +90,7 @@ def merged(*layers: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def table(settings: object, *names: str) -> dict[str, Any]:
-    """The table at that path, or an empty one. A wrong shape is for the host to complain of."""
+    """Return the table at that path, or an empty one. A wrong shape is for the host to report."""
     for name in names:
         settings = settings.get(name) if isinstance(settings, dict) else None
     return settings if isinstance(settings, dict) else {}

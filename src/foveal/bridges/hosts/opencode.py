@@ -1,4 +1,4 @@
-"""OpenCode."""
+"""Registers Foveal with OpenCode, and routes OpenCode through the proxy."""
 
 import glob
 import json
@@ -29,6 +29,7 @@ _PRINTED_OBJECT = re.compile(r"^\{$.*?^\}$", re.MULTILINE | re.DOTALL)
 
 
 def registration(environment: Mapping[str, str]) -> Registration:
+    """Return Foveal's entry for OpenCode's config."""
     folder = Path(environment.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "opencode"
     commented = folder / "opencode.jsonc"
     path = commented if commented.exists() else folder / "opencode.json"
@@ -36,7 +37,10 @@ def registration(environment: Mapping[str, str]) -> Registration:
 
 
 def wire(launch: Launch) -> None:
-    """OpenCode is asked for its settings: they come from many files and a catalogue of its own."""
+    """Point a launch of OpenCode at the proxy, and give it Foveal's tools.
+
+    OpenCode is asked for its settings: they come from many files and a catalogue of its own.
+    """
     # One after the other, as on first use each would set up OpenCode's database.
     config = merged(*_ask(launch, "debug", "config"))
     by_provider = defaultdict(list)
@@ -71,25 +75,29 @@ def _has_recent_model(launch: Launch, providers: Container[str]) -> bool:
 def _reroute(
     launch: Launch, provider: dict[str, Any], models: list[dict[str, Any]], upstream: str | None
 ) -> dict[str, Any]:
-    """What to change in one provider: nothing, if its models can see or we cannot relay it."""
+    """Return the changes to one provider: none, if its models can see or we cannot relay it."""
     configured = upstream or table(provider, "options").get("baseURL")
     urls = {configured or table(model, "api").get("url") or "" for model in models}
     url = Template(urls.pop()).safe_substitute(launch.environment)
     if urls or not url.startswith(("http://", "https://")):
         return {}
-    blind, sighted = {}, []
+    text_only, vision_models = {}, []
     for model in models:
         api, inputs = table(model, "api"), table(model, "capabilities", "input")
         # Users declare images for text-only models too, so only the catalogue's word counts.
         if inputs.get("image") and not table(provider, "models", model["id"], "modalities"):
-            sighted.append(glob.escape(api.get("id", model["id"])))
+            vision_models.append(glob.escape(api.get("id", model["id"])))
         elif api.get("npm") in _PACKAGES_THAT_WE_RELAY:
             # Without this, OpenCode swaps each image for an error before we see it.
             admitted = inputs | {"text": True, "image": True, "pdf": True}
             outputs = table(model, "capabilities", "output")
             modalities = {"input": _names(admitted), "output": _names(outputs)}
-            blind[model["id"]] = {"modalities": modalities}
-    return {"options": {"baseURL": launch.route(url, sighted)}, "models": blind} if blind else {}
+            text_only[model["id"]] = {"modalities": modalities}
+    return (
+        {"options": {"baseURL": launch.route(url, vision_models)}, "models": text_only}
+        if text_only
+        else {}
+    )
 
 
 def _names(capabilities: dict[str, Any]) -> list[str]:
@@ -97,7 +105,7 @@ def _names(capabilities: dict[str, Any]) -> list[str]:
 
 
 def _ask(launch: Launch, *question: str) -> list[dict[str, Any]]:
-    """The JSON objects that a command prints."""
+    """Run an OpenCode command, and return the JSON objects that it prints."""
     first = launch.arguments[0] if launch.arguments else "."
     project = launch.option("--dir") or (first if first != "run" and Path(first).is_dir() else ".")
     advice = f"Run `opencode {' '.join(question)}` to see why."

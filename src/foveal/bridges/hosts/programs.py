@@ -1,4 +1,4 @@
-"""From an agent's name to the command that starts it."""
+"""Finds the command that starts an agent."""
 
 import re
 import shutil
@@ -26,6 +26,7 @@ class CannotStartError(HostError):
 def find_program(
     name: str, environment: Mapping[str, str], windows: bool = sys.platform == "win32"
 ) -> list[str]:
+    """Return the command for a program's name, past any npm shim on Windows."""
     search_path = environment.get("PATH", "")
     if windows:
         found = _on_windows_path(name, search_path)
@@ -42,7 +43,7 @@ def find_program(
 
 
 def check_arguments(program: Sequence[str], arguments: Sequence[str]) -> None:
-    """A batch file's arguments pass through cmd.exe, which would run parts of them."""
+    """Refuse arguments that cmd.exe would interpret, if the program is a batch file."""
     is_batch = program[0].lower().endswith(_BATCH_SUFFIXES)
     if is_batch and (special := _SPECIAL_TO_CMD.search(" ".join(arguments))):
         raise CannotStartError(
@@ -52,7 +53,10 @@ def check_arguments(program: Sequence[str], arguments: Sequence[str]) -> None:
 
 
 def _on_windows_path(name: str, search_path: str) -> str | None:
-    """Never the shell script without an extension that npm puts beside its .cmd file."""
+    """Find a program on a Windows PATH.
+
+    It skips the shell script without an extension that npm puts beside its .cmd file.
+    """
     suffixes = ("",) if name.lower().endswith(_WINDOWS_SUFFIXES) else _WINDOWS_SUFFIXES
     folders = ["."] if Path(name).name != name else filter(None, search_path.split(";"))
     paths = (Path(folder.strip('"'), name + suffix) for folder in folders for suffix in suffixes)

@@ -1,4 +1,4 @@
-"""Foveal's entry in a host's settings file: added and removed, with all else left as it is."""
+"""Adds and removes Foveal's entry in a host's settings file, and leaves all else as it is."""
 
 import itertools
 import shutil
@@ -18,6 +18,8 @@ Entry = dict[str, Any]
 
 @dataclass(frozen=True)
 class Change:
+    """A settings file's text and Foveal's entry in it, before and after an edit."""
+
     old_text: str
     new_text: str
     old_entry: Entry
@@ -26,6 +28,8 @@ class Change:
 
 @dataclass(frozen=True)
 class Registration:
+    """Foveal's entry for one host, and the file and section where it belongs."""
+
     path: Path
     syntax: Syntax
     section: str
@@ -34,7 +38,10 @@ class Registration:
     """Further fields, where the user has not chosen otherwise."""
 
     def adding(self) -> Change | None:
-        """None if the entry is there already. What the user has added to it stays."""
+        """Return the change that adds the entry, or None if it is there already.
+
+        What the user has added to the entry stays.
+        """
         text = read_text(self.path)
         old = self._entry_in(text)
         if "url" in old:
@@ -46,6 +53,7 @@ class Registration:
         return None if new == old else Change(text, self._edited(text, new), old, new)
 
     def removing(self) -> Change | None:
+        """Return the change that removes the entry, or None if there is no entry."""
         text = read_text(self.path)
         if not (old := self._entry_in(text)):
             return None
@@ -57,7 +65,7 @@ class Registration:
         return Change(text, self._edited(text, None), old, {})
 
     def apply(self, change: Change) -> Path | None:
-        """Returns the backup, if there was a file to back up."""
+        """Write a change, and return the backup's path if there was a file to back up."""
         target = self.path.resolve()  # A link into a folder of dotfiles stays a link.
         backup = self._backup(len(self._backups()) + 1) if target.exists() else None
         try:
@@ -82,7 +90,10 @@ class Registration:
         return table(parse_settings(text, self.syntax.parse, self.path), self.section, MCP_NAME)
 
     def _edited(self, text: str, entry: Entry | None) -> str:
-        """The result is read back, and must differ from the original in our entry alone."""
+        """Return the text with our entry replaced, or removed if `entry` is None.
+
+        The result is read back, and must differ from the original in our entry alone.
+        """
         mark = "\ufeff" if text.startswith("\ufeff") else ""
         with suppress(ValueError):
             edited = self.syntax.remove(text.removeprefix(mark), self.section, MCP_NAME)
@@ -111,7 +122,10 @@ class Registration:
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[Path]:
-    """All or nothing. A new file is for its owner's eyes only, as hosts keep keys in these."""
+    """Yield a draft file that then replaces `path` atomically.
+
+    A new file is readable only by its owner, as hosts keep keys in these.
+    """
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".foveal-") as folder:
         draft = Path(folder, path.name)
         draft.touch(mode=0o600)

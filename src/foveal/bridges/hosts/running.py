@@ -1,4 +1,4 @@
-"""An agent and its proxy, started and ended together."""
+"""Runs an agent and its proxy, which start and end together."""
 
 import logging
 import os
@@ -22,7 +22,10 @@ _PASSED_ON = (*_FROM_THE_KEYBOARD, "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2")
 
 
 def run_agent(command: Sequence[str], upstream: str | None) -> int:
-    """The agent's exit status, or as in a shell, 128 plus the signal that ended it."""
+    """Run an agent behind the proxy, and return its exit status.
+
+    As in a shell, that is 128 plus the signal's number if a signal ended it.
+    """
     environment = dict(os.environ)
     program = find_program(command[0], environment)
     # The terminal is the agent's. Failures reach it as notes and as HTTP errors.
@@ -41,7 +44,7 @@ def run_agent(command: Sequence[str], upstream: str | None) -> int:
 
 
 def _bypass_network_proxy(environment: dict[str, str]) -> None:
-    """A company's proxy cannot reach our loopback."""
+    """Add our loopback address to NO_PROXY, as a network proxy cannot reach it."""
     if any(name.lower() in ("http_proxy", "https_proxy", "all_proxy") for name in environment):
         listed = environment.get("no_proxy") or environment.get("NO_PROXY")
         if listed != "*":

@@ -1,4 +1,4 @@
-"""Any other program that is built on OpenAI's or Anthropic's SDK."""
+"""Routes any other program that is built on OpenAI's or Anthropic's SDK through the proxy."""
 
 import io
 from pathlib import Path
@@ -16,6 +16,7 @@ _NAMES = (*_DEFAULTS, "OPENAI_API_BASE")
 
 
 def wire(launch: Launch) -> None:
+    """Point the SDKs' base URL variables at the proxy."""
     urls = {name: launch.environment[name] for name in _NAMES if launch.environment.get(name)}
     if not urls and not launch.upstream:
         _refuse_dotenv_provider()
@@ -24,7 +25,10 @@ def wire(launch: Launch) -> None:
 
 
 def _refuse_dotenv_provider() -> None:
-    """Our default would displace the URL in a .env file, and still get the key beside it."""
+    """Raise `UnknownUpstreamError` if a .env file names another provider.
+
+    Our default would displace that URL, and still get the key beside it.
+    """
     for folder in (Path.cwd(), *Path.cwd().parents):
         for path in filter(Path.is_file, (folder / ".env", folder / ".env.local")):
             values = dotenv_values(stream=io.StringIO(read_text(path).removeprefix("\ufeff")))

@@ -75,7 +75,10 @@ async def _read_request(http: Request) -> schema.Request:
 
 
 async def _while_connected(http: Request, work: Coroutine[Any, Any, Result]) -> Result:
-    """Once the body is read, all that can still arrive is word that the client has gone."""
+    """Await the work, and cancel it if the client disconnects.
+
+    Once the body is read, all that can still arrive is word that the client has gone.
+    """
     task, hang_up = asyncio.create_task(work), asyncio.ensure_future(http.receive())
     try:
         await asyncio.wait([task, hang_up], return_when=asyncio.FIRST_COMPLETED)

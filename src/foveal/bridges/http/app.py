@@ -1,4 +1,4 @@
-"""The routes and guards, put together."""
+"""Assembles the routes and guards into the HTTP app."""
 
 import asyncio
 import mimetypes
@@ -30,7 +30,7 @@ from foveal.errors import CancelledError, FovealError, UsageError
 from foveal.version import __version__
 
 _PAGE = Path(__file__).with_name("page")
-_BROWSER_RULES = {
+_SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; "
         "frame-ancestors 'none'; require-trusted-types-for 'script'"
@@ -56,7 +56,7 @@ def build_app(service: Service, policy: Policy) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        warm_up.obstacle()
+        warm_up.why_not_ready()
         async with mcp.manager.run():
             yield
 
@@ -75,7 +75,7 @@ def build_app(service: Service, policy: Policy) -> FastAPI:
         app.add_exception_handler(kind, _explain)
     app.add_middleware(BodyLimit)
     app.add_middleware(Guard, policy)
-    app.add_middleware(_with_browser_rules)
+    app.add_middleware(_with_security_headers)
     return app
 
 
@@ -84,7 +84,7 @@ async def _page(_: Request) -> Response:
 
 
 async def _explain(_: Request, error: Exception) -> Response:
-    """Every failure has one shape, the framework's too."""
+    """Turn any failure, the framework's too, into a response of the one error shape."""
     match error:
         case FovealError():
             return await asyncio.to_thread(failure_response, error)  # It may render evidence.
@@ -100,13 +100,13 @@ async def _explain(_: Request, error: Exception) -> Response:
     return failure_response(CancelledError("The client hung up."))
 
 
-def _with_browser_rules(app: ASGIApp) -> ASGIApp:
-    async def ruled(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_rules(message: Message) -> None:
+def _with_security_headers(app: ASGIApp) -> ASGIApp:
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_BROWSER_RULES)
+                MutableHeaders(scope=message).update(_SECURITY_HEADERS)
             await send(message)
 
-        await app(scope, receive, send_with_rules)
+        await app(scope, receive, send_with_headers)
 
-    return ruled
+    return wrapped

@@ -1,4 +1,4 @@
-"""A bound on the memory that request bodies take, each and together."""
+"""Bounds the memory that request bodies take, each and together."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,10 @@ _ALL_BODIES = 2 * LARGEST_BODY
 
 @dataclass
 class BodyLimit:
-    """A body counts from its arrival until its request is answered."""
+    """Middleware that refuses bodies over the limits.
+
+    A body counts from its arrival until its request is answered.
+    """
 
     app: ASGIApp
     _held: int = 0

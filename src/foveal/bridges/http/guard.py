@@ -1,4 +1,4 @@
-"""Who may call: the Host, the Origin and the token of every request."""
+"""Checks the Host, the Origin and the token of every request."""
 
 import secrets
 from collections.abc import Iterable
@@ -29,6 +29,8 @@ class UnauthorizedError(FovealError):
 
 @dataclass(frozen=True)
 class Policy:
+    """The rules on who may call the server and edit its settings."""
+
     on_loopback: bool
     token: SecretStr | None
     names: frozenset[str]
@@ -42,6 +44,7 @@ class Policy:
         names: Iterable[str] = (),
         may_edit_settings: bool | None = None,
     ) -> Self:
+        """Return the policy for a server on `host`. Any address but loopback needs a token."""
         on_loopback = _is_loopback(host)
         if not on_loopback and not (token and token.get_secret_value()):
             raise SettingsError(
@@ -53,6 +56,7 @@ class Policy:
         return cls(on_loopback, token, known, editable)
 
     def check(self, path: str, headers: Headers) -> None:
+        """Raise an error unless the request's Host, Origin and token are allowed."""
         host = headers.get("Host", "").lower()
         if not self._is_ours(_host_name(host)):
             raise ForeignHostError(
@@ -74,7 +78,11 @@ class Policy:
                 )
 
     def _is_ours(self, name: str) -> bool:
-        """Only a name can be rebound by DNS, and behind NAT our own address is unknown."""
+        """Whether the server answers to this Host.
+
+        Off loopback any IP address passes: only a name can be rebound by DNS, and behind NAT our
+        own address is unknown.
+        """
         if name in self.names or _is_loopback(name):
             return True
         return not self.on_loopback and _address(name) is not None
@@ -82,6 +90,8 @@ class Policy:
 
 @dataclass
 class Guard:
+    """Middleware that refuses the requests that the policy does not allow."""
+
     app: ASGIApp
     policy: Policy
 

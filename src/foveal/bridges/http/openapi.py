@@ -43,7 +43,10 @@ ANALYZE = {
 
 
 class _AsSent(GenerateJsonSchema):
-    """A field is always sent, unless it is None: then it may be left out."""
+    """A schema generator that marks fields as required unless they default to None.
+
+    Only a field that is None may be left out of a response.
+    """
 
     def field_is_required(self, field: Any, total: bool) -> bool:
         return field["schema"].get("default", ...) is not None
@@ -52,7 +55,7 @@ class _AsSent(GenerateJsonSchema):
         return False
 
     def tuple_schema(self, schema: core_schema.TupleSchema) -> JsonSchemaValue:
-        """Our tuples hold one type, and more tools understand them as arrays."""
+        """Describe a tuple as an array: ours hold one type, and more tools understand arrays."""
         array = super().tuple_schema(schema)
         if members := array.pop("prefixItems", None):
             array["items"] = members[0]
@@ -60,7 +63,7 @@ class _AsSent(GenerateJsonSchema):
 
 
 def schemas() -> dict[str, Schema]:
-    """The TypeScript SDK's types are generated from these."""
+    """Return the API's JSON schemas, from which the TypeScript SDK's types are generated."""
     _, document = models_json_schema(
         [(Analysis, "serialization"), (Failure, "serialization")],
         ref_template=_named("{model}")["$ref"],

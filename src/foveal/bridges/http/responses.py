@@ -1,4 +1,4 @@
-"""How results and failures look in HTTP."""
+"""Builds the HTTP responses for results and failures."""
 
 from fastapi import Response
 

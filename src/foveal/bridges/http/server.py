@@ -1,4 +1,4 @@
-"""Listening, and stopping without dropping work."""
+"""Runs the HTTP server, and shuts it down without dropping work."""
 
 import asyncio
 import logging
@@ -24,7 +24,7 @@ _log = logging.getLogger(__name__)
 
 
 class _Server(uvicorn.Server):
-    """At a signal it refuses new work but goes on answering, until the work in hand is done.
+    """A server that, at a signal, refuses new work and finishes the work in hand.
 
     uvicorn's own shutdown would cut off the event streams that carry MCP results.
     """
@@ -53,6 +53,7 @@ class _Server(uvicorn.Server):
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Open a listening socket, or raise an error that says why not."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
@@ -95,6 +96,7 @@ def _answering_when_stopped(app: ASGIApp) -> ASGIApp:
 
 
 def run(app: ASGIApp, listener: socket.socket, service: Service) -> None:
+    """Serve the app on the socket until a signal stops it."""
     config = uvicorn.Config(
         _answering_when_stopped(app),
         log_level="warning",

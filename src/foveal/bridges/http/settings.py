@@ -39,7 +39,7 @@ def settings_routes(service: Service, policy: Policy) -> APIRouter:
 
     @router.post("/test")
     async def test(http: Request) -> dict[str, str]:
-        """Tries the changes without saving them."""
+        """Try the changes without saving them."""
         edit = await requested_edit(http)
         settings = edit.settings.model_copy(update={"timeout": _SECONDS_FOR_A_TEST})
         with reportable():

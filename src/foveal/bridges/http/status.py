@@ -19,14 +19,17 @@ _log = logging.getLogger(__name__)
 
 
 class WarmUp:
-    """Loads the text reader's models by reading a line, so that no request has to wait for them."""
+    """Loads the OCR models by reading a line, so that no request has to wait for them."""
 
     def __init__(self, service: Service) -> None:
         self._service = service
         self._tasks: dict[str, asyncio.Task[str | None]] = {}
 
-    def obstacle(self) -> str | None:
-        """Why images cannot be read yet, if so. The first call for an engine starts to load it."""
+    def why_not_ready(self) -> str | None:
+        """Return why images cannot be read yet, or None.
+
+        The first call for an engine starts to load it.
+        """
         settings = self._service.settings
         if settings.backend == "mock":
             return None
@@ -48,8 +51,8 @@ def status_routes(service: Service, warm_up: WarmUp) -> APIRouter:
     async def ready() -> dict[str, str]:
         """200 once the models are loaded; 503 before that, and while shutting down."""
         service.queue.refuse_if_closed()
-        if obstacle := warm_up.obstacle():
-            raise NotReadyError(obstacle)
+        if reason := warm_up.why_not_ready():
+            raise NotReadyError(reason)
         return {"status": "ready"}
 
     @router.get("/metrics", response_class=Response)

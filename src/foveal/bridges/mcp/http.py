@@ -17,7 +17,7 @@ _SESSION = "Mcp-Session-Id"
 
 
 class McpEndpoint:
-    """An ASGI app. The app around it checks Host, Origin and token, and runs `manager`.
+    """The ASGI app for MCP. The app around it checks Host, Origin and token, and runs `manager`.
 
     Before protocol 2026-07-28 a call is cancelled by a second request. To match the two, each
     client is given a session id, which is only a label.

@@ -1,4 +1,7 @@
-"""What a host's plugin may say about a call. Only the process that started Foveal is trusted to."""
+"""Applies the settings that a host's plugin sends with a call.
+
+Only the process that started Foveal is trusted to send them.
+"""
 
 import asyncio
 import hashlib
@@ -27,7 +30,7 @@ class _Sent(BaseModel):
 
 
 class Choice(_Sent):
-    """Settings that were made in the host. An empty one is not made."""
+    """Settings that were chosen in the host. An empty value counts as not set."""
 
     backend: str | None = None
     base_url: str | None = None
@@ -41,6 +44,8 @@ class Choice(_Sent):
 
 
 class Host(_Sent):
+    """What a plugin says about its host and about one call."""
+
     cwd: Path | None = None
     """Where relative paths start."""
     settings: Choice = Choice()
@@ -59,6 +64,7 @@ class Host(_Sent):
     """Why the vision model that the user chose in the host cannot be called."""
 
     def anchor(self, request: Request) -> Request:
+        """Return the request with its relative paths made to start in `cwd`."""
         images = [anchored(one, self.cwd) if self.cwd else one for one in request.images]
         return request.model_copy(update={"images": images})
 
@@ -73,7 +79,10 @@ def parse_host(sent: object) -> Host:
 
 
 class HostServices:
-    """A change of settings makes a new service in the same process, so the models stay loaded."""
+    """Answers plugins' calls, each under its host's settings.
+
+    A change of settings makes a new service in the same process, so the models stay loaded.
+    """
 
     def __init__(self, first: Service) -> None:
         self._latest = first
@@ -95,6 +104,7 @@ class HostServices:
         return text, failed
 
     def under(self, host: Host) -> Service:
+        """Return a service with the host's settings, reusing the latest if they are the same."""
         own = load_settings()
         flags = {"roots": self._roots, **_flags(host.settings, own)}
         if host.offer and self._takes_offer(host):
@@ -120,7 +130,10 @@ class HostServices:
         return await asyncio.to_thread(call.present, outcome), failed
 
     async def _analyze(self, host: Host, request: Request) -> Result:
-        """A vision model that cannot be set up costs only its own part of the result."""
+        """Run the request for a host.
+
+        A vision model that cannot be set up costs only its own part of the result.
+        """
         why_not = host.unavailable
         try:
             service = self.under(_without_model(host) if why_not else host)
@@ -145,7 +158,10 @@ def _without_model(host: Host) -> Host:
 
 
 def _flags(choice: Choice, own: Settings) -> dict[str, object]:
-    """A service is chosen whole: no key, URL or model passes between it and Foveal's own."""
+    """Return the setting overrides for a host's choice.
+
+    A service is chosen whole: no key, URL or model passes between it and Foveal's own.
+    """
     flags: dict[str, object] = {name: value for name, value in choice if value and name != "names"}
     url = choice.base_url or (SERVICES[choice.backend].url if choice.backend in SERVICES else None)
     if url is None:
@@ -164,6 +180,9 @@ def _flags(choice: Choice, own: Settings) -> dict[str, object]:
 
 
 def _names_a_model(settings: Settings) -> bool:
-    """A stray OpenRouter key selects a backend too, but the user has named nothing by it."""
+    """Whether the user has named a backend, a URL or a model.
+
+    A stray OpenRouter key selects a backend too, but the user has named nothing by it.
+    """
     sources = (settings.sources.get(name) for name in ("backend", "base_url", "model"))
     return any(source and not source.startswith("OPENROUTER_API_KEY") for source in sources)

@@ -1,4 +1,4 @@
-"""The MCP server, whatever carries its messages."""
+"""The MCP server, independent of its transport."""
 
 import asyncio
 import base64
@@ -33,7 +33,7 @@ _SECONDS_BETWEEN_REPORTS = 1
 
 
 def build_server(service: Service, hosts: HostServices | None = None) -> Server[Any]:
-    """With `hosts`, the client is a trusted one, and may choose settings for its calls."""
+    """Build the MCP server. With `hosts`, the client is trusted, and may choose settings."""
 
     async def on_call_tool(
         ctx: Context, params: types.CallToolRequestParams
@@ -84,7 +84,7 @@ def build_server(service: Service, hosts: HostServices | None = None) -> Server[
 
 
 async def _with_progress(ctx: Context, service: Service, request: Request) -> Result:
-    """Reports keep coming while the work lasts, since hosts give up on a silent call."""
+    """Run a request, and report progress while it lasts, since hosts give up on a silent call."""
     work = asyncio.create_task(service.analyze(request, deadlines.for_tool_call(service.settings)))
     try:
         for seconds in itertools.count(0, _SECONDS_BETWEEN_REPORTS):
@@ -121,7 +121,10 @@ async def _list_tools(*_: object) -> types.ListToolsResult:
 
 
 async def _list_resources(*_: object) -> types.ListResourcesResult:
-    """The store holds other conversations' images too, so only a hash opens one."""
+    """List no resources.
+
+    The store holds other conversations' images too, so only a hash opens one.
+    """
     return types.ListResourcesResult(resources=[])
 
 

@@ -12,7 +12,7 @@ from foveal.bridges.serving.service import Service
 
 
 def serve_stdio(service: Service) -> None:
-    """Until standard input ends. Models load with the first call that needs them."""
+    """Serve MCP until standard input ends. Models load with the first call that needs them."""
     # On Windows, loading numpy can hang for as long as another thread waits on standard input.
     import_module("numpy")
     asyncio.run(_serve(service))

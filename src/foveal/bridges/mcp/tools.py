@@ -42,7 +42,7 @@ several images or a closer look at a region, use vision_analyze."""
 
 
 class NoSuchToolError(UsageError):
-    """A fault of the protocol, where other bad arguments are the tool's to report."""
+    """A call to an unknown tool. It is a protocol error, unlike other bad arguments."""
 
 
 class _Translation(BaseModel):
@@ -55,6 +55,8 @@ class _Translation(BaseModel):
 
 @dataclass(frozen=True)
 class Call:
+    """A parsed tool call: the request, and how to present its result."""
+
     request: Request
     form: str = "context"
     tool: str = "vision_analyze"
@@ -76,7 +78,10 @@ class Call:
         return headline + self._evidence(outcome.partial, LONGEST_RESULT - len(headline))
 
     def _evidence(self, result: Result, room: int) -> str:
-        """Even `text` comes as a context, where the image's words stay quoted."""
+        """Render a result in the call's format, within `room`.
+
+        Even `text` comes as a context, where the image's words stay quoted.
+        """
         result = reword_result(result, self.names)
         heading, budget, boxes = "", room, 0
         if self.form == "context":

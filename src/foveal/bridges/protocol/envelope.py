@@ -13,7 +13,10 @@ _BYTES_PER_IMAGE_BYTE = 1.5
 
 
 class Image(BaseModel):
-    """`ext` is not needed, since a format is known by its content."""
+    """The request's image, as a path or in base64.
+
+    `ext` is not needed, since a format is known by its content.
+    """
 
     path: str | None = None
     b64: str | None = None

@@ -1,1 +1,1 @@
-"""Between an agent and its text model: images become contexts, and all else passes unchanged."""
+"""A proxy between an agent and its text model: images become contexts, all else is unchanged."""

@@ -1,4 +1,4 @@
-"""A request's body, from bytes to JSON and back."""
+"""Decodes a request's body to JSON, and encodes it again."""
 
 import gzip
 import io
@@ -63,7 +63,8 @@ def encode(body: Json) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
-def can_see(body: Json, patterns: Iterable[str]) -> bool:
+def has_vision(body: Json, patterns: Iterable[str]) -> bool:
+    """Whether the body's model matches one of the patterns for vision models."""
     model = str(body.get("model", "")).lower()
     return any(fnmatchcase(model, pattern.lower()) for pattern in patterns)
 

@@ -1,4 +1,4 @@
-"""Where Chat Completions, Messages and Responses hold images and PDFs, and text in their place.
+"""Finds images and PDFs in Chat Completions, Messages and Responses, and puts text in their place.
 
 Only the places that a format defines are visited, so a tool's arguments or schema never change.
 """
@@ -21,6 +21,8 @@ _PDF_IN_BASE64 = "JVBERi0"
 
 @dataclass(frozen=True)
 class Attachment:
+    """An image or PDF in a request, with a function that replaces it by text."""
+
     source: str | None
     """A URL or base64. None where the request only names a file that the provider holds."""
     replace: Callable[[str], None]
@@ -34,7 +36,7 @@ Finder = Callable[[Json], Iterator[Attachment]]
 
 
 def finder_for(path: str) -> Finder | None:
-    """None for a route that carries no conversation."""
+    """Return the function that finds a route's attachments, or None if it has no conversation."""
     path = path.rstrip("/")
     if path.endswith("/chat/completions"):
         return _in_chat
@@ -138,7 +140,10 @@ def _block_source(block: Json) -> str | None:
 
 
 def _is_visual(source: str | None, filename: str | None) -> bool:
-    """Other files, such as spreadsheets, are the provider's business."""
+    """Whether a file is an image or a PDF.
+
+    Other files, such as spreadsheets, are the provider's business.
+    """
     source = source or ""
     is_link = source.startswith(("http://", "https://"))
     declared = _DATA_URL.match(source)
@@ -168,7 +173,7 @@ def _become_logs(output: Json, text: str) -> None:
 
 
 def _become_message(item: Json, role: str, text: str) -> None:
-    """For items that have no room for text."""
+    """Replace an item that has no room for text with a message."""
     _become(item, type="message", role=role, content=text)
 
 

@@ -10,7 +10,7 @@ from starlette.routing import Match
 from starlette.types import Receive, Scope, Send
 
 from foveal.bridges.http.guard import Policy, UnauthorizedError
-from foveal.bridges.proxy.relay import Relay, refusal
+from foveal.bridges.proxy.relay import Relay, refusal_response
 from foveal.bridges.proxy.spooling import MemoryBudget
 from foveal.bridges.proxy.stand_ins import StandIns
 from foveal.bridges.proxy.upstream import Upstream
@@ -21,7 +21,9 @@ _TOKEN_HEADER = "Foveal-Token"
 
 
 @dataclass
-class Front:
+class ProxyRouter:
+    """An ASGI app that sends Foveal's own routes to its app, and all others to the relay."""
+
     own: Starlette
     relay: Relay
     policy: Policy
@@ -38,16 +40,22 @@ class Front:
         try:
             self._admit(scope["path"], MutableHeaders(scope=scope))
         except FovealError as error:
-            await refusal(error)(scope, receive, send)
+            await refusal_response(error)(scope, receive, send)
         else:
             await self.relay(scope, receive, send)
 
     def _is_own(self, scope: Scope) -> bool:
-        """The method counts too: POST /v1/images/generations is not our /v1/images/{sha256}."""
+        """Whether the request is for one of Foveal's own routes.
+
+        The method counts too: POST /v1/images/generations is not our /v1/images/{sha256}.
+        """
         return any(route.matches(dict(scope))[0] == Match.FULL for route in self.own.routes)
 
     def _admit(self, path: str, headers: MutableHeaders) -> None:
-        """`Authorization` is the upstream's, unless it holds our token, which goes no further."""
+        """Check the request against the policy, and strip Foveal's token from its headers.
+
+        `Authorization` is the upstream's, unless it holds our token, which goes no further.
+        """
         shown = headers.get(_TOKEN_HEADER, "")
         del headers[_TOKEN_HEADER]
         if self.policy.token:

@@ -1,4 +1,4 @@
-"""Reading one attachment of a request into the text that takes its place."""
+"""Reads one attachment of a request into the text that takes its place."""
 
 import asyncio
 import re

@@ -9,7 +9,7 @@ import uvicorn
 from starlette.types import Receive, Scope, Send
 
 from foveal.bridges.http.server import listen, url_of
-from foveal.bridges.proxy.relay import Relay, refusal
+from foveal.bridges.proxy.relay import Relay, refusal_response
 from foveal.bridges.proxy.spooling import MemoryBudget
 from foveal.bridges.proxy.stand_ins import StandIns
 from foveal.bridges.proxy.upstream import Upstream
@@ -22,17 +22,22 @@ _SECONDS_TO_STOP = 5
 
 
 class PrivateProxy:
-    """Each upstream has a path that cannot be guessed, which keeps web pages out."""
+    """An ASGI app that relays to one agent's upstreams.
+
+    Each upstream has a path that cannot be guessed, which keeps web pages out.
+    """
 
     def __init__(self, service: Service, url: str) -> None:
         self._service, self._url = service, url
         self._stand_ins, self._memory = StandIns(service), MemoryBudget()
         self._relays: dict[bytes, Relay] = {}
 
-    def route(self, upstream: str, sighted: Sequence[str] = ()) -> str:
-        """The base URL to use in place of `upstream`."""
+    def route(self, upstream: str, vision_models: Sequence[str] = ()) -> str:
+        """Return the base URL to use in place of `upstream`."""
         name = secrets.token_hex(12)
-        relay = Relay(Upstream(upstream), self._service, self._stand_ins, self._memory, sighted)
+        relay = Relay(
+            Upstream(upstream), self._service, self._stand_ins, self._memory, vision_models
+        )
         self._relays[name.encode()] = relay
         return f"{self._url}/{name}"
 
@@ -42,11 +47,12 @@ class PrivateProxy:
             await relay({**scope, "raw_path": slash + rest}, receive, send)
         else:
             error = AccessDeniedError("This proxy serves one agent. Start yours with `foveal run`.")
-            await refusal(error)(scope, receive, send)
+            await refusal_response(error)(scope, receive, send)
 
 
 @contextmanager
 def private_proxy(service: Service) -> Iterator[PrivateProxy]:
+    """Run a proxy on a free loopback port while the context lasts."""
     with listen("127.0.0.1", 0) as listener:
         proxy = PrivateProxy(service, url_of(listener))
         config = uvicorn.Config(

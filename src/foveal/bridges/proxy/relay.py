@@ -1,4 +1,4 @@
-"""One request, from the agent to the upstream and back."""
+"""Relays one request from the agent to the upstream, and the answer back."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
@@ -27,8 +27,8 @@ from foveal.errors import FovealError, UsageError
 _ABOUT_THE_OLD_BYTES = (b"content-length", b"content-encoding", b"content-md5", b"content-digest")
 
 
-def refusal(error: FovealError, status: int | None = None) -> Response:
-    """In a shape that the clients of all three formats show to their user."""
+def refusal_response(error: FovealError, status: int | None = None) -> Response:
+    """Return an error response that the clients of all three formats show to their user."""
     fault = {"type": "foveal_error", "code": error.code, "message": str(error)}
     status = status or STATUS_OF_CODE.get(error.code, 500)
     return json_response({"type": "error", "error": fault}, status)
@@ -36,20 +36,25 @@ def refusal(error: FovealError, status: int | None = None) -> Response:
 
 @dataclass
 class Relay:
-    """An ASGI app. The app around it decides who may call."""
+    """An ASGI app that forwards requests with text in place of their images.
+
+    The app around it decides who may call.
+    """
 
     upstream: Upstream
     service: Service
     stand_ins: StandIns
     memory: MemoryBudget
-    sighted: Sequence[str] = ()
+    vision_models: Sequence[str] = ()
     """Patterns for models that can see, beside those of the settings."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, uploaded = Request(scope, receive), asyncio.Event()
         if request.headers.get("Upgrade", "").lower() == "websocket":
             # Images inside a socket would get past us. At 426, Codex turns to HTTP at once.
-            await refusal(UsageError("Foveal relays HTTP only."), 426)(scope, receive, send)
+            await refusal_response(UsageError("Foveal relays HTTP only."), 426)(
+                scope, receive, send
+            )
             return
 
         async def hang_up() -> None:
@@ -71,7 +76,7 @@ class Relay:
         try:
             answer = await self._ask(request, uploaded)
         except FovealError as error:
-            await refusal(error)(request.scope, request.receive, send)
+            await refusal_response(error)(request.scope, request.receive, send)
             return
         # After an error the response stays unfinished, so the client sees the break as well.
         with suppress(httpx2.HTTPError):
@@ -112,8 +117,8 @@ class Relay:
 
         def search() -> tuple[Json, list[Attachment]]:
             body = conversations.decode(sent, encoding)
-            sighted = (*self.service.settings.passthrough, *self.sighted)
-            return body, [] if conversations.can_see(body, sighted) else list(find(body))
+            vision_models = (*self.service.settings.passthrough, *self.vision_models)
+            return body, [] if conversations.has_vision(body, vision_models) else list(find(body))
 
         with reportable():
             size = await asyncio.to_thread(conversations.plain_size, sent, encoding)

@@ -66,6 +66,8 @@ class _Use:
 
 
 class StandIns:
+    """Makes, stores and replays the texts that replace attachments."""
+
     def __init__(self, service: Service) -> None:
         self._service = service
         self._replays = Replays(service.store)
@@ -73,6 +75,7 @@ class StandIns:
         self._writing = asyncio.Lock()
 
     async def of(self, attachments: Sequence[Attachment], history: History) -> list[str]:
+        """Return the text for each attachment, reading only those that have none yet."""
         start = time.monotonic()
         uses = await asyncio.to_thread(self._look_up, attachments, history)
         new = {use.key: use.source for use in uses if not use.text}

@@ -29,7 +29,7 @@ _HOP_BY_HOP = {
 
 
 def end_to_end(headers: Iterable[tuple[bytes, bytes]]) -> RawHeaders:
-    """Without the headers that are about one connection."""
+    """Return the headers without the hop-by-hop ones, which are about one connection."""
     headers = [(name.lower(), value) for name, value in headers]
     listed = b",".join(value for name, value in headers if name == b"connection")
     dropped = _HOP_BY_HOP | {name.strip() for name in listed.lower().split(b",")}
@@ -37,6 +37,8 @@ def end_to_end(headers: Iterable[tuple[bytes, bytes]]) -> RawHeaders:
 
 
 class Upstream:
+    """An HTTP client for one provider's base URL."""
+
     def __init__(self, url: str) -> None:
         try:
             self._url = httpx2.URL(url)
@@ -61,7 +63,7 @@ class Upstream:
         headers: RawHeaders,
         body: bytes | AsyncIterator[bytes],
     ) -> httpx2.Response:
-        """The answer, once its headers are here. The caller closes it."""
+        """Send a request, and return the answer once its headers are here. The caller closes it."""
         base, _, own_query = self._url.raw_path.partition(b"?")
         query = b"&".join(filter(None, (own_query, query)))
         target = (base.rstrip(b"/") + path if path else base) + (b"?" + query if query else b"")

@@ -34,7 +34,7 @@ class NotReadyError(BusyError):
 
 
 @dataclass
-class _Job:
+class _QueuedJob:
     outcome: Future[Any] = field(init=False)
     callers: int = 0
     given_up: threading.Event = field(default_factory=threading.Event)
@@ -45,12 +45,15 @@ class _Job:
 
 
 class WorkQueue:
-    """Callers with the same key share one job, which stops when the last of them leaves."""
+    """A bounded pool of worker threads.
+
+    Callers with the same key share one job, which stops when the last of them leaves.
+    """
 
     def __init__(self, workers: int, places: int) -> None:
         self._workers, self._places = workers, places
         self._threads = ThreadPoolExecutor(workers, thread_name_prefix="foveal")
-        self._jobs: dict[Hashable, _Job] = {}
+        self._jobs: dict[Hashable, _QueuedJob] = {}
         self._busy_threads: set[int] = set()
         self._usual_seconds = 1.0
         self.is_closed = False
@@ -72,6 +75,7 @@ class WorkQueue:
         return key in self._jobs
 
     async def run(self, key: Hashable, work: Callable[[Checkpoint], Outcome]) -> Outcome:
+        """Run the work, or join the job with the same key. A full queue raises `BusyError`."""
         job = self._jobs.get(key) or self._admit(key, work)
         job.callers += 1
         finished: asyncio.Future[Outcome] = asyncio.wrap_future(job.outcome)
@@ -91,13 +95,13 @@ class WorkQueue:
         if self.is_closed:
             raise NotReadyError("The server is shutting down.")
 
-    def _admit(self, key: Hashable, work: Callable[[Checkpoint], object]) -> _Job:
+    def _admit(self, key: Hashable, work: Callable[[Checkpoint], object]) -> _QueuedJob:
         self.refuse_if_closed()
         if len(self._jobs) >= self._workers + self._places:
             # By then every worker should have freed a place.
             wait = min(math.ceil(self._usual_seconds), _LONGEST_RETRY_AFTER)
             raise BusyError(f"The server is busy with {len(self._jobs)} requests.", max(wait, 1))
-        job = self._jobs[key] = _Job()
+        job = self._jobs[key] = _QueuedJob()
         job.outcome = self._threads.submit(self._timed, work, job.checkpoint)
         return job
 

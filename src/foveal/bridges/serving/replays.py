@@ -1,4 +1,4 @@
-"""Texts that a conversation must get again byte for byte."""
+"""Keeps the texts that a conversation must get again byte for byte."""
 
 import threading
 from collections import OrderedDict
@@ -11,6 +11,8 @@ _KEPT_IN_MEMORY = 2048
 
 
 class Text(BaseModel):
+    """A stored text."""
+
     text: str
 
 

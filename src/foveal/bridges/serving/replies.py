@@ -42,10 +42,12 @@ class Failure(Record):
 
 
 def analysis(result: Result) -> dict[str, Any]:
+    """Return a result as JSON in the shape of `Analysis`."""
     return {"evidence": result.to_dict(), "context": result.to_context(), "text": result.to_text()}
 
 
 def failure(error: FovealError) -> dict[str, Any]:
+    """Return an error as JSON in the shape of `Failure`."""
     fault: dict[str, Any] = {"code": error.code, "message": str(error)}
     if isinstance(error, BusyError | UnavailableError) and error.retry_after is not None:
         fault["retryAfter"] = math.ceil(error.retry_after)
@@ -56,7 +58,7 @@ def failure(error: FovealError) -> dict[str, Any]:
 
 @contextmanager
 def reportable() -> Iterator[None]:
-    """Turns a bug into a `FovealError`. Its own words may quote an image or a key, so they go."""
+    """Turn a bug into a `FovealError`, without its message, which may quote an image or a key."""
     try:
         yield
     except FovealError:

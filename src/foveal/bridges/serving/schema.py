@@ -1,4 +1,4 @@
-"""`Request` as it travels in JSON. Its limits and defaults come from the core."""
+"""Describes and parses `Request` in JSON. Its limits and defaults come from the core."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -34,7 +34,10 @@ _MEANINGS = {
 
 
 def request_schema(*, reference_objects: bool = False) -> Schema:
-    """Plain enough for every model's tool calling: no `$ref`, no tuples and no nulls."""
+    """Return the JSON schema of a request.
+
+    It is plain enough for every model's tool calling: no `$ref`, no tuples and no nulls.
+    """
     schema = Request.model_json_schema()
     fields = {name: _plain(field) for name, field in schema["properties"].items()}
     for name, field in fields.items():
@@ -45,6 +48,7 @@ def request_schema(*, reference_objects: bool = False) -> Schema:
 
 
 def closed_object(fields: Schema, required: list[str]) -> Schema:
+    """Return the schema of an object that has these fields and no others."""
     return {
         "type": "object",
         "properties": fields,

@@ -1,4 +1,4 @@
-"""The core, behind a queue."""
+"""Runs requests through a work queue, for the bridges that stay running."""
 
 import asyncio
 import io
@@ -23,12 +23,15 @@ QUEUE_PLACES = 16
 
 
 class Service:
-    """Its coroutines fail only with `FovealError`, and cancelling one stops its work."""
+    """An asynchronous, queued interface to `Foveal`.
+
+    Its coroutines fail only with `FovealError`, and cancelling one stops its work.
+    """
 
     def __init__(
         self, flags: dict[str, object], workers: int = WORKERS, places: int = QUEUE_PLACES
     ) -> None:
-        """`flags` are the settings given on the command line."""
+        """Load the settings, under the `flags` that were given on the command line."""
         self._flags = flags
         self.queue = WorkQueue(workers, places)
         self.metrics = Metrics(self.queue)
@@ -43,11 +46,14 @@ class Service:
         return self._core.store
 
     def reload(self) -> None:
-        """Work in hand keeps the settings that it came under."""
+        """Load the settings again. Work in hand keeps the settings that it came under."""
         self._core = Foveal(load_settings(**self._flags))
 
     async def analyze(self, request: Request, deadline: Deadline | None = None) -> Result:
-        """Without a `deadline`, the `timeout` setting counts from when a worker is free."""
+        """Answer a request, sharing the work with any identical one in the queue.
+
+        Without a `deadline`, the `timeout` setting counts from when a worker is free.
+        """
         core, start, outcome = self._core, time.monotonic(), errors.CancelledError.code
 
         def work(checkpoint: Checkpoint) -> Result:
@@ -72,7 +78,7 @@ class Service:
             self.metrics.requests.labels(outcome).inc()
 
     async def picture(self, digits: str, page: int = 1) -> bytes:
-        """A stored image or page as a PNG: the upright pixels that boxes refer to."""
+        """Return a stored image or page as a PNG: the upright pixels that boxes refer to."""
         core = self._core
 
         def draw(_: Checkpoint) -> bytes:

@@ -1,10 +1,13 @@
-"""Changing one entry of a settings file, while its comments and layout stay."""
+"""Changes one entry of a settings file, and keeps its comments and layout."""
 
 from typing import Any, Protocol
 
 
 class Syntax(Protocol):
-    """Each function raises `ValueError` for text that it cannot handle, without quoting it."""
+    """The functions that parse and edit one file format.
+
+    Each function raises `ValueError` for text that it cannot handle, without quoting it.
+    """
 
     def parse(self, text: str) -> object: ...
     def add(self, text: str, section: str, name: str, entry: dict[str, Any]) -> str: ...
@@ -16,7 +19,7 @@ def newline_of(text: str) -> str:
 
 
 def cut(text: str, start: int, end: int) -> str:
-    """Without that span, and without its lines if it had them to itself."""
+    """Remove a span from the text, and its lines too if it had them to itself."""
     line_start = text.rfind("\n", 0, start) + 1
     line_end = text.find("\n", end) + 1 or len(text)
     if not (text[line_start:start] + text[end:line_end]).strip():

@@ -1,4 +1,4 @@
-"""JSON, with or without comments and trailing commas."""
+"""Parses and edits JSON, with or without comments and trailing commas."""
 
 import json
 import re
@@ -27,7 +27,10 @@ def parse(text: str) -> object:
 
 
 def add(text: str, section: str, name: str, entry: dict[str, Any]) -> str:
-    """As the first member, where it needs no comma after another's value or comment."""
+    """Add the entry as its section's first member.
+
+    There it needs no comma after another member's value or comment.
+    """
     newline = newline_of(text)
     if not _plain(text).strip():
         text += f"{newline if text else ''}{{{newline}}}{newline}"
@@ -67,7 +70,7 @@ def remove(text: str, section: str, name: str) -> str:
 
 
 def _plain(text: str) -> str:
-    """Strict JSON, with every character in its old place."""
+    """Return strict JSON, with every character in its old place."""
     return _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))
 
 

@@ -1,4 +1,4 @@
-"""TOML."""
+"""Parses and edits TOML."""
 
 import tomllib
 from typing import Any
@@ -13,7 +13,7 @@ def parse(text: str) -> object:
 
 
 def literal(value: object) -> str:
-    """A value, on one line."""
+    """Return a value as TOML on one line."""
     holder = tomlkit.array()
     holder.append(value)
     return holder.as_string()[1:-1]

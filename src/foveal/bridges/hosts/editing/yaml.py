@@ -1,4 +1,4 @@
-"""YAML. The parser says where an entry lies, and the text is changed only there."""
+"""Parses and edits YAML. The parser says where an entry lies, and only that text changes."""
 
 import json
 import re
@@ -52,7 +52,10 @@ def _find(mapping: yaml.Node | None, name: str) -> tuple[yaml.Node, yaml.Node] |
 
 
 def _end_of(node: yaml.Node) -> int:
-    """A block's own end lies past the comments that follow it."""
+    """Return where a node's last value ends.
+
+    A block's own end lies past the comments that follow it.
+    """
     while isinstance(node, yaml.CollectionNode) and not node.flow_style:
         node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
     return int(node.end_mark.index)
