@@ -98,21 +98,19 @@ def project(box: Box, size: tuple[int, int], area: Box) -> Box:
 
 def within(texts: Sequence[Observation], holders: Sequence[Observation]) -> set[str]:
     """Return the ids of the `texts` that lie mostly in one of the `holders` of the same image."""
-    found = set()
-    for image_id in {seen.image_id for seen in holders}:
-        inner, outer = (
-            {s.id: Box(*s.pixel_box) for s in some if s.pixel_box and s.image_id == image_id}
-            for some in (texts, holders)
-        )
-        if inner and outer:
-            ids, boxes = list(inner), [*inner.values(), *outer.values()]
-            cell = max(max(box.x2, box.y2, 1) for box in boxes) / _CELLS_A_SIDE
-            found |= {
-                ids[one]
-                for one, other in touching_pairs(boxes, cell)
-                if one < len(ids) <= other and covered(boxes[one], boxes[other]) >= _MOSTLY
-            }
-    return found
+    boxed = [(seen.image_id, Box(*seen.pixel_box)) for seen in holders if seen.pixel_box]
+    cell = max((max(box.x2, box.y2, 1) for _, box in boxed), default=1) / _CELLS_A_SIDE
+    grid: dict[tuple[str, int, int], list[Box]] = defaultdict(list)
+    for image_id, box in boxed:
+        for column, row in _grid_cells(box, cell):
+            grid[image_id, column, row].append(box)
+
+    def is_held(image_id: str, box: Box) -> bool:
+        # Whatever holds most of a box holds its centre.
+        column, row = (int(at // cell) for at in box.centre)
+        return any(covered(box, one) >= _MOSTLY for one in grid.get((image_id, column, row), ()))
+
+    return {s.id for s in texts if s.pixel_box and is_held(s.image_id, Box(*s.pixel_box))}
 
 
 def touching_pairs(boxes: Sequence[Box], cell: float) -> list[tuple[int, int]]:
@@ -123,14 +121,17 @@ def touching_pairs(boxes: Sequence[Box], cell: float) -> list[tuple[int, int]]:
     grid: dict[tuple[int, int], list[int]] = {}
     pairs = set()
     for index, box in enumerate(boxes):
-        columns = range(int(box.x1 // cell), int(box.x2 // cell) + 1)
-        rows = range(int(box.y1 // cell), int(box.y2 // cell) + 1)
         near = set()
-        for place in product(columns, rows):
+        for place in _grid_cells(box, cell):
             near.update(grid.setdefault(place, []))
             grid[place].append(index)
         pairs |= {(other, index) for other in near if intersection(box, boxes[other]).area}
     return sorted(pairs)
+
+
+def _grid_cells(box: Box, cell: float) -> Iterable[tuple[int, int]]:
+    columns = range(int(box.x1 // cell), int(box.x2 // cell) + 1)
+    return product(columns, range(int(box.y1 // cell), int(box.y2 // cell) + 1))
 
 
 def linked(boxes: Sequence[Box], cell: float) -> list[list[int]]:
