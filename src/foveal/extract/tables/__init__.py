@@ -1,4 +1,4 @@
-"""Tables, ruled or not: from the scene's text and the edges around it to rows of cells."""
+"""Finds tables, ruled or not, and turns their text into rows of cells."""
 
 from foveal.extract.tables.reader import extract_tables
 

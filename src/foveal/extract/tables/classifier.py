@@ -1,12 +1,12 @@
-"""Tells a table from other text that lines up: lists, code, forms, menus, columns of prose."""
+"""Classifies aligned text as a table, or as a list, code, a form, a menu or prose."""
 
 import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from foveal.extract.tables.cells import Cell
+from foveal.extract.tables.cells import TableCell
 from foveal.extract.tables.fragments import are_aligned
-from foveal.extract.tables.layout import Layout
+from foveal.extract.tables.layout import TableLayout
 
 _MARKER = re.compile(
     r"[^\w\s]{1,2}|[o\u0080-\uffff]|\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,4})[.)、]|\[\d+\]"
@@ -14,15 +14,15 @@ _MARKER = re.compile(
 _CODE = re.compile(r"^(?:#|//|--|=|:=|=>|->)(?: |$)|[;{}]$|\w\(.*\)[,:]?$| = |^[\w\"']+:$|,$")
 _SHORTCUT = re.compile(r"(?:ctrl|alt|shift|cmd)\s*\+|[⌘⇧⌥]|^F\d+$", re.I)
 _DIGITS = re.compile(r"\d")
-_MOST = 0.6
+_MAJORITY = 0.6
 # In ems. Lines further apart are the labels of tiles or of small charts.
-_AIRIEST = 5
+_MAX_LINE_PITCH = 5
 _PROSE_WIDTH = 9
-_TIDY, _TIDY_IN_A_GRID = 0.8, 0.6
+_MIN_ALIGNED, _MIN_ALIGNED_IN_GRID = 0.8, 0.6
 
 
-def could_be_table(layout: Layout, cells: Sequence[Cell]) -> bool:
-    """Enough for someone who asked for tables."""
+def could_be_table(layout: TableLayout, cells: Sequence[TableCell]) -> bool:
+    """Apply the lenient test, which is enough when tables were asked for."""
     columns = _texts_by_column(cells)
     if len({cell.rows.start for cell in cells}) < 2 or len(columns) < 2:
         return False
@@ -33,22 +33,23 @@ def could_be_table(layout: Layout, cells: Sequence[Cell]) -> bool:
 
 
 def is_surely_table(
-    layout: Layout, cells: Sequence[Cell], has_caption: bool, is_covered: bool
+    layout: TableLayout, cells: Sequence[TableCell], has_caption: bool, is_covered: bool
 ) -> bool:
+    """Apply the strict test, which a table must pass to be reported unasked."""
     columns = [texts for texts in _texts_by_column(cells) if len(texts) > 1]
     height = len({cell.rows.start for cell in cells})
-    if len(columns) < 2 or height < 2 or _is_something_else(layout, columns):
+    if len(columns) < 2 or height < 2 or _is_other_layout(layout, columns):
         return False
     across = sum(len(ruled) >= 0.7 * len(layout.columns) for ruled in layout.ruled)
-    row_ruled = across >= max(_MOST * (height - 1), 2)
-    dense = [texts for texts in columns if len(texts) >= _MOST * height]
+    row_ruled = across >= max(_MAJORITY * (height - 1), 2)
+    dense = [texts for texts in columns if len(texts) >= _MAJORITY * height]
     headed = _has_header(cells, len(dense))
     if has_caption:
         return True
-    if layout.area.height > _AIRIEST * layout.em * len(layout.lines):
+    if layout.area.height > _MAX_LINE_PITCH * layout.em * len(layout.lines):
         return False
     is_grid = _is_grid(layout)
-    if not _is_tidy(layout, _TIDY_IN_A_GRID if is_grid else _TIDY):
+    if not _is_aligned(layout, _MIN_ALIGNED_IN_GRID if is_grid else _MIN_ALIGNED):
         return False
     if len(columns) > 2 and ((is_grid and across and headed) or (is_covered and row_ruled)):
         return True
@@ -57,70 +58,77 @@ def is_surely_table(
     if is_grid and row_ruled:
         return True
 
-    told = [texts for texts in dense if not _mostly(_MARKER.fullmatch, texts)]
-    figures = sum(map(_holds_figures, told))
-    if len(told) < 3:
-        if len(told) < 2 or height < 4 or not _holds_figures(told[1]):
+    informative = [texts for texts in dense if not _mostly(_MARKER.fullmatch, texts)]
+    numbers = sum(map(_holds_numbers, informative))
+    if len(informative) < 3:
+        if len(informative) < 2 or height < 4 or not _holds_numbers(informative[1]):
             return False
         return (headed and (across > 0 or height > 4)) or (
-            across > 2 and not _holds_figures(told[0])
+            across > 2 and not _holds_numbers(informative[0])
         )
     if len(dense) < len(layout.columns) / 2:
         return False
-    if layout.pieces[0].monospaced and not across:
-        return headed and (figures > 0 or all(texts[0].isupper() for texts in told))
+    if layout.fragments[0].monospaced and not across:
+        return headed and (numbers > 0 or all(texts[0].isupper() for texts in informative))
     if row_ruled:
-        return headed or figures > 0
-    # Columns of links have headings too, but no figures, and nothing twice.
+        return headed or numbers > 0
+    # Columns of links have headings too, but no numbers, and nothing twice.
     has_data = any(
         sum(map(_is_numeric, texts[1:])) >= max(len(texts) / 3, 2)
         or len(set(texts)) < 0.7 * len(texts)
-        for texts in told
+        for texts in informative
     )
-    return (headed and (across > 0 or (has_data and height > 3))) or (figures > 1 and height > 4)
+    return (headed and (across > 0 or (has_data and height > 3))) or (numbers > 1 and height > 4)
 
 
-def _is_grid(layout: Layout) -> bool:
+def _is_grid(layout: TableLayout) -> bool:
+    """Return whether vertical rules separate the columns on most lines."""
     gutters = layout.columns.gutters
-    walled = sum(gutter.is_walled_at(y) for gutter in gutters for y in layout.middles)
-    return walled >= _MOST * len(gutters) * len(layout.lines)
+    separated = sum(gutter.has_separator_at(y) for gutter in gutters for y in layout.line_ys)
+    return separated >= _MAJORITY * len(gutters) * len(layout.lines)
 
 
-def _is_tidy(layout: Layout, least: float) -> bool:
-    """Whether text is of one size, lines up down each column, and mostly has neighbours."""
+def _is_aligned(layout: TableLayout, least: float) -> bool:
+    """Return whether text is of one size, lines up down each column, and mostly has neighbours."""
     aligned = {
-        piece
-        for stack in layout.stacks
-        for pair in (*pairwise(stack), *zip(stack, stack[2:], strict=False))
+        fragment
+        for in_column in layout.by_column
+        for pair in (*pairwise(in_column), *zip(in_column, in_column[2:], strict=False))
         if are_aligned(*pair)
-        for piece in pair
+        for fragment in pair
     }
-    body = [piece for piece in layout.pieces if piece.y > layout.middles[0] + layout.em / 2]
-    tidy = sum(p in aligned and 0.6 < p.box.height / layout.em < 1.5 for p in body)
-    return tidy >= least * len(body) and len(layout.pieces) >= 1.5 * len(layout.lines)
+    body = [
+        fragment for fragment in layout.fragments if fragment.y > layout.line_ys[0] + layout.em / 2
+    ]
+    regular = sum(p in aligned and 0.6 < p.box.height / layout.em < 1.5 for p in body)
+    return regular >= least * len(body) and len(layout.fragments) >= 1.5 * len(layout.lines)
 
 
-def _is_prose(layout: Layout) -> bool:
-    """Most lines are long and reach the right edge of their column."""
-    long = [piece for piece in layout.pieces if piece.box.width > _PROSE_WIDTH * layout.em]
+def _is_prose(layout: TableLayout) -> bool:
+    """Return whether most lines are long and reach the right edge of their column."""
+    long = [
+        fragment for fragment in layout.fragments if fragment.box.width > _PROSE_WIDTH * layout.em
+    ]
     full = sum(
-        piece.box.x2 > layout.extents[layout.places[piece][-1]].x2 - 2 * layout.em for piece in long
+        fragment.box.x2 > layout.extents[layout.column_ranges[fragment][-1]].x2 - 2 * layout.em
+        for fragment in long
     )
-    return full > _MOST * len(layout.pieces)
+    return full > _MAJORITY * len(layout.fragments)
 
 
-def _is_something_else(layout: Layout, columns: list[list[str]]) -> bool:
+def _is_other_layout(layout: TableLayout, columns: list[list[str]]) -> bool:
+    """Return whether it is a form, code, a numbered listing, a menu or stray letters."""
     texts = [text for column in columns for text in column]
-    is_jumble = sum(len(text) == 1 and not text.isdigit() for text in texts) > 2 and len(texts) < 10
+    is_noise = sum(len(text) == 1 and not text.isdigit() for text in texts) > 2 and len(texts) < 10
     labels = sum(text.endswith((":", "：")) for text in texts)
-    is_code = any(piece.monospaced for piece in layout.pieces) and (
+    is_code = any(fragment.monospaced for fragment in layout.fragments) and (
         sum(bool(_CODE.search(text)) for text in texts) > 0.15 * len(texts)
     )
     is_listing = len(columns) == 2 and _counts_up(columns[0])
     is_menu = len(columns) == 2 and _mostly(_SHORTCUT.search, columns[1])
     return (
         labels > 0.15 * len(texts)
-        or is_jumble
+        or is_noise
         or is_code
         or is_listing
         or is_menu
@@ -128,22 +136,24 @@ def _is_something_else(layout: Layout, columns: list[list[str]]) -> bool:
     )
 
 
-def _is_form(layout: Layout) -> bool:
-    """Fields, keys and buttons have boxes of their own, with nothing ruled across them."""
-    rules = layout.rules.level_between(layout.area.y1, layout.area.y2)
-    boxing = sum(len(layout.columns_under(rule)) == 1 and layout.is_boxing(rule) for rule in rules)
-    return boxing > 0.6 * len(layout.pieces) and sum(map(bool, layout.ruled)) < 2
+def _is_form(layout: TableLayout) -> bool:
+    """Return whether most texts have boxes of their own, as fields do, with no rule across."""
+    rules = layout.rules.horizontal_between(layout.area.y1, layout.area.y2)
+    control_edges = sum(
+        len(layout.columns_under(rule)) == 1 and layout.is_control_edge(rule) for rule in rules
+    )
+    return control_edges > 0.6 * len(layout.fragments) and sum(map(bool, layout.ruled)) < 2
 
 
-def _texts_by_column(cells: Sequence[Cell]) -> list[list[str]]:
+def _texts_by_column(cells: Sequence[TableCell]) -> list[list[str]]:
     columns: dict[int, list[str]] = {}
     for cell in cells:
         columns.setdefault(cell.columns.start, []).append(cell.text)
     return [columns[number] for number in sorted(columns)]
 
 
-def _has_header(cells: Sequence[Cell], width: int) -> bool:
-    """A first row of short names, or years, over nearly every column."""
+def _has_header(cells: Sequence[TableCell], width: int) -> bool:
+    """Return whether the first row has short names, or years, over nearly every column."""
     top = [cell for cell in cells if cell.rows.start == 0]
     names = [
         cell
@@ -155,7 +165,7 @@ def _has_header(cells: Sequence[Cell], width: int) -> bool:
     return len(names) == len(top) and covered >= max(width - 1, 2)
 
 
-def _holds_figures(texts: list[str]) -> bool:
+def _holds_numbers(texts: list[str]) -> bool:
     return _mostly(_is_numeric, texts[1:])
 
 
@@ -164,10 +174,11 @@ def _is_numeric(text: str) -> bool:
 
 
 def _counts_up(texts: list[str]) -> bool:
+    """Return whether the texts are mostly consecutive integers, as line numbers are."""
     numbers = [int(text) for text in texts if text.isdecimal() and len(text) < 7]
     steps = [after - before for before, after in pairwise(numbers)]
-    return len(numbers) == len(texts) and steps.count(1) > _MOST * len(steps)
+    return len(numbers) == len(texts) and steps.count(1) > _MAJORITY * len(steps)
 
 
 def _mostly(test: Callable[[str], object], texts: Sequence[str]) -> bool:
-    return sum(bool(test(text)) for text in texts) > _MOST * len(texts)
+    return sum(bool(test(text)) for text in texts) > _MAJORITY * len(texts)

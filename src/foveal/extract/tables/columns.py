@@ -1,4 +1,4 @@
-"""Where the columns of a run of lines part."""
+"""Finds the boundaries between a table's columns, from vertical rules and gaps in the text."""
 
 from bisect import bisect
 from collections.abc import Sequence
@@ -7,34 +7,47 @@ from itertools import pairwise
 
 import numpy as np
 
-from foveal.extract.tables.fragments import Line, Piece, em_of, extent_of, flat, middle_of
+from foveal.extract.tables.fragments import (
+    Fragment,
+    FragmentLine,
+    centre_y,
+    em_of,
+    extent_of,
+    flatten,
+)
 from foveal.imaging.grouping import grouped
 from foveal.imaging.rules import Rule, Rules
 
 # In ems.
 _NARROWEST_GUTTER = 0.2
 _WIDEST_SPACE = 1.5
-_SAME_WALL = 0.5
+_SAME_RULE = 0.5
 
-_LEAST_WALLED = 0.3
+_MIN_RULED_SHARE = 0.3
 
 
 @dataclass(frozen=True)
 class Gutter:
+    """The gap between two columns."""
+
     left: float
     right: float
-    walls: tuple[Rule, ...] = ()
-    """The stretches of the upright rule that runs in it."""
+    separators: tuple[Rule, ...] = ()
+    """The stretches of the vertical rule that runs in it."""
 
     @property
     def x(self) -> float:
-        return self.walls[0].at if self.walls else (self.left + self.right) / 2
+        """Where the columns divide: at the rule, or else in the middle."""
+        return self.separators[0].at if self.separators else (self.left + self.right) / 2
 
-    def is_walled_at(self, y: float) -> bool:
-        return any(wall.covers(y, y) for wall in self.walls)
+    def has_separator_at(self, y: float) -> bool:
+        """Return whether a vertical rule runs in it at this height."""
+        return any(separator.covers(y, y) for separator in self.separators)
 
 
 class Columns:
+    """A table's columns, given by the gutters between them."""
+
     def __init__(self, gutters: Sequence[Gutter]) -> None:
         self.gutters = sorted(gutters, key=lambda gutter: gutter.x)
         self._cuts = [gutter.x for gutter in self.gutters]
@@ -42,107 +55,119 @@ class Columns:
     def __len__(self) -> int:
         return len(self.gutters) + 1
 
-    def of(self, piece: Piece) -> range:
-        """The columns that a piece lies in. Reaching into a gutter is not crossing it."""
-        slack = min(0.3 * piece.box.height, piece.box.width / 2)
-        left, right = piece.box.x1 + slack, piece.box.x2 - slack
+    def range_of(self, fragment: Fragment) -> range:
+        """Return the columns that a fragment lies in. Reaching into a gutter is not crossing it."""
+        slack = min(0.3 * fragment.box.height, fragment.box.width / 2)
+        left, right = fragment.box.x1 + slack, fragment.box.x2 - slack
         first, last = bisect(self._cuts, left), bisect(self._cuts, right)
-        if first < last and right < (gutter := self.gutters[last - 1]).right and not gutter.walls:
+        if (
+            first < last
+            and right < (gutter := self.gutters[last - 1]).right
+            and not gutter.separators
+        ):
             last -= 1
-        if first < last and left > (gutter := self.gutters[first]).left and not gutter.walls:
+        if first < last and left > (gutter := self.gutters[first]).left and not gutter.separators:
             first += 1
         return range(first, last + 1)
 
 
-def find_columns(lines: Sequence[Line], rules: Rules) -> Columns:
-    walls = _walls(lines, rules)
-    gutters = list(walls)
-    rooms: list[list[Line]] = [[] for _ in range(len(walls) + 1)]
-    walled = Columns(walls)
+def find_columns(lines: Sequence[FragmentLine], rules: Rules) -> Columns:
+    """Divide the lines at vertical rules, and each section between those at its gaps."""
+    separators = _separators(lines, rules)
+    gutters = list(separators)
+    sections: list[list[FragmentLine]] = [[] for _ in range(len(separators) + 1)]
+    ruled_columns = Columns(separators)
     for line in lines:
-        parts: dict[int, Line] = {}
-        for piece in line:
-            if len(columns := walled.of(piece)) == 1:
-                parts.setdefault(columns[0], []).append(piece)
-        for column, part in parts.items():
-            # A line with one piece may be a heading, which says nothing about columns.
+        by_section: dict[int, FragmentLine] = {}
+        for fragment in line:
+            if len(columns := ruled_columns.range_of(fragment)) == 1:
+                by_section.setdefault(columns[0], []).append(fragment)
+        for column, subset in by_section.items():
+            # A line with one fragment may be a heading, which says nothing about columns.
             if len(line) > 1:
-                rooms[column].append(part)
-    em = em_of(flat(lines))
-    for room in rooms:
-        gutters += _gutters(room, em, least=max(0.5 * len(room), 2) if walls else 1)
-    return _without_strays(Columns(gutters), lines)
+                sections[column].append(subset)
+    em = em_of(flatten(lines))
+    for section in sections:
+        gutters += _gutters(section, em, least=max(0.5 * len(section), 2) if separators else 1)
+    return _merge_offset_headings(Columns(gutters), lines)
 
 
-def _walls(lines: Sequence[Line], rules: Rules) -> list[Gutter]:
-    """Upright rules that run past several lines, with text on both sides."""
-    pieces, middles = flat(lines), [middle_of(line) for line in lines]
-    area, em = extent_of(pieces), em_of(pieces)
+def _separators(lines: Sequence[FragmentLine], rules: Rules) -> list[Gutter]:
+    """Return a gutter for each vertical rule that passes several lines, with text on both sides."""
+    fragments, centres = flatten(lines), [centre_y(line) for line in lines]
+    area, em = extent_of(fragments), em_of(fragments)
 
     def passed(rule: Rule) -> range:
-        return range(bisect(middles, rule.start), bisect(middles, rule.end))
+        return range(bisect(centres, rule.start), bisect(centres, rule.end))
 
-    inside = filter(passed, rules.upright_between(area.x1 + em / 2, area.x2 - em / 2))
-    groups = grouped(inside, lambda first, rule: rule.at - first.at < _SAME_WALL * em)
-    walls: list[Gutter] = []
-    centres = sorted(piece.x for piece in pieces)
+    inside = filter(passed, rules.vertical_between(area.x1 + em / 2, area.x2 - em / 2))
+    groups = grouped(inside, lambda first, rule: rule.at - first.at < _SAME_RULE * em)
+    separators: list[Gutter] = []
+    text_xs = sorted(fragment.x for fragment in fragments)
     for group in groups:
         group.sort(key=lambda rule: rule.start - rule.end)
         x, count = group[0].at, len({line for rule in group for line in passed(rule)})
-        is_long = len(passed(group[0])) >= 2 and count >= _LEAST_WALLED * len(lines)
-        if is_long and bisect(centres, x) > (bisect(centres, walls[-1].x) if walls else 0):
-            walls.append(Gutter(x, x, tuple(group)))
-    return walls
+        is_long = len(passed(group[0])) >= 2 and count >= _MIN_RULED_SHARE * len(lines)
+        if is_long and bisect(text_xs, x) > (
+            bisect(text_xs, separators[-1].x) if separators else 0
+        ):
+            separators.append(Gutter(x, x, tuple(group)))
+    return separators
 
 
-def _gutters(lines: Sequence[Line], em: float, least: float) -> list[Gutter]:
-    """Cut where the fewest pieces are in the way, then do the same on either side."""
+def _gutters(lines: Sequence[FragmentLine], em: float, least: float) -> list[Gutter]:
+    """Cut where the fewest fragments are in the way, then on either side, as an XY-cut does."""
     found, waiting = [], [lines]
     while waiting:
-        part = waiting.pop()
-        if gutter := _clearest(part, em, least):
+        subset = waiting.pop()
+        if gutter := _best_gutter(subset, em, least):
             found.append(gutter)
-            before = [[piece for piece in line if piece.box.x2 <= gutter.x] for line in part]
-            after = [[piece for piece in line if piece.box.x1 >= gutter.x] for line in part]
+            before = [
+                [fragment for fragment in line if fragment.box.x2 <= gutter.x] for line in subset
+            ]
+            after = [
+                [fragment for fragment in line if fragment.box.x1 >= gutter.x] for line in subset
+            ]
             waiting += [list(filter(None, before)), list(filter(None, after))]
     return found
 
 
-def _clearest(lines: Sequence[Line], em: float, least: float) -> Gutter | None:
+def _best_gutter(lines: Sequence[FragmentLine], em: float, least: float) -> Gutter | None:
+    """Return the gap that the fewest fragments cross, of those that `least` lines have."""
     gaps = [(a.box.x2, b.box.x1) for line in lines for a, b in pairwise(line)]
     gaps = [(left, right) for left, right in gaps if left < right]
     if len(gaps) < least:
         return None
-    spans = np.array([(piece.box.x1, piece.box.x2) for piece in flat(lines)])
+    spans = np.array([(fragment.box.x1, fragment.box.x2) for fragment in flatten(lines)])
     edges = np.unique(spans)
-    middles = (edges[1:] + edges[:-1]) / 2
+    centres = (edges[1:] + edges[:-1]) / 2
 
     def count(intervals: np.ndarray) -> np.ndarray:
         starts, ends = np.sort(intervals, axis=0).T
-        return np.asarray(np.searchsorted(starts, middles) - np.searchsorted(ends, middles))
+        return np.asarray(np.searchsorted(starts, centres) - np.searchsorted(ends, centres))
 
-    blocked, parted, widths = count(spans), count(np.array(gaps)), np.diff(edges)
-    fit = (parted >= least) & (parted > blocked) & (widths > _NARROWEST_GUTTER * em)
+    blocked, gapped, widths = count(spans), count(np.array(gaps)), np.diff(edges)
+    fit = (gapped >= least) & (gapped > blocked) & (widths > _NARROWEST_GUTTER * em)
     # In justified text, too, a line here and there has a wide space.
     usual_gap = np.median([right - left for left, right in gaps])
-    fit &= (parted > 1) | (usual_gap > _WIDEST_SPACE * em)
+    fit &= (gapped > 1) | (usual_gap > _WIDEST_SPACE * em)
     if not fit.any():
         return None
-    best = np.lexsort((-widths, -parted, blocked, ~fit))[0]
+    best = np.lexsort((-widths, -gapped, blocked, ~fit))[0]
     return Gutter(float(edges[best]), float(edges[best + 1]))
 
 
-def _without_strays(columns: Columns, lines: Sequence[Line]) -> Columns:
-    """A heading set to the left over figures set to the right makes one column, not two."""
+def _merge_offset_headings(columns: Columns, lines: Sequence[FragmentLine]) -> Columns:
+    """Merge two columns that are only a left-aligned heading over right-aligned numbers."""
     filled: list[set[int]] = [set() for _ in range(len(columns))]
     for number, line in enumerate(lines):
-        for piece in line:
-            if len(place := columns.of(piece)) == 1:
+        for fragment in line:
+            if len(place := columns.range_of(fragment)) == 1:
                 filled[place[0]].add(number)
     kept, before = [], filled[0]
     for gutter, after in zip(columns.gutters, filled[1:], strict=True):
         is_heading = {0} in (before, after) and not before & after
-        if gutter.walls or (before and after and not is_heading):
+        if gutter.separators or (before and after and not is_heading):
             kept.append(gutter)
             before = after
         else:

@@ -1,4 +1,4 @@
-"""Sets a skewed or sideways page straight, so that rows are level and columns upright."""
+"""Deskews a page, and turns a sideways one, so that rows are horizontal and columns vertical."""
 
 import math
 from dataclasses import dataclass, replace
@@ -15,29 +15,31 @@ from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
 
-_STEEPEST, _FINE_STEP = 5.0, 0.05
-_SLIGHTEST = 0.12
+_MAX_SKEW, _FINE_STEP = 5.0, 0.05
+_MIN_SKEW = 0.12
 _STRIPS, _SAMPLED_COLUMNS, _SAMPLED_ROWS = 16, 320, 1000
 _CLEAR_GAIN = 1.04
 
 
 @dataclass(frozen=True)
-class Levelled:
+class Deskewed:
+    """A deskewed scene, with the affine transform back to the original."""
+
     scene: Scene
     original: Scene
-    back: NDArray[np.float64] | None = None
+    inverse: NDArray[np.float64] | None = None
 
-    def restore(self, box: Box) -> Box:
-        """Where a box of the level scene lies in the original."""
-        if self.back is not None:
+    def to_original(self, box: Box) -> Box:
+        """Map a box of the deskewed scene back into the original."""
+        if self.inverse is not None:
             corners = [(x, y, 1) for x in (box.x1, box.x2) for y in (box.y1, box.y2)]
-            moved = np.array(corners) @ self.back.T
+            moved = np.array(corners) @ self.inverse.T
             box = Box(*moved.min(0).tolist(), *moved.max(0).tolist())
         return clamp(box, *self.original.picture.image.size)
 
 
 def quarter_turns(scene: Scene) -> int:
-    """How often to turn the page anticlockwise, judged by where each next line of text lies."""
+    """Return how often to turn the page anticlockwise, from where each next line lies."""
     votes = [0, 0, 0, 0]
     for one, other in pairwise(scene.lines):
         if one.place and other.place and other.place.row > one.place.row and len(one.text) > 3:
@@ -49,25 +51,26 @@ def quarter_turns(scene: Scene) -> int:
     return votes.index(max(votes))
 
 
-def level(scene: Scene, turns: int) -> Levelled:
+def deskew(scene: Scene, turns: int) -> Deskewed:
+    """Rotate a scene by `turns` quarter turns and its estimated skew."""
     typeset = sum(text.source == "pdf" or text.is_monospaced for text in scene.lines)
-    skew = 0.0 if 2 * typeset > len(scene.lines) else _skew(np.rot90(scene.grey, turns))
+    skew = 0.0 if 2 * typeset > len(scene.lines) else _estimate_skew(np.rot90(scene.grey, turns))
     if not (skew or turns):
-        return Levelled(scene, scene)
+        return Deskewed(scene, scene)
     width, height = scene.picture.image.size
-    turn = cv2.getRotationMatrix2D((width / 2, height / 2), 90 * turns + skew, 1).astype(float)
-    size = np.round(np.abs(turn[:, :2]) @ (width, height))
-    turn[:, 2] += (size - (width, height)) / 2
+    rotation = cv2.getRotationMatrix2D((width / 2, height / 2), 90 * turns + skew, 1).astype(float)
+    size = np.round(np.abs(rotation[:, :2]) @ (width, height))
+    rotation[:, 2] += (size - (width, height)) / 2
     pixels = cv2.warpAffine(
-        scene.pixels, turn, size.astype(int).tolist(), borderMode=cv2.BORDER_REPLICATE
+        scene.pixels, rotation, size.astype(int).tolist(), borderMode=cv2.BORDER_REPLICATE
     )
-    texts = [_moved(text, np.asarray(turn), turns, skew) for text in scene.lines]
-    straight = replace(scene, picture=Picture(Image.fromarray(pixels)), lines=texts)
-    return Levelled(straight, scene, np.asarray(cv2.invertAffineTransform(turn)))
+    texts = [_rotated_line(text, np.asarray(rotation), turns, skew) for text in scene.lines]
+    rotated = replace(scene, picture=Picture(Image.fromarray(pixels)), lines=texts)
+    return Deskewed(rotated, scene, np.asarray(cv2.invertAffineTransform(rotation)))
 
 
-def _skew(grey: NDArray[np.uint8]) -> float:
-    """The angle, in degrees, at which the edges in upright strips of the page line up best."""
+def _estimate_skew(grey: NDArray[np.uint8]) -> float:
+    """Return the angle, in degrees, at which the edges in vertical strips line up best."""
     across = max(grey.shape[1] // _SAMPLED_COLUMNS, 1)
     down = max(grey.shape[0] // _SAMPLED_ROWS, 1)
     sample = np.ascontiguousarray(grey[::down, ::across])
@@ -81,22 +84,24 @@ def _skew(grey: NDArray[np.uint8]) -> float:
     apart = np.arange(1, _STRIPS)
     matches = np.fft.irfft([(spectra[n:] * spectra[:-n].conj()).sum(0) for n in apart])
 
-    def merit(angles: NDArray[np.float64]) -> NDArray[np.float64]:
+    def score(angles: NDArray[np.float64]) -> NDArray[np.float64]:
         shifts = np.outer(np.tan(np.radians(angles)), offsets[apart] - offsets[0])
         return np.asarray(
             matches[apart - 1, np.round(shifts).astype(int) % matches.shape[1]].sum(1)
         )
 
-    angles = np.arange(-_STEEPEST, _STEEPEST, _FINE_STEP, dtype=float)
-    merits = merit(angles)
-    best = float(np.median(angles[merits == merits.max()]))
-    is_clear = merits.max() > _CLEAR_GAIN * merit(np.zeros(1))[0]
-    return best if is_clear and abs(best) > _SLIGHTEST else 0.0
+    angles = np.arange(-_MAX_SKEW, _MAX_SKEW, _FINE_STEP, dtype=float)
+    scores = score(angles)
+    best = float(np.median(angles[scores == scores.max()]))
+    is_clear = scores.max() > _CLEAR_GAIN * score(np.zeros(1))[0]
+    return best if is_clear and abs(best) > _MIN_SKEW else 0.0
 
 
-def _moved(text: TextLine, turn: NDArray[np.float64], turns: int, skew: float) -> TextLine:
+def _rotated_line(
+    text: TextLine, rotation: NDArray[np.float64], turns: int, skew: float
+) -> TextLine:
     box = text.box
-    x, y = turn @ (*box.centre, 1)
+    x, y = rotation @ (*box.centre, 1)
     width, height = (box.height, box.width) if turns % 2 else (box.width, box.height)
     # The box around a sloping line is higher than the line.
     height = max(height - width * abs(math.tan(math.radians(skew))), min(height, width) / 4)

@@ -1,4 +1,4 @@
-"""Text as a table sees it: pieces that lie in one cell each, and the lines that they form."""
+"""Splits text into fragments that lie in one cell each, and groups those into lines."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -18,7 +18,7 @@ _BARS = "|│┃║"
 _DRAWN_RULE = re.compile(r"(?=.*[-─━═=]{3})[-=+:| \u2500-\u257f\ufffd]{4,}")
 _CELL_TEXT = re.compile(rf"[^\s{_BARS}]+(?: [^\s{_BARS}]+)*")
 _LEADER = re.compile(r"(?: ?[.…·]){5,} ?")
-_FIGURE = re.compile(r"[^\w(\[]{0,3}\d[\d\W]*(?:[^\W\d]{1,3}\W*)?")
+_NUMBER = re.compile(r"[^\w(\[]{0,3}\d[\d\W]*(?:[^\W\d]{1,3}\W*)?")
 _USUAL_MARGIN, _WIDEST_MARGIN = 0.14, 0.26
 _EM_PER_INK, _SAMPLED_LINES = 1.25, 12
 _EM_PER_PITCH = 1.66
@@ -26,7 +26,9 @@ _SAME_LINE = 0.42
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class Fragment:
+    """A stretch of text that lies in one cell."""
+
     text: str
     box: Box
     """About one em high, whatever read it."""
@@ -43,31 +45,31 @@ class Piece:
         return (self.box.y1 + self.box.y2) / 2
 
     @property
-    def is_figure(self) -> bool:
-        """A number, perhaps with a sign, a unit or a range: something that never wraps."""
-        return bool(_FIGURE.fullmatch(self.text))
+    def is_number(self) -> bool:
+        """Whether it is a number, perhaps with a sign, a unit or a range. Numbers never wrap."""
+        return bool(_NUMBER.fullmatch(self.text))
 
-    def part(self, start: int, end: int) -> "Piece":
-        """Some of its characters, taken to be equally wide."""
+    def substring(self, start: int, end: int) -> "Fragment":
+        """Return some of its characters, taken to be equally wide."""
         left, pitch = self.box.x1, self.box.width / len(self.text)
         box = self.box._replace(x1=left + start * pitch, x2=left + end * pitch)
         return replace(self, text=self.text[start:end], box=box)
 
 
-Line = list[Piece]
+FragmentLine = list[Fragment]
 
 
 def ocr_margin(scene: Scene) -> float:
-    """The share of a box's height that OCR left free on each side. It is more in small print."""
+    """Estimate the share of a box's height that OCR left on each side: more in small print."""
     boxes = [text.box for text in scene.lines if len(text.text) > 3]
     sample = [box for box in boxes[:: len(boxes) // _SAMPLED_LINES + 1] if box.area]
-    inked = [ink_of(scene, box).height / box.height for box in sample]
+    inked = [ink_box(scene, box).height / box.height for box in sample]
     margin = (1 - _EM_PER_INK * median(inked or [1])) / 2
     return min(max(margin, _USUAL_MARGIN), _WIDEST_MARGIN)
 
 
-def ink_of(scene: Scene, box: Box) -> Box:
-    """The box without its blank rows, nor what it caught of the lines above and below."""
+def ink_box(scene: Scene, box: Box) -> Box:
+    """Return the box without its blank rows, nor what it caught of the lines above and below."""
     left, top, right, bottom = scene.within(box)
     patch = scene.grey[top:bottom, left:right]
     if not patch.size:
@@ -77,66 +79,73 @@ def ink_of(scene: Scene, box: Box) -> Box:
     return box._replace(y1=top + start, y2=top + stop)
 
 
-def to_pieces(
+def to_fragments(
     texts: Sequence[TextLine], margin: float = _USUAL_MARGIN
-) -> tuple[list[Piece], Rules]:
-    """The pieces, and the rules that are drawn with characters."""
-    pieces, drawn = [], Rules([], [])
+) -> tuple[list[Fragment], Rules]:
+    """Return the fragments of the texts, and the rules that are drawn with characters."""
+    fragments, drawn = [], Rules([], [])
     for text in texts:
         box = text.box
         if not (box.area and text.text.strip()):
             continue
-        whole = _piece(text, margin)
+        whole = _fragment(text, margin)
         if _DRAWN_RULE.fullmatch(text.text):
-            drawn.level.append(Rule(whole.y, box.x1, box.x2))
+            drawn.horizontal.append(Rule(whole.y, box.x1, box.x2))
         elif whole.monospaced or text.text == "|" or "│" in text.text:
             plain = _LEADER.sub(lambda dots: " " * len(dots[0]), text.text)
-            pieces += [whole.part(*found.span()) for found in _CELL_TEXT.finditer(plain)]
+            fragments += [whole.substring(*found.span()) for found in _CELL_TEXT.finditer(plain)]
             reach = 0.8 * whole.box.height
-            drawn.upright.extend(
-                Rule(whole.part(*bar.span()).x, whole.y - reach, whole.y + reach)
+            drawn.vertical.extend(
+                Rule(whole.substring(*bar.span()).x, whole.y - reach, whole.y + reach)
                 for bar in re.finditer(f"[{_BARS}]", text.text)
             )
         else:
-            pieces += _without_leader(whole)
-    return pieces, drawn
+            fragments += _without_leader(whole)
+    return fragments, drawn
 
 
-def to_lines(pieces: Iterable[Piece]) -> list[Line]:
-    """From the top, each from the left."""
-    lines: list[Line] = []
-    for piece in sorted(pieces, key=lambda piece: (piece.y, piece.box)):
+def to_lines(fragments: Iterable[Fragment]) -> list[FragmentLine]:
+    """Group fragments into lines, from the top, each from the left."""
+    lines: list[FragmentLine] = []
+    for fragment in sorted(fragments, key=lambda fragment: (fragment.y, fragment.box)):
         middle = lines[-1][len(lines[-1]) // 2] if lines else None
-        if middle and piece.y - middle.y < _SAME_LINE * max(piece.box.height, middle.box.height):
-            lines[-1].append(piece)
+        if middle and fragment.y - middle.y < _SAME_LINE * max(
+            fragment.box.height, middle.box.height
+        ):
+            lines[-1].append(fragment)
         else:
-            lines.append([piece])
-    return [sorted(line, key=lambda piece: piece.box.x1) for line in lines]
+            lines.append([fragment])
+    return [sorted(line, key=lambda fragment: fragment.box.x1) for line in lines]
 
 
-def flat(lines: Iterable[Line]) -> list[Piece]:
-    return [piece for line in lines for piece in line]
+def flatten(lines: Iterable[FragmentLine]) -> list[Fragment]:
+    """Return the fragments of all the lines."""
+    return [fragment for line in lines for fragment in line]
 
 
-def middle_of(line: Line) -> float:
-    return sum(piece.y for piece in line) / len(line)
+def centre_y(line: FragmentLine) -> float:
+    """Return the mean y of a line's fragments."""
+    return sum(fragment.y for fragment in line) / len(line)
 
 
-def extent_of(pieces: Iterable[Piece]) -> Box:
-    return enclosing(piece.box for piece in pieces)
+def extent_of(fragments: Iterable[Fragment]) -> Box:
+    """Return the box around the fragments."""
+    return enclosing(fragment.box for fragment in fragments)
 
 
-def em_of(pieces: Iterable[Piece]) -> float:
-    return median(piece.box.height for piece in pieces)
+def em_of(fragments: Iterable[Fragment]) -> float:
+    """Return the text size: the median height of the fragments."""
+    return median(fragment.box.height for fragment in fragments)
 
 
-def are_aligned(a: Piece, b: Piece, ems: float = 0.5) -> bool:
-    """By their left edges, right edges or centres."""
+def are_aligned(a: Fragment, b: Fragment, ems: float = 0.5) -> bool:
+    """Return whether two fragments line up by their left edges, right edges or centres."""
     left, right, reach = a.box.x1 - b.box.x1, a.box.x2 - b.box.x2, ems * (a.box.y2 - a.box.y1)
     return abs(left) < reach or abs(right) < reach or abs(left + right) < 2 * reach
 
 
-def _piece(text: TextLine, margin: float) -> Piece:
+def _fragment(text: TextLine, margin: float) -> Fragment:
+    """Return a whole line as a fragment, with its box shrunk to about one em."""
     box, from_pdf = text.box, text.source == "pdf"
     monospaced = text.is_monospaced
     if from_pdf:
@@ -146,19 +155,19 @@ def _piece(text: TextLine, margin: float) -> Piece:
     else:
         across, down = _USUAL_MARGIN * min(box.width, box.height), margin * box.height
     core = Box(box.x1 + across, box.y1 + down, box.x2 - across, box.y2 - down)
-    return Piece(text.text, core, text.confidence, monospaced, from_pdf)
+    return Fragment(text.text, core, text.confidence, monospaced, from_pdf)
 
 
-def _without_leader(piece: Piece) -> list[Piece]:
-    """The dots that lead the eye to the next column belong to neither."""
-    dots = _LEADER.search(piece.text)
+def _without_leader(fragment: Fragment) -> list[Fragment]:
+    """Split a fragment at its dot leader, which belongs to neither column."""
+    dots = _LEADER.search(fragment.text)
     if not dots:
-        return [piece]
-    before, after = piece.text[: dots.start()], piece.text[dots.end() :]
-    x1, y1, x2, y2 = piece.box
-    letter = min(0.5 * piece.box.height, piece.box.width / len(piece.text) * 1.5)
+        return [fragment]
+    before, after = fragment.text[: dots.start()], fragment.text[dots.end() :]
+    x1, y1, x2, y2 = fragment.box
+    letter = min(0.5 * fragment.box.height, fragment.box.width / len(fragment.text) * 1.5)
     parts = [
         (before, Box(x1, y1, x1 + letter * len(before), y2)),
         (after, Box(x2 - letter * len(after), y1, x2, y2)),
     ]
-    return [replace(piece, text=text, box=box) for text, box in parts if text]
+    return [replace(fragment, text=text, box=box) for text, box in parts if text]

@@ -1,72 +1,79 @@
-"""Second looks at a table's cells: those that OCR passed over, and those in very small print."""
+"""Re-reads the cells that OCR missed, and those in very small print."""
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
-from foveal.extract.tables.fragments import Line, Piece, flat, ink_of
-from foveal.extract.tables.layout import Layout
+from foveal.extract.tables.fragments import Fragment, FragmentLine, flatten, ink_box
+from foveal.extract.tables.layout import TableLayout
 from foveal.geometry import covered, enclosing, grown, sized
+from foveal.imaging.background import grey_contrast
+from foveal.imaging.components import connected_components
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 
 _SMALL_PRINT = 10.5
 """An em of fewer pixels loses decimal points, unless it is cropped closely."""
-_LEAST_CONTRAST, _INK_CONTRAST = 45, 32
+_MIN_CONTRAST, _INK_CONTRAST = 45, 32
 # In ems.
 _DASH_HEIGHT, _DASH_WIDTH = 0.3, 0.25
 _CLOSE_CROP = 1.2
 _LONGEST_REREAD = 20
 
 
-def is_small_print(layout: Layout) -> bool:
-    return layout.em < _SMALL_PRINT and not all(piece.from_pdf for piece in layout.pieces)
+def is_small_print(layout: TableLayout) -> bool:
+    """Return whether OCR read the table at a size that loses decimal points."""
+    return layout.em < _SMALL_PRINT and not all(fragment.from_pdf for fragment in layout.fragments)
 
 
 @dataclass
-class Rereader:
-    """`unread` counts the places with ink that gave no text."""
+class CellRereader:
+    """Re-reads cells through the scene. `unread` counts those with ink that gave no text."""
 
     scene: Scene
     unread: int = 0
 
-    def completed(self, layout: Layout, overlay: Box | None) -> Layout:
-        if all(piece.from_pdf or piece.monospaced for piece in layout.pieces):
+    def complete(self, layout: TableLayout, overlay: Box | None) -> TableLayout:
+        """Return the layout with missed cells added and small print read again."""
+        if all(fragment.from_pdf or fragment.monospaced for fragment in layout.fragments):
             return layout
         lines = [self._with_missed(layout, number, overlay) for number in range(len(layout.lines))]
         if is_small_print(layout):
             doubtful = [
-                piece
-                for piece in layout.pieces
-                if not (piece.from_pdf or piece.monospaced) and len(piece.text) <= _LONGEST_REREAD
+                fragment
+                for fragment in layout.fragments
+                if not (fragment.from_pdf or fragment.monospaced)
+                and len(fragment.text) <= _LONGEST_REREAD
             ]
-            doubtful.sort(key=lambda piece: not piece.is_figure)
-            better = {piece: self._closely(piece, layout.em) for piece in doubtful}
-            lines = [[better.get(piece, piece) for piece in line] for line in lines]
+            doubtful.sort(key=lambda fragment: not fragment.is_number)
+            better = {
+                fragment: self._reread_small_print(fragment, layout.em) for fragment in doubtful
+            }
+            lines = [[better.get(fragment, fragment) for fragment in line] for line in lines]
         return replace(layout, lines=lines)
 
-    def _with_missed(self, layout: Layout, number: int, overlay: Box | None) -> Line:
-        """Lone digits and dashes are often missed."""
-        y, line = layout.middles[number], list(layout.lines[number])
-        near = flat(layout.lines[max(number - 2, 0) : number + 3])
-        filled = {n for p in near if abs(p.y - y) < 0.9 * layout.em for n in layout.places[p]}
+    def _with_missed(self, layout: TableLayout, number: int, overlay: Box | None) -> FragmentLine:
+        """Return a line with the text that OCR missed in it, mostly lone digits and dashes."""
+        y, line = layout.line_ys[number], list(layout.lines[number])
+        near = flatten(layout.lines[max(number - 2, 0) : number + 3])
+        filled = {
+            n for p in near if abs(p.y - y) < 0.9 * layout.em for n in layout.column_ranges[p]
+        }
         for column in range(len(layout.columns)):
             slot = _slot(layout, number, column)
             is_hidden = overlay is not None and covered(slot, overlay) > 0
             ink = None if column in filled or is_hidden else self._ink(slot)
-            if ink and (piece := self._missed(ink, y, layout.em)):
-                line.append(piece)
-        return sorted(line, key=lambda piece: piece.box.x1)
+            if ink and (fragment := self._read_missed(ink, y, layout.em)):
+                line.append(fragment)
+        return sorted(line, key=lambda fragment: fragment.box.x1)
 
     def _ink(self, slot: Box) -> Box | None:
-        """Around the marks in the middle of an empty place. Rules run right through it."""
+        """Return the box of the marks in the middle of an empty cell, without rules through it."""
         left, top, right, bottom = self.scene.within(slot)
         patch = self.scene.grey[top:bottom, left:right]
-        if not patch.size or np.ptp(patch) < _LEAST_CONTRAST:
+        if not patch.size or np.ptp(patch) < _MIN_CONTRAST:
             return None
-        inked = np.abs(patch - np.median(patch)) > _INK_CONTRAST
-        blobs = cv2.connectedComponentsWithStats(inked.view(np.uint8))[2][1:].tolist()
+        blobs = connected_components(grey_contrast(patch) > _INK_CONTRAST).stats.tolist()
         marks = [
             sized(left + x, top + y, width, height)
             for x, y, width, height, area in blobs
@@ -75,39 +82,45 @@ class Rereader:
         central = [box for box in marks if abs(box.centre[1] - slot.centre[1]) < 0.3 * slot.height]
         return enclosing(central) if central else None
 
-    def _missed(self, ink: Box, y: float, em: float) -> Piece | None:
+    def _read_missed(self, ink: Box, y: float, em: float) -> Fragment | None:
+        """Return the ink in an empty cell as a dash or as text, if it is either."""
         box = Box(ink.x1, y - em / 2, ink.x2, y + em / 2)
         if ink.height <= _DASH_HEIGHT * em:
             is_dash = max(_DASH_WIDTH * em, 1.5 * ink.height) <= ink.width < 1.5 * em
-            return Piece("-", box, "medium") if is_dash else None
+            return Fragment("-", box, "medium") if is_dash else None
         text = self._read(grown(box, 0.15 * em))
         # Icons and tick boxes come back as ideographs and shapes.
         if text and text.isascii():
-            return Piece(text, box, "medium")
+            return Fragment(text, box, "medium")
         self.unread += 1
         return None
 
-    def _closely(self, piece: Piece, em: float) -> Piece:
-        if piece.box.height > 1.7 * em:
-            return piece
-        y, reach = ink_of(self.scene, grown(piece.box, 1)).centre[1], _CLOSE_CROP * em / 2
-        text = self._read(Box(piece.box.x1 - 1.5, y - reach, piece.box.x2 + 1.5, y + reach))
-        again = replace(piece, text=text, confidence="medium")
-        is_same = text.replace(" ", "") == piece.text.replace(" ", "")
-        return piece if is_same or not text or (piece.is_figure and not again.is_figure) else again
+    def _reread_small_print(self, fragment: Fragment, em: float) -> Fragment:
+        """Read a fragment again from a tight crop, and return the likelier of the two results."""
+        if fragment.box.height > 1.7 * em:
+            return fragment
+        y, reach = ink_box(self.scene, grown(fragment.box, 1)).centre[1], _CLOSE_CROP * em / 2
+        text = self._read(Box(fragment.box.x1 - 1.5, y - reach, fragment.box.x2 + 1.5, y + reach))
+        again = replace(fragment, text=text, confidence="medium")
+        is_same = text.replace(" ", "") == fragment.text.replace(" ", "")
+        return (
+            fragment
+            if is_same or not text or (fragment.is_number and not again.is_number)
+            else again
+        )
 
     def _read(self, box: Box) -> str:
         text, confidence = self.scene.reread(box)
         return "" if confidence == "low" else text
 
 
-def _slot(layout: Layout, number: int, column: int) -> Box:
-    """Where a line's text in that column would be."""
-    extent, em, y = layout.extents[column], layout.em, layout.middles[number]
+def _slot(layout: TableLayout, number: int, column: int) -> Box:
+    """Return where a line's text in that column would be."""
+    extent, em, y = layout.extents[column], layout.em, layout.line_ys[number]
     left, right = extent.x1 - 0.6 * em, extent.x2 + 0.6 * em
-    for piece in layout.lines[number]:
-        if piece.x < layout.centres[column]:
-            left = max(left, piece.box.x2 + 0.3 * em)
+    for fragment in layout.lines[number]:
+        if fragment.x < layout.centres[column]:
+            left = max(left, fragment.box.x2 + 0.3 * em)
         else:
-            right = min(right, piece.box.x1 - 0.3 * em)
+            right = min(right, fragment.box.x1 - 0.3 * em)
     return Box(left, y - 0.75 * em, right, y + 0.75 * em)

@@ -1,30 +1,30 @@
-"""The steps from a scene to its tables."""
+"""Runs the steps from a scene to its tables."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from foveal.extract.tables.captions import find_caption
-from foveal.extract.tables.cells import Cell, find_cells
+from foveal.extract.tables.cells import TableCell, find_cells
 from foveal.extract.tables.classifier import could_be_table, is_surely_table
 from foveal.extract.tables.columns import find_columns
-from foveal.extract.tables.deskew import Levelled, level, quarter_turns
+from foveal.extract.tables.deskew import Deskewed, deskew, quarter_turns
 from foveal.extract.tables.fragments import (
-    Line,
-    Piece,
+    Fragment,
+    FragmentLine,
     em_of,
     extent_of,
     ocr_margin,
+    to_fragments,
     to_lines,
-    to_pieces,
 )
-from foveal.extract.tables.layout import Layout
-from foveal.extract.tables.missed_cells import Rereader, is_small_print
+from foveal.extract.tables.layout import TableLayout
+from foveal.extract.tables.missed_cells import CellRereader, is_small_print
 from foveal.extract.tables.overlays import find_overlay, rules_under
 from foveal.extract.tables.region_growing import CAPTION
-from foveal.extract.tables.regions import find_runs
+from foveal.extract.tables.regions import find_regions
 from foveal.extract.tables.seeds import rank_seeds
 from foveal.extract.tables.splitting import split_at_wide_gaps, split_cells
-from foveal.extract.tables.trimming import trimmed
+from foveal.extract.tables.trimming import trim
 from foveal.geometry import clamp, covered, grown
 from foveal.imaging.rules import Rules, find_rules
 from foveal.page.scene import Scene
@@ -51,39 +51,46 @@ _NONE_FOUND = (
 )
 
 
-class _Found(NamedTuple):
-    layout: Layout
+class _Candidate(NamedTuple):
+    """A region that passed the classifier, before its cells are read again."""
+
+    layout: TableLayout
     caption: str
     is_sure: bool
     overlay: Box | None
 
 
 def extract_tables(scene: Scene, asked: bool) -> Extraction:
+    """Find the tables of a page. Unless `asked`, only those that are certain."""
     turns = quarter_turns(scene)
-    reading = (
-        _read(level(scene, turns), asked) if asked or turns or _has_rows(scene) else Extraction()
+    extraction = (
+        _read_tables(deskew(scene, turns), asked)
+        if asked or turns or _has_rows(scene)
+        else Extraction()
     )
-    return reading if reading.elements else Extraction(uncertainties=[_NONE_FOUND] * asked)
+    return extraction if extraction.elements else Extraction(uncertainties=[_NONE_FOUND] * asked)
 
 
 def _has_rows(scene: Scene) -> bool:
-    return sum(len(line) > 1 for line in to_lines(to_pieces(scene.lines)[0])) > 1
+    """Return whether at least two lines have fragments side by side."""
+    return sum(len(line) > 1 for line in to_lines(to_fragments(scene.lines)[0])) > 1
 
 
-def _read(levelled: Levelled, asked: bool) -> Extraction:
-    scene, tables, notes = levelled.scene, list[Table](), list[str]()
-    rereader = Rereader(scene)
-    for found in _find(scene, asked):
+def _read_tables(deskewed: Deskewed, asked: bool) -> Extraction:
+    """Find the tables, correct their cells, and note what could not be read."""
+    scene, tables, notes = deskewed.scene, list[Table](), list[str]()
+    rereader = CellRereader(scene)
+    for found in _find_candidates(scene, asked):
         unread, rules = rereader.unread, found.layout.rules
-        layout = _laid_out(split_cells(scene, found.layout.lines, rules), rules)
-        layout = rereader.completed(layout, found.overlay)
+        layout = _layout_of(split_cells(scene, found.layout.lines, rules), rules)
+        layout = rereader.complete(layout, found.overlay)
         cells = find_cells(layout)
         if not could_be_table(layout, cells):
             continue
-        box = levelled.restore(grown(layout.area, 0.4 * layout.em))
+        box = deskewed.to_original(grown(layout.area, 0.4 * layout.em))
         has_holes = rereader.unread > unread or found.overlay is not None
-        sure = _confidence(layout, cells, has_holes) if found.is_sure else "low"
-        tables.append(_observation(cells, found.caption, box, sure))
+        confidence = _confidence(layout, cells, has_holes) if found.is_sure else "low"
+        tables.append(_to_table(cells, found.caption, box, confidence))
         for note, applies in ((_SMALL_PRINT, is_small_print(layout)), (_COVERED, found.overlay)):
             if applies and note not in notes:
                 notes.append(note)
@@ -92,58 +99,61 @@ def _read(levelled: Levelled, asked: bool) -> Extraction:
     return Extraction(elements=tables, uncertainties=notes)
 
 
-def _find(scene: Scene, asked: bool) -> list[_Found]:
-    """The tables from the top, with their text as OCR first read it."""
-    pieces, drawn = to_pieces(scene.lines, ocr_margin(scene))
+def _find_candidates(scene: Scene, asked: bool) -> list[_Candidate]:
+    """Return the tables from the top, with their text as OCR first read it."""
+    fragments, drawn = to_fragments(scene.lines, ocr_margin(scene))
     # A screen is full of chance alignments, and has to be turned down quickly.
-    only_clear = not asked and not any(p.from_pdf or CAPTION.match(p.text) for p in pieces)
-    if len(pieces) < 2 or (only_clear and not rank_seeds(to_lines(pieces), drawn, only_clear)):
+    only_clear = not asked and not any(p.from_pdf or CAPTION.match(p.text) for p in fragments)
+    if len(fragments) < 2 or (
+        only_clear and not rank_seeds(to_lines(fragments), drawn, only_clear)
+    ):
         return []
-    pieces = split_at_wide_gaps(scene, pieces)
-    rules, found = _rules(scene, pieces, drawn), []
-    for lines in find_runs(pieces, rules, only_clear, scene.checkpoint):
-        layout = _laid_out(lines, rules)
+    fragments = split_at_wide_gaps(scene, fragments)
+    rules, found = _rules(scene, fragments, drawn), []
+    for lines in find_regions(fragments, rules, only_clear, scene.checkpoint):
+        layout = _layout_of(lines, rules)
         if overlay := find_overlay(layout):
-            lines = to_lines(p for p in layout.pieces if covered(p.box, overlay) < 0.5)
-            layout = _laid_out(lines, rules_under(layout, overlay))
-        if (kept := trimmed(layout)) != lines:
-            layout = _laid_out(kept, layout.rules)
-        cells, caption = find_cells(layout), find_caption(layout, pieces)
+            lines = to_lines(p for p in layout.fragments if covered(p.box, overlay) < 0.5)
+            layout = _layout_of(lines, rules_under(layout, overlay))
+        if (kept := trim(layout)) != lines:
+            layout = _layout_of(kept, layout.rules)
+        cells, caption = find_cells(layout), find_caption(layout, fragments)
         is_sure = is_surely_table(layout, cells, bool(caption), overlay is not None)
-        is_slight = len(kept) < 3 and 2 * len(layout.pieces) < len(pieces)
-        if (is_sure or (asked and not is_slight)) and could_be_table(layout, cells):
-            found.append(_Found(layout, caption, is_sure, overlay))
+        is_minor = len(kept) < 3 and 2 * len(layout.fragments) < len(fragments)
+        if (is_sure or (asked and not is_minor)) and could_be_table(layout, cells):
+            found.append(_Candidate(layout, caption, is_sure, overlay))
     # Beside a real table, a few words that happen to line up are not wanted.
-    least = max((len(one.layout.pieces) for one in found if one.is_sure), default=0) / 2
-    wanted = [one for one in found if one.is_sure or len(one.layout.pieces) >= least]
+    least = max((len(one.layout.fragments) for one in found if one.is_sure), default=0) / 2
+    wanted = [one for one in found if one.is_sure or len(one.layout.fragments) >= least]
     return sorted(wanted, key=lambda one: (one.layout.area.y1, one.layout.area.x1))
 
 
-def _rules(scene: Scene, pieces: Sequence[Piece], drawn: Rules) -> Rules:
-    em = em_of(pieces)
-    area = clamp(grown(extent_of(pieces), _MARGIN * em), *scene.picture.image.size)
+def _rules(scene: Scene, fragments: Sequence[Fragment], drawn: Rules) -> Rules:
+    """Return the rules around the text, with those that are `drawn` with characters."""
+    em = em_of(fragments)
+    area = clamp(grown(extent_of(fragments), _MARGIN * em), *scene.picture.image.size)
     contrast = _FAINTEST_DRAWN if scene.image_type == "drawn" else _FAINTEST_PRINTED
-    return find_rules(scene.grey, area, [p.box for p in pieces], em, contrast).joined(drawn, em)
+    return find_rules(scene.grey, area, [p.box for p in fragments], em, contrast).joined(drawn, em)
 
 
-def _laid_out(lines: list[Line], rules: Rules) -> Layout:
-    return Layout(lines, find_columns(lines, rules), rules)
+def _layout_of(lines: list[FragmentLine], rules: Rules) -> TableLayout:
+    return TableLayout(lines, find_columns(lines, rules), rules)
 
 
-def _confidence(layout: Layout, cells: Sequence[Cell], has_holes: bool) -> Confidence:
-    """High needs safe text, and rows that were not guessed: one line each, or ruled off."""
-    ratings = [piece.confidence for piece in layout.pieces]
+def _confidence(layout: TableLayout, cells: Sequence[TableCell], has_holes: bool) -> Confidence:
+    """Rate a table. High needs safe text, and rows that are one line each or ruled off."""
+    ratings = [fragment.confidence for fragment in layout.fragments]
     if ratings.count("low") > 0.2 * len(ratings):
         return "low"
     height = max(cell.rows.stop for cell in cells)
     is_ruled = sum(map(bool, layout.ruled)) == height - 1
     is_plain = height == len(layout.lines) and all(len(line) > 1 for line in layout.lines)
-    is_merged = any(len(cell.columns) > 1 for cell in cells) and layout.walled_share < 1
+    is_merged = any(len(cell.columns) > 1 for cell in cells) and layout.separator_share < 1
     is_certain = (is_ruled or is_plain) and not (is_merged or has_holes or is_small_print(layout))
     return "high" if is_certain and set(ratings) == {"high"} else "medium"
 
 
-def _observation(cells: Sequence[Cell], caption: str, box: Box, sure: Confidence) -> Table:
+def _to_table(cells: Sequence[TableCell], caption: str, box: Box, confidence: Confidence) -> Table:
     height = max(cell.rows.stop for cell in cells)
     grid = [[""] * max(cell.columns.stop for cell in cells) for _ in range(height)]
     for cell in cells:
@@ -151,7 +161,7 @@ def _observation(cells: Sequence[Cell], caption: str, box: Box, sure: Confidence
     spans = [(c.rows.start, c.columns.start, len(c.rows), len(c.columns)) for c in cells]
     return Table(
         text=caption,
-        confidence=sure,
+        confidence=confidence,
         box=box,
         rows=tuple(map(tuple, grid)),
         spans=tuple(sorted(span for span in spans if span[2:] != (1, 1))),

@@ -1,4 +1,4 @@
-"""Finds the runs of lines that may be tables, and frees each of what merely stands beside it."""
+"""Finds the regions that may be tables, and cuts off the text that merely stands beside each."""
 
 from bisect import bisect
 from collections.abc import Iterator, Sequence
@@ -6,135 +6,151 @@ from itertools import pairwise
 from statistics import median
 
 from foveal.extract.tables.columns import Gutter, find_columns
-from foveal.extract.tables.fragments import Line, Piece, em_of, extent_of, flat, to_lines
-from foveal.extract.tables.region_growing import Run
+from foveal.extract.tables.fragments import (
+    Fragment,
+    FragmentLine,
+    em_of,
+    extent_of,
+    flatten,
+    to_lines,
+)
+from foveal.extract.tables.region_growing import RegionGrower
 from foveal.extract.tables.seeds import rank_seeds
 from foveal.imaging.rules import Rules
 from foveal.schema.base import Checkpoint
 
-_PASSES, _MOST_CUTS, _LINES_AROUND = 3, 4, 40
-_IN_STEP = 0.3
+_PASSES, _MAX_CUTS, _LINES_AROUND = 3, 4, 40
+_SAME_ROW = 0.3
 _PROSE_WIDTH = 12
 
 
-def find_runs(
-    pieces: Sequence[Piece], rules: Rules, only_clear: bool, checkpoint: Checkpoint
-) -> Iterator[list[Line]]:
-    """No piece is in two runs. What was cut from the side of one gets a later pass."""
-    free = list(pieces)
+def find_regions(
+    fragments: Sequence[Fragment], rules: Rules, only_clear: bool, checkpoint: Checkpoint
+) -> Iterator[list[FragmentLine]]:
+    """Yield the lines of each region. No fragment is in two; what is cut off gets a later pass."""
+    free = list(fragments)
     for _ in range(_PASSES):
-        lines, taken, barren = to_lines(free), set[Piece](), set[int]()
+        lines, taken, failed = to_lines(free), set[Fragment](), set[int]()
         for seed in rank_seeds(lines, rules, only_clear):
             checkpoint()
-            if len(lines[seed]) < 2 or seed in barren:
+            if len(lines[seed]) < 2 or seed in failed:
                 continue
-            run = Run(lines, seed, rules)
-            start, end = max(run.first - _LINES_AROUND, 0), run.last + 1 + _LINES_AROUND
-            found = _narrowed(run.lines, flat(lines[start:end]), rules)
+            region = RegionGrower(lines, seed, rules)
+            start, end = max(region.first - _LINES_AROUND, 0), region.last + 1 + _LINES_AROUND
+            found = _narrowed(region.lines, flatten(lines[start:end]), rules)
             if len(found) < 2:
-                barren.update(range(run.first, run.last + 1))
+                failed.update(range(region.first, region.last + 1))
                 continue
-            taken.update(flat(found))
+            taken.update(flatten(found))
             lines[start:end] = [[p for p in line if p not in taken] for line in lines[start:end]]
             yield found
         if not taken:
             return
-        free = [piece for piece in free if piece not in taken]
+        free = [fragment for fragment in free if fragment not in taken]
 
 
-def _narrowed(run: list[Line], around: list[Piece], rules: Rules) -> list[Line]:
-    """The run, grown again on the fuller side of each gutter that parts it from something else."""
-    for cuts in range(_MOST_CUTS):
-        if len(run) < 2:
+def _narrowed(
+    region: list[FragmentLine], around: list[Fragment], rules: Rules
+) -> list[FragmentLine]:
+    """Regrow a region on the fuller side of each gutter that divides it from something else."""
+    for cuts in range(_MAX_CUTS):
+        if len(region) < 2:
             break
-        own = set(flat(run))
-        if gutter := _border(run, rules):
-            before = [piece for piece in around if piece.box.x1 < gutter.left]
-            after = [piece for piece in around if piece.box.x2 > gutter.right]
-            around = max(before, after, key=lambda side: _side_by_side(own.intersection(side)))
+        own = set(flatten(region))
+        if gutter := _outer_gutter(region, rules):
+            before = [fragment for fragment in around if fragment.box.x1 < gutter.left]
+            after = [fragment for fragment in around if fragment.box.x2 > gutter.right]
+            around = max(
+                before, after, key=lambda side: _count_side_by_side(own.intersection(side))
+            )
         elif cuts:
             break
         else:
             # Text further off, a little out of step, may have pulled some rows apart.
             area = extent_of(own)
-            lane = [p for p in around if area.x1 < p.box.x2 and p.box.x1 < area.x2]
-            if len(lane) == len(around) or len(to_lines(lane)) == len(to_lines(around)):
+            strip = [p for p in around if area.x1 < p.box.x2 and p.box.x1 < area.x2]
+            if len(strip) == len(around) or len(to_lines(strip)) == len(to_lines(around)):
                 break
-            around = lane
+            around = strip
         lines = to_lines(around)
         seeds = (seed for seed in rank_seeds(lines, rules) if own.intersection(lines[seed]))
-        run = next((Run(lines, seed, rules).lines for seed in seeds), [])
-    return run
+        region = next((RegionGrower(lines, seed, rules).lines for seed in seeds), [])
+    return region
 
 
-def _side_by_side(pieces: set[Piece]) -> int:
-    return len(pieces) - len(to_lines(pieces))
+def _count_side_by_side(fragments: set[Fragment]) -> int:
+    return len(fragments) - len(to_lines(fragments))
 
 
-def _border(run: list[Line], rules: Rules) -> Gutter | None:
-    columns, pieces = find_columns(run, rules), flat(run)
-    area, em = extent_of(pieces), em_of(pieces)
-    stacks: list[list[Piece]] = [[] for _ in range(len(columns))]
-    for piece in pieces:
-        if len(place := columns.of(piece)) == 1:
-            stacks[place[0]].append(piece)
-    if not all(stacks):
+def _outer_gutter(region: list[FragmentLine], rules: Rules) -> Gutter | None:
+    """Return the first gutter that divides the table from something else, if any."""
+    columns, fragments = find_columns(region, rules), flatten(region)
+    area, em = extent_of(fragments), em_of(fragments)
+    by_column: list[list[Fragment]] = [[] for _ in range(len(columns))]
+    for fragment in fragments:
+        if len(place := columns.range_of(fragment)) == 1:
+            by_column[place[0]].append(fragment)
+    if not all(by_column):
         return None
-    centres = [median(piece.x for piece in stack) for stack in stacks]
+    centres = [median(fragment.x for fragment in in_column) for in_column in by_column]
     # Each rule as the columns that it runs over.
     ruled = [
         range(bisect(centres, rule.start), bisect(centres, rule.end))
-        for rule in rules.level_between(area.y1 - 1.5 * em, area.y2 + 1.5 * em)
+        for rule in rules.horizontal_between(area.y1 - 1.5 * em, area.y2 + 1.5 * em)
     ]
     for number, gutter in enumerate(columns.gutters, 1):
         bridges = sum(number - 1 in rule and number in rule for rule in ruled)
         stops = sum(len(rule) > 1 and number in (rule.start, rule.stop) for rule in ruled)
         if bridges >= max(stops / 3, 2):
             continue
-        before, after = flat(stacks[:number]), flat(stacks[number:])
-        overshoots = any(wall.end - wall.start > area.height + 6 * em for wall in gutter.walls)
+        before, after = flatten(by_column[:number]), flatten(by_column[number:])
+        overshoots = any(
+            separator.end - separator.start > area.height + 6 * em
+            for separator in gutter.separators
+        )
         if (
             stops >= bridges + 2
             or (overshoots and not bridges)
-            or not _are_in_step(before, after, em)
+            or not _share_rows(before, after, em)
             or (number == 1 and _is_prose(before, after, em))
-            or (number == len(stacks) - 1 and _is_prose(after, before, em))
+            or (number == len(by_column) - 1 and _is_prose(after, before, em))
         ):
             return gutter
     return None
 
 
-def _are_in_step(one: list[Piece], other: list[Piece], em: float) -> bool:
-    """Whether the side with fewer lines has them level with the other's lines or wrapped cells."""
+def _share_rows(one: list[Fragment], other: list[Fragment], em: float) -> bool:
+    """Return whether the side with fewer lines has them beside the other's lines or cells."""
     few, many = sorted(([line[0].y for line in to_lines(side)] for side in (one, other)), key=len)
-    levels = _with_middles(many, em)
-    level = sum(_is_near(levels, y, _IN_STEP * em) for y in few)
-    centred = sum(_is_near(levels, y, _IN_STEP * em / 2) for y in _with_middles(few, em))
-    return level >= 0.6 * len(few) or centred >= len(few)
+    ys = _with_midpoints(many, em)
+    aligned = sum(_is_near(ys, y, _SAME_ROW * em) for y in few)
+    centred = sum(_is_near(ys, y, _SAME_ROW * em / 2) for y in _with_midpoints(few, em))
+    return aligned >= 0.6 * len(few) or centred >= len(few)
 
 
-def _with_middles(levels: list[float], em: float) -> list[float]:
-    return sorted(levels + [(a + b) / 2 for a, b in pairwise(levels) if b - a < 1.5 * em])
+def _with_midpoints(ys: list[float], em: float) -> list[float]:
+    """Add the midpoint of each two close lines, where a wrapped cell's neighbour stands."""
+    return sorted(ys + [(a + b) / 2 for a, b in pairwise(ys) if b - a < 1.5 * em])
 
 
-def _is_prose(column: list[Piece], rest: list[Piece], em: float) -> bool:
-    """Prose runs on where the rows beside it begin; a column of descriptions begins anew."""
-    width, levels = extent_of(column).width, sorted(piece.y for piece in rest)
-    beside = [pair for pair in pairwise(column) if _is_near(levels, pair[1].y, em / 2)]
+def _is_prose(column: list[Fragment], rest: list[Fragment], em: float) -> bool:
+    """Return whether a column runs on where the rows beside it begin, as no cell's text does."""
+    width, ys = extent_of(column).width, sorted(fragment.y for fragment in rest)
+    beside = [pair for pair in pairwise(column) if _is_near(ys, pair[1].y, em / 2)]
     flowing = sum(
         above.box.width > 0.85 * width
-        and piece.y - above.y < 2 * em
-        and not piece.text[0].isupper()
-        for above, piece in beside
+        and fragment.y - above.y < 2 * em
+        and not fragment.text[0].isupper()
+        for above, fragment in beside
     )
-    worded = median(
+    word_count = median(
         max(p.text.count(" "), len(p.text) * (not p.text.isascii()) / 3) for p in column
     )
-    if width < _PROSE_WIDTH * em or worded < 4 or flowing <= 0.45 * len(beside):
+    if width < _PROSE_WIDTH * em or word_count < 4 or flowing <= 0.45 * len(beside):
         return False
-    steps = sorted(piece.y - above.y for above, piece in pairwise(column))
+    steps = sorted(fragment.y - above.y for above, fragment in pairwise(column))
     return steps[len(steps) * 2 // 3] < 1.2 * steps[len(steps) // 4]
 
 
-def _is_near(levels: list[float], y: float, reach: float) -> bool:
-    return bisect(levels, y + reach) > bisect(levels, y - reach)
+def _is_near(ys: list[float], y: float, reach: float) -> bool:
+    return bisect(ys, y + reach) > bisect(ys, y - reach)

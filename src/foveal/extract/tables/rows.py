@@ -1,11 +1,11 @@
-"""Which lines make one row. The rest of a wrapped cell looks much like a new row."""
+"""Groups a table's lines into rows. The rest of a wrapped cell looks much like a new row."""
 
 import re
 from itertools import pairwise
 from statistics import median
 
-from foveal.extract.tables.fragments import Piece, are_aligned
-from foveal.extract.tables.layout import Layout
+from foveal.extract.tables.fragments import Fragment, are_aligned
+from foveal.extract.tables.layout import TableLayout
 
 # Distances between the middles of lines, in ems.
 _OVERLAPPING, _LOOSEST_WRAP = 0.8, 1.75
@@ -14,8 +14,8 @@ _LETTER_WIDTH = 0.5
 _UNFINISHED = re.compile(r"(?:[,&/(–-]|\b(?:and|or|of|the|for|to|in|with|by|from|on|an?))$")
 
 
-def find_rows(layout: Layout, start: int) -> list[range]:
-    """The lines of each row, from line `start` on."""
+def find_rows(layout: TableLayout, start: int) -> list[range]:
+    """Return the lines of each row, from line `start` on."""
     count = len(layout.lines)
     tops = [start, *(n for n in range(start + 1, count) if layout.ruled[n]), count]
     bands = [range(*pair) for pair in pairwise(tops)]
@@ -31,10 +31,12 @@ def find_rows(layout: Layout, start: int) -> list[range]:
 
 
 class _RowFinder:
-    def __init__(self, layout: Layout, start: int) -> None:
+    """Divides the bands of lines between horizontal rules into rows."""
+
+    def __init__(self, layout: TableLayout, start: int) -> None:
         self._layout = layout
-        self._cells = [{layout.places[p][0]: p for p in line} for line in layout.lines]
-        self._steps = [0, *((b - a) / layout.em for a, b in pairwise(layout.middles))]
+        self._cells = [{layout.column_ranges[p][0]: p for p in line} for line in layout.lines]
+        self._steps = [0, *((b - a) / layout.em for a, b in pairwise(layout.line_ys))]
         full = max(len(cells) for cells in self._cells[start:])
         self._is_full = [len(cells) > max(0.6 * full, 1) for cells in self._cells]
         full_lines = [n for n in range(start, len(self._cells)) if self._is_full[n]]
@@ -43,13 +45,15 @@ class _RowFinder:
         self._row_step = median(widest) if widest else _LOOSEST_WRAP
 
     def holds_several_rows(self, band: range) -> bool:
+        """Return whether a band has lines that clearly start new rows."""
         with_several = [n for n in band[1:] if len(self._cells[n]) > 1]
-        if any(self._stacks_figures(range(band.start, n), n) for n in with_several):
+        if any(self._stacks_numbers(range(band.start, n), n) for n in with_several):
             return True
-        fresh = [n for n in band[1:] if self._is_full[n] and not self._wrapping(n, band.start)]
+        fresh = [n for n in band[1:] if self._is_full[n] and not self._count_wrapped(n, band.start)]
         return len(fresh) >= 2 or (len(band) > 0.6 * len(self._cells) and bool(fresh))
 
     def split(self, band: range) -> list[range]:
+        """Return the rows of a band."""
         tops = [band.start]
         for number in band[1:]:
             if not self._continues(range(tops[-1], number), number):
@@ -57,19 +61,20 @@ class _RowFinder:
         return [range(*pair) for pair in pairwise([*tops, band.stop])]
 
     def _continues(self, row: range, number: int) -> bool:
+        """Return whether line `number` belongs to the row above it."""
         step, cells = self._steps[number], self._cells[number]
         if step < _OVERLAPPING:
-            return len(cells) == 1 or not self._stacks_figures(row, number)
-        if self._layout.is_banner(number) or self._layout.is_banner(number - 1):
+            return len(cells) == 1 or not self._stacks_numbers(row, number)
+        if self._layout.is_centred_heading(number) or self._layout.is_centred_heading(number - 1):
             return False
-        if step > _LOOSEST_WRAP or self._stacks_figures(row, number):
+        if step > _LOOSEST_WRAP or self._stacks_numbers(row, number):
             return False
         if self._is_outdented(row, number) or self._cuts_across(row, number):
             return False
         filled = {column for line in row for column in self._cells[line]}
         is_tight = step < _TIGHTER * self._row_step
         if self._is_full[number] and any(self._is_full[line] for line in row):
-            return is_tight or self._wrapping(number, row.start) == len(cells)
+            return is_tight or self._count_wrapped(number, row.start) == len(cells)
         if is_tight:
             return not (self._is_full[number] and self._is_heading(row))
         if step > 1.15 * self._row_step:
@@ -78,66 +83,70 @@ class _RowFinder:
         if not shared:
             return False
         # The first column is left empty beside a wrapped cell, but also under a group's label.
-        return self._wrapping(number, row.start) >= len(shared) / 2 and (
+        return self._count_wrapped(number, row.start) >= len(shared) / 2 and (
             0 in shared if self._is_full[number] else shared == cells.keys()
         )
 
     def _cuts_across(self, row: range, number: int) -> bool:
-        """A heading over several columns is not the rest of a row with cells in each."""
-        places = self._layout.places
+        """Return whether a line spans several of the row's cells, as a heading does."""
+        column_ranges = self._layout.column_ranges
         return any(
-            sum(self._above(column, row) is not None for column in places[piece]) > 1
-            for piece in self._cells[number].values()
+            sum(self._above(column, row) is not None for column in column_ranges[fragment]) > 1
+            for fragment in self._cells[number].values()
         )
 
     def _is_outdented(self, row: range, number: int) -> bool:
-        """A heading stands further left than the label above it; the rest of a label never does."""
-        piece, above = self._cells[number].get(0), self._above(0, row)
-        if not piece or not above or piece.text[0].islower():
+        """Return whether a line starts left of the label above, as wrapped text never does."""
+        fragment, above = self._cells[number].get(0), self._above(0, row)
+        if not fragment or not above or fragment.text[0].islower():
             return False
-        return piece.box.x1 < above.box.x1 - 0.3 * self._layout.em and not are_aligned(
-            piece, above, 0.25
+        return fragment.box.x1 < above.box.x1 - 0.3 * self._layout.em and not are_aligned(
+            fragment, above, 0.25
         )
 
     def _is_heading(self, row: range) -> bool:
-        pieces = [piece for line in row for piece in self._layout.lines[line]]
-        return len(pieces) == 1 and not self._is_cut_off(pieces[0], self._layout.lines[row.stop][0])
-
-    def _stacks_figures(self, row: range, number: int) -> bool:
-        """A figure under a figure starts a row, as figures never wrap."""
-        return any(
-            piece.is_figure and (above := self._above(column, row)) and above.is_figure
-            for column, piece in self._cells[number].items()
+        """Return whether a row is a single fragment that does not wrap onto the next line."""
+        fragments = [fragment for line in row for fragment in self._layout.lines[line]]
+        return len(fragments) == 1 and not self._is_cut_off(
+            fragments[0], self._layout.lines[row.stop][0]
         )
 
-    def _above(self, column: int, row: range) -> Piece | None:
+    def _stacks_numbers(self, row: range, number: int) -> bool:
+        """Return whether a line has a number under a number. Numbers never wrap."""
+        return any(
+            fragment.is_number and (above := self._above(column, row)) and above.is_number
+            for column, fragment in self._cells[number].items()
+        )
+
+    def _above(self, column: int, row: range) -> Fragment | None:
+        """Return the row's last fragment in a column."""
         found = (self._cells[line].get(column) for line in reversed(row))
         return next(filter(None, found), None)
 
-    def _wrapping(self, number: int, top: int) -> int:
-        """How many of a line's pieces read as the rest of the piece above."""
+    def _count_wrapped(self, number: int, top: int) -> int:
+        """Count the fragments of a line that read as the rest of the fragment above."""
         count = 0
-        for column, piece in self._cells[number].items():
+        for column, fragment in self._cells[number].items():
             above = self._above(column, range(top, number))
             if not above or above.text.endswith(":"):
                 continue
-            runs_on = piece.text[0].islower() or (
-                not piece.text.isascii() and piece.text[0] > "\u2e7f"
+            runs_on = fragment.text[0].islower() or (
+                not fragment.text.isascii() and fragment.text[0] > "\u2e7f"
             )
-            is_remark = piece.text[0] in "([" and above.text[0] not in "(["
+            is_remark = fragment.text[0] in "([" and above.text[0] not in "(["
             is_long = above.text.count(" ") > 2 and not self._is_full[number] and column > 0
             cell = " ".join(
                 self._cells[n][column].text for n in range(top, number) if column in self._cells[n]
             )
             worded = " " in cell or cell[0].isupper() or len(cell.encode()) > 24
             count += is_remark or (
-                self._is_cut_off(above, piece)
+                self._is_cut_off(above, fragment)
                 and bool((runs_on and worded) or is_long or _UNFINISHED.search(above.text))
             )
         return count
 
-    def _is_cut_off(self, above: Piece, below: Piece) -> bool:
-        """Whether the next word would not have fitted."""
-        room = self._layout.extents[self._layout.places[above][0]].width
+    def _is_cut_off(self, above: Fragment, below: Fragment) -> bool:
+        """Return whether the first word of `below` would not have fitted after `above`."""
+        room = self._layout.extents[self._layout.column_ranges[above][0]].width
         word = len(below.text.split()[0]) + 1
         return above.box.width + word * _LETTER_WIDTH * self._layout.em > 0.92 * room

@@ -1,16 +1,16 @@
-"""The lines from which a table may be grown."""
+"""Chooses the seed lines from which a table may be grown."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
-from foveal.extract.tables.fragments import Line, are_aligned
+from foveal.extract.tables.fragments import FragmentLine, are_aligned
 from foveal.imaging.rules import Rules
 
 _LINES_AHEAD, _ROWS_AHEAD = 12, 4
 
 
-def rank_seeds(lines: Sequence[Line], rules: Rules, only_clear: bool = False) -> list[int]:
-    """The lines with pieces in line with those below, the best first; then those in a grid."""
+def rank_seeds(lines: Sequence[FragmentLine], rules: Rules, only_clear: bool = False) -> list[int]:
+    """Return the lines that are aligned with those below, the best first; then those in a grid."""
     supports = {}
     for number, line in enumerate(lines):
         if len(line) < 2:
@@ -22,8 +22,8 @@ def rank_seeds(lines: Sequence[Line], rules: Rules, only_clear: bool = False) ->
     return sorted(supports, key=lambda number: -supports[number])
 
 
-def _is_clear(line: Line, counts: list[int]) -> bool:
-    """More than chance gives on a busy screen: four rows of two, three of three, or two of four."""
+def _is_clear(line: FragmentLine, counts: list[int]) -> bool:
+    """Return whether alignment beats chance: four rows of two, three of three, or two of four."""
     most = [count for count in counts if 2 * count >= len(line)]
     return (
         len(most) >= 3
@@ -32,20 +32,21 @@ def _is_clear(line: Line, counts: list[int]) -> bool:
     )
 
 
-def _is_in_grid(line: Line, rules: Rules) -> bool:
+def _is_in_grid(line: FragmentLine, rules: Rules) -> bool:
+    """Return whether a vertical rule runs between each two fragments of a line."""
     return all(
         any(
             rule.covers(a.box.y1, a.box.y2 + 1.5 * a.box.height)
-            for rule in rules.upright_between(a.box.x2, b.box.x1)
+            for rule in rules.vertical_between(a.box.x2, b.box.x1)
         )
         for a, b in pairwise(line)
     )
 
 
-def _count_aligned(line: Line, other: Line) -> int:
+def _count_aligned(line: FragmentLine, other: FragmentLine) -> int:
     count = position = 0
-    for piece in line:
-        while position < len(other) - 1 and other[position].box.x2 < piece.box.x1:
+    for fragment in line:
+        while position < len(other) - 1 and other[position].box.x2 < fragment.box.x1:
             position += 1
-        count += are_aligned(piece, other[position])
+        count += are_aligned(fragment, other[position])
     return count
