@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 
-from foveal.extract.diagrams.arrowheads import HEAD
-from foveal.extract.diagrams.graph import Graph, trace
-from foveal.extract.diagrams.missed_text import texts_in_shapes
-from foveal.extract.diagrams.node_detection import find_shapes
-from foveal.extract.diagrams.node_overlap import settle
-from foveal.extract.diagrams.region_proposal import glance
-from foveal.extract.diagrams.subgraphs import Part, describe, split
+from foveal.extract.diagrams.arrowheads import HEAD_THRESHOLD
+from foveal.extract.diagrams.graph import DiagramGraph, build_graph
+from foveal.extract.diagrams.missed_text import read_missed_in_shapes
+from foveal.extract.diagrams.node_detection import find_nodes
+from foveal.extract.diagrams.node_overlap import resolve_overlaps
+from foveal.extract.diagrams.region_proposal import propose_region
+from foveal.extract.diagrams.subgraphs import Subgraph, split_subgraphs, to_diagram
 from foveal.geometry import covered, grown
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import Extraction
 
-_MOST_LINES = 1000
+_MAX_LINES = 1000
 _NEIGHBOURHOOD = 30
-"""How far from the shapes seen at a glance others are looked for, in line heights."""
-_CLEAN_PRICE = 3.0
+"""How far from the proposed region nodes are looked for, in line heights."""
+_MAX_CLEAN_COST = 3.0
 _NOTHING_FOUND = (
     "No diagram could be measured: that takes labelled shapes joined by lines. "
     "Set a region around it, or configure a vision model."
@@ -25,11 +25,12 @@ _NOTHING_FOUND = (
 
 
 def extract_diagrams(scene: Scene, asked: bool) -> Extraction:
+    """Find the diagrams of a page. Unless `asked`, only those that are certain."""
     graph = _find_graph(scene, asked)
     found = [
-        describe(graph, part, scene.picture.image.size)
-        for part in (split(graph) if graph else [])
-        if graph and (asked or _is_certain(graph, part))
+        to_diagram(graph, subgraph, scene.picture.image.size)
+        for subgraph in (split_subgraphs(graph) if graph else [])
+        if graph and (asked or _is_certain(graph, subgraph))
     ]
     if not found:
         return Extraction(uncertainties=[_NOTHING_FOUND] * asked)
@@ -39,27 +40,37 @@ def extract_diagrams(scene: Scene, asked: bool) -> Extraction:
     )
 
 
-def _find_graph(scene: Scene, asked: bool) -> Graph | None:
+def _find_graph(scene: Scene, asked: bool) -> DiagramGraph | None:
+    """Detect the nodes and trace the lines between them, or return None without nodes."""
     texts, area = scene.lines, Box(0, 0, *scene.picture.image.size)
     if not asked:
-        seen = glance(scene) if len(texts) > 1 and scene.image_type == "drawn" else None
-        if seen is None:
+        proposal = propose_region(scene) if len(texts) > 1 and scene.image_type == "drawn" else None
+        if proposal is None:
             return None
-        area = grown(seen, _NEIGHBOURHOOD * scene.text_height)
+        area = grown(proposal, _NEIGHBOURHOOD * scene.text_height)
         texts = [text for text in texts if covered(text.box, area)]
-    if len(texts) > _MOST_LINES:
+    if len(texts) > _MAX_LINES:
         return None
-    if overlooked := texts_in_shapes(scene, area):
-        scene, texts = replace(scene, lines=[*scene.lines, *overlooked]), [*texts, *overlooked]
-    shapes = settle(find_shapes(scene, texts), scene.text_height)
-    return trace(scene, shapes) if shapes else None
+    if missed := read_missed_in_shapes(scene, area):
+        scene, texts = replace(scene, lines=[*scene.lines, *missed]), [*texts, *missed]
+    shapes = resolve_overlaps(find_nodes(scene, texts), scene.text_height)
+    return build_graph(scene, shapes) if shapes else None
 
 
-def _is_certain(graph: Graph, part: Part) -> bool:
-    """Rules and borders join boxes on any page, but without arrowheads and not cleanly."""
-    clean = [a for a in part.arrows if a.route.price < _CLEAN_PRICE and a.source != a.target]
-    pointed = [a for a in clean if a.heads == 1 and max(end.head for end in a.route.ends) > HEAD]
-    is_alone = len(part.linked) == len(graph.nodes) and len(graph.other_labels) <= 1
-    if is_alone and len(clean) == len(part.arrows) and not graph.loose:
-        return bool(pointed) or len(part.linked) >= 3
-    return len(pointed) >= max(2, 0.4 * len(part.arrows))
+def _is_certain(graph: DiagramGraph, subgraph: Subgraph) -> bool:
+    """Return whether a subgraph is surely a diagram.
+
+    Rules and borders join boxes on any page, but without arrowheads and at a high cost.
+    """
+    clean = [
+        a for a in subgraph.connectors if a.path.cost < _MAX_CLEAN_COST and a.source != a.target
+    ]
+    directed = [
+        a
+        for a in clean
+        if a.heads == 1 and max(end.head_score for end in a.path.ends) > HEAD_THRESHOLD
+    ]
+    is_alone = len(subgraph.linked) == len(graph.nodes) and len(graph.other_labels) <= 1
+    if is_alone and len(clean) == len(subgraph.connectors) and not graph.untraced:
+        return bool(directed) or len(subgraph.linked) >= 3
+    return len(directed) >= max(2, 0.4 * len(subgraph.connectors))

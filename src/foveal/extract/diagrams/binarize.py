@@ -1,4 +1,4 @@
-"""The part of a picture that holds the nodes, at a standard size, with its lines set apart."""
+"""Crops the picture to the nodes, scales it to a standard text size, and binarizes its lines."""
 
 import math
 from collections.abc import Sequence
@@ -8,142 +8,157 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.extract.diagrams.node_regions import Mask, Shape, filled
+from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, fill_holes
 from foveal.geometry import clamp, enclosing, grown, intersection, moved, scaled, whole_pixels
 from foveal.imaging.arrays import border_pixels, square, window
+from foveal.imaging.background import colour_contrast, grey_contrast, median_level
+from foveal.imaging.components import connected_components, label_components
 from foveal.page.scene import Scene
 from foveal.schema.base import Box, Corners
 from foveal.schema.elements import TextLine
 
 Points = NDArray[np.float64]
 
-UNIT = 28
-"""The height of a line of text on a sheet. All lengths on a sheet are pixels at this size."""
+LINE_HEIGHT = 28
+"""The height of a line of text in a crop. All lengths in a crop are pixels at this size."""
 _MARGIN = 10
 """How far an arrow may swing out from the nodes, in line heights."""
-_MOST_PIXELS = 12e6
-_FAINTEST = 26
+_MAX_PIXELS = 12e6
+_MIN_CONTRAST = 26
 _THICKEST_OUTLINE = 7
 
 
 @dataclass(eq=False)
-class Sheet:
+class BinarizedCrop:
+    """The scaled crop of `area`, with the masks that the later steps work on."""
+
     area: Box
     scale: float
-    grey: Mask
-    ink: Mask
+    grey: ByteMask
+    ink: ByteMask
     """1 on lines and arrowheads. Nodes and loose letters are wiped off."""
-    strength: Mask
+    soft_ink: ByteMask
     """The ink with its soft edges, from 0 to 255."""
-    owners: NDArray[np.int16]
+    node_ids: NDArray[np.int16]
     """On each node, its index plus one."""
-    written: Mask
+    text_mask: ByteMask
     """1 where a label may hide a line."""
-    framed: Mask
+    frame_mask: ByteMask
     """1 along the frames of groups."""
 
-    def place(self, box: Box) -> Box:
-        """Where a box of the picture lies on the sheet."""
+    def to_crop(self, box: Box) -> Box:
+        """Map a box of the picture into the crop."""
         return scaled(moved(box, -self.area.x1, -self.area.y1), self.scale)
 
-    def restore(self, box: Box) -> Box:
-        """Where a box of the sheet lies in the picture."""
-        x, y = self.area.x1, self.area.y1
-        return Box(*(np.divide(box, self.scale) + np.array([x, y, x, y])).tolist())
+    def to_picture(self, box: Box) -> Box:
+        """Map a box of the crop back into the picture."""
+        return moved(scaled(box, 1 / self.scale), self.area.x1, self.area.y1)
 
     def window(self, box: Box) -> tuple[slice, slice]:
+        """Return the rows and columns of the crop that a box touches."""
         return window(Box(*self.within(box)))
 
     def within(self, box: Box) -> Corners:
+        """Return the whole pixels of the crop that a box touches."""
         return whole_pixels(clamp(box, self.ink.shape[1], self.ink.shape[0]))
 
 
 def sample(image: NDArray[np.generic], points: Points) -> NDArray[np.int32]:
-    """The pixels nearest to an array of (x, y)."""
+    """Return the pixels nearest to an array of (x, y)."""
     x = np.clip((points[..., 0] + 0.5).astype(np.intp), 0, image.shape[1] - 1)
     y = np.clip((points[..., 1] + 0.5).astype(np.intp), 0, image.shape[0] - 1)
     return image[y, x].astype(np.int32)
 
 
-def disc(radius: int) -> Mask:
+def disk(radius: int) -> ByteMask:
+    """Return a round structuring element."""
     y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
     return np.asarray(x * x + y * y <= radius * (radius + 1), np.uint8)
 
 
-def prepare(scene: Scene, shapes: Sequence[Shape], labels: Sequence[TextLine]) -> Sheet:
+def binarize(
+    scene: Scene, shapes: Sequence[NodeRegion], labels: Sequence[TextLine]
+) -> BinarizedCrop:
+    """Return the crop around the nodes, whose foreground is the lines between them."""
     line = float(np.median([_line_height(scene, shape) for shape in shapes]))
     around = grown(enclosing(shape.box for shape in shapes), _MARGIN * line)
     left, top, right, bottom = scene.within(around)
     area = Box(left, top, right, bottom)
-    scale = min(UNIT / line, (_MOST_PIXELS / area.area) ** 0.5)
+    scale = min(LINE_HEIGHT / line, (_MAX_PIXELS / area.area) ** 0.5)
     method = cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA
     part = scene.grey[top:bottom, left:right]
     grey = np.asarray(cv2.resize(part, None, fx=scale, fy=scale, interpolation=method))
     blank = np.zeros_like(grey)
-    sheet = Sheet(
+    crop = BinarizedCrop(
         area, scale, grey, blank, blank, blank.astype(np.int16), blank.copy(), blank.copy()
     )
-    sheet.ink, sheet.strength = _find_ink(grey, _has_dark_paper(sheet, shapes))
+    crop.ink, crop.soft_ink = _threshold(grey, _has_dark_background(crop, shapes))
     for number, shape in enumerate(shapes, 1):
         scene.checkpoint()
-        _claim(sheet, shape, number)
-    sheet.ink[sheet.owners > 0] = 0
-    at_nodes = np.asarray(cv2.dilate((sheet.owners > 0).astype(np.uint8), square(9)))
+        _mark_node(crop, shape, number)
+    crop.ink[crop.node_ids > 0] = 0
+    at_nodes = np.asarray(cv2.dilate((crop.node_ids > 0).astype(np.uint8), square(9)))
     for label in labels:
-        _wipe_letters(sheet, sheet.place(label.box), at_nodes)
-    return sheet
+        _erase_letters(crop, crop.to_crop(label.box), at_nodes)
+    return crop
 
 
-def _line_height(scene: Scene, shape: Shape) -> float:
-    """OCR's boxes are sometimes twice as high as a line, so the letters are measured too."""
+def _line_height(scene: Scene, shape: NodeRegion) -> float:
+    """Measure a node's line height from its letters, as OCR's boxes may be twice too high."""
     box = intersection(shape.texts[0].box, shape.box)
     left, top, right, bottom = whole_pixels(box)
-    contrast = np.abs(scene.pixels[top:bottom, left:right] - shape.fill).max(2)
+    contrast = colour_contrast(scene.pixels[top:bottom, left:right], shape.fill)
     x, y = shape.corners[:2]
     inside = shape.mask[top - y : bottom - y, left - x : right - x] > 0
     rows = np.count_nonzero(((contrast > 60) & inside).any(1))
     return float(np.clip(1.7 * rows, 0.6 * shape.line_height, shape.line_height))
 
 
-def _has_dark_paper(sheet: Sheet, shapes: Sequence[Shape]) -> bool:
-    corners = np.array([grown(sheet.place(shape.box), UNIT / 3) for shape in shapes])
+def _has_dark_background(crop: BinarizedCrop, shapes: Sequence[NodeRegion]) -> bool:
+    corners = np.array([grown(crop.to_crop(shape.box), LINE_HEIGHT / 3) for shape in shapes])
     around = corners[:, [[0, 1], [0, 3], [2, 1], [2, 3]]]
-    return bool(np.median(sample(sheet.grey, around)) < 120)
+    return bool(np.median(sample(crop.grey, around)) < 120)
 
 
-def _find_ink(grey: Mask, dark_paper: bool) -> tuple[Mask, Mask]:
-    """What is narrow and stands out from the paper, whatever colour that has in each place."""
-    operation = cv2.MORPH_TOPHAT if dark_paper else cv2.MORPH_BLACKHAT
-    contrast = cv2.morphologyEx(grey, operation, square(UNIT - 3))
+def _threshold(grey: ByteMask, is_dark: bool) -> tuple[ByteMask, ByteMask]:
+    """Return the binary and the soft mask of narrow marks, against their local background."""
+    operation = cv2.MORPH_TOPHAT if is_dark else cv2.MORPH_BLACKHAT
+    contrast = cv2.morphologyEx(grey, operation, square(LINE_HEIGHT - 3))
     # Judging by the strongest ink nearby drops blur and JPEG ringing, yet keeps faint lines.
     close, near = cv2.dilate(contrast, square(3)), cv2.dilate(contrast, square(13))
     least = cv2.max(cv2.convertScaleAbs(close, alpha=0.42), cv2.convertScaleAbs(near, alpha=0.24))
-    ink = np.asarray((contrast > least) & (contrast > _FAINTEST), np.uint8)
-    usual = cv2.max(cv2.addWeighted(close, 0.6, near, 0.4, 0), np.full_like(near, 3 * _FAINTEST))
+    ink = np.asarray((contrast > least) & (contrast > _MIN_CONTRAST), np.uint8)
+    usual = cv2.max(
+        cv2.addWeighted(close, 0.6, near, 0.4, 0), np.full_like(near, 3 * _MIN_CONTRAST)
+    )
     return ink, np.asarray(cv2.divide(contrast, usual, scale=255))
 
 
-def _claim(sheet: Sheet, shape: Shape, number: int) -> None:
+def _mark_node(crop: BinarizedCrop, shape: NodeRegion, number: int) -> None:
     """Mark a node with its outline and the lids, tabs and bars that belong to it."""
-    box = sheet.place(shape.box)
-    part = sheet.window(grown(box, 2 * UNIT))
-    ink = sheet.ink[part]
-    centring = (sheet.scale - 1) / 2
+    box = crop.to_crop(shape.box)
+    part = crop.window(grown(box, 2 * LINE_HEIGHT))
+    ink = crop.ink[part]
+    centring = (crop.scale - 1) / 2
     shift = box.x1 - part[1].start + centring, box.y1 - part[0].start + centring
-    move = np.array([[sheet.scale, 0, shift[0]], [0, sheet.scale, shift[1]]])
-    inside = np.asarray(cv2.warpAffine(shape.mask, move, ink.shape[::-1]))
-    inside = np.asarray(cv2.morphologyEx(inside, cv2.MORPH_CLOSE, square(UNIT // 2 | 1)))
+    transform = np.array([[crop.scale, 0, shift[0]], [0, crop.scale, shift[1]]])
+    inside = np.asarray(cv2.warpAffine(shape.mask, transform, ink.shape[::-1]))
+    inside = np.asarray(cv2.morphologyEx(inside, cv2.MORPH_CLOSE, square(LINE_HEIGHT // 2 | 1)))
     outline = _outline_width(inside, ink)
-    grey = sheet.grey[part]
-    body = filled(_with_parts(inside, _walls(grey, inside), outline)) if outline else inside
+    grey = crop.grey[part]
+    body = (
+        fill_holes(_with_compartments(inside, _outline_mask(grey, inside), outline))
+        if outline
+        else inside
+    )
     outline = max(outline, 1)
-    body = _with_points(body, outline)
-    sheet.owners[part][cv2.dilate(body, disc(outline + 1)) > 0] = number
-    sheet.strength[part][cv2.dilate(body, disc(outline)) > 0] = 0
+    body = _with_sharp_corners(body, outline)
+    crop.node_ids[part][cv2.dilate(body, disk(outline + 1)) > 0] = number
+    crop.soft_ink[part][cv2.dilate(body, disk(outline)) > 0] = 0
 
 
-def _outline_width(inside: Mask, ink: Mask) -> int:
-    """0 for a shape that is only filled."""
+def _outline_width(inside: ByteMask, ink: ByteMask) -> int:
+    """Return the width of a node's outline, or 0 for a shape that is only filled."""
     distance = np.rint(cv2.distanceTransform(1 - inside, cv2.DIST_L2, 3)).astype(np.intp).ravel()
     steps = _THICKEST_OUTLINE + 1
     inked = np.bincount(distance, ink.ravel(), steps) / np.maximum(
@@ -158,33 +173,34 @@ def _outline_width(inside: Mask, ink: Mask) -> int:
     return width
 
 
-def _walls(grey: Mask, inside: Mask) -> Mask:
-    """What differs from a node's fill nearly as much as its outline does."""
-    contrast = cv2.absdiff(grey, np.full_like(grey, np.median(grey[inside > 0])))
+def _outline_mask(grey: ByteMask, inside: ByteMask) -> ByteMask:
+    """Return the pixels that differ from a node's fill nearly as much as its outline does."""
+    contrast = grey_contrast(grey, median_level(grey[inside > 0]))
     rim = cv2.dilate(inside, square(3)) > inside
     outline = np.median(cv2.dilate(contrast, square(5))[rim])
     return np.asarray(contrast > max(0.35 * outline, 12), np.uint8)
 
 
-def _with_parts(inside: Mask, ink: Mask, outline: int) -> Mask:
+def _with_compartments(inside: ByteMask, ink: ByteMask, outline: int) -> ByteMask:
     """Add the small cells that lie along the shape. A hollow arrowhead touches only by its tip."""
-    count, cells, stats, _ = cv2.connectedComponentsWithStats(1 - (ink | inside), connectivity=4)
+    cells, stats, _ = connected_components((ink | inside) == 0, connectivity=4)
+    count = len(stats) + 1
     rims = cv2.dilate(cv2.max(ink, inside), square(3)) > 0
-    beside = cv2.dilate(inside, disc(outline + 3)) > 0
+    beside = cv2.dilate(inside, disk(outline + 3)) > 0
     rim = np.bincount(cells[rims], minlength=count)
     shared = np.bincount(cells[rims & beside], minlength=count)
     hull = cv2.fillConvexPoly(inside.copy(), cv2.convexHull(cv2.findNonZero(inside)), (1,))
-    is_long = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1) > 0.75 * UNIT
-    is_inset = np.bincount(cells[hull > 0], minlength=count) > 0
-    is_small = stats[:, cv2.CC_STAT_AREA] < 0.8 * inside.sum()
-    is_part = (shared > 0.3 * rim) & is_small & (is_long | is_inset)
+    is_long = stats[:, 2:4].max(1) > 0.75 * LINE_HEIGHT
+    is_inset = np.bincount(cells[hull > 0], minlength=count)[1:] > 0
+    is_part = shared > 0.3 * rim
+    is_part[1:] &= (stats[:, 4] < 0.8 * inside.sum()) & (is_long | is_inset)
     is_part[[0, *border_pixels(cells)]] = False
-    whole = inside | is_part[cells].astype(np.uint8)
+    whole: ByteMask = inside | is_part[cells].astype(np.uint8)
     return np.asarray(cv2.morphologyEx(whole, cv2.MORPH_CLOSE, square(2 * outline + 3)))
 
 
-def _with_points(body: Mask, outline: int) -> Mask:
-    """The outline of a sharp corner runs out far beyond its inside, and looks like an arrowhead."""
+def _with_sharp_corners(body: ByteMask, outline: int) -> ByteMask:
+    """Extend sharp corners, whose outline runs far out and would look like an arrowhead."""
     corners = cv2.approxPolyDP(cv2.convexHull(cv2.findNonZero(body)), 3, True)[:, 0].astype(float)
     for before, corner, after in zip(
         np.roll(corners, 1, 0), corners, np.roll(corners, -1, 0), strict=True
@@ -193,18 +209,18 @@ def _with_points(body: Mask, outline: int) -> Mask:
         sine = math.dist(*legs) / 2
         if 0.05 < sine < 0.6:
             outwards = (legs[0] + legs[1]) / np.linalg.norm(legs[0] + legs[1])
-            tip = corner + outwards * min((outline + 1) / sine - outline, UNIT / 2)
+            tip = corner + outwards * min((outline + 1) / sine - outline, LINE_HEIGHT / 2)
             cv2.line(body, corner.astype(int).tolist(), np.rint(tip).astype(int).tolist(), (1,))
     return body
 
 
-def _wipe_letters(sheet: Sheet, box: Box, at_nodes: Mask) -> None:
-    """Letters that touch a line stay, so that the line does too."""
-    sheet.written[sheet.window(grown(box, 3))] = 1
-    part = sheet.window(grown(box, 2))
-    ink = sheet.ink[part]
+def _erase_letters(crop: BinarizedCrop, box: Box, at_nodes: ByteMask) -> None:
+    """Erase a label's letters, except those that touch a line, so that the line stays whole."""
+    crop.text_mask[crop.window(grown(box, 3))] = 1
+    part = crop.window(grown(box, 2))
+    ink = crop.ink[part]
     if ink.size:
-        _, marks = cv2.connectedComponents(ink)
-        at_node = marks[at_nodes[part] > 0]
-        leaving = np.concatenate([border_pixels(marks), at_node])
-        ink[~np.isin(marks, leaving)] = 0
+        components = label_components(ink)
+        at_node = components[at_nodes[part] > 0]
+        leaving = np.concatenate([border_pixels(components), at_node])
+        ink[~np.isin(components, leaving)] = 0

@@ -1,4 +1,4 @@
-"""Chooses, among the routes that could be there, those that account for the ink."""
+"""Selects, among the candidate paths, those that account for the ink."""
 
 import math
 from dataclasses import dataclass
@@ -7,22 +7,24 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.arrowheads import HEAD
-from foveal.extract.diagrams.binarize import UNIT, Sheet, sample
-from foveal.extract.diagrams.node_regions import Mask
-from foveal.extract.diagrams.path_search import DEAREST_ROUTE, Port, Route
+from foveal.extract.diagrams.arrowheads import HEAD_THRESHOLD
+from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, sample
+from foveal.extract.diagrams.node_regions import ByteMask
+from foveal.extract.diagrams.path_search import MAX_PATH_COST, Endpoint, StrokePath
 from foveal.imaging.arrays import square
 
 _FAINT_HEAD = 0.33
-_SHARING = 1.5
-"""The price of a second line at one port."""
-_ROUTE_WIDTH = 9
-_RIVALS = 5
+_SHARED_ENDPOINT_COST = 1.5
+"""The cost of a second line at one endpoint."""
+_PATH_WIDTH = 9
+_MAX_ALTERNATIVES = 5
 
 
 @dataclass(frozen=True)
-class Arrow:
-    route: Route
+class Connector:
+    """A selected path with its direction. `source` and `target` are indexes of nodes."""
+
+    path: StrokePath
     source: int
     target: int
     heads: int
@@ -30,123 +32,141 @@ class Arrow:
 
     @property
     def may_point_back(self) -> bool:
-        """Whether its tail is nearly as like a head as a head must be."""
-        return self.heads == 1 and min(end.head for end in self.route.ends) > HEAD - 0.1
+        """Whether its tail scores nearly as high as an arrowhead must."""
+        return (
+            self.heads == 1 and min(end.head_score for end in self.path.ends) > HEAD_THRESHOLD - 0.1
+        )
 
 
-def choose_arrows(sheet: Sheet, routes: list[Route]) -> tuple[list[Arrow], Mask]:
-    """The arrows, and where they run."""
-    prices = {route: _price(route) for route in routes if _is_plausible(route)}
-    ranked = sorted((r for r in prices if prices[r] < DEAREST_ROUTE), key=prices.__getitem__)
-    paired = _pair_off(ranked, prices)
-    followed = np.zeros_like(sheet.ink)
-    drawn = cv2.subtract(cv2.dilate(sheet.ink, square(3)), cv2.max(sheet.framed, sheet.written))
-    used: set[Port] = set()
-    arrows = []
-    # Lines that fork or merge share a port, so they come after those that have two of their own.
-    for route in sorted(ranked, key=lambda route: route not in paired):
-        new = sample(followed, route.course) == 0
-        fresh = 2 * int((new & (sample(drawn, route.course) > 0)).sum())
-        spare = sum(end.port not in used for end in route.ends)
-        is_clean = spare == 2 and new.mean() > 0.7 and route.price < 1.5
-        if is_clean or fresh > UNIT * ((1.5, 0.5, 0.2)[spare] + 0.3 * route.price):
-            cv2.polylines(followed, [route.bends.astype(np.int32)], False, (1,), _ROUTE_WIDTH)
+def select_connectors(
+    crop: BinarizedCrop, paths: list[StrokePath]
+) -> tuple[list[Connector], ByteMask]:
+    """Return the connectors, and a mask of where they run."""
+    costs = {path: _selection_cost(path) for path in paths if _is_plausible(path)}
+    ranked = sorted((r for r in costs if costs[r] < MAX_PATH_COST), key=costs.__getitem__)
+    paired = _match_endpoints(ranked, costs)
+    traced = np.zeros_like(crop.ink)
+    drawn = cv2.subtract(cv2.dilate(crop.ink, square(3)), cv2.max(crop.frame_mask, crop.text_mask))
+    used: set[Endpoint] = set()
+    connectors = []
+    # Lines that fork or merge share an endpoint, so they come after those with two of their own.
+    for path in sorted(ranked, key=lambda path: path not in paired):
+        new = sample(traced, path.samples) == 0
+        new_ink = 2 * int((new & (sample(drawn, path.samples) > 0)).sum())
+        unused = sum(end.endpoint not in used for end in path.ends)
+        is_clean = unused == 2 and new.mean() > 0.7 and path.cost < 1.5
+        if is_clean or new_ink > LINE_HEIGHT * ((1.5, 0.5, 0.2)[unused] + 0.3 * path.cost):
+            cv2.polylines(traced, [path.vertices.astype(np.int32)], False, (1,), _PATH_WIDTH)
             for end, point in zip(
-                route.ends, (route.course[:4][-1], route.course[-4:][0]), strict=True
+                path.ends, (path.samples[:4][-1], path.samples[-4:][0]), strict=True
             ):
-                if end.head > HEAD:
-                    cv2.circle(followed, point.astype(int).tolist(), UNIT // 3, (1,), cv2.FILLED)
-            used |= _ports(route)
-            arrows.append(_point(route))
-    for arrow in sorted(arrows, key=lambda arrow: -arrow.route.price):
-        if arrow.route.price > 0.8 and _is_borrowed(arrow, arrows):
-            arrows.remove(arrow)
-    return arrows, followed
+                if end.head_score > HEAD_THRESHOLD:
+                    cv2.circle(
+                        traced, point.astype(int).tolist(), LINE_HEIGHT // 3, (1,), cv2.FILLED
+                    )
+            used |= _endpoints(path)
+            connectors.append(_orient(path))
+    for connector in sorted(connectors, key=lambda connector: -connector.path.cost):
+        if connector.path.cost > 0.8 and _is_redundant(connector, connectors):
+            connectors.remove(connector)
+    return connectors, traced
 
 
-def _is_borrowed(arrow: Arrow, arrows: list[Arrow]) -> bool:
-    """Whether it only runs along other arrows, changing from one to the next where they cross."""
-    corner = arrow.route.bends.min(0) - _ROUTE_WIDTH
-    width, height = (arrow.route.bends.max(0) - corner + _ROUTE_WIDTH).astype(int)
+def _is_redundant(connector: Connector, connectors: list[Connector]) -> bool:
+    """Return whether it only runs along other connectors, switching where they cross."""
+    corner = connector.path.vertices.min(0) - _PATH_WIDTH
+    width, height = (connector.path.vertices.max(0) - corner + _PATH_WIDTH).astype(int)
     others = [
-        (other.route.bends - corner).astype(np.int32) for other in arrows if other is not arrow
+        (other.path.vertices - corner).astype(np.int32)
+        for other in connectors
+        if other is not connector
     ]
-    taken = cv2.polylines(np.zeros((height, width), np.uint8), others, False, (1,), _ROUTE_WIDTH)
-    own = sample(taken, arrow.route.course - corner) == 0
-    return bool(2 * own.sum() < 0.8 * UNIT and own.mean() < 0.15)
+    taken = cv2.polylines(np.zeros((height, width), np.uint8), others, False, (1,), _PATH_WIDTH)
+    own = sample(taken, connector.path.samples - corner) == 0
+    return bool(2 * own.sum() < 0.8 * LINE_HEIGHT and own.mean() < 0.15)
 
 
-def _point(route: Route) -> Arrow:
-    tail, tip = sorted(route.ends, key=lambda end: end.head)
-    if tail.head > HEAD:
+def _orient(path: StrokePath) -> Connector:
+    """Return the path as a connector, directed by the arrowhead scores of its ends."""
+    tail, tip = sorted(path.ends, key=lambda end: end.head_score)
+    if tail.head_score > HEAD_THRESHOLD:
         heads = 2
     else:
-        heads = int(tip.head > HEAD or (tip.head > _FAINT_HEAD and tip.head - tail.head > 0.2))
+        heads = int(
+            tip.head_score > HEAD_THRESHOLD
+            or (tip.head_score > _FAINT_HEAD and tip.head_score - tail.head_score > 0.2)
+        )
     if heads != 1:
-        tail, tip = sorted(route.ends, key=lambda end: end.port.node)
-    return Arrow(route, tail.port.node, tip.port.node, heads)
+        tail, tip = sorted(path.ends, key=lambda end: end.endpoint.node)
+    return Connector(path, tail.endpoint.node, tip.endpoint.node, heads)
 
 
-def _is_plausible(route: Route) -> bool:
-    """Shadows and the remains of an outline lead from a node to itself without going anywhere."""
-    first, last = route.ends
-    if first.port.node != last.port.node:
+def _is_plausible(path: StrokePath) -> bool:
+    """Reject the short loops from a node to itself that shadows and bits of outline make."""
+    first, last = path.ends
+    if first.endpoint.node != last.endpoint.node:
         return True
     turns_back = math.cos(first.heading - last.heading) > -0.3
-    is_long = 2 * len(route.course) > 2 * UNIT
-    return turns_back and is_long and _point(route).heads == 1 and route.price < 4
+    is_long = 2 * len(path.samples) > 2 * LINE_HEIGHT
+    return turns_back and is_long and _orient(path).heads == 1 and path.cost < 4
 
 
-def _price(route: Route) -> float:
-    """Most lines have exactly one head, and few lead back to their own node."""
-    first, last = route.ends
-    price = route.price + 1.0 * (first.port.node == last.port.node)
-    if _point(route).heads == 1:
-        return price
-    return price + (4.0 if _may_be_prongs(route) else 1.2)
+def _selection_cost(path: StrokePath) -> float:
+    """Return a path's cost with priors: most lines have exactly one head, and few are loops."""
+    first, last = path.ends
+    cost = path.cost + 1.0 * (first.endpoint.node == last.endpoint.node)
+    if _orient(path).heads == 1:
+        return cost
+    return cost + (4.0 if _may_be_fork(path) else 1.2)
 
 
-def _may_be_prongs(route: Route) -> bool:
-    """Two like ends, level or upright and side by side, mostly belong to a fork."""
-    first, last = route.ends
-    is_square = abs(math.sin(2 * first.heading)) < 0.35
-    return is_square and math.cos(first.heading - last.heading) > 0.95 and _point(route).heads != 1
+def _may_be_fork(path: StrokePath) -> bool:
+    """Return whether it has two like, parallel, axis-aligned ends, as a fork's branches do."""
+    first, last = path.ends
+    is_axis_aligned = abs(math.sin(2 * first.heading)) < 0.35
+    return (
+        is_axis_aligned
+        and math.cos(first.heading - last.heading) > 0.95
+        and _orient(path).heads != 1
+    )
 
 
-def _ports(route: Route) -> frozenset[Port]:
-    return frozenset(end.port for end in route.ends)
+def _endpoints(path: StrokePath) -> frozenset[Endpoint]:
+    return frozenset(end.endpoint for end in path.ends)
 
 
-def _pair_off(ranked: list[Route], prices: dict[Route, float]) -> set[Route]:
-    """Routes with no port in common: the cheapest first, then better by exchanging partners."""
-    alone: dict[Port, float] = {}
-    for route in ranked:
-        for port in _ports(route):
-            alone.setdefault(port, prices[route] + _SHARING)
-    gains = {r: sum(alone[end.port] for end in r.ends) - prices[r] for r in ranked}
-    useful = [route for route in ranked if gains[route] > 0 and not _may_be_prongs(route)]
-    at: dict[Port, list[Route]] = {port: [] for port in alone}
-    for route in useful:
-        for port in _ports(route):
-            at[port].append(route)
-    holder: dict[Port, Route] = {}
+def _match_endpoints(ranked: list[StrokePath], costs: dict[StrokePath, float]) -> set[StrokePath]:
+    """Return paths with no endpoint in common: matched greedily, then improved by swaps."""
+    alone: dict[Endpoint, float] = {}
+    for path in ranked:
+        for endpoint in _endpoints(path):
+            alone.setdefault(endpoint, costs[path] + _SHARED_ENDPOINT_COST)
+    gains = {r: sum(alone[end.endpoint] for end in r.ends) - costs[r] for r in ranked}
+    useful = [path for path in ranked if gains[path] > 0 and not _may_be_fork(path)]
+    at: dict[Endpoint, list[StrokePath]] = {endpoint: [] for endpoint in alone}
+    for path in useful:
+        for endpoint in _endpoints(path):
+            at[endpoint].append(path)
+    matched: dict[Endpoint, StrokePath] = {}
 
-    def exchange(new: tuple[Route, ...]) -> bool:
-        ports = [end.port for route in new for end in route.ends]
-        old = {holder[port] for port in ports if port in holder}
-        gain = sum(gains[route] for route in new) - sum(gains[route] for route in old)
-        if len(set(ports)) < len(ports) or gain < 1e-6:
+    def exchange(new: tuple[StrokePath, ...]) -> bool:
+        endpoints = [end.endpoint for path in new for end in path.ends]
+        old = {matched[endpoint] for endpoint in endpoints if endpoint in matched}
+        gain = sum(gains[path] for path in new) - sum(gains[path] for path in old)
+        if len(set(endpoints)) < len(endpoints) or gain < 1e-6:
             return False
-        for route in old:
-            for port in _ports(route):
-                del holder[port]
-        holder.update({end.port: route for route in new for end in route.ends})
+        for path in old:
+            for endpoint in _endpoints(path):
+                del matched[endpoint]
+        matched.update({end.endpoint: path for path in new for end in path.ends})
         return True
 
     improved = True
     while improved:
-        improved = any([exchange((route,)) for route in useful])  # noqa: C419
-        for route in [route for route in useful if holder.get(route.ends[0].port) is route]:
-            rivals = [rival for end in route.ends for rival in at[end.port][:_RIVALS]]
-            improved |= any(exchange(pair) for pair in combinations(rivals, 2))
-    return set(holder.values())
+        improved = any([exchange((path,)) for path in useful])  # noqa: C419
+        for path in [path for path in useful if matched.get(path.ends[0].endpoint) is path]:
+            alternatives = [
+                other for end in path.ends for other in at[end.endpoint][:_MAX_ALTERNATIVES]
+            ]
+            improved |= any(exchange(pair) for pair in combinations(alternatives, 2))
+    return set(matched.values())

@@ -1,4 +1,4 @@
-"""Runs the steps from nodes to a graph, and notes the lines that led nowhere."""
+"""Runs the steps from nodes to a graph, and notes the lines that could not be traced."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,94 +6,107 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.binarize import UNIT, Sheet, prepare
-from foveal.extract.diagrams.edge_selection import Arrow, choose_arrows
+from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, binarize
+from foveal.extract.diagrams.edge_selection import Connector, select_connectors
 from foveal.extract.diagrams.group_frames import find_frames
-from foveal.extract.diagrams.label_correction import Proofreader
-from foveal.extract.diagrams.labels import Label, gather, may_be_arrowhead, name_arrows, title_of
-from foveal.extract.diagrams.missed_text import texts_on_lines
-from foveal.extract.diagrams.node_regions import Mask, Shape
-from foveal.extract.diagrams.path_search import find_ports, find_routes
-from foveal.extract.diagrams.stroke_graph import weave
-from foveal.imaging.arrays import square
+from foveal.extract.diagrams.label_correction import correct_connector_label, correct_node_text
+from foveal.extract.diagrams.labels import (
+    TextBlock,
+    find_frame_title,
+    group_lines,
+    label_connectors,
+    may_be_arrowhead,
+)
+from foveal.extract.diagrams.missed_text import read_missed_on_connectors
+from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion
+from foveal.extract.diagrams.path_search import find_endpoints, find_paths
+from foveal.extract.diagrams.stroke_graph import build_stroke_graph
+from foveal.imaging.arrays import square, window
+from foveal.imaging.components import connected_components
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 
-_MOST_PORTS, _PORTS_PER_NODE = 100, 8
+_MAX_ENDPOINTS, _ENDPOINTS_PER_NODE = 100, 8
 
 
 @dataclass(frozen=True, eq=False)
-class Graph:
-    """Boxes are on the sheet. Arrows and `loose` refer to nodes by index."""
+class DiagramGraph:
+    """All nodes and connectors of a picture. Boxes are in the crop, and nodes go by index."""
 
-    sheet: Sheet
-    nodes: list[Label]
-    arrows: list[Arrow]
-    arrow_labels: dict[Arrow, Label]
+    crop: BinarizedCrop
+    nodes: list[TextBlock]
+    connectors: list[Connector]
+    connector_labels: dict[Connector, TextBlock]
     frames: dict[Box, str]
     """Largest first, with their titles."""
-    loose: set[int]
+    untraced: set[int]
     """The nodes from which a line leaves that could not be followed."""
-    other_labels: list[Label]
+    other_labels: list[TextBlock]
 
 
-def trace(scene: Scene, shapes: Sequence[Shape]) -> Graph | None:
-    """None where there is too much ink to follow."""
+def build_graph(scene: Scene, shapes: Sequence[NodeRegion]) -> DiagramGraph | None:
+    """Trace the connectors between nodes. Return None if there are none, or far too much ink."""
     held = {text for shape in shapes for text in shape.texts}
     free = [text for text in scene.lines if text not in held]
     words = [text for text in free if not may_be_arrowhead(text)]
-    sheet = prepare(scene, shapes, words)
-    proofreader = Proofreader(scene)
-    nodes = [Label(tuple(proofreader.in_node(shape)), sheet.place(shape.box)) for shape in shapes]
-    labels = gather(sheet, words)
-    outlines = find_frames(sheet, [node.box for node in nodes])
+    crop = binarize(scene, shapes, words)
+    labels = group_lines(crop, words)
+    outlines = find_frames(crop, [crop.to_crop(shape.box) for shape in shapes])
     for frame in outlines:
         x1, y1, x2, y2 = map(round, frame)
-        cv2.rectangle(sheet.framed, (x1, y1), (x2, y2), (1,), 5)
-    web = weave(sheet, [label.box for label in labels])
-    if web is None:
+        cv2.rectangle(crop.frame_mask, (x1, y1), (x2, y2), (1,), 5)
+    strokes = build_stroke_graph(crop, [label.box for label in labels])
+    if strokes is None:
         return None
-    ports = find_ports(sheet, web)
-    if len(ports) > _MOST_PORTS + _PORTS_PER_NODE * len(nodes):
+    endpoints = find_endpoints(crop, strokes)
+    if len(endpoints) > _MAX_ENDPOINTS + _ENDPOINTS_PER_NODE * len(shapes):
         return None
-    routes = find_routes(sheet, web, ports, scene.checkpoint)
-    arrows, followed = choose_arrows(sheet, routes)
+    paths = find_paths(crop, strokes, endpoints, scene.checkpoint)
+    connectors, traced = select_connectors(crop, paths)
+    if not connectors:
+        return None
 
+    nodes = [
+        TextBlock(correct_node_text(scene, shape), crop.to_crop(shape.box)) for shape in shapes
+    ]
     frames = {}
     for frame in outlines:
-        title = title_of(frame, labels, arrows)
+        title = find_frame_title(frame, labels, connectors)
         if title:
             labels.remove(title)
-        if title or not _is_made_of(followed, frame):
+        if title or not _is_made_of_connectors(traced, frame):
             frames[frame] = title.text if title else ""
-    lines = np.zeros_like(followed)
-    cv2.polylines(lines, [arrow.route.bends.astype(np.int32) for arrow in arrows], False, (1,), 2)
-    named = name_arrows(labels + gather(sheet, texts_on_lines(scene, sheet, lines)), arrows)
+    lines = np.zeros_like(traced)
+    polylines = [connector.path.vertices.astype(np.int32) for connector in connectors]
+    cv2.polylines(lines, polylines, False, (1,), 2)
+    missed = group_lines(crop, read_missed_on_connectors(scene, crop, lines))
+    named = label_connectors(labels + missed, connectors)
     others = [label for label in labels if label not in named.values()]
-    for arrow, label in named.items():
-        named[arrow] = Label(tuple(proofreader.beside_lines(label.lines, sheet, lines)), label.box)
-    return Graph(sheet, nodes, arrows, named, frames, _loose_nodes(sheet, followed), others)
+    for connector, label in named.items():
+        corrected = correct_connector_label(scene, label.lines, crop, lines)
+        named[connector] = TextBlock(corrected, label.box)
+    untraced = _untraced_nodes(crop, traced)
+    return DiagramGraph(crop, nodes, connectors, named, frames, untraced, others)
 
 
-def _is_made_of(followed: Mask, frame: Box) -> bool:
-    """Elbowed arrows can close a rectangle by chance."""
+def _is_made_of_connectors(traced: ByteMask, frame: Box) -> bool:
+    """Return whether a frame's side is a connector: elbows can close a rectangle by chance."""
     x1, y1, x2, y2 = map(int, frame)
-    sides = followed[y1, x1:x2], followed[y2, x1:x2], followed[y1:y2, x1], followed[y1:y2, x2]
+    sides = traced[y1, x1:x2], traced[y2, x1:x2], traced[y1:y2, x1], traced[y1:y2, x2]
     return any(side.mean() > 0.5 for side in sides)
 
 
-def _loose_nodes(sheet: Sheet, followed: Mask) -> set[int]:
-    rest = sheet.ink & (
-        1 - (sheet.written | cv2.dilate(cv2.max(followed, sheet.framed), square(7)))
-    )
-    _, marks, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(rest, square(11)))
-    loose = set()
-    for number, (x, y, width, height, _) in enumerate(stats.tolist()):
-        if number and max(width, height) > 2 * UNIT:
-            window = np.s_[y : y + height, x : x + width]
-            mark, owners = marks[window] == number, sheet.owners[window]
-            touched = owners[mark & (owners > 0)]
+def _untraced_nodes(crop: BinarizedCrop, traced: ByteMask) -> set[int]:
+    """Return the nodes that touch a long stroke which no connector accounts for."""
+    explained = crop.text_mask | cv2.dilate(cv2.max(traced, crop.frame_mask), square(7))
+    components = connected_components(cv2.dilate(crop.ink & (1 - explained), square(11)) > 0)
+    untraced = set()
+    for number, box in enumerate(components.boxes, 1):
+        if max(box.width, box.height) > 2 * LINE_HEIGHT:
+            component = components.labels[window(box)] == number
+            node_ids = crop.node_ids[window(box)]
+            touched = node_ids[component & (node_ids > 0)]
             # A shadow touches its node all along.
-            if len(touched) < 0.1 * mark.sum():
-                loose |= {owner - 1 for owner in np.unique(touched).tolist()}
-    return loose
+            if len(touched) < 0.1 * component.sum():
+                untraced |= {owner - 1 for owner in np.unique(touched).tolist()}
+    return untraced

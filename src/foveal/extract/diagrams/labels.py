@@ -1,28 +1,28 @@
-"""Gives the text outside the nodes to the frames and arrows that it names."""
+"""Assigns the text outside the nodes to the frames and connectors that it names."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from foveal.extract.diagrams.binarize import UNIT, Points, Sheet
-from foveal.extract.diagrams.edge_selection import Arrow
+from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, Points
+from foveal.extract.diagrams.edge_selection import Connector
 from foveal.geometry import enclosing, grown
 from foveal.imaging.grouping import grouped
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
 
 _SHORT_WORDS = {"no", "ok", "ja", "si", "sí", "y", "n", "是", "否", "да"}
-_FURTHEST = 0.9 * UNIT
+_MAX_DISTANCE = 0.9 * LINE_HEIGHT
 
 
 @dataclass(frozen=True, eq=False)
-class Label:
+class TextBlock:
     """One or more lines that belong together."""
 
     lines: tuple[TextLine, ...]
     box: Box
-    """On the sheet."""
+    """In the crop."""
 
     @property
     def text(self) -> str:
@@ -31,6 +31,8 @@ class Label:
 
 
 def join_lines(lines: Sequence[TextLine]) -> str:
+    """Return the text of the lines in reading order."""
+
     def is_beside(first: TextLine, line: TextLine) -> bool:
         return line.box.centre[1] <= first.box.y2 - line.box.height / 4
 
@@ -39,74 +41,83 @@ def join_lines(lines: Sequence[TextLine]) -> str:
 
 
 def may_be_arrowhead(text: TextLine) -> bool:
-    """OCR reads arrowheads as A, V, 4 and the like."""
+    """Return whether a text may be an arrowhead, which OCR reads as A, V, 4 and the like."""
     letters = sum(map(str.isalnum, text.text))
     is_sure = letters == 2 and text.confidence == "high"
     return letters <= 2 and not is_sure and text.text.lower() not in _SHORT_WORDS
 
 
-def gather(sheet: Sheet, texts: Sequence[TextLine]) -> list[Label]:
-    """Lines that stand centred, one right under the other, are one label."""
-    labels: list[Label] = []
+def group_lines(crop: BinarizedCrop, texts: Sequence[TextLine]) -> list[TextBlock]:
+    """Group into one block the lines that are centred one right under the other."""
+    labels: list[TextBlock] = []
     for text in sorted(texts, key=lambda text: text.box.y1):
-        box = sheet.place(text.box)
-        if not Box(*sheet.within(box)).area:
+        box = crop.to_crop(text.box)
+        if not Box(*crop.within(box)).area:
             continue
         above = next((label for label in labels if _continues(label, box, text)), None)
         if above:
             labels.remove(above)
-            labels.append(Label((*above.lines, text), enclosing([above.box, box])))
+            labels.append(TextBlock((*above.lines, text), enclosing([above.box, box])))
         else:
-            labels.append(Label((text,), box))
+            labels.append(TextBlock((text,), box))
     return labels
 
 
-def title_of(frame: Box, labels: Sequence[Label], arrows: Sequence[Arrow]) -> Label | None:
-    """The label along a frame's top or bottom, at its left, middle or right."""
+def find_frame_title(
+    frame: Box, labels: Sequence[TextBlock], connectors: Sequence[Connector]
+) -> TextBlock | None:
+    """Return the label along a frame's top or bottom, at its left, middle or right."""
 
-    def misfit(label: Label) -> float:
+    def cost(label: TextBlock) -> float:
         box = label.box
         rise = min(abs(box.y1 - frame.y1), abs(box.y2 - frame.y2) + 6, abs(box.y2 - frame.y1) + 6)
         ends = abs(box.x1 - frame.x1), abs(box.x2 - frame.x2)
-        shift = min(*(max(end - UNIT / 2, 0) for end in ends), abs(box.centre[0] - frame.centre[0]))
-        is_on_arrow = any(_distance(box, arrow.route.course) < UNIT / 3 for arrow in arrows)
-        return rise + shift / 2 + is_on_arrow * UNIT / 2
+        shift = min(
+            *(max(end - LINE_HEIGHT / 2, 0) for end in ends), abs(box.centre[0] - frame.centre[0])
+        )
+        is_on_connector = any(
+            _distance(box, connector.path.samples) < LINE_HEIGHT / 3 for connector in connectors
+        )
+        return rise + shift / 2 + is_on_connector * LINE_HEIGHT / 2
 
-    best = min(labels, key=misfit, default=None)
-    return best if best and misfit(best) < 1.2 * UNIT else None
+    best = min(labels, key=cost, default=None)
+    return best if best and cost(best) < 1.2 * LINE_HEIGHT else None
 
 
-def name_arrows(labels: Sequence[Label], arrows: Sequence[Arrow]) -> dict[Arrow, Label]:
-    """Each arrow takes the one label that lies on it or closest beside it."""
-    offers = [
-        (_remoteness(label.box, arrow.route.course), label, arrow)
+def label_connectors(
+    labels: Sequence[TextBlock], connectors: Sequence[Connector]
+) -> dict[Connector, TextBlock]:
+    """Give each connector the one label that lies on it or closest beside it."""
+    candidates = [
+        (_placement_cost(label.box, connector.path.samples), label, connector)
         for label in labels
-        for arrow in arrows
-        if _distance(label.box, arrow.route.course) < _FURTHEST and label.text
+        for connector in connectors
+        if _distance(label.box, connector.path.samples) < _MAX_DISTANCE and label.text
     ]
-    named: dict[Arrow, Label] = {}
-    for _, label, arrow in sorted(offers, key=lambda offer: offer[0]):
-        if arrow not in named and label not in named.values():
-            named[arrow] = label
+    named: dict[Connector, TextBlock] = {}
+    for _, label, connector in sorted(candidates, key=lambda candidate: candidate[0]):
+        if connector not in named and label not in named.values():
+            named[connector] = label
     return named
 
 
-def _continues(label: Label, box: Box, text: TextLine) -> bool:
+def _continues(label: TextBlock, box: Box, text: TextLine) -> bool:
+    """Return whether a line is the next line of a label."""
     is_under = -0.5 * box.height < box.y1 - label.box.y2 < 0.2 * box.height
-    is_centred = abs(box.centre[0] - label.box.centre[0]) < 0.2 * UNIT
+    is_centred = abs(box.centre[0] - label.box.centre[0]) < 0.2 * LINE_HEIGHT
     return is_under and is_centred and not {text.text.lower(), label.text.lower()} & _SHORT_WORDS
 
 
-def _distance(box: Box, course: Points) -> float:
-    outside = np.maximum(np.maximum(box[:2] - course, course - box[2:]), 0)
+def _distance(box: Box, samples: Points) -> float:
+    outside = np.maximum(np.maximum(box[:2] - samples, samples - box[2:]), 0)
     return float(np.linalg.norm(outside, axis=1).min())
 
 
-def _remoteness(box: Box, course: Points) -> float:
-    """A label is centred on its line, or else mostly stands right of it or above it."""
+def _placement_cost(box: Box, samples: Points) -> float:
+    """Score how badly a label fits a line. Most are centred on it, right of it or above it."""
     x, y = box.centre
     anchors = np.array([(x, y), (box.x1, y), (x, box.y2), (box.x2, y), (x, box.y1)])
-    nearest = np.linalg.norm(course[:, None] - anchors, axis=2).min(0)
+    nearest = np.linalg.norm(samples[:, None] - anchors, axis=2).min(0)
     return (
-        float((nearest + np.array([0, 3, 3, 9, 9])).min()) + _distance(grown(box, -3), course) / 2
+        float((nearest + np.array([0, 3, 3, 9, 9])).min()) + _distance(grown(box, -3), samples) / 2
     )

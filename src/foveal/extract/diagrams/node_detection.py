@@ -1,4 +1,4 @@
-"""Finds nodes: the closed, even shapes that the paper around a label spreads out into."""
+"""Detects nodes: closed, regular shapes, found by flood-filling the background of each text."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,16 @@ import cv2
 import numpy as np
 
 from foveal.extract.diagrams.node_regions import (
-    Mask,
-    Shape,
-    flood,
-    is_even,
-    paper_behind,
-    surroundings,
+    ByteMask,
+    NodeRegion,
+    distance_map,
+    flood_fill,
+    is_regular,
 )
-from foveal.geometry import enclosing, iou
+from foveal.geometry import enclosing, grown, iou
+from foveal.imaging.arrays import window
+from foveal.imaging.background import colour_contrast, dominant_colour
+from foveal.imaging.colour import colour_distance
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
@@ -24,9 +26,9 @@ _REACH = 7
 """How far from its label a node's outline may lie, in line heights."""
 
 
-def find_shapes(scene: Scene, texts: Sequence[TextLine]) -> list[Shape]:
-    """The innermost shapes around these texts, each with all the lines that it holds."""
-    shapes: list[Shape] = []
+def find_nodes(scene: Scene, texts: Sequence[TextLine]) -> list[NodeRegion]:
+    """Return the innermost shapes around these texts, each with all the lines that it holds."""
+    shapes: list[NodeRegion] = []
     centres = np.array([text.box.centre for text in scene.lines])
     for text in texts:
         scene.checkpoint()
@@ -35,8 +37,8 @@ def find_shapes(scene: Scene, texts: Sequence[TextLine]) -> list[Shape]:
             continue
         reach = _REACH * min(box.height, 2 * scene.text_height) + box.width / 4
         for tolerance in _TOLERANCES:
-            shape = flood(scene, box, tolerance, reach)
-            if shape and _fits(box, shape) and is_even(shape.mask):
+            shape = flood_fill(scene, box, tolerance, reach)
+            if shape and _fits(box, shape) and is_regular(shape.mask):
                 near = ((centres >= shape.corners[:2]) & (centres < shape.corners[2:])).all(1)
                 held = [
                     index for index in np.flatnonzero(near).tolist() if shape.holds(*centres[index])
@@ -46,52 +48,54 @@ def find_shapes(scene: Scene, texts: Sequence[TextLine]) -> list[Shape]:
                     if all(iou(shape.box, other.box) < 0.9 for other in shapes):
                         shapes.append(shape)
                     break
-    return [shape for shape in shapes if not any(_frames(shape, other) for other in shapes)]
+    return [shape for shape in shapes if not any(_encloses(shape, other) for other in shapes)]
 
 
-def _fits(box: Box, shape: Shape) -> bool:
-    """OCR's box is loose, but the letters in it do not stick out of their node."""
+def _fits(box: Box, shape: NodeRegion) -> bool:
+    """Return whether a line lies within a shape, allowing for the margin of OCR's box."""
     inset = min(0.9 * box.height, box.width / 2)
     is_spanned = shape.box.x1 < box.x1 + inset and box.x2 - inset < shape.box.x2
     return is_spanned and shape.box.height > 0.7 * box.height and shape.box.width > 0.6 * box.width
 
 
-def _is_on(scene: Scene, box: Box, shape: Shape) -> bool:
-    """Whether a line is written on the shape itself, and not on a smaller one within it."""
-    is_snug = shape.box.height < 2 * box.height * len(shape.texts)
-    return is_snug and bool(np.abs(paper_behind(scene, box) - shape.fill).max() < _TOLERANCES[1])
+def _is_on(scene: Scene, box: Box, shape: NodeRegion) -> bool:
+    """Return whether a line is written on the shape itself, and not on a smaller one within it."""
+    if shape.box.height >= 2 * box.height * len(shape.texts):
+        return False
+    return colour_distance(dominant_colour(scene.pixels[window(box)]), shape.fill) < _TOLERANCES[1]
 
 
-def _is_node(scene: Scene, shape: Shape) -> bool:
-    """The hole in an arrowhead or a letter is too small, and a wedge between lines too lopsided."""
+def _is_node(scene: Scene, shape: NodeRegion) -> bool:
+    """Reject holes in letters or arrowheads, wedges between lines, and labels' backgrounds."""
     centre = cv2.moments(shape.mask, binaryImage=True)
-    lean = abs(centre["m01"] / centre["m00"] / shape.box.height - 0.5)
+    offset = abs(centre["m01"] / centre["m00"] / shape.box.height - 0.5)
     is_wedge = (
-        lean > 0.09 and enclosing(one.box for one in shape.texts).width > 0.7 * shape.box.width
+        offset > 0.09 and enclosing(one.box for one in shape.texts).width > 0.7 * shape.box.width
     )
     is_tiny = min(shape.box.width, shape.box.height) < 0.7 * scene.text_height
-    return not (is_wedge or is_tiny or _is_backing(scene, shape)) and _stands_out(scene, shape)
+    return not (is_wedge or is_tiny or _is_label_background(scene, shape)) and _stands_out(
+        scene, shape
+    )
 
 
-def _stands_out(scene: Scene, shape: Shape) -> bool:
-    """By its outline or its fill, which the cells of squared paper have not."""
-    area, outside = surroundings(scene, shape, 6)
-    contrast = np.abs(scene.pixels[area][(outside > 0) & (outside < 6)] - shape.fill).max(1)
+def _stands_out(scene: Scene, shape: NodeRegion) -> bool:
+    """Return whether a shape has a visible outline or fill, unlike a background grid's cells."""
+    area, outside = distance_map(scene, shape, 6)
+    contrast = colour_contrast(scene.pixels[area], shape.fill)[(outside > 0) & (outside < 6)]
     return bool(len(contrast) and (np.median(contrast) > 5 or (contrast > 30).mean() > 0.12))
 
 
-def _is_backing(scene: Scene, shape: Shape) -> bool:
-    """The patch behind an arrow's label is no larger than its text, and has no outline."""
-    written = enclosing(one.box for one in shape.texts)
+def _is_label_background(scene: Scene, shape: NodeRegion) -> bool:
+    """Return whether it is the patch behind an edge label: tight, and with no outline."""
+    text_box = enclosing(one.box for one in shape.texts)
     line = max(shape.line_height, scene.text_height)
     if (
-        shape.box.width - written.width > 0.5 * line
-        or shape.box.height - written.height > 0.6 * line
+        shape.box.width - text_box.width > 0.5 * line
+        or shape.box.height - text_box.height > 0.6 * line
     ):
         return False
-    left, top, right, bottom = shape.corners
-    around = scene.grey[max(top - 5, 0) : bottom + 5, max(left - 5, 0) : right + 5]
-    fill = float(cv2.cvtColor(shape.fill.astype(np.uint8)[None, None], cv2.COLOR_RGB2GRAY)[0, 0])
+    around = scene.grey[window(grown(shape.box, 5))]
+    fill = float(cv2.cvtColor(np.array([[shape.fill]], np.uint8), cv2.COLOR_RGB2GRAY)[0, 0])
     outlined = 0
     for turns in range(4):
         side = np.rot90(around, turns)
@@ -99,14 +103,14 @@ def _is_backing(scene: Scene, shape: Shape) -> bool:
         across = np.median(side[:6, third : 2 * third + 1], axis=1)
         low, high = sorted((across[0], fill))
         outlined += across.min() < low - 25 or across.max() > high + 25
-    return outlined < 2 and _is_square(shape.mask)
+    return outlined < 2 and _is_rectangular(shape.mask)
 
 
-def _is_square(mask: Mask) -> bool:
+def _is_rectangular(mask: ByteMask) -> bool:
     return bool(cv2.contourArea(cv2.convexHull(cv2.findNonZero(mask))) > 0.82 * mask.size)
 
 
-def _frames(outer: Shape, inner: Shape) -> bool:
+def _encloses(outer: NodeRegion, inner: NodeRegion) -> bool:
     if outer is inner or not outer.holds(*inner.box.centre):
         return False
     return outer.box.area > inner.box.area

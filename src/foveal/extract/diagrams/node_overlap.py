@@ -1,11 +1,11 @@
-"""Settles which shapes are nodes where they touch: nodes proper have space between them."""
+"""Decides which of the shapes that touch are nodes. Separate nodes have space between them."""
 
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.node_regions import Mask, Shape, evenness
+from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, symmetry_and_solidity
 from foveal.geometry import enclosing, grown, touching_pairs, whole_pixels
 from foveal.imaging.arrays import square
 from foveal.schema.base import Box
@@ -14,37 +14,40 @@ _BORDER = 0.2
 """The thickest line between two shapes that touch, in line heights."""
 
 
-def settle(shapes: Sequence[Shape], line: float) -> list[Shape]:
-    """Compartments make one node. The cells of a table, and spaces between arrows, make none."""
+def resolve_overlaps(shapes: Sequence[NodeRegion], line: float) -> list[NodeRegion]:
+    """Merge compartments into one node, and drop table cells and the spaces between arrows."""
     border = max(round(_BORDER * line), 3)
     pairs = touching_pairs([grown(shape.box, border) for shape in shapes], 8 * line)
     touching = [(shapes[a], shapes[b]) for a, b in pairs if _touch(shapes[a], shapes[b], border)]
-    whole = {shape: shape for shape in shapes}
-    spaces = set()
+    merged = {shape: shape for shape in shapes}
+    rejected = set()
     for a, b in touching:
         if _are_compartments(a.box, b.box, border):
-            parts = whole[a], whole[b]
+            parts = merged[a], merged[b]
             joined = _join(*sorted(parts, key=lambda part: part.box.y1))
-            whole = {shape: joined if now in parts else now for shape, now in whole.items()}
+            merged = {
+                shape: joined if current in parts else current for shape, current in merged.items()
+            }
         elif _are_in_a_row(a.box, b.box, border):
-            spaces |= {a, b}
+            rejected |= {a, b}
         else:
-            spaces.add(min(a, b, key=_node_likeness))
-    cells = {whole[shape] for shape in spaces}
-    kept = [now for now in whole.values() if now not in cells]
+            rejected.add(min(a, b, key=_node_score))
+    cells = {merged[shape] for shape in rejected}
+    kept = [current for current in merged.values() if current not in cells]
     return list(dict.fromkeys(kept))
 
 
-def _painted(shape: Shape, area: Box) -> Mask:
+def _padded_mask(shape: NodeRegion, area: Box) -> ByteMask:
+    """Return a shape's mask, padded out to `area`."""
     left, top, right, bottom = whole_pixels(area)
     x1, y1, x2, y2 = shape.corners
     return np.pad(shape.mask, ((y1 - top, bottom - y2), (x1 - left, right - x2)))
 
 
-def _touch(a: Shape, b: Shape, border: int) -> bool:
+def _touch(a: NodeRegion, b: NodeRegion, border: int) -> bool:
     area = enclosing([a.box, b.box])
-    reach: Mask = cv2.dilate(_painted(a, area), square(2 * border + 1))
-    return bool(np.count_nonzero(reach & _painted(b, area)) > 2 * border)
+    reach: ByteMask = cv2.dilate(_padded_mask(a, area), square(2 * border + 1))
+    return bool(np.count_nonzero(reach & _padded_mask(b, area)) > 2 * border)
 
 
 def _are_compartments(a: Box, b: Box, border: int) -> bool:
@@ -55,14 +58,20 @@ def _are_in_a_row(a: Box, b: Box, border: int) -> bool:
     return abs(a.y1 - b.y1) < border and abs(a.y2 - b.y2) < border
 
 
-def _join(upper: Shape, lower: Shape) -> Shape:
+def _join(upper: NodeRegion, lower: NodeRegion) -> NodeRegion:
+    """Return two compartments as one shape."""
     area = enclosing([upper.box, lower.box])
-    mask = cv2.max(_painted(upper, area), _painted(lower, area))
+    mask = cv2.max(_padded_mask(upper, area), _padded_mask(lower, area))
     cv2.fillConvexPoly(mask, cv2.convexHull(cv2.findNonZero(mask)), (1,))
     texts = list(dict.fromkeys(upper.texts + lower.texts))
-    return Shape(whole_pixels(area), mask, upper.fill, texts)
+    return NodeRegion(whole_pixels(area), mask, upper.fill, texts)
 
 
-def _node_likeness(shape: Shape) -> float:
+def _node_score(shape: NodeRegion) -> float:
+    """Score a shape by its symmetry, its solidity and how well its text is centred."""
     x, y = np.subtract(enclosing(one.box for one in shape.texts).centre, shape.box.centre)
-    return float(sum(evenness(shape.mask)) - abs(x) / shape.box.width - abs(y) / shape.box.height)
+    return float(
+        sum(symmetry_and_solidity(shape.mask))
+        - abs(x) / shape.box.width
+        - abs(y) / shape.box.height
+    )

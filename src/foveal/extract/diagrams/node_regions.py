@@ -1,4 +1,4 @@
-"""The closed area of one colour that lies behind a label, and measures of its form."""
+"""Flood-fills the region of one colour behind a text, and measures its shape."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,24 +9,27 @@ from numpy.typing import NDArray
 
 from foveal.geometry import grown
 from foveal.imaging.arrays import window
+from foveal.imaging.background import dominant_colour
+from foveal.imaging.colour import Colour
+from foveal.imaging.components import find_contours
 from foveal.page.scene import Scene
 from foveal.schema.base import Box, Corners
 from foveal.schema.elements import TextLine
 
-Mask = NDArray[Any]
+ByteMask = NDArray[Any]
 """One byte a pixel. OpenCV's own annotations do not say which type they return."""
 
-_LEAST_SOLIDITY = 0.86
-_LEAST_SYMMETRY = 0.86
+_MIN_SOLIDITY = 0.86
+_MIN_SYMMETRY = 0.86
 
 
 @dataclass(eq=False)
-class Shape:
+class NodeRegion:
     """The inside of a node, without its outline."""
 
     corners: Corners
-    mask: Mask
-    fill: NDArray[np.int16]
+    mask: ByteMask
+    fill: Colour
     texts: list[TextLine] = field(default_factory=list)
 
     @property
@@ -35,53 +38,50 @@ class Shape:
 
     @property
     def line_height(self) -> float:
+        """The median height of its lines."""
         return float(np.median([text.box.height for text in self.texts]))
 
     def holds(self, x: float, y: float) -> bool:
+        """Return whether a point of the picture lies on its mask."""
         left, top, right, bottom = self.corners
         return (
             left <= x < right and top <= y < bottom and self.mask[int(y) - top, int(x) - left] > 0
         )
 
 
-def flood(scene: Scene, box: Box, tolerance: int, reach: float) -> Shape | None:
-    """The area of one colour behind a label, if it is closed on every side."""
+def flood_fill(scene: Scene, box: Box, tolerance: int, reach: float) -> NodeRegion | None:
+    """Return the region of one colour behind a text, if it is closed within `reach`."""
     left, top, right, bottom = scene.within(grown(box, reach))
     patch = scene.pixels[top:bottom, left:right]
-    fill = paper_behind(scene, box)
-    alike = cv2.inRange(patch, fill - float(tolerance), fill + float(tolerance))
+    fill = dominant_colour(scene.pixels[window(box)])
+    similar = cv2.inRange(
+        patch, np.subtract(fill, float(tolerance)), np.add(fill, float(tolerance))
+    )
     x1, y1, x2, y2 = scene.within(_core(box))
     core = np.s_[y1 - top : y2 - top, x1 - left : x2 - left]
-    paper = np.count_nonzero(alike[core])
+    background = np.count_nonzero(similar[core])
     # A seed may fall within a letter, so several are tried.
     for _ in range(6):
-        ys, xs = np.nonzero(alike[core] == 255)
+        ys, xs = np.nonzero(similar[core] == 255)
         if not len(xs):
             break
         seed = int(xs[len(xs) // 7]) + x1 - left, int(ys[len(xs) // 7]) + y1 - top
-        *_, (x, y, width, height) = cv2.floodFill(alike, None, seed, (128,))
-        if np.count_nonzero(alike[core] == 128) > 0.3 * paper:
+        *_, (x, y, width, height) = cv2.floodFill(similar, None, seed, (128,))
+        if np.count_nonzero(similar[core] == 128) > 0.3 * background:
             cut = [x == 0, y == 0, x + width == right - left, y + height == bottom - top]
             if any(cut):
                 return None
-            mask = filled((alike[y : y + height, x : x + width] == 128).astype(np.uint8))
-            return Shape((left + x, top + y, left + x + width, top + y + height), mask, fill)
-        speck = alike[y : y + height, x : x + width]
+            mask = fill_holes((similar[y : y + height, x : x + width] == 128).astype(np.uint8))
+            return NodeRegion((left + x, top + y, left + x + width, top + y + height), mask, fill)
+        speck = similar[y : y + height, x : x + width]
         speck[speck == 128] = 0
     return None
 
 
-def paper_behind(scene: Scene, box: Box) -> NDArray[np.int16]:
-    """The commonest colour in a line's box."""
-    shades = scene.grey[window(box)] >> 3
-    usual = (shades == np.bincount(shades.ravel()).argmax()).astype(np.uint8)
-    return np.rint(cv2.mean(scene.pixels[window(box)], usual)[:3]).astype(np.int16)
-
-
-def surroundings(
-    scene: Scene, shape: Shape, reach: float
+def distance_map(
+    scene: Scene, shape: NodeRegion, reach: float
 ) -> tuple[tuple[slice, slice], NDArray[np.float32]]:
-    """The part of the picture around a shape, and how far each of its pixels is from the shape."""
+    """Return the window around a shape, and each of its pixels' distance from the shape."""
     left, top, right, bottom = scene.within(grown(shape.box, reach))
     x1, y1, x2, y2 = shape.corners
     outside = np.ones((bottom - top, right - left), np.uint8)
@@ -90,13 +90,14 @@ def surroundings(
     return (slice(top, bottom), slice(left, right)), distances
 
 
-def filled(mask: Mask) -> Mask:
-    outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+def fill_holes(mask: ByteMask) -> ByteMask:
+    """Return the mask with its holes filled."""
+    outlines = find_contours(mask)
     return np.asarray(cv2.drawContours(np.zeros_like(mask), outlines, -1, (1,), cv2.FILLED))
 
 
-def evenness(mask: Mask) -> tuple[float, float]:
-    """How symmetric and how convex a shape is, each from 0 to 1."""
+def symmetry_and_solidity(mask: ByteMask) -> tuple[float, float]:
+    """Return how symmetric and how convex a shape is, each from 0 to 1."""
     hull = np.zeros_like(mask)
     cv2.fillConvexPoly(hull, cv2.convexHull(cv2.findNonZero(mask)), (1,))
     area = np.count_nonzero(hull)
@@ -105,12 +106,13 @@ def evenness(mask: Mask) -> tuple[float, float]:
     return float(shared / area), float(np.count_nonzero(mask) / area)
 
 
-def is_even(mask: Mask) -> bool:
-    """Nodes are convex and symmetric. The spaces that arrows enclose are seldom both."""
-    symmetry, solidity = evenness(mask)
+def is_regular(mask: ByteMask) -> bool:
+    """Return whether a shape is convex and symmetric, as spaces between arrows seldom are."""
+    symmetry, solidity = symmetry_and_solidity(mask)
     # Letters that touch the outline and the lid of a cylinder both take bites out of the shape.
-    return symmetry > _LEAST_SYMMETRY and solidity > _LEAST_SOLIDITY - 0.2 * (symmetry > 0.96)
+    return symmetry > _MIN_SYMMETRY and solidity > _MIN_SOLIDITY - 0.2 * (symmetry > 0.96)
 
 
 def _core(box: Box) -> Box:
+    """Return a line's box without the tenth at each end."""
     return Box(box.x1 + box.width * 0.1, box.y1, box.x2 - box.width * 0.1, box.y2)
