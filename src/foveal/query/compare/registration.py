@@ -1,4 +1,4 @@
-"""Whether two pictures show one screen, and at what densities."""
+"""Registers two pictures by scale, and tests whether they show one screen."""
 
 import math
 from collections import Counter
@@ -8,51 +8,58 @@ import numpy as np
 from foveal.geometry import enclosing
 from foveal.imaging.arrays import window
 from foveal.page.scene import Scene
-from foveal.query.compare.masks import count, spread
-from foveal.query.compare.pair import Pair
-from foveal.query.compare.side import Side, Snapshot, letters, scaled_size
+from foveal.query.compare.masks import count, dilate
+from foveal.query.compare.pair import ImagePair
+from foveal.query.compare.side import RegisteredImage, Snapshot, alphanumerics, scaled_size
 from foveal.schema.elements import TextLine
 
-_MOST_PIXELS = 17_000_000
+_MAX_PIXELS = 17_000_000
 _SAME_SIZE = 0.05
 _SAMPLES = 15
-_PLAINLY = 0.6
-_BARELY = 0.25
+_SAME_SCREEN_SHARE = 0.6
+_RELATED_SHARE = 0.25
 _FEW_LINES = 3
 
 
-def bring_together(old: Snapshot, new: Snapshot) -> Pair:
-    """The denser picture is reduced to the other. Both lie at the canvas's top left."""
+def register(old: Snapshot, new: Snapshot) -> ImagePair:
+    """Reduce the denser picture to the other's scale, and align their top left corners."""
     before, after = old.scene, new.scene
-    zoom = _zoom(before, after)
+    zoom = _estimate_scale(before, after)
     scales = [min(zoom, 1), min(1 / zoom, 1)]
-    if (excess := math.prod(_canvas(before, after, scales)) / _MOST_PIXELS) > 1:
+    if (excess := math.prod(_canvas(before, after, scales)) / _MAX_PIXELS) > 1:
         scales = [scale / math.sqrt(excess) for scale in scales]
     canvas = _canvas(before, after, scales)
-    return Pair(Side(*old, scales[0], canvas), Side(*new, scales[1], canvas))
+    return ImagePair(
+        RegisteredImage(*old, scales[0], canvas), RegisteredImage(*new, scales[1], canvas)
+    )
 
 
-def are_plainly_one_screen(pair: Pair) -> bool:
+def are_clearly_same_screen(pair: ImagePair) -> bool:
+    """Return whether they share enough text or edges to be compared unasked."""
     if min(len(pair.old.scene.lines), len(pair.new.scene.lines)) >= _FEW_LINES:
         shares = _shared_text(pair)
-        return min(shares) >= _PLAINLY or (max(shares) >= 0.8 and pair.old.frame == pair.new.frame)
-    return pair.old.frame == pair.new.frame and min(_shared_edges(pair)) >= _PLAINLY
+        return min(shares) >= _SAME_SCREEN_SHARE or (
+            max(shares) >= 0.8 and pair.old.frame == pair.new.frame
+        )
+    return pair.old.frame == pair.new.frame and min(_shared_edges(pair)) >= _SAME_SCREEN_SHARE
 
 
-def are_related(pair: Pair) -> bool:
+def are_related(pair: ImagePair) -> bool:
+    """Return whether they share enough for a list of changes to mean anything."""
     is_sparse = max(len(pair.old.scene.lines), len(pair.new.scene.lines)) <= _FEW_LINES
     if is_sparse and pair.old.frame == pair.new.frame and pair.changed.mean() < 0.5:
         return True
-    return max(_shared_text(pair)) + max(_shared_edges(pair)) >= _BARELY
+    return max(_shared_text(pair)) + max(_shared_edges(pair)) >= _RELATED_SHARE
 
 
 def _canvas(before: Scene, after: Scene, scales: list[float]) -> tuple[int, int]:
+    """Return the size that holds both scaled pictures."""
     old, new = scaled_size(before, scales[0]), scaled_size(after, scales[1])
     return max(old[0], new[0]), max(old[1], new[1])
 
 
-def _zoom(before: Scene, after: Scene) -> float:
-    """How many times larger things are in the second picture."""
+def _estimate_scale(before: Scene, after: Scene) -> float:
+    """Return how many times larger things are in the second picture."""
     old_size, new_size = before.picture.image.size, after.picture.image.size
     across, down = new_size[0] / old_size[0], new_size[1] / old_size[1]
     old, new = _unique_lines(before), _unique_lines(after)
@@ -65,7 +72,7 @@ def _zoom(before: Scene, after: Scene) -> float:
     def support(zoom: float) -> int:
         return sum(math.isclose(zoom, ratio, rel_tol=_SAME_SIZE) for ratio in ratios)
 
-    # Widths are a pixel or two off, so an exact ratio that some lines bear out is the better guess.
+    # Widths are a pixel or two off, so an exact ratio that some lines confirm is the better guess.
     exact = [across, 1] if is_in_proportion else [1, across, down]
     usual = [zoom for ratio in (1.25, 1.5, 2, 3) for zoom in (ratio, 1 / ratio)]
     likely = (zoom for zoom in (*exact, *usual) if 3 * support(zoom) >= len(ratios))
@@ -78,22 +85,22 @@ def _unique_lines(scene: Scene) -> dict[str, TextLine]:
 
 
 def _ink_width(scene: Scene, text: TextLine) -> float:
-    """The margin of a line's box varies from one reading to the next."""
+    """Return the width of a line's ink, as the margin of OCR's box varies."""
     return max(enclosing([word.box for word in scene.words(text)] or [text.box]).width, 1)
 
 
-def _shared_text(pair: Pair) -> list[float]:
-    """For each picture, the share of its lines that the other has too."""
+def _shared_text(pair: ImagePair) -> list[float]:
+    """Return, for each picture, the share of its lines that the other has too."""
     old, new = (
-        Counter(words for text in side.scene.lines if len(words := letters(text.text)) > 1)
+        Counter(words for text in side.scene.lines if len(words := alphanumerics(text.text)) > 1)
         for side in (pair.old, pair.new)
     )
     return [(old & new).total() / max(own.total(), 1) for own in (old, new)]
 
 
-def _shared_edges(pair: Pair) -> list[float]:
-    """For each picture, the share of its ink that the other has in the same place."""
-    same = ~spread(pair.changed[window(pair.shared)], 1)
+def _shared_edges(pair: ImagePair) -> list[float]:
+    """Return, for each picture, the share of its ink that the other has in the same place."""
+    same = ~dilate(pair.changed[window(pair.shared)], 1)
     inks = [pair.ink(side, pair.shared) for side in (pair.old, pair.new)]
     if not any(ink.any() for ink in inks):
         return [float(same.mean())] * 2

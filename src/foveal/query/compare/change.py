@@ -1,16 +1,18 @@
-"""A change on the shared canvas, before it is placed in a picture."""
+"""The record of one change, in the coordinates of the shared canvas."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from foveal.query.compare.pair import Pair
-from foveal.query.compare.side import Line
+from foveal.query.compare.pair import ImagePair
+from foveal.query.compare.side import TextSegment
 from foveal.schema.base import Box, Change, Confidence, weakest
 from foveal.schema.elements import Difference
 
 
 @dataclass(frozen=True)
-class Finding:
+class DetectedChange:
+    """A change with the sentence that describes it."""
+
     change: Change
     box: Box
     """In the first picture for a removal, and in the second otherwise."""
@@ -18,10 +20,11 @@ class Finding:
     before: str | None = None
     after: str | None = None
     confidence: Confidence = "medium"
-    is_a_state: bool = False
+    is_state: bool = False
     """Whether `before` and `after` are the states of a control."""
 
-    def observed(self, pair: Pair) -> Difference:
+    def to_difference(self, pair: ImagePair) -> Difference:
+        """Return it as an element, boxed in the pixels of its own picture."""
         side = pair.old if self.change == "removed" else pair.new
         return Difference(
             change=self.change,
@@ -33,6 +36,6 @@ class Finding:
         )
 
 
-def confidence_in(lines: Sequence[Line]) -> Confidence:
-    """A sentence is as safe to copy as the least safe line that it quotes."""
+def confidence_in(lines: Sequence[TextSegment]) -> Confidence:
+    """Return the confidence of a sentence that quotes these lines: that of the weakest."""
     return weakest(line.confidence for line in lines)
