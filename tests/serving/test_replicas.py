@@ -113,7 +113,8 @@ def test_the_cache_command_shows_and_clears_only_what_is_ours(valkey, monkeypatc
     stats = json.loads(program.foveal("cache", "--json").stdout)
     assert (stats["images"], stats["location"]) == (1, f"redis://127.0.0.1:{valkey.port}/0")
     program.foveal("cache", "clear")
-    assert valkey.client.keys() == [b"another program's"]
+    # The mark tells running proxies to forget what they hold in memory.
+    assert set(valkey.client.keys()) == {b"another program's", b"{foveal}:v1:cleared"}
 
 
 def test_a_url_of_another_kind_is_refused_without_its_password():
