@@ -1,6 +1,6 @@
 // Finds every character that a page draws: in HTML, in SVG, in form fields and on canvases.
 /** @import { Box, CanvasText, Glyph, Pen } from "./types.js" */
-import { area, boxOf, fromRect, intersection, transformed } from "./boxes.js";
+import { area, boxOf, centre, fromRect, intersection, transformed } from "./boxes.js";
 import { painted, rgba } from "./colour.js";
 import { ancestors, cached, children, closest, style } from "./tree.js";
 import { sight } from "./visibility.js";
@@ -82,10 +82,11 @@ function textGlyphs(node, element, block, colour) {
   if (!onScreen || rgba(colour)[3] < 0.1) return [];
   const css = style(element);
   const matrix = matrixOf(element);
+  const zoom = Math.hypot(matrix.a, matrix.b);
   /** @type {Pen} */
   const pen = {
     colour: painted(element, colour),
-    size: Number.parseFloat(css.fontSize) * Math.hypot(matrix.a, matrix.b),
+    size: Number.parseFloat(css.fontSize) * zoom,
     weight: Number(css.fontWeight),
     font: firstFamily(css.fontFamily),
     angle: angleOf(matrix),
@@ -100,11 +101,25 @@ function textGlyphs(node, element, block, colour) {
     const baseline = rect.top + (rect.height * above) / (above + below);
     /** @type {Box} */
     const box = pen.angle
-      ? fromRect(rect)
+      ? turnedBox(rect, measure(element, character), matrix, pen.size / zoom)
       : [rect.left, baseline - ASCENT * pen.size, rect.right, baseline + DESCENT * pen.size];
     const text = asDrawn(character, css.textTransform, node.data[index - 1] ?? " ");
     return [{ text, box, element, block, pen, sight: sight(element, { box, least: LEGIBLE }) }];
   });
+}
+
+/**
+ * The bounds of a turned glyph's em, which shares its centre with the cell that a range reports.
+ * @param {DOMRect} cell
+ * @param {TextMetrics} metrics
+ * @param {DOMMatrix} matrix
+ * @param {number} em
+ */
+function turnedBox(cell, metrics, { a, b, c, d }, em) {
+  const baseline = (metrics.fontBoundingBoxAscent - metrics.fontBoundingBoxDescent) / 2;
+  const half = metrics.width / 2;
+  const placed = new DOMMatrix([a, b, c, d, ...centre(fromRect(cell))]);
+  return transformed([-half, baseline - ASCENT * em, half, baseline + DESCENT * em], placed);
 }
 
 /** @param {string} character @param {string} transform @param {string} previous */

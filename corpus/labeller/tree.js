@@ -3,12 +3,14 @@
 /** @param {Element} element @returns {Node[]} */
 export function children(element) {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return assigned.length ? assigned : [...(element.shadowRoot ?? element).childNodes];
+  // Some components override `childNodes`, to pass for having a shadow tree.
+  const own = Reflect.get(Node.prototype, "childNodes", element.shadowRoot ?? element);
+  return assigned.length ? assigned : [...own];
 }
 
 /** @param {Element} element @returns {Element | null} */
 export function parent(element) {
-  const above = element.assignedSlot ?? element.parentNode;
+  const above = element.assignedSlot ?? Reflect.get(Node.prototype, "parentNode", element);
   if (above instanceof ShadowRoot) return above.host;
   return above instanceof Element ? above : null;
 }

@@ -62,7 +62,9 @@ export function findCovers() {
   }
   for (const element of elements) element.removeAttribute("inert");
   covers = elements.flatMap((element) => {
-    const alpha = rgba(style(element).backgroundColor)[3] * opacity(element);
+    const { backgroundColor, backdropFilter } = style(element);
+    const frosted = backdropFilter.includes("blur");
+    const alpha = (frosted ? 1 : rgba(backgroundColor)[3]) * opacity(element);
     if (alpha < DIMMING || !isDrawn(element)) return [];
     const box = intersection(boxOf(element), outerClip(element));
     return area(box) ? [{ element, box, alpha }] : [];

@@ -92,6 +92,8 @@ PROGRAM = Program(
         widgets=[
             Widget("toggle", ".toggle", ".toggle-icon"),
             Widget("checkbox", ".item-checkbox", ".icon"),
+            # On iOS nothing is drawn of a radio button that is off.
+            Widget("link", ".ios .item-radio:not(:has(:checked))"),
             Widget("radio", ".item-radio", ".icon"),
             Widget("link", ".item-link"),
             Widget("button", ".dialog-button"),

@@ -80,6 +80,8 @@ PROGRAM = Program(
         widgets=[
             Widget("toggle", "ion-toggle", ".toggle-icon"),
             Widget("checkbox", "ion-checkbox", ".checkbox-icon"),
+            # On iOS nothing is drawn of a radio button that is off.
+            Widget("link", "ion-radio.ios:not(.radio-checked)"),
             Widget("radio", "ion-radio", ".radio-icon"),
             Widget("tab", "ion-segment-button, ion-tab-button"),
         ],

@@ -43,7 +43,9 @@ def build(scene: Scene) -> Page:
         body=_window.terminal_window(scene, palette["background"]),
         styles=["/npm/@xterm/xterm/css/xterm.css", _window.STYLE],
         scripts=["/npm/@xterm/xterm/lib/xterm.js", "/npm/@xterm/addon-fit/lib/addon-fit.js"],
-        css=_window.variables(scene) + ".xterm .xterm-viewport { background: none }",
+        # The scrollbar fades on a timer, so it would be there on fast machines only.
+        css=f"""{_window.variables(scene)} .xterm .xterm-viewport {{ background: none }}
+          .xterm .scrollbar {{ display: none }}""",
         module="xterm.js",
         data={"text": "\r\n".join(shell.session(dice, dice.integer(12, 45))), "options": options},
     )
