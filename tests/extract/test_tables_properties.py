@@ -8,9 +8,11 @@ from PIL import Image, ImageDraw
 from foveal.extract.tables import extract_tables
 from foveal.images.picture import Picture
 from foveal.ocr.reread import Rereader
+from foveal.page.model import to_observations
 from foveal.page.scene import Scene
 from foveal.schema.base import Place
 from foveal.schema.elements import TextLine
+from tests.render.samples import result
 
 WORDS = [
     "Total",
@@ -95,3 +97,20 @@ def test_any_jumble_gives_only_well_formed_tables():
         assert len(covered) == len(set(covered))
         corners = {span[:2] for span in table.spans}
         assert not any(table.rows[row][column] for row, column in set(covered) - corners)
+
+
+def test_a_doubtful_cell_is_named_and_marked_in_the_context():
+    rows = [("Part", "Count", "Price"), ("Bolts", "12", "4.50"), ("Nuts", "3O", "2.25")]
+    rows += [("Washers", "8", "0.75")]
+    lines = [
+        TextLine(
+            text=cell, confidence="medium" if cell == "3O" else "high", box=(x, y, x + 50, y + 16)
+        )
+        for y, row in zip(range(20, 200, 30), rows, strict=False)
+        for x, cell in zip((20, 150, 280), row, strict=True)
+    ]
+    scene = Scene(Picture(Image.new("RGB", (400, 200), "white")), lines, Rereader("none"))
+    (table,) = to_observations(extract_tables(scene, True).elements, "img_1", 1)
+    assert table.rows == tuple(rows) and table.doubtful_cells == ((2, 1),)
+    context = result([table]).to_context()
+    assert "| Nuts | ?3O | 2.25 |" in context and "cells: ? starts one" in context

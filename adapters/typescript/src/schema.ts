@@ -124,7 +124,7 @@ export interface Task {
   region?: number[] | null;
 }
 /**
- * One fact. A reader gives `pixel_box` in its own picture; fusion places and numbers it.
+ * One fact about an image, with its place and source.
  */
 export interface Observation {
   id: string;
@@ -148,6 +148,7 @@ export interface Observation {
   textSource?: ("ocr" | "pdf" | "pixels" | "detector" | "vlm") | null;
   rows?: string[][] | null;
   spans?: number[][] | null;
+  doubtfulCells?: number[][] | null;
   plot?: Plot | null;
   nodes?: string[] | null;
   edges?: string[][] | null;

@@ -12,6 +12,7 @@ from foveal.schema.evidence import Evidence, Observation
 FIGURE_KINDS = ("table", "chart", "diagram")
 # Markdown allows the indent, which keeps a row from passing for a line of the transcript.
 _INDENT = "  "
+_DOUBTFUL_CELLS = "? starts one that is not safe to copy"
 _VALUE_MARKS = {"measured": "~", "vlm": "?"}
 
 
@@ -41,6 +42,7 @@ def _figure(seen: Observation, with_image: bool) -> Figure:
     fields = {
         seen.kind: seen.text or "untitled",
         **(_about_plot(seen.plot) if seen.plot else {}),
+        "cells": _DOUBTFUL_CELLS if seen.doubtful_cells else None,
         "box": list(seen.box) if seen.box else None,
         "confidence": seen.confidence,
         "grounding": "prompted" if seen.source == "vlm" else "measured",
@@ -82,6 +84,8 @@ def _marked_cells(seen: Observation) -> list[list[str]]:
     for row, origins in zip(cells, seen.plot.origins if seen.plot else (), strict=False):
         for column, origin in enumerate(origins[: len(row)]):
             row[column] = _VALUE_MARKS.get(origin, "") + row[column]
+    for down, across in seen.doubtful_cells or ():
+        cells[down][across] = f"?{cells[down][across]}"
     return cells
 
 

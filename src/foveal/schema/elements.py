@@ -90,6 +90,7 @@ class Table(BoxedElement):
     type: Literal["table"] = "table"
     rows: Rows
     spans: tuple[Corners, ...] = ()
+    doubtful_cells: tuple[tuple[int, int], ...] | None = None
 
 
 class Chart(BoxedElement):

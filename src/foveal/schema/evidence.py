@@ -55,6 +55,8 @@ class Observation(Record):
     rows: Rows | None = None
     spans: tuple[Corners, ...] | None = None
     """A table's merged cells, as row, column, rows covered and columns covered."""
+    doubtful_cells: tuple[tuple[int, int], ...] | None = None
+    """The row and column of each table cell that is not safe to copy."""
     plot: Plot | None = None
     nodes: tuple[str, ...] | None = None
     edges: Rows | None = None

@@ -159,10 +159,16 @@ def _to_table(cells: Sequence[TableCell], caption: str, box: Box, confidence: Co
     for cell in cells:
         grid[cell.rows.start][cell.columns.start] = cell.text
     spans = [(c.rows.start, c.columns.start, len(c.rows), len(c.columns)) for c in cells]
+    doubtful = [
+        (cell.rows.start, cell.columns.start)
+        for cell in cells
+        if any(fragment.confidence != "high" for fragment in cell.fragments)
+    ]
     return Table(
         text=caption,
         confidence=confidence,
         box=box,
         rows=tuple(map(tuple, grid)),
         spans=tuple(sorted(span for span in spans if span[2:] != (1, 1))),
+        doubtful_cells=tuple(sorted(doubtful)) or None,
     )
