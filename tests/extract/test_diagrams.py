@@ -2,13 +2,13 @@
 
 import math
 import random
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
 import pytest
 from PIL import Image, ImageDraw
 
 import foveal
-from foveal.extract.diagrams import extract_diagrams
+from foveal.extract.diagrams import extract_diagrams, path_search
 from foveal.images.picture import Picture
 from foveal.ocr.reread import Rereader
 from foveal.page.scene import Scene
@@ -247,6 +247,25 @@ def test_tables_and_buttons_are_no_diagram():
     unasked, asked = drawing.read(asked=False), drawing.read()
     assert not (unasked.elements or unasked.uncertainties or asked.elements)
     assert asked.uncertainties[0].startswith("No diagram could be measured")
+
+
+def test_unasked_no_path_is_searched_for_through_dense_ink(monkeypatch):
+    drawing = Drawing((700, 330))
+    for x, y in product(range(480, 660, 7), range(110, 210, 7)):
+        drawing.line([(x, y), (x + 3, y + 3)])
+    drawing.node(NAMES[0], 570, 160)
+    first, second, third = (drawing.node(NAMES[3 + n], 120, 50 + 115 * n) for n in range(3))
+    drawing.arrow(first, second)
+    drawing.arrow(second, third)
+    searched, search = set(), path_search._search
+
+    def spy(strokes, start, entries):
+        searched.add(start.node)
+        return search(strokes, start, entries)
+
+    monkeypatch.setattr(path_search, "_search", spy)
+    assert drawing.diagram(asked=False).edges == tuple(pairwise(NAMES[3:6]))
+    assert len(searched) == 3
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (200, 200)])

@@ -7,9 +7,9 @@ from foveal.extract.diagrams.graph import DiagramGraph, build_graph
 from foveal.extract.diagrams.missed_text import read_missed_in_shapes
 from foveal.extract.diagrams.node_detection import find_nodes
 from foveal.extract.diagrams.node_overlap import resolve_overlaps
-from foveal.extract.diagrams.region_proposal import propose_region
+from foveal.extract.diagrams.region_proposal import propose_nodes
 from foveal.extract.diagrams.subgraphs import Subgraph, split_subgraphs, to_diagram
-from foveal.geometry import covered, grown
+from foveal.geometry import covered, enclosing, grown
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import Extraction
@@ -28,7 +28,7 @@ def extract_diagrams(scene: Scene, asked: bool) -> Extraction:
     """Find the diagrams of a page. Unless `asked`, only those that are certain."""
     graph = _find_graph(scene, asked)
     found = [
-        to_diagram(graph, subgraph, scene.picture.image.size)
+        to_diagram(scene, graph, subgraph)
         for subgraph in (split_subgraphs(graph) if graph else [])
         if graph and (asked or _is_certain(graph, subgraph))
     ]
@@ -44,17 +44,21 @@ def _find_graph(scene: Scene, asked: bool) -> DiagramGraph | None:
     """Detect the nodes and trace the lines between them, or return None without nodes."""
     texts, area = scene.lines, Box(0, 0, *scene.picture.image.size)
     if not asked:
-        proposal = propose_region(scene) if len(texts) > 1 and scene.image_type == "drawn" else None
-        if proposal is None:
+        proposed = propose_nodes(scene) if len(texts) > 1 and scene.image_type == "drawn" else []
+        if not proposed:
             return None
-        area = grown(proposal, _NEIGHBOURHOOD * scene.text_height)
+        area = grown(enclosing(proposed), _NEIGHBOURHOOD * scene.text_height)
         texts = [text for text in texts if covered(text.box, area)]
     if len(texts) > _MAX_LINES:
         return None
+    shapes = resolve_overlaps(find_nodes(scene, texts), scene.text_height)
+    # On a spreadsheet, every proposed shape turns out to be a cell or a tab.
+    if not asked and not any(covered(box, s.box) > 0.5 for box in proposed for s in shapes):
+        return None
     if missed := read_missed_in_shapes(scene, area):
         scene, texts = replace(scene, lines=[*scene.lines, *missed]), [*texts, *missed]
-    shapes = resolve_overlaps(find_nodes(scene, texts), scene.text_height)
-    return build_graph(scene, shapes) if shapes else None
+        shapes = resolve_overlaps(find_nodes(scene, texts), scene.text_height)
+    return build_graph(scene, shapes, asked) if shapes else None
 
 
 def _is_certain(graph: DiagramGraph, subgraph: Subgraph) -> bool:

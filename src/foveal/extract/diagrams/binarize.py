@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, fill_holes
+from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, convex_hull, fill_holes
 from foveal.geometry import clamp, enclosing, grown, intersection, moved, scaled, whole_pixels
 from foveal.imaging.arrays import border_pixels, square, window
 from foveal.imaging.background import colour_contrast, grey_contrast, median_level
@@ -189,7 +189,7 @@ def _with_compartments(inside: ByteMask, ink: ByteMask, outline: int) -> ByteMas
     beside = cv2.dilate(inside, disk(outline + 3)) > 0
     rim = np.bincount(cells[rims], minlength=count)
     shared = np.bincount(cells[rims & beside], minlength=count)
-    hull = cv2.fillConvexPoly(inside.copy(), cv2.convexHull(cv2.findNonZero(inside)), (1,))
+    hull = cv2.fillConvexPoly(inside.copy(), convex_hull(inside), (1,))
     is_long = stats[:, 2:4].max(1) > 0.75 * LINE_HEIGHT
     is_inset = np.bincount(cells[hull > 0], minlength=count)[1:] > 0
     is_part = shared > 0.3 * rim

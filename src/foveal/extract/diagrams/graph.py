@@ -9,7 +9,7 @@ import numpy as np
 from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, binarize
 from foveal.extract.diagrams.edge_selection import Connector, select_connectors
 from foveal.extract.diagrams.group_frames import find_frames
-from foveal.extract.diagrams.label_correction import correct_connector_label, correct_node_text
+from foveal.extract.diagrams.label_correction import correct_connector_label
 from foveal.extract.diagrams.labels import (
     TextBlock,
     find_frame_title,
@@ -19,7 +19,7 @@ from foveal.extract.diagrams.labels import (
 )
 from foveal.extract.diagrams.missed_text import read_missed_on_connectors
 from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion
-from foveal.extract.diagrams.path_search import find_endpoints, find_paths
+from foveal.extract.diagrams.path_search import find_endpoints, find_paths, without_clutter
 from foveal.extract.diagrams.stroke_graph import build_stroke_graph
 from foveal.imaging.arrays import square, window
 from foveal.imaging.components import connected_components
@@ -35,6 +35,8 @@ class DiagramGraph:
 
     crop: BinarizedCrop
     nodes: list[TextBlock]
+    shapes: Sequence[NodeRegion]
+    """The region of each node, in the picture."""
     connectors: list[Connector]
     connector_labels: dict[Connector, TextBlock]
     frames: dict[Box, str]
@@ -44,7 +46,7 @@ class DiagramGraph:
     other_labels: list[TextBlock]
 
 
-def build_graph(scene: Scene, shapes: Sequence[NodeRegion]) -> DiagramGraph | None:
+def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> DiagramGraph | None:
     """Trace the connectors between nodes. Return None if there are none, or far too much ink."""
     held = {text for shape in shapes for text in shape.texts}
     free = [text for text in scene.lines if text not in held]
@@ -61,14 +63,14 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion]) -> DiagramGraph | No
     endpoints = find_endpoints(crop, strokes)
     if len(endpoints) > _MAX_ENDPOINTS + _ENDPOINTS_PER_NODE * len(shapes):
         return None
+    if not asked:
+        endpoints = without_clutter(strokes, endpoints)
     paths = find_paths(crop, strokes, endpoints, scene.checkpoint)
     connectors, traced = select_connectors(crop, paths)
     if not connectors:
         return None
 
-    nodes = [
-        TextBlock(correct_node_text(scene, shape), crop.to_crop(shape.box)) for shape in shapes
-    ]
+    nodes = [TextBlock(tuple(shape.texts), crop.to_crop(shape.box)) for shape in shapes]
     frames = {}
     for frame in outlines:
         title = find_frame_title(frame, labels, connectors)
@@ -86,7 +88,7 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion]) -> DiagramGraph | No
         corrected = correct_connector_label(scene, label.lines, crop, lines)
         named[connector] = TextBlock(corrected, label.box)
     untraced = _untraced_nodes(crop, traced)
-    return DiagramGraph(crop, nodes, connectors, named, frames, untraced, others)
+    return DiagramGraph(crop, nodes, shapes, connectors, named, frames, untraced, others)
 
 
 def _is_made_of_connectors(traced: ByteMask, frame: Box) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.extract.diagrams.binarize import BinarizedCrop
-from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion
+from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, convex_hull
 from foveal.geometry import whole_pixels
 from foveal.imaging.arrays import square, window
 from foveal.imaging.background import colour_contrast, dominant_colour
@@ -49,7 +49,7 @@ def _without_outline(scene: Scene, text: TextLine, shape: NodeRegion) -> TextLin
     margin = round(box.height / 3)
     area = Box(*scene.within(box._replace(x1=box.x1 - margin, x2=box.x2 + margin)))
     left, top, right, bottom = whole_pixels(area)
-    hull = cv2.convexHull(cv2.findNonZero(shape.mask)) + shape.corners[:2]
+    hull = convex_hull(shape.mask) + shape.corners[:2]
     inside = np.zeros((bottom - top, right - left), np.uint8)
     cv2.fillConvexPoly(inside, (hull - (left, top)).astype(np.int32), (1,))
     contrast = colour_contrast(scene.pixels[window(area)], shape.fill)

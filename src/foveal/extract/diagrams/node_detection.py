@@ -8,6 +8,7 @@ import numpy as np
 from foveal.extract.diagrams.node_regions import (
     ByteMask,
     NodeRegion,
+    convex_hull,
     distance_map,
     flood_fill,
     is_regular,
@@ -107,7 +108,7 @@ def _is_label_background(scene: Scene, shape: NodeRegion) -> bool:
 
 
 def _is_rectangular(mask: ByteMask) -> bool:
-    return bool(cv2.contourArea(cv2.convexHull(cv2.findNonZero(mask))) > 0.82 * mask.size)
+    return bool(cv2.contourArea(convex_hull(mask)) > 0.82 * mask.size)
 
 
 def _encloses(outer: NodeRegion, inner: NodeRegion) -> bool:

@@ -5,9 +5,14 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, symmetry_and_solidity
-from foveal.geometry import enclosing, grown, touching_pairs, whole_pixels
-from foveal.imaging.arrays import square
+from foveal.extract.diagrams.node_regions import (
+    ByteMask,
+    NodeRegion,
+    convex_hull,
+    symmetry_and_solidity,
+)
+from foveal.geometry import enclosing, grown, intersection, touching_pairs, whole_pixels
+from foveal.imaging.arrays import square, window
 from foveal.schema.base import Box
 
 _BORDER = 0.2
@@ -45,9 +50,11 @@ def _padded_mask(shape: NodeRegion, area: Box) -> ByteMask:
 
 
 def _touch(a: NodeRegion, b: NodeRegion, border: int) -> bool:
+    """Return whether two shapes come within `border` of each other along some length."""
     area = enclosing([a.box, b.box])
-    reach: ByteMask = cv2.dilate(_padded_mask(a, area), square(2 * border + 1))
-    return bool(np.count_nonzero(reach & _padded_mask(b, area)) > 2 * border)
+    near = window(intersection(grown(a.box, border), grown(b.box, border)), area)
+    reach: ByteMask = cv2.dilate(_padded_mask(a, area)[near], square(2 * border + 1))
+    return bool(np.count_nonzero(reach & _padded_mask(b, area)[near]) > 2 * border)
 
 
 def _are_compartments(a: Box, b: Box, border: int) -> bool:
@@ -62,7 +69,7 @@ def _join(upper: NodeRegion, lower: NodeRegion) -> NodeRegion:
     """Return two compartments as one shape."""
     area = enclosing([upper.box, lower.box])
     mask = cv2.max(_padded_mask(upper, area), _padded_mask(lower, area))
-    cv2.fillConvexPoly(mask, cv2.convexHull(cv2.findNonZero(mask)), (1,))
+    cv2.fillConvexPoly(mask, convex_hull(mask), (1,))
     texts = list(dict.fromkeys(upper.texts + lower.texts))
     return NodeRegion(whole_pixels(area), mask, upper.fill, texts)
 

@@ -11,7 +11,7 @@ from foveal.geometry import grown
 from foveal.imaging.arrays import window
 from foveal.imaging.background import dominant_colour
 from foveal.imaging.colour import Colour
-from foveal.imaging.components import find_contours
+from foveal.imaging.components import Contour, find_contours
 from foveal.page.scene import Scene
 from foveal.schema.base import Box, Corners
 from foveal.schema.elements import TextLine
@@ -96,10 +96,15 @@ def fill_holes(mask: ByteMask) -> ByteMask:
     return np.asarray(cv2.drawContours(np.zeros_like(mask), outlines, -1, (1,), cv2.FILLED))
 
 
+def convex_hull(mask: ByteMask) -> Contour:
+    """Return the convex hull of a mask. From its contours, this is far quicker than from pixels."""
+    return cv2.convexHull(np.concatenate(find_contours(mask)))
+
+
 def symmetry_and_solidity(mask: ByteMask) -> tuple[float, float]:
     """Return how symmetric and how convex a shape is, each from 0 to 1."""
     hull = np.zeros_like(mask)
-    cv2.fillConvexPoly(hull, cv2.convexHull(cv2.findNonZero(mask)), (1,))
+    cv2.fillConvexPoly(hull, convex_hull(mask), (1,))
     area = np.count_nonzero(hull)
     mirrored = hull[:, ::-1], hull[::-1], hull[::-1, ::-1]
     shared = max(np.count_nonzero(hull & mirror) for mirror in mirrored)

@@ -4,6 +4,7 @@ import heapq
 import math
 from dataclasses import dataclass
 from functools import cache, cached_property
+from statistics import median
 
 import cv2
 import numpy as np
@@ -22,6 +23,8 @@ _DETOUR = 1.2
 _MAX_ENDS, _MAX_EDGES = 14, 8000
 _MAX_EXTRA_COST = 3.5
 """How much more than the best path from an endpoint another one may cost."""
+_MAX_LINE_DEGREE = 15
+"""A point on a line has about ten edges. One among letters, icons or grid lines has far more."""
 _ANGLE_STEP = math.radians(12)
 """A head is tried in steps of this angle, two to each side of its line."""
 
@@ -79,6 +82,22 @@ def find_endpoints(crop: BinarizedCrop, strokes: StrokeGraph) -> list[Endpoint]:
         if all(math.dist(other, strokes.points[point]) > _ENDPOINT_SPACING for other in beside):
             endpoints.append(Endpoint(point, node, float(gaps[point])))
     return endpoints
+
+
+def without_clutter(strokes: StrokeGraph, endpoints: list[Endpoint]) -> list[Endpoint]:
+    """Where most endpoints lie in dense ink, keep only those of the nodes that are clear of it.
+
+    Dense ink leads everywhere, so a search through it is slow and finds only chance paths.
+    """
+
+    def is_clear(some: list[Endpoint]) -> bool:
+        return median(len(strokes.edges_from(one.point)) for one in some) <= _MAX_LINE_DEGREE
+
+    if not endpoints or is_clear(endpoints):
+        return endpoints
+    nodes = {one.node for one in endpoints}
+    clear = {node for node in nodes if is_clear([one for one in endpoints if one.node == node])}
+    return [one for one in endpoints if one.node in clear] if len(clear) > 1 else []
 
 
 def find_paths(
@@ -171,7 +190,7 @@ def _search(
     ]
     heapq.heapify(queue)
     previous: dict[int, int] = {}
-    tentative: dict[int, float] = {}
+    tentative = [MAX_PATH_COST] * len(strokes.ends)
     best: dict[int, float] = {}
     arrivals: dict[Endpoint, tuple[float, int]] = {}
     offsets, successors, steps = strokes.transitions
@@ -189,9 +208,9 @@ def _search(
             arrivals[endpoint] = min(arrivals.get(endpoint, (math.inf, 0)), (cost + entry[1], edge))
             if endpoint.node != start.node:
                 limit = min(limit, cost + entry[1] + _MAX_EXTRA_COST)
-        for index in range(offsets[edge], offsets[edge + 1]):
-            following, total = successors[index], cost + steps[index]
-            if total < tentative.get(following, limit):
+        first, stop = offsets[edge], offsets[edge + 1]
+        for following, step in zip(successors[first:stop], steps[first:stop], strict=True):
+            if (total := cost + step) < tentative[following] and total < limit:
                 tentative[following] = total
                 heapq.heappush(queue, (total, following, edge))
     found = []

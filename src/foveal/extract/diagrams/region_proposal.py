@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.extract.diagrams.node_regions import NodeRegion, distance_map, flood_fill, is_regular
-from foveal.geometry import enclosing, whole_pixels
+from foveal.geometry import whole_pixels
 from foveal.imaging.arrays import square
 from foveal.imaging.components import label_components
 from foveal.page.scene import Scene
@@ -29,8 +29,8 @@ class _Attachment(IntEnum):
     ARROW = 2
 
 
-def propose_region(scene: Scene) -> Box | None:
-    """Return the region where there may be a diagram, if any."""
+def propose_nodes(scene: Scene) -> list[Box]:
+    """Return the shapes that have lines attached, if there are enough for a diagram."""
     boxes = [text.box for text in scene.lines]
     centred = [(box, margin) for box in boxes if (margin := _equal_margin(scene, box)) is not None]
     attached: dict[Box, _Attachment] = {}
@@ -41,7 +41,7 @@ def propose_region(scene: Scene) -> Box | None:
             if attachment and is_regular(shape.mask):
                 attached[shape.box] = attachment
     has_arrow = len(attached) >= 2 and _Attachment.ARROW in attached.values()
-    return enclosing(attached) if has_arrow or len(attached) >= max(3, len(boxes) / 3) else None
+    return list(attached) if has_arrow or len(attached) >= max(3, len(boxes) / 3) else []
 
 
 def _equal_margin(scene: Scene, box: Box) -> int | None:

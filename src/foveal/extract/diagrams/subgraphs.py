@@ -1,16 +1,18 @@
 """Splits a graph into separate diagrams, and turns each into a `Diagram`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from foveal.extract.diagrams.binarize import LINE_HEIGHT
 from foveal.extract.diagrams.edge_selection import Connector
 from foveal.extract.diagrams.graph import DiagramGraph
+from foveal.extract.diagrams.label_correction import correct_node_text
 from foveal.extract.diagrams.labels import TextBlock, join_lines
 from foveal.geometry import clamp, covered, enclosing, grown, intersection
+from foveal.page.scene import Scene
 from foveal.schema.base import Box, Confidence, Group
-from foveal.schema.elements import Diagram, Extraction
+from foveal.schema.elements import Diagram, Extraction, TextLine
 
 _APART = 4 * LINE_HEIGHT
 """Graphs with more space than this between them are separate diagrams."""
@@ -53,8 +55,8 @@ def split_subgraphs(graph: DiagramGraph) -> list[Subgraph]:
     return sorted(subgraphs, key=lambda subgraph: (subgraph.box.y1, subgraph.box.x1))
 
 
-def to_diagram(graph: DiagramGraph, subgraph: Subgraph, size: tuple[int, int]) -> Extraction:
-    """Return a subgraph as a `Diagram` in a picture of `size`, with its uncertainties."""
+def to_diagram(scene: Scene, graph: DiagramGraph, subgraph: Subgraph) -> Extraction:
+    """Return a subgraph as a `Diagram`, with its node texts corrected, and its uncertainties."""
     frames = [frame for frame in graph.frames if _is_group(graph, frame, subgraph)]
     areas = [grown(subgraph.box, LINE_HEIGHT), *frames]
     members = [
@@ -62,7 +64,8 @@ def to_diagram(graph: DiagramGraph, subgraph: Subgraph, size: tuple[int, int]) -
         for index, node in enumerate(graph.nodes)
         if any(covered(node.box, area) > 0.5 for area in areas)
     ]
-    names = _distinct_names(graph, members)
+    node_lines = {index: correct_node_text(scene, graph.shapes[index]) for index in members}
+    names = _distinct_names(graph, node_lines)
     edges, undirected = _edges(graph, subgraph, names)
     box = enclosing([subgraph.box, *frames, *(graph.nodes[index].box for index in members)])
     doubts = _uncertainties(graph, subgraph, names)
@@ -71,7 +74,7 @@ def to_diagram(graph: DiagramGraph, subgraph: Subgraph, size: tuple[int, int]) -
         for one in subgraph.connectors
         if one.may_point_back
     ]
-    lines = [line for index in members for line in graph.nodes[index].lines]
+    lines = [line for own in node_lines.values() for line in own]
     lines += [
         line
         for a in subgraph.connectors
@@ -86,7 +89,7 @@ def to_diagram(graph: DiagramGraph, subgraph: Subgraph, size: tuple[int, int]) -
     diagram = Diagram(
         text=_caption(graph.other_labels, box),
         confidence=confidence,
-        box=clamp(graph.crop.to_picture(grown(box, 3)), *size),
+        box=clamp(graph.crop.to_picture(grown(box, 3)), *scene.picture.image.size),
         nodes=tuple(names.values()),
         edges=edges,
         groups=_groups(graph, frames, names) or None,
@@ -95,14 +98,16 @@ def to_diagram(graph: DiagramGraph, subgraph: Subgraph, size: tuple[int, int]) -
     return Extraction(elements=[diagram], uncertainties=doubts + two_way[:_NAMES_LISTED])
 
 
-def _distinct_names(graph: DiagramGraph, members: Sequence[int]) -> dict[int, str]:
+def _distinct_names(
+    graph: DiagramGraph, node_lines: Mapping[int, Sequence[TextLine]]
+) -> dict[int, str]:
     """Return a unique name for each node, from top to bottom, then left to right."""
 
     def position(index: int) -> tuple[int, float]:
         x, y = graph.nodes[index].box.centre
         return round(y / LINE_HEIGHT), x
 
-    texts = {index: join_lines(graph.nodes[index].lines) for index in sorted(members, key=position)}
+    texts = {index: join_lines(node_lines[index]) for index in sorted(node_lines, key=position)}
     counts: Counter[str] = Counter()
     names = {}
     for index, text in texts.items():
