@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.figures import bar_chart, flowchart
-from benchmarks.screenshots import screenshots
+from benchmarks.programs import program_shots
 from benchmarks.timing import Report, in_turn, read_afresh
 
 _MOST_FOR_AUTO, _MOST_FOR_A_FIGURE = 1.3, 2
@@ -14,7 +14,7 @@ _RUNS = 5
 def compare_modes(report: Report, folder: Path) -> None:
     report.table("Image", "Mode", "Seconds", "In mode `ocr`", "Ratio")
     path, totals = folder / "image.png", [0.0, 0.0]
-    for name, shot in screenshots().items():
+    for name, shot in program_shots().items():
         shot.image.save(path)
         auto, ocr = in_turn([partial(read_afresh, path, mode) for mode in ("auto", "ocr")], _RUNS)
         report.row(name, "`auto`", auto, ocr, auto / ocr)

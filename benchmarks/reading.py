@@ -6,9 +6,9 @@ from pathlib import Path
 
 from benchmarks.modes import compare_modes
 from benchmarks.peers import compare_with_peers
-from benchmarks.repeats import time_the_next, time_the_same
+from benchmarks.programs import program_shots
+from benchmarks.repeats import time_a_second_question, time_the_next, time_the_same
 from benchmarks.scaling import measure_scaling
-from benchmarks.screenshots import screenshots
 from benchmarks.timing import Report, read_afresh
 
 PARTS = {
@@ -16,6 +16,7 @@ PARTS = {
     "peers": compare_with_peers,
     "modes": compare_modes,
     "next": time_the_next,
+    "question": time_a_second_question,
     "same": time_the_same,
 }
 
@@ -26,7 +27,7 @@ def main(wanted: list[str]) -> str | None:
     report = Report()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        screenshots()["Settings page"].image.save(folder / "warm.png")
+        program_shots()["Admin page"].image.save(folder / "warm.png")
         for part in (part for part in PARTS if part in wanted or not wanted):
             if part != "scaling":
                 # As in real use, Foveal is the first to load onnxruntime.

@@ -1,4 +1,4 @@
-"""The next screenshot, and the same one again."""
+"""Times the next screenshot, a second question, and the same call again."""
 
 import os
 import statistics
@@ -7,17 +7,20 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from benchmarks.screenshots import screenshots
+from benchmarks.programs import program_shots
 from benchmarks.timing import RUNS, Report, empty_store, in_turn, read_afresh, seconds
 
 _MOST_FOR_THE_NEXT = 1 / 3
+_MOST_FOR_A_QUESTION = 1 / 5
 _MOST_FOR_THE_SAME = 2
 
 
 def time_the_next(report: Report, folder: Path) -> None:
     report.table("Screenshot", "First s", "Next s", "Share", "As a fresh read")
     first, second, totals = folder / "first.png", folder / "second.png", [0.0, 0.0]
-    for (name, shot), later in zip(screenshots().items(), screenshots(1).values(), strict=True):
+    for (name, shot), later in zip(
+        program_shots().items(), program_shots(later=True).values(), strict=True
+    ):
         shot.image.save(first)
         later.image.save(second)
         runs = []
@@ -34,8 +37,27 @@ def time_the_next(report: Report, folder: Path) -> None:
     report.row("All", *totals, totals[1] / totals[0], "")
 
 
+def time_a_second_question(report: Report, folder: Path) -> None:
+    report.table("Screenshot", "First s", "A second question s", "Share")
+    path, totals = folder / "asked.png", [0.0, 0.0]
+    for name, shot in program_shots().items():
+        shot.image.save(path)
+        questions = "What is this?", f"Where is {max(shot.text.split(), key=len)}?"
+        runs = []
+        for _ in range(RUNS):
+            with empty_store() as reader:
+                runs.append(
+                    [seconds(partial(reader.analyze, path, instruction=q)) for q in questions]
+                )
+        one, two = (statistics.median(times) for times in zip(*runs, strict=True))
+        report.row(name, one, two, two / one)
+        report.expect(two <= _MOST_FOR_A_QUESTION * one, f"{name}: a second question in a fifth")
+        totals = [totals[0] + one, totals[1] + two]
+    report.row("All", *totals, totals[1] / totals[0])
+
+
 def time_the_same(report: Report, folder: Path) -> None:
-    screenshots()["Desktop, 1080p"].image.save(path := folder / "same.png")
+    program_shots()["Admin page"].image.save(path := folder / "same.png")
     settings = {**os.environ, "FOVEAL_CACHE_DIR": str(folder), "FOVEAL_BACKEND": "local"}
     run = partial(subprocess.run, capture_output=True, check=True, env=settings)
     cached = partial(run, [sys.executable, "-m", "foveal", "analyze", str(path)])

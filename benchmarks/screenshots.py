@@ -1,8 +1,7 @@
-"""The benchmark's images, each with the text drawn on it."""
+"""Drawn images with their text, for the benchmarks of load and growth."""
 
 import random
 from collections import Counter
-from collections.abc import Callable
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
@@ -23,26 +22,21 @@ class Shot(NamedTuple):
         return (drawn & Counter(read.split())).total() / drawn.total()
 
 
-def screenshots(later: int = 0) -> dict[str, Shot]:
-    """With `later` 1, each a moment on: two lines have scrolled in, or a field has changed."""
-    rng, skipped = random.Random(0), 2 * later
-
-    def scrolled(text: str) -> str:
-        lines = text.split("\n")
-        return "\n".join(lines[skipped : len(lines) - 2 + skipped])
-
-    log, code, chat = map(scrolled, (_log(rng, 42), _code(rng, 42), _prose(rng, 20, 6)))
+def screenshots() -> dict[str, Shot]:
+    """Draw five kinds of screen."""
+    rng = random.Random(0)
+    log, code, chat = _log(rng, 40), _code(rng, 40), _prose(rng, 18, 6)
     return {
         "Terminal": Shot(draw_terminal(log, 14), log),
         "Editor at 2x": Shot(draw_text(code, MONO, 26, "#383a42", "#fafafa"), code),
-        "Settings page": _form(rng, f"{1042 + later}"),
+        "Settings page": _form(rng),
         "Phone at 3x": Shot(draw_text(chat, size=44, margin=60, spacing=2.6), chat),
-        "Desktop, 1080p": _desktop(rng, 1920, 1080, 14, scrolled),
+        "Desktop, 1080p": _desktop(rng, 1920, 1080, 14),
     }
 
 
 def large_images() -> dict[str, Shot]:
-    desktop = _desktop(random.Random(1), 3840, 2160, 22, str)
+    desktop = _desktop(random.Random(1), 3840, 2160, 22)
     return {"4K desktop": desktop, "1080x8000 page of 200 lines": long_page(200, seed=1)}
 
 
@@ -55,7 +49,7 @@ def long_page(lines: int, seed: int) -> Shot:
     return Shot(page, text)
 
 
-def _form(rng: random.Random, typed: str) -> Shot:
+def _form(rng: random.Random) -> Shot:
     image = Image.new("RGB", (1280, 800), "#f6f7f9")
     pen, texts = ImageDraw.Draw(image), []
 
@@ -70,7 +64,7 @@ def _form(rng: random.Random, typed: str) -> Shot:
             pen.rounded_rectangle(
                 (left + 24, top + 26, left + 556, top + 64), 6, "white", "#adb5bd"
             )
-            write(left + 38, top + 36, f"{rng.choice(WORDS.split())} {typed if top == 70 else top}")
+            write(left + 38, top + 36, f"{rng.choice(WORDS.split())} {top}")
         for top in range(520, 660, 36):
             pen.rounded_rectangle((left + 24, top, left + 40, top + 16), 3, "white", "#6c757d")
             write(left + 52, top, _prose(rng, 1, 5))
@@ -97,16 +91,14 @@ def _code(rng: random.Random, lines: int) -> str:
     return "\n".join(shapes[n % 3].format(*rng.sample(WORDS.split(), 3)) for n in range(lines))
 
 
-def _desktop(
-    rng: random.Random, width: int, height: int, size: int, scrolled: Callable[[str], str]
-) -> Shot:
+def _desktop(rng: random.Random, width: int, height: int, size: int) -> Shot:
     """A menu, an article and a terminal, side by side."""
     image = Image.new("RGB", (width, height), "white")
     pen, texts = ImageDraw.Draw(image), []
     for left, right, ground, ink, face, step, write in (
         (0, 0.14, "#eef1f5", "#333333", SANS, 3.1, lambda n: _prose(rng, n // 2, 2)),
         (0.14, 0.6, "white", "#111111", SANS, 1.7, lambda n: _prose(rng, n * 2 // 3, 12)),
-        (0.6, 1, "#1e1e1e", "#d4d4d4", MONO, 1.4, lambda n: scrolled(_log(rng, n * 2 // 3))),
+        (0.6, 1, "#1e1e1e", "#d4d4d4", MONO, 1.4, lambda n: _log(rng, n * 2 // 3)),
     ):
         pen.rectangle([left * width, 0, right * width, height], ground)
         texts.append(write(int(height / size / step) - 2))

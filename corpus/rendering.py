@@ -26,9 +26,12 @@ _LABEL = """async (options) => {
 
 
 def render(
-    browser: Browser, program: Program, scene: Scene, resize: float = 1
+    browser: Browser, program: Program, scene: Scene, resize: float = 1, change: str = ""
 ) -> tuple[bytes, Elements]:
-    """A page's PNG, and its labels in the pixels that it will have once rescaled by `resize`."""
+    """Return a page's PNG, and its labels in the pixels that it will have once rescaled.
+
+    `change` is JavaScript that runs on the finished page, before the screenshot.
+    """
     packages = npm.install({**scene.packages, **program.packages})
     folders = {f"/npm/{name}/": folder for name, folder in packages.items()}
     folders |= {f"/{name}/": _HERE / name for name in ("labeller", "programs")}
@@ -68,6 +71,8 @@ def render(
         try:
             tab.goto(f"{_ORIGIN}/")
             tab.evaluate(_START, [page.module, page.data, list(fonts)])
+            if change:
+                tab.evaluate(change)
             png = tab.screenshot(animations="disabled")
             found = tab.evaluate(_LABEL, options)
         except Error as error:
