@@ -5,13 +5,16 @@ export default async function (data) {
   // The language service would add squiggles of its own, whenever it is ready.
   typescript.javascriptDefaults.setModeConfiguration({});
   await editor.colorize("", data.language, {});
-  const model = (text) => {
-    const made = editor.createModel(text, data.language);
-    made.tokenization.forceTokenization(made.getLineCount());
-    return made;
-  };
+  const model = (text) => editor.createModel(text, data.language);
   const show = data.before ? showDiff : showFile;
   await show(editor, document.getElementById("editor"), model, data);
+  await new Promise(requestAnimationFrame);
+  finishColouring(editor);
+}
+
+/** Colouring goes on in idle time, and starts over when an editor sets its theme. */
+function finishColouring(editor) {
+  for (const each of editor.getModels()) each.tokenization.forceTokenization(each.getLineCount());
 }
 
 function showFile(editor, element, model, { text, options, top, selection, squiggles }) {
@@ -34,5 +37,7 @@ async function showDiff(editor, element, model, { before, text, options, sideByS
   });
   const compared = new Promise((done) => view.onDidUpdateDiff(done));
   view.setModel({ original: model(before), modified: model(text) });
+  // An inline diff copies its removed lines with the colours that they have by then.
+  finishColouring(editor);
   await compared;
 }
