@@ -1,0 +1,1 @@
+"""The accuracy gate: Foveal's readings, scored against labels. See docs/accuracy.md."""

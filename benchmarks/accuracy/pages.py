@@ -1,0 +1,35 @@
+"""Reads labelled pages and applies every measure to them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import foveal
+from benchmarks.accuracy import clicks, controls, figures, icons, text
+from benchmarks.accuracy.cases import Case
+from corpus.labels import Labels
+
+MEASURES = (
+    *text.MEASURES,
+    *controls.MEASURES,
+    *clicks.MEASURES,
+    *icons.MEASURES,
+    *figures.MEASURES,
+)
+
+
+def judge(labels: Labels, image: Path, reader: foveal.Foveal) -> list[Case]:
+    return [replace(case, page=str(image)) for case in _cases(labels, image, reader)]
+
+
+def _cases(labels: Labels, image: Path, reader: foveal.Foveal) -> Iterator[Case]:
+    # Text and figures come from the default call, which is what an agent gets for a pasted image.
+    default = reader.analyze(image).observations
+    yield from text.judge(labels, default)
+    yield from figures.judge(labels, default)
+    operable = reader.analyze(image, mode="ui").observations
+    yield from controls.judge(labels, operable)
+    yield from icons.judge(labels, operable)
+    yield from clicks.judge(
+        labels, lambda query: reader.analyze(image, mode="locate", instruction=query)
+    )
