@@ -4,14 +4,14 @@ import re
 
 from foveal.schema.elements import BoxedElement, Control
 
-# Other words for each shape, and the characters that OCR takes it for. What an icon does
-# depends on the program, so no word here names an action.
+# Other words for each shape, and the characters that OCR takes it for. A word describes the
+# shape, or is its name in Material Icons or Octicons; what it does depends on the program.
 _ICONS = {
     "close": (r"cross|[x×✕✖]", "xX×✕✖╳"),
-    "plus": (r"\+", "+＋"),
+    "plus": (r"add|\+", "+＋"),
     "minus": (r"[-−]", "−"),
     "menu": (r"hamburger", "≡☰"),
-    "more": (r"ellipsis|(?:three[ -])?dots", "⋮⋯"),
+    "more": (r"ellipsis|kebab|(?:three[ -])?dots", "⋮⋯"),
     "back": (r"(?:left|back) arrow", "←<‹"),
     "forward": (r"(?:right|forward) arrow", "→>›"),
     "chevron up": (r"up arrow", "↑"),
@@ -20,9 +20,9 @@ _ICONS = {
     "arrow down": (r"down arrow", ""),
     "search": (r"magnif\w+(?: glass)?", ""),
     "settings": (r"gear|cog(?:wheel)?", "⚙"),
-    "check": (r"tick|check ?mark", "✓✔√"),
+    "check": (r"done|tick|check ?mark", "✓✔√"),
     "star": (r"[☆★]", "☆★"),
-    "heart": (r"[♡♥]", "♡♥"),
+    "heart": (r"favou?rite|[♡♥]", "♡♥"),
 }
 
 
