@@ -16,6 +16,7 @@ from foveal.ocr.monospace import is_monospaced
 from foveal.schema.base import Box, Checkpoint
 
 _ROWS_TRIED = 20
+# With the letters that the cell model takes digits for, where they are off its grid.
 _IN_NUMBERS = list("0123456789.,OlI")
 _SMALLEST_PITCH = 4.8
 _PROBED_CELLS, _CELLS_TRIED_FIRST = 48, 10

@@ -15,7 +15,6 @@ from foveal.schema.base import Box
 _TOO_LONG_FOR_CHANCE = 16
 _NUMBERS_TRIED = 12
 _POINTED = re.compile(r"(\d+([.,:])\d+)")
-# With the letters that the cell model takes digits for, where they are off its grid.
 
 
 def is_monospaced(pixels: Pixels, grid: Grid) -> bool:
@@ -34,7 +33,7 @@ def is_monospaced(pixels: Pixels, grid: Grid) -> bool:
     longest = max(grid.members.values(), key=lambda cells: len(non_digits(cells)))
     if (
         len(set(non_digits(longest))) < 4
-        or sum(c.legible.sum() for c in grid.members.values()) < 10
+        or sum(c.legible.sum() for c in grid.members.values()) < 12
     ):
         return False
     first, last = longest.xs[longest.inked][[0, -1]]
@@ -45,7 +44,7 @@ def is_monospaced(pixels: Pixels, grid: Grid) -> bool:
     if len(ours) != len(theirs) or sum(map(str.__eq__, ours, theirs)) < 0.8 * len(ours):
         return False
     # A proportional font's space is narrow enough to fall between two cells.
-    if len(grid.members) == 1 and len(read[1].split()) > len(read[0].split()):
+    if len(grid.members) <= 3 and len(read[1].split()) > len(read[0].split()):
         return False
     numbers = [
         b for b, cells in grid.members.items() if np.char.isdigit(cells.characters).sum() > 2
