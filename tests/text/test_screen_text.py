@@ -129,3 +129,14 @@ def test_clear_text_needs_no_second_reading(monkeypatch):
 def test_a_letter_that_the_line_model_lacks_comes_from_the_second_reading():
     text = "The angle θ stays the same"
     assert read(draw_text(text, SERIF, 22)).to_text() == text
+
+
+def test_slanted_labels_are_not_misread_as_safe():
+    image = Image.new("RGB", (900, 200), "white")
+    image.paste(draw_text("Segment backlog: partial items", size=22), (200, 0))
+    years = [str(year) for year in range(2016, 2024)]
+    for at, year in enumerate(years):
+        label = draw_text(year, size=21, margin=6)
+        label = label.rotate(30, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+        image.paste(label, (30 + 105 * at, 90))
+    assert set(years) <= set(foveal.analyze(image, mode="ocr").to_text().split())

@@ -13,6 +13,7 @@ from foveal.ocr.line_model import LineOutput
 # In frames, of which a letter has about five.
 _CHARACTER_MARGIN, _RUN_MARGIN, WIDEST_DIGIT, _WIDEST_ICON = 4.5, 2, 5, 17
 CLEAR_ICON = 0.92
+_CLEAR_SPACE = 0.75
 _NARROWEST_PART = 2
 _SIGNS = "+±"
 _MAYBE_A_SIGN, _SIGN_PROBABILITY = 0.05, 0.85
@@ -43,6 +44,16 @@ def rated_symbols(output: LineOutput) -> list[Symbol]:
                 symbol = replace(symbol, probability=(1 - doubt) * is_credible)
         symbols.append(symbol)
     return symbols
+
+
+def may_hide_a_letter(symbols: list[Symbol]) -> bool:
+    """Return whether an icon is barely apart from a small letter, and may be its word's first."""
+    return any(
+        (icon.text, space.text) == (ICON, " ")
+        and space.probability < _CLEAR_SPACE
+        and letter.text.islower()
+        for icon, space, letter in zip(symbols, symbols[1:], symbols[2:], strict=False)
+    )
 
 
 def split_at_icons(

@@ -116,6 +116,8 @@ def _combined(lines: list[Box], detected: list[Quad]) -> list[Quad]:
             held = [
                 one for one in touched if holds(box, *one.centre) and one.width < 2 * one.height
             ]
+        elif any(one.width > 2 * one.height < 1.2 * box.height for one in touched):
+            continue  # Far taller than a word that it touches, it has taken in a shape or arrow.
         else:
             held = [one for one in touched if covered(_core(one), box) > 0.8]
             shares = {one: covered(_core(box), one) for one in touched}

@@ -12,8 +12,8 @@ from foveal.ocr.confidence import SURE, rate_symbols
 from foveal.ocr.ctc import Symbol, mean_probability, spell
 from foveal.ocr.cyrillic import count_cyrillic, restore_cyrillic
 from foveal.ocr.fusion import fuse, is_wide
-from foveal.ocr.icons import CLEAR_ICON, rated_symbols, split_at_icons
-from foveal.ocr.line import OcrLine, Quad, bounds, sides
+from foveal.ocr.icons import CLEAR_ICON, may_hide_a_letter, rated_symbols, split_at_icons
+from foveal.ocr.line import OcrLine, Quad, bounds, sides, slope
 from foveal.ocr.line_input import ACCENTED, BORDER, CJK, CYRILLIC, ICON, UNKNOWN_SCRIPT
 from foveal.ocr.line_model import LineOutput, read_line
 from foveal.ocr.orientation import recognise_any_way_up
@@ -26,9 +26,12 @@ _SHORTEST_EXCERPT = 16
 _SAMPLED_LINES, _TELLING_LETTERS = 4, 12
 _TALLEST_LINE = 140
 """In pixels. Larger lettering is display type or part of a picture."""
+_STEEPEST = 0.15
+"""In radians. The line model was not trained on slanted lines, and is too sure of them."""
 _LEGIBLE, _CLEAR_STROKE = 0.8, 0.7
 _RARE = re.compile(f"[{ACCENTED}{CYRILLIC}‘’“”]")
 """In Latin text, the line model is not believed on these without a second reading."""
+_STRAY_MARK = re.compile(r"[^\w+±-]")
 _BESIDE_WIDE_PUNCTUATION = re.compile("(?<=[，。、；！？）]) | (?=[，。、：；！？（）])")
 
 
@@ -45,7 +48,7 @@ def read_screen_line(pixels: Pixels, quad: Quad) -> LineReading:
     """Read the text in a quad, as one line for each run between icons and borders."""
     output, reading = read_line(pixels, quad), LineReading()
     length, height = sides(quad)
-    if min(length, height) > _TALLEST_LINE:
+    if min(length, height) > _TALLEST_LINE or _STEEPEST < abs(slope(quad)) < 1:
         return LineReading(general=[recognise_any_way_up(pixels, quad)])
     is_narrow_letter = len(output.symbols) == 1 and output.symbols[0].probability > SURE
     if height > 1.3 * length and not (is_narrow_letter and height < 2.5 * length):
@@ -81,6 +84,14 @@ def read_screen_line(pixels: Pixels, quad: Quad) -> LineReading:
             symbols = _with_doubts_checked(pixels, output, symbols, part)
         for run, place in split_at_icons(output, symbols, part):
             text, confidence = " ".join(spell(run).split()), rate_symbols(run)
+            if (
+                confidence != "high"
+                and _STRAY_MARK.fullmatch(text)
+                and ICON in spell(output.symbols)
+            ):
+                continue  # A part of the icon or arrowhead beside it.
+            if may_hide_a_letter(output.symbols):
+                confidence = weakest([confidence, "medium"])
             if (mended := correct_spelling(text)) != text:
                 text, confidence = mended, weakest([confidence, "medium"])
             if len(text) > 2 and not text.strip("^"):

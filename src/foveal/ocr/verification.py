@@ -64,11 +64,11 @@ class Verifier:
         # What is larger than any usual letter or icon may be a slanted word.
         if area.height > _LARGEST_ICON * self.letter and (not text or weakest < 0.9):
             return "unclear", area
-        # A frame may have come along, and left the text too small in its box.
+        # A frame may have come along and left the text too small in its box, or the word slants.
         if (
             area.height > _TALLEST_WORD * self.letter
-            and area.width > 1.3 * area.height
-            and weakest < 0.9
+            and area.width > 1.2 * area.height
+            and (not text or weakest < 0.9)
         ):
             return "unclear", area
         if symbols and not text:
