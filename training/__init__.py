@@ -1,1 +1,1 @@
-"""Makes the models that Foveal ships. It is no part of the installed package."""
+"""Makes `cells.onnx`, the model that reads monospaced text cell by cell."""

@@ -55,20 +55,12 @@ class Pool:
         return cut, self.classes[rows, cells], self.offsets[rows, cells]
 
 
-def train(steps: int, seed: int, checkpoint: Path) -> CellNetwork:
-    """Train until the last step, from the checkpoint if there is one."""
-    torch.manual_seed(seed)
-    network, done = CellNetwork().to(memory_format=torch.channels_last), 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        network.load_state_dict(saved["network"])
-        done = saved["step"]
-    random.seed(f"{seed} {done}")
+def train(network: CellNetwork, steps: int, checkpoint: Path) -> None:
     pool, recent = Pool(), []
-    hidden = [p for p in network.parameters() if p.ndim == 4 and p is not network.head.weight]
-    rest = [parameter for parameter in network.parameters() if parameter not in set(hidden)]
-    muon, adam = Muon(hidden), torch.optim.AdamW(rest, betas=(0.9, 0.98), fused=True)
-    for step in range(done + 1, steps + 1):
+    hidden = {p for p in network.parameters() if p.ndim == 4 and p is not network.head.weight}
+    rest = [parameter for parameter in network.parameters() if parameter not in hidden]
+    muon, adam = Muon(list(hidden)), torch.optim.AdamW(rest, betas=(0.9, 0.98), fused=True)
+    for step in range(1, steps + 1):
         if step % 2:
             pool.draw(pages=1)
         strips, classes, offsets = pool.batch()
@@ -86,9 +78,8 @@ def train(steps: int, seed: int, checkpoint: Path) -> CellNetwork:
         recent.append(class_loss.item())
         if step % 500 == 0 or step == steps:
             print(f"Step {step} of {steps}: loss {sum(recent) / len(recent):.4f}", flush=True)
-            torch.save({"network": network.state_dict(), "step": step}, checkpoint)
+            torch.save(network.state_dict(), checkpoint)
             recent.clear()
-    return network
 
 
 @torch.no_grad()
@@ -105,11 +96,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--steps", type=int, default=12_000)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--resume", type=Path, help="the cells.pt of an earlier run")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(0)
-    network = train(options.steps, options.seed, options.folder / "cells.pt")
+    network = CellNetwork().to(memory_format=torch.channels_last)
+    if options.resume:
+        network.load_state_dict(torch.load(options.resume))
+    train(network, options.steps, options.folder / "cells.pt")
     export(network, options.folder / "cells.onnx")
     report(network.eval())
 

@@ -1,1 +1,0 @@
-"""Training of the line model, the recogniser for proportional and mixed screen text."""
