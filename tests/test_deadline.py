@@ -11,7 +11,7 @@ from foveal.bridges import protocol
 from foveal.bridges.mcp.tools import Call
 from foveal.bridges.serving import deadlines, replies
 from foveal.deadline import Deadline
-from foveal.ocr import recognition
+from foveal.ocr import line_model
 from tests.drawing import draw_text
 from tests.pdfs import make_pdf, show
 
@@ -21,7 +21,7 @@ LINES = [f"Order {number} was paid" for number in range(100, 140)]
 @pytest.fixture
 def work(monkeypatch):
     """Time is counted in lines read: it runs out once `work.left` is used up."""
-    read = recognition._read
+    read = line_model._run
 
     class Work:
         left = 0
@@ -30,7 +30,7 @@ def work(monkeypatch):
         Work.left -= 1
         return read(*arguments)
 
-    monkeypatch.setattr(recognition, "_read", counted)
+    monkeypatch.setattr(line_model, "_run", counted)
     monkeypatch.setattr(Deadline, "has_passed", property(lambda _: Work.left <= 0))
     return Work
 

@@ -1,1 +1,1 @@
-"""Makes `cells.onnx`, the model that reads monospaced text cell by cell."""
+"""Makes the models that Foveal ships. It is no part of the installed package."""

@@ -19,11 +19,13 @@ class Muon:
             momentum.lerp_(kernel.grad, 1 - _MOMENTUM)
             update = _orthogonal(kernel.grad.lerp(momentum, _MOMENTUM).reshape(len(kernel), -1))
             size = 0.2 * max(update.shape) ** 0.5
-            kernel.mul_(1 - rate * _DECAY).sub_(update.view(kernel.shape), alpha=rate * size)
+            kernel.mul_(1 - rate * _DECAY).sub_(update.reshape(kernel.shape), alpha=rate * size)
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
     """Orthogonalise a matrix by Newton-Schulz steps, taken on its cheaper Gram matrix."""
+    if len(matrix) > matrix.shape[1]:
+        return _orthogonal(matrix.T).T
     matrix = matrix / (matrix.norm() + 1e-7)
     gram, product = matrix @ matrix.T, torch.eye(len(matrix))
     for _ in range(5):

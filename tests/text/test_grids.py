@@ -4,6 +4,7 @@ import io
 import random
 import string
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
@@ -151,3 +152,13 @@ def test_a_sheet_of_figures_in_a_proportional_font_starts_no_search_for_a_grid(m
     figures = ["651.70", "202.60", "585.91", "345.18", "544.01", "960.53", "448.10", "997.00"]
     image = draw_text("\n".join(figures), size=11)
     assert foveal.analyze(image, mode="ocr").to_text().split() == figures
+
+
+def test_an_edge_behind_a_translucent_terminal_cuts_no_line():
+    rows = [
+        f"copied to /srv/application/{name}/reports/configuration/settings.yaml ok"
+        for name in ("alpha", "gamma", "delta", "omega")
+    ]
+    pixels = np.array(draw_terminal("\n".join(rows), 16))
+    pixels[:, 16 + round(35.1 * font(MONO, 16).getlength("0")) :] += 12
+    assert foveal.analyze(Image.fromarray(pixels), mode="ocr").to_text() == "\n".join(rows)

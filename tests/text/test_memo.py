@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 import foveal
 from foveal.images.picture import Picture
-from foveal.ocr import cell_model, memo, models, read_text, recognition
+from foveal.ocr import cell_model, memo, models, read_text
 from tests.drawing import MONO, SANS, draw_terminal, draw_text, font
 
 WORDS = ["account", "billing", "delivery", "export", "invoice", "network", "profile", "report"]
@@ -39,7 +39,7 @@ def window(lines, face, offset=0):
 
 @pytest.mark.parametrize(
     ("write", "face", "network"),
-    [(log, MONO, cell_model.cell_reader), (prose, SANS, recognition.recogniser)],
+    [(log, MONO, cell_model.cell_reader), (prose, SANS, models.line_reader)],
 )
 def test_after_a_scroll_only_the_new_lines_are_read(write, face, network, monkeypatch):
     lines, kept, run = write(1, 13), {}, Mock(wraps=network().run)

@@ -18,7 +18,7 @@ def draw_cjk(text):
     return image
 
 
-@pytest.mark.parametrize("text", [RUSSIAN, VIETNAMESE, HEBREW], ids=["ru", "vi", "he"])
+@pytest.mark.parametrize("text", [VIETNAMESE, HEBREW], ids=["vi", "he"])
 def test_without_tesseract_nothing_is_made_up(text, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     evidence = foveal.analyze(draw_text(f"Order summary\n{text}"))
@@ -39,9 +39,18 @@ def test_accented_latin_needs_no_tesseract(text, monkeypatch):
     assert foveal.analyze(draw_text(text)).to_text() == text
 
 
+@pytest.mark.parametrize(("ink", "paper"), [("black", "white"), ("white", "#202830")])
+def test_russian_needs_no_tesseract(ink, paper, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    text = f"Order summary\n{RUSSIAN}\nОшибка на сервере Docker"
+    evidence = foveal.analyze(draw_text(text, ink=ink, paper=paper), mode="ocr")
+    assert evidence.to_text() == text
+    assert not evidence.uncertainties
+
+
 @pytest.mark.heavy
-@pytest.mark.parametrize("text", [RUSSIAN, VIETNAMESE], ids=["ru", "vi"])
-def test_tesseract_takes_over(text):
+def test_tesseract_takes_over():
+    text = VIETNAMESE
     evidence = foveal.analyze(draw_text(f"Order summary\n{text}", ink="white", paper="#202830"))
     assert evidence.to_text() == f"Order summary\n{text}"
     assert all(seen.confidence != "high" for seen in evidence.observations[1:])
@@ -60,8 +69,8 @@ def test_east_asian_scripts(text):
     assert foveal.analyze(draw_cjk(text)).to_text().replace(" ", "") == text.replace(" ", "")
 
 
-@pytest.mark.heavy
-def test_another_script_inside_a_terminal_keeps_its_place():
+def test_another_script_inside_a_terminal_keeps_its_place(monkeypatch):
+    monkeypatch.setenv("FOVEAL_OCR", "ppocr")
     text = 'def greet(name):\n    print("Добрый вечер", name)\n    return len(name) > 0'
     assert foveal.analyze(draw_terminal(text, 18)).to_text() == text
 

@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw
 
 import foveal
 from foveal.ocr.foreground import Foreground, find_foreground
+from foveal.ocr.screens import is_screen
 from foveal.ocr.segmentation import segment_page
 from tests.drawing import SANS, draw_text, font
 
@@ -21,7 +22,7 @@ components = st.tuples(*[st.integers(0, 300)] * 2, st.integers(1, 9), st.integer
 @given(st.lists(components, min_size=1, max_size=60))
 def test_every_component_lies_in_exactly_one_segment(found):
     boxes = np.array([(x, y, x + across, y + down) for x, y, across, down in found], np.int32)
-    segments = segment_page(Foreground(np.ones((320, 320), np.uint8), boxes))
+    segments = segment_page(Foreground(np.ones((320, 320), np.uint8), boxes, boxes[:0], 8))
     for x1, y1, x2, y2 in boxes:
         areas = [segment.area for segment in segments]
         assert sum(a <= x1 and b <= y1 and x2 <= c and y2 <= d for a, b, c, d in areas) == 1
@@ -29,13 +30,13 @@ def test_every_component_lies_in_exactly_one_segment(found):
 
 def test_lines_of_prose_need_no_detector():
     segments = segment_page(find_foreground(np.asarray(draw_text(PAGE, size=15))))
-    assert [bool(segment.line) for segment in segments] == [True] * 6
+    assert [segment.is_plain for segment in segments] == [True] * 6
 
 
 def test_a_noisy_scan_is_searched_whole():
     pixels = np.asarray(draw_text(PAGE, size=15, paper="#eeeeee")).astype(int)
     noise = np.random.default_rng(0).integers(-4, 5, (*pixels.shape[:2], 1))
-    assert find_foreground((pixels + noise).clip(0, 255).astype(np.uint8)) is None
+    assert not is_screen((pixels + noise).clip(0, 255).astype(np.uint8))
 
 
 def page_with(draw):

@@ -55,12 +55,20 @@ class Pool:
         return cut, self.classes[rows, cells], self.offsets[rows, cells]
 
 
-def train(network: CellNetwork, steps: int, checkpoint: Path) -> None:
+def train(steps: int, seed: int, checkpoint: Path) -> CellNetwork:
+    """Train until the last step, from the checkpoint if there is one."""
+    torch.manual_seed(seed)
+    network, done = CellNetwork().to(memory_format=torch.channels_last), 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        network.load_state_dict(saved["network"])
+        done = saved["step"]
+    random.seed(f"{seed} {done}")
     pool, recent = Pool(), []
-    hidden = {p for p in network.parameters() if p.ndim == 4 and p is not network.head.weight}
-    rest = [parameter for parameter in network.parameters() if parameter not in hidden]
-    muon, adam = Muon(list(hidden)), torch.optim.AdamW(rest, betas=(0.9, 0.98), fused=True)
-    for step in range(1, steps + 1):
+    hidden = [p for p in network.parameters() if p.ndim == 4 and p is not network.head.weight]
+    rest = [parameter for parameter in network.parameters() if parameter not in set(hidden)]
+    muon, adam = Muon(hidden), torch.optim.AdamW(rest, betas=(0.9, 0.98), fused=True)
+    for step in range(done + 1, steps + 1):
         if step % 2:
             pool.draw(pages=1)
         strips, classes, offsets = pool.batch()
@@ -78,8 +86,9 @@ def train(network: CellNetwork, steps: int, checkpoint: Path) -> None:
         recent.append(class_loss.item())
         if step % 500 == 0 or step == steps:
             print(f"Step {step} of {steps}: loss {sum(recent) / len(recent):.4f}", flush=True)
-            torch.save(network.state_dict(), checkpoint)
+            torch.save({"network": network.state_dict(), "step": step}, checkpoint)
             recent.clear()
+    return network
 
 
 @torch.no_grad()
@@ -96,14 +105,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--steps", type=int, default=12_000)
-    parser.add_argument("--resume", type=Path, help="the cells.pt of an earlier run")
+    parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(0)
-    network = CellNetwork().to(memory_format=torch.channels_last)
-    if options.resume:
-        network.load_state_dict(torch.load(options.resume))
-    train(network, options.steps, options.folder / "cells.pt")
+    network = train(options.steps, options.seed, options.folder / "cells.pt")
     export(network, options.folder / "cells.onnx")
     report(network.eval())
 

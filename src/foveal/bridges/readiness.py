@@ -98,7 +98,7 @@ def _tesseract(_: Settings) -> Finding:
 
     if languages := installed_languages():
         return "ok", ", ".join(languages)
-    return "note", f"Not installed. For scripts such as Cyrillic or Korean, {INSTALL_ADVICE}."
+    return "note", f"Not installed. For scripts such as Korean or Arabic, {INSTALL_ADVICE}."
 
 
 def _photos(settings: Settings) -> Finding:

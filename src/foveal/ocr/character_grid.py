@@ -5,13 +5,14 @@ import re
 
 import numpy as np
 
-from foveal.geometry import covered, intersection, whole_pixels
+from foveal.geometry import covered, intersection
 from foveal.imaging.arrays import Pixels
-from foveal.imaging.background import grey_contrast, median_level
-from foveal.ocr.cell_format import OTHER, cut_padded
+from foveal.ocr.cell_check import check_cells, check_line_numbers
+from foveal.ocr.cell_format import OTHER
 from foveal.ocr.cell_model import Cells, read_cells, reread_line_number
+from foveal.ocr.grid import Grid
 from foveal.ocr.grid_rows import find_rows
-from foveal.ocr.grid_search import Grid, dividers
+from foveal.ocr.grid_search import dividers
 from foveal.ocr.line import GridSpacing, OcrLine, Quad, bounds, corners
 from foveal.ocr.models import in_parallel
 from foveal.schema.base import Box, Checkpoint, Confidence
@@ -49,22 +50,23 @@ class GridReader:
         for box in self.taken:
             self._erase(box)
 
-    def legibility(self) -> float:
-        """Return the share of characters read with confidence. It is low for scanned print."""
-        probabilities = np.concatenate(
-            [row.probabilities[row.inked & (row.characters != OTHER)] for row in self.rows.values()]
+    def check(self, checkpoint: Checkpoint) -> None:
+        """Give the doubtful cells a second reading."""
+        left, pitch = self.grid.x(self.first), self.grid.pitch
+        check_line_numbers(self.pixels, self.rows, left, pitch)
+        in_parallel(
+            lambda y: check_cells(self.pixels, self.rows[y], left, y, pitch), self.rows, checkpoint
         )
-        inked = sum(row.inked.sum() for row in self.rows.values())
-        # A terminal may be largely in another script, but mere stretches of a grid are chance.
-        return float((probabilities > 0.9).sum() / max(len(probabilities), 0.3 * inked, 1))
 
-    def is_on_screen(self) -> bool:
-        """Return whether the background is dark or flat. Paper is mottled, or pure white."""
-        largest = max(self.grid.members, key=lambda box: box.area)
-        green = cut_padded(self.pixels, *whole_pixels(largest))[..., 1]
-        background = median_level(green)
-        flat = (green == background).sum() > 0.9 * (grey_contrast(green, background) < 12).sum()
-        return bool(background < 100 or (flat and background < 255))
+    def legibility(self) -> float:
+        """Return the share of its own lines that is read with confidence. It is low in a scan."""
+        sure = known = inked = 0
+        for row, span in (cells for box in self.grid.members for cells in self._under(box)):
+            is_known = row.inked[span] & (row.characters[span] != OTHER)
+            sure += (row.probabilities[span][is_known] > 0.9).sum()
+            known, inked = known + is_known.sum(), inked + row.inked[span].sum()
+        # A terminal may be largely in another script, but mere stretches of a grid are chance.
+        return float(sure / max(known, 0.3 * inked, 1))
 
     def slots(self) -> dict[Box, OcrLine]:
         """Return the cells that each detected line covers, as a line with no text."""
@@ -176,8 +178,8 @@ class GridReader:
             self.rows[middle], blanks = cells, 0
 
     def _accounts_for(self, box: Box) -> bool:
-        # A caret or an underscore lies clear of its row's middle.
         """Return whether the grid's rows already hold the text in `box`."""
+        # A caret or an underscore lies clear of its row's middle.
         rows = self._under(box) or self._under(box, reach=0.6)
         under = [(row.inked[span], row.legible[span]) for row, span in rows]
         inked, legible = (sum(int(pair[k].sum()) for pair in under) for k in (0, 1))

@@ -2,10 +2,12 @@
 
 import re
 
+from foveal.ocr.ctc import Symbol
 from foveal.ocr.line import sides
 from foveal.ocr.recognition import Recognition
 from foveal.schema.base import Confidence
 
+SURE, _LIKELY = 0.92, 0.55
 _SMALLEST_SAFE_HEIGHT, _SMALLEST_SAFE_DIGITS = 14, 8.5
 # The recogniser is as sure of these when it is wrong as when it is right.
 _LOOK_ALIKES = re.compile(
@@ -18,7 +20,14 @@ _LOOK_ALIKES = re.compile(
 )
 
 
+def rate_symbols(symbols: list[Symbol]) -> Confidence:
+    """Rate the line model's reading by its weakest symbol."""
+    weakest = min(symbol.probability for symbol in symbols)
+    return "high" if weakest >= SURE else "medium" if weakest >= _LIKELY else "low"
+
+
 def rate(reading: Recognition) -> Confidence:
+    """Rate PP-OCR's reading, where nothing else has checked it."""
     weakest = min(reading.scores, default=0)
     if reading.quality < 0.85 or weakest < 0.4:
         return "low"

@@ -82,8 +82,16 @@ def _with_huge_text(fine: list[Quad], coarse: list[Quad], scale: float) -> list[
     return fine
 
 
-def detect_at(patch: Pixels, scale: float) -> list[Quad]:
-    """Return the lines of a small patch that has a blank margin, using only this thread."""
+def detect_in_patch(patch: Pixels, scale: float) -> list[Quad]:
+    """Return the lines of a small patch that has a blank margin, huge ones included."""
+    quads = _detect_at(patch, scale)
+    if len(patch) * scale > 1.25 * _HUGE_TEXT:
+        return _with_huge_text(quads, _detect_at(patch, scale / 4), scale)
+    return quads
+
+
+def _detect_at(patch: Pixels, scale: float) -> list[Quad]:
+    """Return the lines that one scale shows, using only this thread."""
     patch = _scaled(patch, scale)
     down, across = (-side % _STRIDE for side in patch.shape[:2])
     padded = cv2.copyMakeBorder(patch, down // 2, down - down // 2, 0, across, cv2.BORDER_REPLICATE)

@@ -1,27 +1,34 @@
 """Finds a screenshot's connected components that could be text: all but frames and rules."""
 
-import itertools
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from foveal.imaging.arrays import Pixels
-from foveal.imaging.components import connected_components, find_contours
-from foveal.schema.base import Corners
+from foveal.imaging.components import connected_components
+from foveal.ocr.box_arrays import Boxes, boxes_of, extent, inside, runs, touching
+from foveal.ocr.frames import (
+    LARGEST_WORD,
+    LONGEST_DASH,
+    SMALLEST_LETTER,
+    STRAIGHT,
+    is_frame,
+    split_frame,
+)
+from foveal.ocr.screens import has_flat_background
+from foveal.schema.base import Box
 
-Boxes = NDArray[np.int32]
-"""One row of x1, y1, x2, y2 for each."""
-
-_EDGE = 10
+_EDGE, _EDGE_IN_NOISE = 10, 24
 _LARGEST_SCREEN = 25_000_000
-_MOST_COMPONENTS = 40_000
-_SHORTEST_FRAME = 20
-_STRAIGHT = 32
+_MOST_COMPONENTS = 60_000
+_CHANNEL_WEIGHTS = np.array([[0.45, 0.4, 0.25]], np.float32)
+"""More even than luminance, which hardly sees red on red."""
 _THIN = 5
-_MOST_DOTS = 0.3
-_LEAST_AREA = 30
+_LOWEST_FRAME = 14
+_FEWEST_DASHES = 8
+_LOWEST_PHOTO = 6
+"""In heights of the usual letter."""
 
 
 @dataclass(frozen=True)
@@ -29,107 +36,88 @@ class Foreground:
     edges: Pixels
     """1 where a pixel differs from the one to its left."""
     boxes: Boxes
+    clutter: Boxes
+    """Where text may be joined to a drawing or lie in a photo. Large ones hold no component."""
+    letter: float
+    """The usual height of a component."""
 
 
 def find_foreground(pixels: Pixels) -> Foreground | None:
-    """Return the foreground, or None for scans, photos and dotted drawings, which have too much."""
-    if pixels.shape[0] * pixels.shape[1] > _LARGEST_SCREEN or not _has_flat_background(pixels):
+    """Return the foreground, or None if the picture is too large or too busy to be cut up."""
+    if pixels.shape[0] * pixels.shape[1] > _LARGEST_SCREEN or min(pixels.shape[:2]) < 2:
         return None
-    edges = _differs(pixels[:, 1:], pixels[:, :-1], (0, 0, 1, 0))
-    horizontal_edges = _differs(pixels[1:], pixels[:-1], (1, 0, 0, 0))
-    labels, stats, centres = connected_components(edges | horizontal_edges)
-    if len(stats) > _MOST_COMPONENTS or not _has_repeated_glyphs(stats, centres):
+    least = _EDGE if has_flat_background(pixels) else _EDGE_IN_NOISE
+    edges = _differs(pixels[:, 1:], pixels[:, :-1], least, (0, 0, 1, 0))
+    horizontal_edges = _differs(pixels[1:], pixels[:-1], least, (1, 0, 0, 0))
+    labels, stats, _ = connected_components(edges | horizontal_edges)
+    boxes, (width, height) = boxes_of(stats), stats[:, 2:4].T
+    letters = height[(height > SMALLEST_LETTER) & (width > 3)]
+    if len(stats) > _MOST_COMPONENTS or not len(letters):
         return None
-    boxes, (width, height) = _corners(stats), stats[:, 2:4].T
-    short, long = np.minimum(width, height), np.maximum(width, height)
-    if (short <= 2).mean() > _MOST_DOTS:
-        return None
-    is_line = (short <= _THIN) & (long > 6 * _STRAIGHT)
-    for n in np.flatnonzero(_frames(boxes) & ~is_line).tolist():
-        x1, y1, x2, y2 = boxes[n]
-        is_line[n] = _is_only_rules((labels[y1:y2, x1:x2] == n + 1).view(np.uint8))
-    for n in np.flatnonzero((height > 4 * width) & (height > _STRAIGHT)).tolist():
+    letter = float(np.median(letters))
+    is_rule = (height <= _THIN) & (width > LONGEST_DASH * letter)
+    is_rule |= (width <= _THIN) & (height > STRAIGHT * letter)
+    for n in np.flatnonzero((height > 4 * width) & (height > LARGEST_WORD * letter)).tolist():
         x1, y1, x2, y2 = boxes[n]
         shaft = edges[y1 + (x2 - x1) : y2 - (x2 - x1), x1:x2]
-        is_line[n] |= x2 - x1 > _THIN and (shaft == shaft[0]).all()  # A scroll bar.
-    boxes = boxes[~is_line]
+        is_rule[n] |= (shaft == shaft[0]).all()  # A scroll bar.
+
+    may_be_frame = (height >= _LOWEST_FRAME) & (width > 2 * letter) | (width > 15 * letter)
+    kept, strokes, clutter = [boxes[:0]], [boxes[:0]], [boxes[:0]]
+    for n in np.flatnonzero(~is_rule & may_be_frame).tolist():
+        x1, y1, x2, y2 = boxes[n]
+        shape = labels[y1:y2, x1:x2] == n + 1
+        if is_frame(shape, boxes[n], boxes, letter):
+            is_rule[n] = True
+            own = shape & edges[y1:y2, x1:x2], shape & horizontal_edges[y1:y2, x1:x2]
+            for found, part in zip(
+                (kept, strokes, clutter), split_frame(*own, letter), strict=True
+            ):
+                found.append(part + boxes[n, [0, 1, 0, 1]])
+    boxes, zones = np.concatenate([boxes[~is_rule], *kept]), np.concatenate(clutter)
+    boxes = np.concatenate([boxes, _beside_letters(np.concatenate(strokes), boxes, letter)])
+    for zone in zones[zones[:, 3] - zones[:, 1] > _LOWEST_PHOTO * letter]:
+        boxes = boxes[~inside(boxes, zone)]
     boxes[:, 2:] = np.maximum(boxes[:, 2:] - 1, boxes[:, :2] + 1)  # An edge lies past its ink.
-    return Foreground(edges, boxes)
+    boxes = _without_dashed_rules(_without_dashed_rules(boxes, 0, letter), 1, letter)
+    return Foreground(edges, _without_specks(boxes, edges.shape), zones, letter)
 
 
-def extent(boxes: Boxes) -> Corners:
-    """Return the box around all the boxes."""
-    (x1, y1, _, _), (_, _, x2, y2) = boxes.min(0).tolist(), boxes.max(0).tolist()
-    return x1, y1, x2, y2
+def _differs(one: Pixels, other: Pixels, least: int, border: tuple[int, int, int, int]) -> Pixels:
+    change = cv2.transform(cv2.absdiff(one, other), _CHANNEL_WEIGHTS)
+    return np.asarray(cv2.copyMakeBorder((change > least).view(np.uint8), *border, 0))
 
 
-def runs(boxes: Boxes, axis: int, gap: float) -> list[Boxes]:
-    """Sort boxes along an axis, and split them wherever `gap` pixels or more are blank."""
-    boxes = boxes[np.argsort(boxes[:, axis], kind="stable")]
-    reached = np.maximum.accumulate(boxes[:-1, axis + 2])
-    cuts = (np.flatnonzero(boxes[1:, axis] - reached >= gap) + 1).tolist()
-    return [boxes[start:end] for start, end in itertools.pairwise([0, *cuts, len(boxes)])]
+def _beside_letters(strokes: Boxes, boxes: Boxes, letter: float) -> Boxes:
+    """Return the strokes that are level with a letter nearby. A lone one is an axis's tick."""
+    letters = boxes[boxes[:, 3] - boxes[:, 1] > SMALLEST_LETTER]
+    reach = np.array([-0.5, 0.3, 0.5, -0.3]) * letter
+    is_beside = [touching(letters, Box(*(stroke + reach))).any() for stroke in strokes]
+    return np.asarray(strokes[np.array(is_beside, bool)])
 
 
-def _has_flat_background(pixels: Pixels) -> bool:
-    """Return whether the background beside the ink is flat, as it is not on paper or in a JPEG."""
-    rows = pixels[::7, :, 1].astype(np.int16)
-    steps = np.abs(np.diff(rows, axis=1))
-    strong = (steps > 3 * _EDGE).view(np.uint8)
-    if not strong.any():
-        return False
-    close, near = (cv2.dilate(strong, np.ones((1, n), np.uint8)) > 0 for n in (5, 13))
-    beside = steps[near & ~close]
-    return bool(beside.size and (beside == 0).mean() > 0.7)
+def _without_dashed_rules(boxes: Boxes, axis: int, letter: float) -> Boxes:
+    """Return the boxes without long runs of dashes along an axis."""
+    sides, side = boxes[:, 2:] - boxes[:, :2], boxes[:, 1 - axis]
+    # An upright dash as tall as a letter may be the `l` or `1` that starts each of many rows.
+    is_dash = (sides[:, 1 - axis] <= 3) & ((sides[:, 1] < 0.75 * letter) | (axis == 0))
+    is_kept = np.ones(len(boxes), bool)
+    places, counts = np.unique(side[is_dash], return_counts=True)
+    for place in places[counts >= _FEWEST_DASHES]:
+        level = is_dash & (side == place)
+        for run in runs(boxes[level], axis, 0.8 * letter):
+            if len(run) >= _FEWEST_DASHES:
+                is_kept &= ~(level & inside(boxes, np.array(extent(run))))
+    return np.asarray(boxes[is_kept])
 
 
-def _has_repeated_glyphs(stats: NDArray[np.int32], centres: NDArray[np.float64]) -> bool:
-    """Return whether some glyphs repeat exactly, as none do on a bleached scan."""
-    letters = stats[:, 4] >= _LEAST_AREA
-    shapes = np.hstack([stats[letters, 2:], centres[letters] - stats[letters, :2]])
-    counts = np.unique(np.round(shapes @ (1e9, 1e6, 1e3, 37, 1), 3), return_counts=True)[1]
-    return bool(counts[counts > 1].sum() > 0.06 * letters.sum())
-
-
-def _differs(one: Pixels, other: Pixels, border: tuple[int, int, int, int]) -> Pixels:
-    change = cv2.cvtColor(cv2.absdiff(one, other), cv2.COLOR_RGB2GRAY)
-    return np.asarray(cv2.copyMakeBorder((change > _EDGE).view(np.uint8), *border, 0))
-
-
-def _corners(stats: NDArray[np.int32]) -> Boxes:
-    return np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
-
-
-def _frames(boxes: Boxes) -> NDArray[np.bool_]:
-    """Return which components enclose others. A letter has at most three holes."""
-    x1, y1, x2, y2 = boxes.T
-    frames = np.zeros(len(boxes), bool)
-    for n in np.flatnonzero((y2 - y1 >= _SHORTEST_FRAME) & (x2 - x1 >= 3 * _STRAIGHT)):
-        inside = ((x1 > x1[n]) & (y1 > y1[n]) & (x2 < x2[n]) & (y2 < y2[n])).sum()
-        frames[n] = inside > 3 or x2[n] - x1[n] > 6 * (y2[n] - y1[n])
-    return frames
-
-
-def _is_only_rules(shape: Pixels) -> bool:
-    """Return whether a shape is only straight lines and corners, with no text attached."""
-    straight = np.zeros_like(shape)
-    for run in ((1, _STRAIGHT + 1), (_STRAIGHT + 1, 1)):
-        straight |= np.asarray(cv2.morphologyEx(shape, cv2.MORPH_OPEN, np.ones(run, np.uint8)))
-    rest = shape - straight
-    for outline in find_contours(rest):
-        x, y, width, height = cv2.boundingRect(outline)
-        if min(width, height) <= 3:
-            continue
-        around = straight[max(y - 1, 0) : y + height + 1, max(x - 1, 0) : x + width + 1]
-        joins_two = around[:3].any() and around[-3:].any()
-        is_small = width <= _STRAIGHT or height <= 2 * _STRAIGHT
-        if not (joins_two and is_small and _is_one_curve(rest[y : y + height, x : x + width])):
-            return False
-    return True
-
-
-def _is_one_curve(shape: Pixels) -> bool:
-    """Return whether each row crosses the shape once, as in a corner and unlike in a word."""
-    solid = cv2.morphologyEx(shape, cv2.MORPH_CLOSE, np.ones((1, 3), np.uint8))
-    crossings = (np.diff(solid.astype(np.int8), prepend=0) > 0).sum()
-    return bool(crossings <= 1.25 * len(shape) and solid.sum() <= 5 * sum(shape.shape))
+def _without_specks(boxes: Boxes, shape: tuple[int, ...]) -> Boxes:
+    """Return the boxes without those dots that no letter is near: noise, and dotted lines."""
+    sides = boxes[:, 2:] - boxes[:, :2]
+    is_dot = sides.max(1) < SMALLEST_LETTER - 1
+    near = np.zeros((shape[0] // 4 + 1, shape[1] // 4 + 1), bool)
+    for x1, y1, x2, y2 in boxes[sides[:, 1] >= SMALLEST_LETTER - 1].tolist():
+        reach = min(y2 - y1, 16)
+        rows = slice(max(y1 - reach // 2, 0) // 4, (y2 + reach // 3) // 4 + 1)
+        near[rows, max(x1 - reach, 0) // 4 : (x2 + reach) // 4 + 1] = True
+    return np.asarray(boxes[~is_dot | near[boxes[:, 1] // 4, boxes[:, 0] // 4]])

@@ -21,7 +21,10 @@ class GridReading:
     """Where leftover lines lie on a grid that was too unclear to read; it still shows indents."""
 
 
-def read_grids(pixels: Pixels, quads: list[Quad], checkpoint: Checkpoint) -> GridReading:
+def read_grids(
+    pixels: Pixels, quads: list[Quad], on_screen: bool, checkpoint: Checkpoint
+) -> GridReading:
+    """Read the grids that the quads lie on. Off a screen, only the clearest are believed."""
     level = [bounds(quad) for quad in quads if _is_level(quad)]
     grids = find_grids(pixels, level, checkpoint)
     reading = GridReading(leftover=quads)
@@ -39,10 +42,11 @@ def read_grids(pixels: Pixels, quads: list[Quad], checkpoint: Checkpoint) -> Gri
         reader = GridReader(pixels, grid, others, [line.box for line in reading.lines])
         reader.read(checkpoint)
         legibility = reader.legibility()
-        if legibility >= (_CLEAN_SCREEN if reader.is_on_screen() else _CLEAN_PAGE):
+        if legibility >= (_CLEAN_SCREEN if on_screen else _CLEAN_PAGE):
             reading.leftover = [
                 rest for quad in reading.leftover for rest in reader.unclaimed_parts(quad)
             ]
+            reader.check(checkpoint)
             reading.lines += reader.lines()
         elif legibility >= _STILL_A_GRID and len(grid.members) > 2:
             reading.slots |= reader.slots()

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from foveal.ocr.cell_model import Cells
-from foveal.ocr.grid_search import Grid
+from foveal.ocr.grid import Grid
 
 _SHORTEST_STEP, _USUAL_STEP, _LONGEST_STEP = 1.4, 2.25, 3.4  # in pitches
 

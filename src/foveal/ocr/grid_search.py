@@ -2,56 +2,26 @@
 
 import itertools
 import math
-import re
-from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.geometry import enclosing, intersection
+from foveal.geometry import intersection
 from foveal.imaging.arrays import Pixels
 from foveal.ocr.cell_model import Cells, read_cells
-from foveal.ocr.line import corners
+from foveal.ocr.grid import Grid
 from foveal.ocr.models import in_parallel
-from foveal.ocr.recognition import recognise
+from foveal.ocr.monospace import is_monospaced
 from foveal.schema.base import Box, Checkpoint
 
-_SMALLEST_PITCH = 4.8
-_PROBED_CELLS = 48
-_TOO_LONG_FOR_CHANCE = 16
-_NUMBERS_TRIED = 12
-_POINTED = re.compile(r"(\d+([.,:])\d+)")
+_ROWS_TRIED = 20
 # With the letters that the cell model takes digits for, where they are off its grid.
 _IN_NUMBERS = list("0123456789.,OlI")
+_SMALLEST_PITCH = 4.8
+_PROBED_CELLS, _CELLS_TRIED_FIRST = 48, 10
 _MOST_OFFSET, _MOST_SPREAD = 0.2, 0.065
 _NARROWEST_PANE, _WIDEST_GUTTER = 30, 6
-
-
-@dataclass
-class Grid:
-    pitch: float
-    origin: float
-    """The left edge of some cell, which is column 0."""
-    members: dict[Box, Cells] = field(default_factory=dict)
-    """Detected lines that lie on the grid, each with a sample of its cells."""
-
-    @property
-    def extent(self) -> Box:
-        return enclosing(self.members)
-
-    def column(self, x: float) -> float:
-        return (x - self.origin) / self.pitch
-
-    def x(self, column: float) -> float:
-        return self.origin + column * self.pitch
-
-    def refit(self) -> None:
-        """Fit the pitch and origin to the characters seen so far."""
-        xs = np.concatenate([cells.xs[cells.legible] for cells in self.members.values()])
-        columns = np.floor((xs - self.origin) / self.pitch) + 0.5
-        if np.ptp(columns) >= 5:
-            self.pitch, self.origin = map(float, np.polyfit(columns, xs, 1))
 
 
 def find_grids(pixels: Pixels, boxes: list[Box], checkpoint: Checkpoint) -> list[Grid]:
@@ -62,7 +32,7 @@ def find_grids(pixels: Pixels, boxes: list[Box], checkpoint: Checkpoint) -> list
         checkpoint()
         if box in free and box.width > 2.5 * box.height and (grid := _seed(pixels, box)):
             _grow(pixels, grid, [other for other in free if other != box], checkpoint)
-            if _is_monospaced(pixels, grid):
+            if is_monospaced(pixels, grid):
                 grids += _split_at_dividers(pixels, grid)
             free = [other for other in free if other not in grid.members]
     return grids
@@ -83,6 +53,8 @@ def _seed(pixels: Pixels, box: Box) -> Grid | None:
     """Return a grid that holds this one line, if the cell model can read it at some pitch."""
     for pitch, origin in _candidate_pitches(pixels, box):
         grid, middle = Grid(pitch, origin), box.centre[1]
+        if not _is_promising(pixels, grid, box):
+            continue
         for least in (0.5, 0.8):
             cells = _probe(pixels, grid, box, middle)
             # Digits are evenly spaced in most fonts, so a number says nothing of a grid.
@@ -94,6 +66,15 @@ def _seed(pixels: Pixels, box: Box) -> Grid | None:
         else:
             return grid
     return None
+
+
+def _is_promising(pixels: Pixels, grid: Grid, box: Box) -> bool:
+    """Return whether a long line's middle reads on the grid, which is cheap to rule out."""
+    (x, y), reach = box.centre, _CELLS_TRIED_FIRST / 2 * grid.pitch
+    if box.width < 4 * reach:
+        return True
+    cells = _probe(pixels, grid, box._replace(x1=x - reach, x2=x + reach), y)
+    return bool(cells.inked.sum() < 4 or cells.legible_share >= 0.4)
 
 
 def _candidate_pitches(pixels: Pixels, box: Box) -> list[tuple[float, float]]:
@@ -141,7 +122,11 @@ def _grow(pixels: Pixels, grid: Grid, boxes: list[Box], checkpoint: Checkpoint) 
         probed = list(zip(near, in_parallel(probe, near, checkpoint), strict=True))
         extent = grid.extent
         for box, cells in sorted(probed, key=lambda pair: -pair[1].legible.sum()):
-            if _in_step(grid, cells, beside=intersection(box, extent).width < 0):
+            between = intersection(box, extent)
+            is_beside = between.width < 0
+            if _in_step(grid, cells, is_beside) and not (
+                is_beside and cells.legible.sum() < 4 and _is_divided(pixels, grid, between)
+            ):
                 grid.members[box] = cells
             else:
                 refused.append(box)
@@ -149,6 +134,13 @@ def _grow(pixels: Pixels, grid: Grid, boxes: list[Box], checkpoint: Checkpoint) 
         # A wider grid knows its pitch better, so lines that seemed out of step may now fit.
         if grid.extent.width > 1.1 * extent.width:
             waiting, refused = waiting + refused, []
+
+
+def _is_divided(pixels: Pixels, grid: Grid, between: Box) -> bool:
+    """Return whether a wide gap beside the grid holds a divider. `between` has a negative width."""
+    _, y1, _, y2 = grid.extent
+    is_wide = -between.width > 2 * _WIDEST_GUTTER * grid.pitch
+    return is_wide and bool(dividers(pixels, Box(between.x2, y1, between.x1, y2)))
 
 
 def _within_reach(grid: Grid, boxes: list[Box]) -> list[Box]:
@@ -176,44 +168,15 @@ def _in_step(grid: Grid, cells: Cells, beside: bool) -> bool:
     )
 
 
-def _is_monospaced(pixels: Pixels, grid: Grid) -> bool:
-    """Return whether the font is truly monospaced.
-
-    Digits are evenly spaced in most fonts, and a short word may seem so with a letter lost.
-    """
-
-    def non_digits(cells: Cells) -> list[str]:
-        return [one for one in cells.characters[cells.legible] if not one.isdigit()]
-
-    clean = (non_digits(c) for c in grid.members.values() if c.legible_share > 0.95)
-    # Evenly spaced labels, such as W31 W32, repeat at a pitch too.
-    if any(len(one) >= _TOO_LONG_FOR_CHANCE and len(set(one)) >= 4 for one in clean):
-        return True
-    longest = max(grid.members.values(), key=lambda cells: len(non_digits(cells)))
-    if (
-        len(set(non_digits(longest))) < 4
-        or sum(c.legible.sum() for c in grid.members.values()) < 10
-    ):
-        return False
-    first, last = longest.xs[longest.inked][[0, -1]]
-    reach = 1.1 * grid.pitch
-    box = Box(first - reach / 2, longest.middle - reach, last + reach / 2, longest.middle + reach)
-    read = "".join(longest.characters), recognise(pixels, corners(box)).text
-    ours, theirs = ("".join(filter(str.isalnum, text)) for text in read)
-    if len(ours) != len(theirs) or sum(map(str.__eq__, ours, theirs)) < 0.8 * len(ours):
-        return False
-    numbers = [
-        b for b, cells in grid.members.items() if np.char.isdigit(cells.characters).sum() > 2
-    ]
-    return not any(
-        _loses_a_point(pixels, box, grid.members[box]) for box in numbers[:_NUMBERS_TRIED]
+def _is_crossed(pixels: Pixels, grid: Grid, x: float) -> bool:
+    """Return whether words run on across an edge, as they do over a translucent window."""
+    left = grid.x(round(grid.column(x)) - 2)
+    rows = [cells.middle for box, cells in grid.members.items() if box.x1 < x < box.x2]
+    read = (read_cells(pixels, left, middle, grid.pitch, 4) for middle in rows[:_ROWS_TRIED])
+    return (
+        sum(bool(cells.legible.all()) and "".join(cells.characters).isalpha() for cells in read)
+        >= 2
     )
-
-
-def _loses_a_point(pixels: Pixels, box: Box, cells: Cells) -> bool:
-    """Return whether a decimal point fell between two cells, as it does in a proportional font."""
-    ours, theirs = "".join(cells.characters), recognise(pixels, corners(box)).text
-    return any(number.replace(point, "") in ours for number, point in _POINTED.findall(theirs))
 
 
 def _split_at_dividers(pixels: Pixels, grid: Grid) -> list[Grid]:
@@ -221,7 +184,11 @@ def _split_at_dividers(pixels: Pixels, grid: Grid) -> list[Grid]:
     extent = grid.extent
     if extent.height < 6 * grid.pitch:
         return [grid]
-    edges = [extent.x1, *dividers(pixels, extent), extent.x2]
+    edges = [
+        extent.x1,
+        *(x for x in dividers(pixels, extent) if not _is_crossed(pixels, grid, x)),
+        extent.x2,
+    ]
     spans = [(a, b) for a, b in itertools.pairwise(edges) if b - a > _WIDEST_GUTTER * grid.pitch]
     if len(spans) < 2 or any(b - a < _NARROWEST_PANE * grid.pitch for a, b in spans):
         return [grid]

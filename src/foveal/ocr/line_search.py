@@ -1,74 +1,164 @@
-"""Finds the lines of a picture: segment by segment in a screenshot, otherwise all at once."""
+"""Finds the lines of a picture: from its segments in a screenshot, otherwise with the detector."""
 
 import math
 
 import numpy as np
 
-from foveal.geometry import grown
-from foveal.imaging.arrays import Pixels, border_pixels
+from foveal.geometry import covered, enclosing, grown, holds, linked, whole_pixels
+from foveal.imaging.arrays import Pixels, border_pixels, window
 from foveal.imaging.background import median_colour
+from foveal.ocr.box_arrays import touching
 from foveal.ocr.cell_format import cut_padded
-from foveal.ocr.detection import detect_at, detect_lines, in_page_order
-from foveal.ocr.foreground import find_foreground
-from foveal.ocr.line import Quad, corners
+from foveal.ocr.detection import detect_in_patch, detect_lines, in_page_order
+from foveal.ocr.foreground import Foreground
+from foveal.ocr.line import Quad, bounds, corners, slope
 from foveal.ocr.memo import memoised
-from foveal.ocr.models import in_parallel_detection
+from foveal.ocr.models import in_parallel, in_parallel_detection
+from foveal.ocr.rotated_zones import find_vertical_lines
 from foveal.ocr.segmentation import Segment, segment_page
+from foveal.ocr.verification import Verifier
 from foveal.schema.base import Box, Checkpoint
 from foveal.schema.request import Detail
 
-_MARGIN = 20
-_TALLEST_SMALL_SEGMENT = 110
-_TINY_HEIGHT = 9
+_MARGIN = 16
+_LARGEST_PATCH, _TALLEST_PATCH = 600_000, 400
+_TINY_HEIGHT, _CLEAR_LETTER = 9, 9.5
 _PIXELS_A_CALL_COSTS = 4000
+_MOST_SEGMENTS = 20_000
+_SLANTED = 0.25
+_CELL = 64
 
 
-def find_lines(pixels: Pixels, detail: Detail, checkpoint: Checkpoint) -> list[Quad]:
-    foreground = find_foreground(pixels) if detail != "high" else None
-    segments = segment_page(foreground) if foreground else []
-    unclear = [segment for segment in segments if not segment.line]
-    if not _is_worth_cutting(segments, unclear, pixels):
+def find_lines(
+    pixels: Pixels, foreground: Foreground | None, detail: Detail, checkpoint: Checkpoint
+) -> list[Quad]:
+    """Return a quad for each line of text. `foreground` is given for a screenshot."""
+    if (
+        not foreground
+        or detail == "high"
+        or len(segments := segment_page(foreground)) > _MOST_SEGMENTS
+    ):
         return detect_lines(pixels, detail, checkpoint)
+    lines, zones = _sort_segments(pixels, foreground, segments, checkpoint)
+    shrink = float(np.clip(foreground.letter // _CLEAR_LETTER, 1, 3))
+    cost = sum(grown(zone, _MARGIN * shrink).area + _PIXELS_A_CALL_COSTS for zone in zones)
+    if cost > 1.2 * pixels.shape[0] * pixels.shape[1]:
+        found = detect_lines(pixels, detail, checkpoint)
+    else:
 
-    def search(segment: Segment) -> list[Quad]:
-        return _search(pixels, segment, detail, checkpoint)
+        def search(zone: Box) -> list[Quad]:
+            return _search(pixels, zone, shrink, detail, checkpoint)
 
-    small = [segment for segment in unclear if _is_small(segment)]
-    found = in_parallel_detection(search, small, checkpoint) if small else []
-    found += [search(segment) for segment in unclear if not _is_small(segment)]
-    plain = [corners(segment.line) for segment in segments if segment.line]
-    return in_page_order([*plain, *(quad for quads in found for quad in quads)])
-
-
-def _is_worth_cutting(segments: list[Segment], unclear: list[Segment], pixels: Pixels) -> bool:
-    """Return whether searching the segments apart is quicker than one search of the whole."""
-    whole = pixels.shape[0] * pixels.shape[1]
-    areas = [grown(Box(*segment.area), _MARGIN).area + _PIXELS_A_CALL_COSTS for segment in unclear]
-    return len(segments) > 3 and max(areas, default=0) < 0.4 * whole and sum(areas) < 1.5 * whole
-
-
-def _is_small(segment: Segment) -> bool:
-    return segment.area[3] - segment.area[1] <= _TALLEST_SMALL_SEGMENT
+        small = [zone for zone in zones if _is_small(zone)]
+        parts = in_parallel_detection(search, small, checkpoint) if small else []
+        parts += [search(zone) for zone in zones if not _is_small(zone)]
+        found = [quad for quads in parts for quad in quads]
+    return in_page_order(_combined(lines, found))
 
 
-def _search(pixels: Pixels, segment: Segment, detail: Detail, checkpoint: Checkpoint) -> list[Quad]:
-    x1, y1, x2, y2 = segment.area
+def _sort_segments(
+    pixels: Pixels, foreground: Foreground, segments: list[Segment], checkpoint: Checkpoint
+) -> tuple[list[Box], list[Box]]:
+    """Return the boxes of the segments that are lines, and the zones that need the detector."""
+    verifier = Verifier(pixels, segments, foreground.letter)
+    rest = [segment for segment in segments if not segment.is_plain]
+    areas = np.array([segment.area for segment in rest], np.int32).reshape(-1, 4)
+    vertical, zones = find_vertical_lines(pixels, areas, 1.5 * foreground.letter)
+    rest = [one for one in rest if not any(holds(box, *one.area.centre) for box in vertical)]
+    verdicts = in_parallel(verifier.classify, rest, checkpoint)
+    zones += [Box(*zone) for zone in foreground.clutter.tolist()]
+    zones += [box for kind, box in verdicts if kind == "unclear"]
+    lines = verifier.lines + [box for kind, box in verdicts if kind == "text"]
+    lines = _rejoined(lines, foreground.edges)
+    lines += vertical + [box for kind, box in verdicts if kind == "doubtful icon"]
+    return lines, _merged(zones, segments, foreground.letter)
+
+
+def _rejoined(lines: list[Box], edges: Pixels) -> list[Box]:
+    """Join the lines of one row that overlap: what was split off as an icon proved to be text."""
+    rows = [
+        line._replace(y1=line.y1 + 0.35 * line.height, y2=line.y2 - 0.35 * line.height)
+        for line in lines
+    ]
+    joined = []
+    for group in linked(rows, _CELL):
+        parts = [lines[n] for n in group]
+        widest, whole = max(parts, key=lambda part: part.width), enclosing(parts)
+        is_ruled = parts[1:] and edges[window(grown(whole, 2))].all(0).any()
+        if whole.height < 1.5 * widest.height and not is_ruled:
+            parts = [widest._replace(x1=whole.x1, x2=whole.x2)]
+        joined += parts
+    return joined
+
+
+def _merged(zones: list[Box], segments: list[Segment], letter: float) -> list[Box]:
+    """Return the zones, grown to hold whole the segments that they touch, and then joined."""
+    areas = np.array([segment.area for segment in segments], np.int32).reshape(-1, 4)
+    joined = np.zeros((0, 4), np.int32)
+    for zone in zones:
+        reach = zone._replace(x1=zone.x1 - letter / 2, x2=zone.x2 + letter / 2)
+        zone = enclosing([zone, *(Box(*one) for one in areas[touching(areas, reach)].tolist())])
+        while (overlaps := touching(joined, zone)).any():
+            zone = enclosing([zone, *(Box(*one) for one in joined[overlaps].tolist())])
+            joined = joined[~overlaps]
+        joined = np.vstack([joined, zone])
+    return [Box(*zone) for zone in joined.tolist()]
+
+
+def _combined(lines: list[Box], detected: list[Quad]) -> list[Quad]:
+    """Return each line once. A detected one wins only if it holds more than the segments in it."""
+    cores = np.array([*map(_core, lines)]).reshape(-1, 4)
+    replaced, added = set(), []
+    for quad in detected:
+        box = bounds(quad)
+        touched = [lines[n] for n in np.flatnonzero(touching(cores, _core(box)))]
+        if abs(slope(quad)) > _SLANTED or box.height > 2.5 * box.width:
+            held = [
+                one for one in touched if holds(box, *one.centre) and one.width < 2 * one.height
+            ]
+        elif any(one.width > 2 * one.height < 1.2 * box.height for one in touched):
+            continue  # Far taller than a word that it touches, it has taken in a shape or arrow.
+        else:
+            held = [one for one in touched if covered(_core(one), box) > 0.8]
+            shares = {one: covered(_core(box), one) for one in touched}
+            if (
+                sum(shares.values()) > 0.75
+                or sum(shares[one] for one in shares.keys() - held) > 0.4
+            ):
+                continue
+        if any(covered(_core(box), one) > 0.5 for one in touched if one not in held):
+            continue
+        replaced.update(held)
+        added.append(quad)
+    return [corners(line) for line in lines if line not in replaced] + added
+
+
+def _core(box: Box) -> Box:
+    """Return a line's box without its margin."""
+    return grown(box, -0.22 * min(box.height, box.width))
+
+
+def _is_small(zone: Box) -> bool:
+    return zone.area <= _LARGEST_PATCH and zone.height <= _TALLEST_PATCH
+
+
+def _search(
+    pixels: Pixels, zone: Box, shrink: float, detail: Detail, checkpoint: Checkpoint
+) -> list[Quad]:
+    """Return the lines that the detector finds in a zone, set alone on its background."""
+    x1, y1, x2, y2 = whole_pixels(zone)
     patch = cut_padded(pixels, x1 - 1, y1 - 1, x2 + 1, y2 + 1)
-    scale = _scale(segment)
+    scale = 1.5 if zone.height < _TINY_HEIGHT else 1 / shrink
     margin = math.ceil(_MARGIN / scale)
 
     def ask() -> Quad:
         background = median_colour(border_pixels(patch))
         alone = np.full(np.add(patch.shape, (2 * margin, 2 * margin, 0)), background, np.uint8)
         alone[margin:-margin, margin:-margin] = patch
-        if _is_small(segment):
-            return np.array(detect_at(alone, scale))
+        if _is_small(zone):
+            return np.array(detect_in_patch(alone, scale))
         return np.array(detect_lines(alone, detail, checkpoint))
 
     quads = memoised(f"lines {scale} {margin} {detail}", patch, ask).reshape(-1, 4, 2)
     # Eighths add to whole pixels without rounding, so a line is cut alike wherever it lies.
     return list(np.round(quads * 8) / 8 + np.array([x1, y1], np.float32) - (1 + margin))
-
-
-def _scale(segment: Segment) -> float:
-    return 1.5 if segment.area[3] - segment.area[1] < _TINY_HEIGHT else 1 / segment.density

@@ -1,4 +1,4 @@
-"""The three networks, loaded on first use, and the threads that run them."""
+"""The four networks, loaded on first use, and the threads that run them."""
 
 import functools
 import importlib.metadata
@@ -83,6 +83,10 @@ def small_detector() -> Any:
 
 def recogniser() -> Any:
     return _session(_bundled("PP-OCRv6_rec_small.onnx"), 1)
+
+
+def line_reader() -> Any:
+    return _session(Path(__file__).with_name("lines.onnx"), 1)
 
 
 def cell_reader() -> Any:

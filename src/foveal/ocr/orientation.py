@@ -38,6 +38,8 @@ def quarter_turns(pixels: Pixels, quads: list[Quad], checkpoint: Checkpoint) -> 
     as_found = quality(0)
     if sideways:
         reversed_ = quality(2)
+        if len(tall) == 1 and abs(as_found - reversed_) < _CLEAR_GAIN:
+            return 0  # The line is turned alone, which marks the close call.
         # Vertical Chinese and Japanese also read after one turn, with their columns in order.
         return 0 if max(as_found, reversed_) < 0.7 else 1 if as_found >= reversed_ else 3
     return 2 if as_found < _READS_WELL and quality(2) > max(as_found + _CLEAR_GAIN, 0.8) else 0

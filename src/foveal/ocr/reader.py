@@ -42,6 +42,7 @@ def read_picture(
     def pixel_box(quad: Quad) -> Corners:
         return whole_pixels(clamp(bounds(quad), *picture.image.size))
 
+    visible = [line for line in found.lines if clamp(line.box, *picture.image.size).area >= 2]
     lines = [
         TextLine(
             text=line.text,
@@ -50,7 +51,7 @@ def read_picture(
             box=Box(*pixel_box(line.quad)),
             place=place,
         )
-        for line, place in arrange([*pdf_layer.as_lines(spans), *found.lines])
+        for line, place in arrange([*pdf_layer.as_lines(spans), *visible])
     ]
     unread, unfinished = ([*map(pixel_box, quads)] for quads in (found.unread, found.unfinished))
     return PageText(lines=lines, uncertainties=notes, unread=unread, unfinished=unfinished)
@@ -59,13 +60,16 @@ def read_picture(
 def _omissions(found: OcrResult, engine: Engine, scale: float) -> list[str]:
     notes = []
     if count := len(found.unread):
-        remedy = tesseract.INSTALL_ADVICE + (
-            ", and set FOVEAL_OCR=auto" if engine != "auto" else ""
-        )
+        cause = "too small or too blurred. Ask for a region to look closer."
+        if found.has_unread_script:
+            cause = (
+                "in a script that the built-in OCR lacks (such as Korean, Arabic or Vietnamese)."
+                f" For those, {tesseract.INSTALL_ADVICE}"
+                f"{', and set FOVEAL_OCR=auto' if engine != 'auto' else ''}."
+            )
         notes.append(
             f"{count} {'piece of text was' if count == 1 else 'pieces of text were'} unreadable and"
-            " left out: too blurred, or in a script that the built-in OCR lacks (such as Cyrillic,"
-            f" Korean, Arabic or Vietnamese). For those, {remedy}."
+            f" left out: {cause}"
         )
     if any(OTHER in line.text for line in found.lines):
         notes.append(f"{OTHER} stands for a symbol or a word that could not be read.")

@@ -9,8 +9,14 @@ from PIL import Image, ImageOps
 
 from foveal.imaging.arrays import Pixels
 from foveal.ocr import tesseract
-from foveal.ocr.confidence import rate
+from foveal.ocr.cell_format import OTHER
+from foveal.ocr.confidence import rate, rate_symbols
+from foveal.ocr.ctc import Symbol
+from foveal.ocr.cyrillic import count_cyrillic, restore_cyrillic
 from foveal.ocr.line import OcrLine, sides
+from foveal.ocr.line_input import BORDER, CJK, ICON, UNKNOWN_SCRIPT
+from foveal.ocr.line_model import read_line
+from foveal.ocr.models import in_parallel
 from foveal.ocr.recognition import Recognition, rectify
 from foveal.schema.base import Checkpoint
 
@@ -47,52 +53,84 @@ SCRIPTS = (
     Script("\u1780-\u17ff", "khm"),
 )
 _SAMPLED_LINES = 5
-_LONGEST_ICON = 2.4
+_LEAST_TEXT = 8
+"""In line heights. Less than this, among many lines that read well, is a squiggle or a logo."""
+_SHORTEST_WORD = 14
+"""In frames of the line model."""
 _ACCEPTED, _OVERRULES = 0.6, 0.88
-_ACCENTED = re.compile("[À-ÃÈ-ÊÌÍÒ-ÕÙÚÝà-ãè-êìíò-õùúýĂăĐđĨĩŨũƠơƯư]")
+VIETNAMESE_ACCENT = re.compile("[À-ÃÈ-ÊÌÍÒ-ÕÙÚÝà-ãè-êìíò-õùúýĂăĐđĨĩŨũƠơƯư]")
 _NO_VOWEL = re.compile(r"(?<!\S)[B-DF-HJ-NP-TV-XĐb-df-hj-np-tv-xđ][cghmnprt]{1,3}(?![\w'’])")
 
 
+@dataclass(frozen=True)
+class Resolution:
+    lines: list[OcrLine | None]
+    """The line to report for each reading, or None where it would be nonsense."""
+    has_unread_script: bool
+
+
 def resolve_scripts(
-    pixels: Pixels, readings: list[Recognition], languages: list[str], checkpoint: Checkpoint
-) -> list[OcrLine | None]:
-    """Return the line to report for each reading, or None where it would be nonsense."""
-    vietnamese = _vietnamese(readings)
-    unread = [i for i, reading in enumerate(readings) if _mostly_unread(reading)]
-    # Among lines that read well, a switch or a pair of icons is no sign of another script.
-    foreign = [i for i in unread if 2 * len(unread) >= len(readings) or _is_long(readings[i])]
-    # Beside unread lines, an uncertain one is most likely look-alike letters of the same script.
-    uncertain = [
-        i
-        for i, reading in enumerate(readings)
-        if reading.unread_share > 0.04 or reading.score < 0.97
-    ]
-    read: dict[int, OcrLine] = {}
+    pixels: Pixels,
+    readings: list[Recognition],
+    line_count: int,
+    languages: list[str],
+    checkpoint: Checkpoint,
+) -> Resolution:
+    """Decide which of PP-OCR's readings stand, and read again those in a script that it lacks."""
+    doubted = [i for i, reading in enumerate(readings) if rate(reading) != "high"]
+    suspects = [i for i in doubted if _is_uncertain(readings[i])]
+    outputs = in_parallel(lambda i: read_line(pixels, readings[i].quad), suspects, checkpoint)
+    symbols = {i: output.symbols for i, output in zip(suspects, outputs, strict=True)}
+    cyrillic = {i: line for i in suspects if (line := _as_cyrillic(symbols[i], readings[i]))}
+    vietnamese = find_vietnamese(readings)
+    foreign = [i for i in suspects if _is_foreign(symbols[i], readings[i]) and i not in cyrillic]
+    if sum(sides(readings[i].quad)[0] / sides(readings[i].quad)[1] for i in foreign) < _LEAST_TEXT:
+        foreign = foreign if 2 * len(foreign) >= line_count else []
+    evidence = foreign + [i for i, line in cyrillic.items() if line.confidence == "low"]
+
+    read = {i: line for i, line in cyrillic.items() if line.confidence != "low"}
     if vietnamese:
         read |= _read_in(VIETNAMESE, pixels, readings, vietnamese, vietnamese, languages)
     for script in SCRIPTS:
         checkpoint()
-        if evidence := [i for i in foreign if i not in read]:
-            doubted = [i for i, one in enumerate(readings) if i not in read and rate(one) != "high"]
-            read |= _read_in(script, pixels, readings, evidence, doubted, languages)
+        if left := [i for i in evidence if i not in read]:
+            unread = [i for i in doubted if i not in read]
+            read |= _read_in(script, pixels, readings, left, unread, languages)
+    read = cyrillic | read
 
-    lost = {*vietnamese, *unread}
-    if len(foreign) > 0.3 * len(uncertain) and len(foreign) > 0.2 * len(readings):
-        lost.update(
-            i for i in uncertain if readings[i].unread_share > 0.04 or readings[i].score < 0.9
-        )
-    lost.update(
-        i for i, reading in enumerate(readings) if reading.score < 0.5 or reading.unread_share > 0.6
-    )
-    return [
+    lost = {*vietnamese, *foreign}
+    lost.update(i for i, reading in enumerate(readings) if _is_illegible(reading))
+    lines = [
         read.get(i) or (None if i in lost else OcrLine(reading.text, reading.quad, rate(reading)))
         for i, reading in enumerate(readings)
     ]
+    return Resolution(lines, any(i not in read for i in (*vietnamese, *foreign)))
 
 
-def _is_long(reading: Recognition) -> bool:
-    length, height = sides(reading.quad)
-    return length > _LONGEST_ICON * height
+def _is_uncertain(reading: Recognition) -> bool:
+    return reading.unread_share > 0.04 or reading.score < 0.97
+
+
+def _is_illegible(reading: Recognition) -> bool:
+    return reading.score < 0.5 or reading.unread_share > 0.6 or _mostly_unread(reading)
+
+
+def _is_foreign(symbols: list[Symbol], reading: Recognition) -> bool:
+    """Return whether the line model sees a word of another script, which PP-OCR failed to read."""
+    unknown = [one for one in symbols if one.text == UNKNOWN_SCRIPT and one.probability > 0.8]
+    frames = sum(one.stop - one.start for one in unknown)
+    return frames >= _SHORTEST_WORD and (reading.unread_share > 0.1 or reading.score < 0.85)
+
+
+def _as_cyrillic(symbols: list[Symbol], reading: Recognition) -> OcrLine | None:
+    """Return the line model's reading, if it is a credible one of Cyrillic text."""
+    symbols = [symbol for symbol in symbols if symbol.text not in (ICON, BORDER)]
+    text = " ".join("".join(symbol.text for symbol in symbols).split())
+    clear = "".join(symbol.text for symbol in symbols if symbol.probability > 0.8)
+    if count_cyrillic(clear) < max(0.2 * len(text), 3):
+        return None
+    text = restore_cyrillic(re.sub(f"[{CJK}{UNKNOWN_SCRIPT}]", OTHER, text))
+    return OcrLine(text, reading.quad, "low" if rate_symbols(symbols) == "low" else "medium")
 
 
 def _mostly_unread(reading: Recognition) -> bool:
@@ -102,10 +140,10 @@ def _mostly_unread(reading: Recognition) -> bool:
     )
 
 
-def _vietnamese(readings: list[Recognition]) -> list[int]:
+def find_vietnamese(readings: list[Recognition]) -> list[int]:
     """Return which lines are Vietnamese, whose vowels the recogniser drops at a high score."""
     page = " ".join(reading.text for reading in readings)
-    accented = [i for i, reading in enumerate(readings) if _ACCENTED.search(reading.text)]
+    accented = [i for i, reading in enumerate(readings) if VIETNAMESE_ACCENT.search(reading.text)]
     vowelless = [i for i, reading in enumerate(readings) if _NO_VOWEL.search(reading.text)]
     words = " ".join(readings[i].text for i in accented)
     telltale = re.search("[a-zđ][ơư]|[ơư][a-z]", page) or (

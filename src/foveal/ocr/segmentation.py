@@ -8,85 +8,75 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foveal.imaging.arrays import Pixels
-from foveal.ocr.foreground import Boxes, Foreground, extent, runs
-from foveal.ocr.line_shape import SPACE, single_line_box
-from foveal.ocr.rotated_zones import around_figures, around_vertical_lines
-from foveal.schema.base import Box, Corners
+from foveal.ocr.box_arrays import Boxes, extent, runs
+from foveal.ocr.foreground import Foreground
+from foveal.ocr.frames import SMALLEST_LETTER
+from foveal.ocr.line_shape import single_line_box
+from foveal.schema.base import Box
 
-_SMALLEST_LETTER, _SMALLEST_ICON, _LARGEST_ACCENTED = 5, 12, 50
-_STEP_IN_DENSITY = 8.5
-_MOST_SEGMENTS = 2000
-# In line heights. No space between words is as wide as the first.
-_WORD_GAP, _GUTTER = 1.1, 2.5
+_SMALLEST_ICON, _LARGEST_ACCENTED = 12, 50
+_TALLEST_BRACKET, _LARGEST_ICON = 1.5, 1.8
+# In line heights. No space between words is as wide as the second.
+_SPACE, _WORD_GAP, _GUTTER, _LONGEST_DASHES = 0.3, 1.1, 2.5, 1.8
 
 
 @dataclass(frozen=True)
 class Segment:
-    area: Corners
-    density: int
-    """How many times it can be shrunk, with its letters still clear."""
+    area: Box
     line: Box | None
-    """Given where it is plainly one line of text, so that the detector need not be asked."""
+    """Its box as a line, if it is one row of ink."""
+    is_plain: bool
+    """Whether its shape alone shows that it is a line of text."""
 
 
 def segment_page(foreground: Foreground) -> list[Segment]:
-    if not len(foreground.boxes):
-        return []
-    usual = _density(foreground.boxes, 0.5)
-    segments = []
-    for boxes in _cut_around_zones(foreground.boxes):
-        x1, y1, x2, y2 = area = extent(boxes)
-        if y2 - y1 >= _SMALLEST_LETTER and not _is_empty_box(foreground.edges[y1:y2, x1:x2]):
-            density = min(usual, _density(boxes, 0.1)) if usual > 1 else 1
-            segments.append(Segment(area, density, single_line_box(foreground.edges, boxes)))
-    return segments
+    """Return segments that hold each component exactly once."""
+    return [
+        Segment(Box(*extent(boxes)), *single_line_box(foreground.edges, boxes, foreground.letter))
+        for boxes in (
+            _cut(foreground.boxes, foreground.edges, foreground.letter)
+            if len(foreground.boxes)
+            else ()
+        )
+    ]
 
 
-def _density(boxes: Boxes, rank: float) -> int:
-    heights = np.sort(boxes[:, 3] - boxes[:, 1])
-    heights = heights[heights >= _SMALLEST_LETTER]
-    letter = heights[int(len(heights) * rank)] if len(heights) else 0
-    return int(np.clip(letter // _STEP_IN_DENSITY, 1, 3))
-
-
-def _cut_around_zones(boxes: Boxes) -> list[Boxes]:
-    line, (x1, y1, x2, y2) = _line_height(boxes), extent(boxes)
-
-    def cut(*zones: Boxes) -> list[Boxes]:
-        return list(_cut(np.concatenate([boxes, *zones]).clip((x1, y1) * 2, (x2, y2) * 2)))
-
-    figures = around_figures(boxes, line)
-    parts = cut(figures)
-    if len(parts) > _MOST_SEGMENTS:
-        return [boxes]
-    vertical = around_vertical_lines(np.array([extent(part) for part in parts], np.int32), line)
-    return cut(figures, vertical) if len(vertical) else parts
-
-
-def _cut(boxes: Boxes) -> Iterator[Boxes]:
+def _cut(boxes: Boxes, edges: Pixels, letter: float) -> Iterator[Boxes]:
     waiting = [boxes]
     while waiting:
         boxes = waiting.pop()
-        if len(boxes) > 1 and (parts := next((p for p in _ways_to_cut(boxes) if p[1:]), None)):
+        is_whole = len(boxes) < 2 or _is_like_an_icon(boxes, letter)
+        if not is_whole and (parts := next((p for p in _ways_to_cut(boxes, edges) if p[1:]), None)):
             waiting += parts
         else:
             yield boxes
 
 
-def _ways_to_cut(boxes: Boxes) -> Iterator[list[Boxes]]:
+def _is_like_an_icon(boxes: Boxes, letter: float) -> bool:
+    """Return whether they fill a small square. Its parts, read apart, would pass for letters."""
+    x1, y1, x2, y2 = extent(boxes)
+    return y2 - y1 < _LARGEST_ICON * letter and 0.8 < (x2 - x1) / (y2 - y1) < 1.25
+
+
+def _ways_to_cut(boxes: Boxes, edges: Pixels) -> Iterator[list[Boxes]]:
     line = _line_height(boxes)
     yield runs(boxes, 0, _GUTTER * line)
     yield _bands(boxes)
     yield runs(boxes, 0, _WORD_GAP * line)
+    yield _apart_at_rules(boxes, edges)
+    yield _apart_from_pictures(boxes, line)
     yield _apart_from_icons(boxes, line)
+    yield _apart_from_leaders(boxes)
+    yield _apart_from_sides(boxes, line)
 
 
 def _line_height(boxes: Boxes) -> float:
     heights = np.sort(boxes[:, 3] - boxes[:, 1])
     band = boxes[:, 3].max() - boxes[:, 1].min()
-    return max(float(min(band, 1.5 * heights[len(heights) * 4 // 5])), 2 * _SMALLEST_LETTER)
+    return max(float(min(band, 1.5 * heights[len(heights) * 4 // 5])), 2 * SMALLEST_LETTER)
 
 
 def _bands(boxes: Boxes) -> list[Boxes]:
@@ -100,35 +90,86 @@ def _bands(boxes: Boxes) -> list[Boxes]:
         small, large = sorted(min(height, _LARGEST_ACCENTED) for height in heights[n : n + 2])
         beyond = n - 1 if heights[n] <= heights[n + 1] else n + 1
         is_nearest = not 0 <= beyond < len(gaps) or gap <= gaps[beyond]
-        is_stroke = small < _SMALLEST_LETTER and gap <= _SMALLEST_LETTER + 1
-        if is_nearest and (is_stroke or (small < 0.4 * large and gap < 0.3 * large)):
+        is_stroke = small < SMALLEST_LETTER and gap <= SMALLEST_LETTER + 1
+        is_accent = small < 0.4 * large and gap < 0.3 * large
+        smaller = bands[n if heights[n] <= heights[n + 1] else n + 1]
+        if is_nearest and (is_stroke or is_accent) and not _is_row_of_marks(smaller):
             joined[-1].append(bands[n + 1])
         else:
             joined.append([bands[n + 1]])
     return [np.concatenate(group) for group in joined]
 
 
-def _apart_from_icons(boxes: Boxes, line: float) -> list[Boxes]:
-    """Split off each square that stands alone and rises above every letter."""
-    sides = boxes[:, 2:] - boxes[:, :2]
-    is_square = (np.abs(sides[:, 0] - sides[:, 1]) <= 1) & (sides[:, 1] >= _SMALLEST_ICON)
-    if not is_square.any():
+def _is_row_of_marks(band: Boxes) -> bool:
+    """Return whether a low band is an unbroken run, such as the carets under an error."""
+    x1, y1, x2, y2 = extent(band)
+    return y2 - y1 > 3 and x2 - x1 > 6 * (y2 - y1) and len(runs(band, 0, y2 - y1)) == 1
+
+
+def _apart_at_rules(boxes: Boxes, edges: Pixels) -> list[Boxes]:
+    """Split a row wherever a vertical rule passes between its words, as between tight cells."""
+    words, (left, top, right, bottom) = runs(boxes, 0, 4), extent(boxes)
+    if len(words) < 2:
         return [boxes]
-    top = boxes[~is_square, 1].min(initial=boxes[:, 3].max())
+    is_ruled = _ruled_columns(edges[:, left:right], top, bottom)
+    groups = [[words[0]]]
+    for before, word in itertools.pairwise(words):
+        if is_ruled[before[:, 2].max() + 1 - left : word[0, 0] - left].any():
+            groups.append([])
+        groups[-1].append(word)
+    return [np.concatenate(group) for group in groups]
 
-    def is_icon(word: Boxes) -> bool:
-        x1, y1, x2, y2 = extent(word)
-        return abs((x2 - x1) - (y2 - y1)) <= 1 and y2 - y1 >= _SMALLEST_ICON and y1 < top
 
-    words = runs(boxes, 0, SPACE * line)
-    return [np.concatenate(list(group)) for _, group in itertools.groupby(words, is_icon)]
+def _ruled_columns(edges: Pixels, top: int, bottom: int) -> NDArray[np.bool_]:
+    """Return which columns have an edge that runs well past a row, unlike a highlight's."""
+    reach = bottom - top
+    beyond = edges[max(top - reach, 0) : bottom + reach].sum(0) > 2.1 * reach
+    return np.asarray(beyond & edges[top:bottom].all(0))
 
 
-def _is_empty_box(edges: Pixels) -> bool:
-    """Return whether it is an empty checkbox or radio button, which would be read as a zero."""
-    height, width = edges.shape
-    if abs(width - height) > height / 10 or min(width, height) < _SMALLEST_ICON:
-        return False
-    quarter = height // 4
-    middle = edges[quarter:-quarter]
-    return bool(middle[:, :quarter].any(1).all() and not middle[:, quarter:-quarter].any())
+def _apart_from_sides(boxes: Boxes, line: float) -> list[Boxes]:
+    """Split off what is left of a field's or a pill's sides: narrow, and taller than the text."""
+    words = runs(boxes, 0, 0.2 * line)
+    areas = [Box(*extent(word)) for word in words]
+    text = max((area.height for area in areas if area.width >= 0.5 * area.height), default=np.inf)
+    is_side = [area.height > _TALLEST_BRACKET * text for area in areas]
+    groups = itertools.groupby(zip(words, is_side, strict=True), key=lambda pair: pair[1])
+    return [np.concatenate([word for word, _ in group]) for _, group in groups]
+
+
+def _apart_from_leaders(boxes: Boxes) -> list[Boxes]:
+    """Split off the thin strokes at either end that are longer than a dash, or lead to a label."""
+    is_thin = boxes[:, 3] - boxes[:, 1] <= 3
+    if is_thin.all() or not is_thin.any():
+        return [boxes]
+    x1, y1, x2, y2 = extent(boxes[~is_thin])
+    for is_outside in (boxes[:, 2] <= x1, boxes[:, 0] >= x2):
+        if (boxes[is_outside, 2] - boxes[is_outside, 0]).sum() > _LONGEST_DASHES * (y2 - y1):
+            return [boxes[is_outside], boxes[~is_outside]]
+    return [boxes]
+
+
+def _apart_from_icons(boxes: Boxes, line: float) -> list[Boxes]:
+    """Split off a square at either end that is taller than all the rest, such as a checkbox."""
+    words = runs(boxes, 0, 0.2 * line)
+    for icon, rest in ((words[0], words[1:]), (words[-1], words[:-1])) if words[1:] else ():
+        (x1, y1, x2, y2), others = extent(icon), np.concatenate(rest)
+        _, top, _, bottom = extent(others)
+        is_square = 0.75 < (x2 - x1) / (y2 - y1) < 1.35 and bottom - top > 0.4 * (y2 - y1)
+        if is_square and y1 < top and y2 - y1 > max(1.15 * (bottom - top), _SMALLEST_ICON):
+            return [icon, others]
+    return [boxes]
+
+
+def _apart_from_pictures(boxes: Boxes, line: float) -> list[Boxes]:
+    """Split off each avatar, icon or bracket that is too tall for one row of the text beside it."""
+    heights = boxes[:, 3] - boxes[:, 1]
+    letters = heights[heights >= SMALLEST_LETTER]
+    if len(letters) < 3 or heights.max() < (tall := 2.1 * np.percentile(letters, 60)):
+        return [boxes]
+    beside = boxes[(heights >= SMALLEST_LETTER) & (heights < tall)]
+    if len(runs(beside, 1, 0)) < 2 and heights.max() < 1.5 * tall:
+        return [boxes]  # One row with a highlight or a badge in it.
+    words = runs(boxes, 0, _SPACE * min(line, tall / 2))
+    groups = itertools.groupby(words, lambda word: (word[:, 3] - word[:, 1]).max() >= tall)
+    return [np.concatenate(list(group)) for _, group in groups]

@@ -16,7 +16,7 @@ from foveal.schema.base import Box
 
 INSTALL_ADVICE = (
     "install Tesseract with the language's data, for example "
-    "`apt install tesseract-ocr-rus` or `brew install tesseract-lang`"
+    "`apt install tesseract-ocr-kor` or `brew install tesseract-lang`"
 )
 _PAGE, _LINE = "3", "7"
 _SECONDS_A_CALL = 120

@@ -1,0 +1,65 @@
+"""Checks that the text on a grid is truly monospaced."""
+
+import re
+
+import numpy as np
+
+from foveal.imaging.arrays import Pixels
+from foveal.ocr.cell_model import Cells
+from foveal.ocr.ctc import spell
+from foveal.ocr.grid import Grid
+from foveal.ocr.line import corners
+from foveal.ocr.line_model import read_line
+from foveal.schema.base import Box
+
+_TOO_LONG_FOR_CHANCE = 16
+_NUMBERS_TRIED = 12
+_POINTED = re.compile(r"(\d+([.,:])\d+)")
+
+
+def is_monospaced(pixels: Pixels, grid: Grid) -> bool:
+    """Return whether the font is truly monospaced.
+
+    Digits are evenly spaced in most fonts, and a short word may seem so with a letter lost.
+    """
+
+    def non_digits(cells: Cells) -> list[str]:
+        return [one for one in cells.characters[cells.legible] if not one.isdigit()]
+
+    clean = (non_digits(c) for c in grid.members.values() if c.legible_share > 0.95)
+    # Evenly spaced labels, such as W31 W32, repeat at a pitch too.
+    if any(len(one) >= _TOO_LONG_FOR_CHANCE and len(set(one)) >= 4 for one in clean):
+        return True
+    longest = max(grid.members.values(), key=lambda cells: len(non_digits(cells)))
+    if (
+        len(set(non_digits(longest))) < 4
+        or sum(c.legible.sum() for c in grid.members.values()) < 12
+    ):
+        return False
+    first, last = longest.xs[longest.inked][[0, -1]]
+    reach = 1.1 * grid.pitch
+    box = Box(first - reach / 2, longest.middle - reach, last + reach / 2, longest.middle + reach)
+    read = "".join(longest.characters), _read_freely(pixels, box)
+    ours, theirs = ("".join(filter(str.isalnum, text)) for text in read)
+    if len(ours) != len(theirs) or sum(map(str.__eq__, ours, theirs)) < 0.8 * len(ours):
+        return False
+    # A proportional font's space is narrow enough to fall between two cells.
+    if len(grid.members) <= 3 and len(read[1].split()) > len(read[0].split()):
+        return False
+    numbers = [
+        b for b, cells in grid.members.items() if np.char.isdigit(cells.characters).sum() > 2
+    ]
+    return not any(
+        _loses_a_point(pixels, box, grid.members[box]) for box in numbers[:_NUMBERS_TRIED]
+    )
+
+
+def _read_freely(pixels: Pixels, box: Box) -> str:
+    """Return the text as the line model reads it, which assumes no grid."""
+    return spell(read_line(pixels, corners(box)).symbols)
+
+
+def _loses_a_point(pixels: Pixels, box: Box, cells: Cells) -> bool:
+    """Return whether a decimal point fell between two cells, as it does in a proportional font."""
+    ours, theirs = "".join(cells.characters), _read_freely(pixels, box)
+    return any(number.replace(point, "") in ours for number, point in _POINTED.findall(theirs))

@@ -1,0 +1,109 @@
+"""Asks the line model what a segment is, where its shape does not show that."""
+
+import re
+from typing import Literal
+
+import numpy as np
+
+from foveal.geometry import gap, grown
+from foveal.imaging.arrays import Pixels
+from foveal.ocr.ctc import mean_probability, spell
+from foveal.ocr.frames import SMALLEST_LETTER
+from foveal.ocr.icons import CLEAR_ICON, rated_symbols
+from foveal.ocr.line import corners
+from foveal.ocr.line_input import BORDER, CJK, ICON
+from foveal.ocr.line_model import read_line
+from foveal.ocr.segmentation import Segment
+from foveal.schema.base import Box
+
+Kind = Literal["text", "no text", "doubtful icon", "unclear"]
+_CLEAR, _PROBABLE = 0.8, 0.5
+# In heights of the usual letter.
+_FARTHEST_NEIGHBOUR, _LOWEST_WORD, _WIDEST_SIGN, _LINE_HEIGHTS = 40, 0.65, 1.6, (1.7, 2.2)
+_TALLEST_WORD, _TALLEST_BRACKET, _LARGEST_ICON = 1.5, 1.9, 2.2
+_SIGN = re.compile(r"[-+=*~–—±×]|--")
+_CARETS = re.compile(r"[~^]*\^[~^]*")
+
+
+class Verifier:
+    """Classifies the segments of one page, given those that are plainly lines."""
+
+    def __init__(self, pixels: Pixels, segments: list[Segment], letter: float) -> None:
+        self.pixels, self.letter = pixels, letter
+        self.lines = [one.line for one in segments if one.line and one.is_plain]
+        self.rows = [
+            one.line
+            for one in segments
+            if one.line and one.area.width > 1.7 * one.area.height > 1.2 * letter
+        ]
+        self.sides = np.array(self.rows).reshape(-1, 4).T
+        self.low = [one.area for one in segments if self._is_low(one.area)]
+
+    def classify(self, segment: Segment) -> tuple[Kind, Box]:
+        """Return what a segment holds, and its box. An unclear one needs the detector."""
+        area, line = segment.area, segment.line
+        if self._is_low(area) and (mark := self._as_mark(area)):
+            return "text", mark
+        if area.height < SMALLEST_LETTER or (self._is_low(area) and area.width <= self.letter):
+            return "no text", area
+        if not line:
+            return "unclear", area
+        # Only its size beside other text tells a plus sign from an icon, or `o` from `O`.
+        if (row := self._row_of(area)) and 1.1 * line.height < row.height < 2.6 * line.height:
+            line = row
+        symbols = rated_symbols(read_line(self.pixels, corners(line)))
+        symbols = [one for one in symbols if one.text != " "]
+        text = [one for one in symbols if one.text not in (ICON, BORDER)]
+        weakest = min((one.probability for one in symbols), default=0)
+        if (
+            area.height > _TALLEST_BRACKET * self.letter
+            and area.width < 0.35 * area.height
+            and not spell(text).isalnum()
+        ):
+            return "no text", area  # The side of a frame.
+        # What is larger than any usual letter or icon may be a slanted word.
+        if area.height > _LARGEST_ICON * self.letter and (not text or weakest < 0.9):
+            return "unclear", area
+        # A frame may have come along and left the text too small in its box, or the word slants.
+        if (
+            area.height > _TALLEST_WORD * self.letter
+            and area.width > 1.2 * area.height
+            and (not text or weakest < 0.9)
+        ):
+            return "unclear", area
+        if symbols and not text:
+            return "no text" if weakest >= CLEAR_ICON else "doubtful icon", line
+        if CJK in spell(text) and area.width > 1.5 * area.height:
+            return "text", line
+        least = _PROBABLE if spell(text).isalnum() and not self._is_low(area) else _CLEAR
+        return ("text", line) if mean_probability(text) >= least else ("unclear", area)
+
+    def _is_low(self, area: Box) -> bool:
+        return area.height < max(_LOWEST_WORD * self.letter, SMALLEST_LETTER + 1)
+
+    def _as_mark(self, area: Box) -> Box | None:
+        """Return the line box of a low segment that is text: a lone sign, or a row of carets."""
+        if area.width > _WIDEST_SIGN * self.letter:
+            heights = [round(share * self.letter) for share in _LINE_HEIGHTS if area.height > 3]
+            x1, y1, x2, _ = grown(area, round(0.25 * self.letter))._replace(y1=area.y1)
+            tried = [Box(x1, y1 - height // 5, x2, y1 - height // 5 + height) for height in heights]
+            return next((box for box in tried if self._reads_as(box, _CARETS)), None)
+        is_level = max(area.height - 2, 3) <= area.width
+        is_alone = sum(gap(area, other) < self.letter for other in self.low) == 1
+        row = self._row_of(area) if is_level and is_alone else None
+        return row if row and self._reads_as(row, _SIGN) else None
+
+    def _reads_as(self, box: Box, pattern: re.Pattern[str]) -> bool:
+        symbols = rated_symbols(read_line(self.pixels, corners(box)))
+        return bool(pattern.fullmatch(spell(symbols))) and mean_probability(symbols) > _PROBABLE
+
+    def _row_of(self, area: Box) -> Box | None:
+        """Return a box around the area with the rows of the nearest line that is level with it."""
+        (x, y), (x1, y1, x2, y2) = area.centre, self.sides
+        is_level = (abs(y1 + y2 - 2 * y) < 0.35 * (y2 - y1)) & (y1 < area.y1) & (area.y2 < y2)
+        distances = np.where(is_level, np.maximum(x1 - x, x - x2), np.inf)
+        if not 0 < distances.min(initial=np.inf) < _FARTHEST_NEIGHBOUR * self.letter:
+            return None
+        row = self.rows[distances.argmin()]
+        margin = round(0.2 * row.height)
+        return row._replace(x1=area.x1 - margin, x2=area.x2 + margin)

@@ -1,0 +1,1 @@
+"""Training of the line model, the recogniser for proportional and mixed screen text."""
