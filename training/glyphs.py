@@ -91,4 +91,7 @@ class Rasteriser:
         slot = face.glyph
         raw = slot.bitmap._FT_Bitmap  # The public `buffer` builds a list, 50 times as slowly.
         data = np.frombuffer(ctypes.string_at(raw.buffer, raw.rows * raw.pitch), np.uint8)
-        return data.reshape(raw.rows, raw.pitch)[:, : raw.width], slot.bitmap_left, slot.bitmap_top
+        rows = data.reshape(raw.rows, raw.pitch)
+        if raw.pixel_mode == freetype.FT_PIXEL_MODE_MONO:
+            rows = np.unpackbits(rows, axis=1) * np.uint8(255)
+        return rows[:, : raw.width], slot.bitmap_left, slot.bitmap_top

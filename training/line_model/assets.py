@@ -52,8 +52,10 @@ _COMMON = re.compile(
     r"^(outline-|baseline-|round-)?(chevron|caret|arrow|angle|search|magnif|close|x|check|radio"
     r"|circle|square|folder|file|plus|add|menu|home|house|user|person|account|setting|cog|gear"
     r"|info|star|bell|trash|delete|edit|pen|copy|refresh|more|dots|ellipsis|filter|calendar"
-    r"|clock|lock|eye|warning|alert|error|down|up|left|right|toggle|play|link|list|grid|help)"
-    r"(-(down|up|left|right|box|circle|blank|marked|outlined?|filled|fill|open|small|on|off))*$"
+    r"|clock|lock|eye|warning|alert|error|down|up|left|right|toggle|play|link|list|grid|help"
+    r"|kebab|three|grip|sort|people|users)"
+    r"(-(down|up|left|right|box|circle|blank|marked|outlined?|filled|fill|open|small|on|off"
+    r"|vert|horiz|vertical|horizontal|dots))*$"
 )
 _ICONS_A_SET = 500
 

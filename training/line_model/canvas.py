@@ -52,7 +52,7 @@ class Canvas:
             self._fill(self.paper, left, right, baseline, fill)
             self._fill(self.colours, left, right, baseline, self._colour_on(fill))
         elif kind < 0.185:
-            self._draw_badge(spans[0].left, spans[-1].right, baseline)
+            self._draw_badge(spans[0].left, spans[-1].right, baseline, rng.uniform(0.25, 0.8))
         elif kind < 0.2:
             x = round(rng.choice((right, spans[-1].right + 1)))
             top, bottom = round(baseline - 0.98 * size), round(baseline + 0.3 * size)
@@ -69,10 +69,23 @@ class Canvas:
         elif kind < 0.33:
             y = round(baseline + size * rng.choice((rng.uniform(0.3, 0.5), -rng.uniform(0.9, 1.1))))
             self.paper[y : y + self.weight] = self._faint(rng.uniform(0.1, 1))
+        elif kind < 0.36 and not first and last + 1 < len(spans) and spans[last + 1].label == " ":
+            self._draw_badge(left, right, baseline, rng.uniform(0.1, 0.22))
+        elif 0.36 < kind < 0.385:
+            self._draw_tick(spans[0].left, spans[-1].right, baseline)
 
-    def _draw_badge(self, left: float, right: float, baseline: int) -> None:
+    def _draw_tick(self, left: float, right: float, baseline: int) -> None:
+        """Draw the tick of a chart's axis above its label."""
+        x, bottom = (
+            round((left + right) / 2),
+            round(baseline - self.size * self.rng.uniform(0.85, 1.1)),
+        )
+        top = max(round(bottom - 0.35 * self.size), 0)
+        self.paper[top:bottom, x : x + self.weight] = self._faint(self.rng.uniform(0.5, 1))
+
+    def _draw_badge(self, left: float, right: float, baseline: int, padding: float) -> None:
         rng, size = self.rng, self.size
-        pad, reach = size * rng.uniform(0.25, 0.8), min(size * rng.uniform(0.6, 0.9), self.step / 2)
+        pad, reach = size * padding, min(size * rng.uniform(0.6, 0.9), self.step / 2)
         x1, x2, y, reach = (
             round(left - pad),
             round(right + pad),

@@ -16,7 +16,34 @@ from training.line_model.phrases import LANGUAGES, make_text
 from training.line_model.typesetting import pick_faces, typeset
 
 ROWS = 8
-_SIZES = (9, 10, 11, 11, 12, 12, 12, 13, 13, 13, 14, 14, 14, 15, 16, 16, 18, 20, 22, 24, 26, 28, 36)
+_SIZES = (
+    8,
+    9,
+    10,
+    10,
+    11,
+    11,
+    11,
+    12,
+    12,
+    12,
+    13,
+    13,
+    13,
+    14,
+    14,
+    14,
+    15,
+    16,
+    16,
+    18,
+    20,
+    22,
+    24,
+    26,
+    28,
+    36,
+)
 _LENGTHS = (1, 1, 2, 3, 5, 5, 8, 8, 12, 12, 16, 20, 24, 30)
 _SCRIPT_SHARES = {"en": 74, "latin": 5, "cyrillic": 13, "cjk": 5, "unknown": 3}
 _WIDTH = 30
@@ -50,9 +77,11 @@ class _Painter(Canvas):
         self.pen = Rasteriser.pick(rng, self.size)
         if self.size > 20:
             self.pen.oversample = self.pen.positions = 1
-        self.is_aliased = 11 <= self.size <= 16 and rng.random() < 0.05
+        is_light = "Light" in self.plain.stem + self.emphasis.stem
+        self.is_aliased = 11 <= self.size <= 16 and not is_light and rng.random() < 0.07
         if self.is_aliased:
-            self.pen = Rasteriser(round(self.size), freetype.FT_LOAD_FORCE_AUTOHINT, 1, 1, 1)
+            hinting = freetype.FT_LOAD_FORCE_AUTOHINT | freetype.FT_LOAD_TARGET_MONO
+            self.pen = Rasteriser(round(self.size), hinting, 1, 1, 1)
         self.whole_advances = self.pen.positions == 1 and rng.random() < 0.8
         self.tracking = rng.choice((0, 0, 0, rng.uniform(-0.03, 0.03), rng.uniform(0, 0.08)))
         self.word_spacing = rng.choice((1, 1, rng.uniform(0.9, 1.3)))

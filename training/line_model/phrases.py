@@ -149,6 +149,16 @@ def _token(rng: random.Random) -> str:
         (2, lambda: f"{_some(rng, string.ascii_uppercase, 4)}{rng.choice('- -_')}{number(9999)}"),
         (2, lambda: _some(rng, string.ascii_uppercase, 5)),
         (1, lambda: rng.choice(_ACRONYMS.split())),
+        # A round first letter is otherwise taken for a radio button or a magnifier.
+        (1.5, lambda: rng.choice("OOOCCDGQ0o") + word()[1:].lower()),
+        (
+            0.8,
+            lambda: (
+                _some(rng, "0123456789", 3)
+                + rng.choice(".,:")
+                + rng.choice(("1", "11", "88", "1x"))
+            ),
+        ),
         (
             2,
             lambda: (

@@ -5,6 +5,7 @@ import random
 import cv2
 import numpy as np
 
+from foveal.ocr.highlights import without_highlights
 from foveal.ocr.line_input import HEIGHT, ICON, MARGIN, prepare
 from training.line_model.canvas import Pixels, Span
 from training.line_model.drawing import draw_block
@@ -28,7 +29,11 @@ def draw_samples(rng: random.Random, held_out: bool = False) -> list[Sample]:
         places = np.array([(span.left, span.right) for span in spans], np.float32)
         places = (places * scale - columns.start) * HEIGHT / len(crop) + MARGIN
         places = places.clip(MARGIN)
-        samples.append(Sample(prepare(crop), encode("".join(s.label for s in spans)), places))
+        samples.append(
+            Sample(
+                prepare(without_highlights(crop)), encode("".join(s.label for s in spans)), places
+            )
+        )
     return samples
 
 
@@ -66,7 +71,7 @@ def degrade(rng: random.Random, pixels: Pixels, font_size: float) -> tuple[Pixel
     """Rescale, blur and compress at random. Return the pixels and the scale."""
     scale = 1.0
     if rng.random() < 0.3:
-        scale = max(rng.choice((rng.uniform(0.45, 1), rng.uniform(0.7, 1.5))), 8.5 / font_size)
+        scale = max(rng.choice((rng.uniform(0.45, 1), rng.uniform(0.7, 1.5))), 7.5 / font_size)
         method = rng.choice((cv2.INTER_AREA, cv2.INTER_LINEAR, cv2.INTER_CUBIC))
         method = cv2.INTER_AREA if scale < 0.6 else method
         pixels = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=method)
