@@ -12,6 +12,14 @@ Confidence = Literal["high", "medium", "low"]
 Source = Literal["ocr", "pdf", "pixels", "detector", "vlm"]
 Role = Literal["button", "input", "select", "checkbox", "radio", "toggle", "icon", "link", "tab"]
 Change = Literal["text", "color", "moved", "added", "removed"]
+MarkName = Literal[
+    "selected", "added", "removed", "struck", "squiggle", "disabled", "pointed",
+    "red", "green", "yellow",
+]  # fmt: skip
+PaneRole = Literal[
+    "main", "sidebar", "toolbar", "tabs", "editor", "terminal", "panel", "card", "message",
+    "dialog", "picture",
+]  # fmt: skip
 Origin = Literal["printed", "measured", "vlm", ""]
 Corners = tuple[int, int, int, int]
 Rows = tuple[tuple[str, ...], ...]
@@ -64,6 +72,14 @@ class Place(Record):
     """The line within the block. Pieces with one number share a line; a skipped one is blank."""
     column: int | None = None
     """Characters from the block's left edge, known where the text is on a character grid."""
+
+
+class Mark(Record):
+    """How some words are set apart from those around them."""
+
+    mark: MarkName
+    text: str
+    """The words that it covers: all of the observation's text, or a part."""
 
 
 class Plot(Record):

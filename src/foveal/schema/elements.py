@@ -14,6 +14,7 @@ from foveal.schema.base import (
     Confidence,
     Corners,
     Group,
+    Mark,
     Place,
     Plot,
     Record,
@@ -44,6 +45,7 @@ class BoxedElement(Element):
     box: Box
     colours: tuple[ColourName, ...] = ()
     """What people would call the colours in its box, so that a query needs no pixels."""
+    marks: tuple[Mark, ...] | None = None
 
 
 class Word(Record):

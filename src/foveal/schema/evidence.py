@@ -8,6 +8,8 @@ from foveal.schema.base import (
     Confidence,
     Corners,
     Group,
+    Mark,
+    PaneRole,
     Place,
     Plot,
     Record,
@@ -35,6 +37,9 @@ class Observation(Record):
     box: Corners | None = None
     pixel_box: Corners | None = None
     place: Place | None = None
+    pane_id: str | None = None
+    """The innermost pane that holds it."""
+    marks: tuple[Mark, ...] | None = None
     snapped_to: str | None = None
     """The measured observation whose box took the place of a model's guess."""
     ocr_text: str | None = None
@@ -77,6 +82,19 @@ class Observation(Record):
     def safe_to_copy(self) -> bool:
         """Whether the text was measured with high confidence, and is not a model's word."""
         return self.confidence == "high" and self.source != "vlm"
+
+
+class Pane(Record):
+    """A part of a screen whose text is read together. Panes are listed in reading order."""
+
+    id: str
+    image_id: str
+    role: PaneRole
+    title: str | None = None
+    parent: str | None = None
+    """The id of the pane around it."""
+    box: Corners
+    pixel_box: Corners
 
 
 class Relation(Record):
@@ -148,6 +166,7 @@ class Evidence(Record):
     task: Task
     summary: str
     observations: list[Observation]
+    panes: list[Pane] | None = None
     relations: list[Relation] = []
     matches: list[str] = []
     uncertainties: list[str] = []
