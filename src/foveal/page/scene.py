@@ -13,6 +13,7 @@ from foveal.imaging.arrays import Pixels, window
 from foveal.imaging.colour_names import name_colours
 from foveal.imaging.image_type import ImageType, classify_image
 from foveal.ocr.reread import Reread, Rereader
+from foveal.page.marks import mark_lines
 from foveal.page.model import line_height
 from foveal.page.words import WordBox, split_words
 from foveal.schema.base import Box, Checkpoint, Corners
@@ -60,7 +61,7 @@ class Scene:
         return self.rereader.read(self.pixels, box)
 
     def indexed_lines(self) -> list[TextLine]:
-        """Return the lines with their words and colours, which is all that a query needs."""
+        """Return the lines with their words, colours and marks, which is all that a query needs."""
         indexed = []
         for line in self.lines:
             words = tuple(
@@ -69,7 +70,7 @@ class Scene:
             )
             colours = tuple(dict.fromkeys(name for word in words for name in word.colours))
             indexed.append(line.model_copy(update={"words": words, "colours": colours}))
-        return indexed
+        return mark_lines(self.pixels, indexed, self.checkpoint)
 
     def with_colours(self, element: AnyElement) -> AnyElement:
         """Return the element with the names of the colours in its box."""
