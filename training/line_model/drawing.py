@@ -45,7 +45,7 @@ _SIZES = (
     36,
 )
 _LENGTHS = (1, 1, 2, 3, 5, 5, 8, 8, 12, 12, 16, 20, 24, 30)
-_SCRIPT_SHARES = {"en": 74, "latin": 5, "cyrillic": 13, "cjk": 5, "unknown": 3}
+_SCRIPT_SHARES = {"en": 70, "latin": 5, "cyrillic": 13, "cjk": 9, "unknown": 3}
 _WIDTH = 30
 """In ems."""
 
@@ -141,6 +141,8 @@ class _Painter(Canvas):
         rng, kind = self.rng, self.rng.random()
         if kind < 0.05:
             return [ICON] * rng.choice((1, 1, 1, 2, 3))
+        if self.shortening > 1 and kind > 0.7:
+            return [ICON, text]  # Beside an ideograph, an icon is hardest to tell.
         parts = [text]
         if rng.random() < 0.14 and " " in text:
             cut = rng.choice([n for n, character in enumerate(text) if character == " "])

@@ -21,6 +21,7 @@ from foveal.ocr.orientation import join_sideways, quarter_turns, recognise_any_w
 from foveal.ocr.recognition import recognise
 from foveal.ocr.screen_text import LineReading, read_screen_line, reads_well
 from foveal.ocr.screens import is_screen
+from foveal.ocr.strays import without_strays
 from foveal.schema.base import Box, Checkpoint, weakest
 from foveal.schema.request import Detail
 
@@ -75,7 +76,9 @@ def read_pixels(
             parts = [replace(parts[0], quad=slot.quad, grid=slot.grid)]
         lines += parts
 
-    lines = with_indentation(lines + rest.lines) if on_screen else lines + rest.lines
+    lines += rest.lines
+    if on_screen:
+        lines = with_indentation(without_strays(lines))
 
     def restore(quad: Quad) -> Quad:
         return turn_back(quad, turns, *pixels.shape[:2])

@@ -14,6 +14,7 @@ from foveal.ocr.line_model import LineOutput
 _CHARACTER_MARGIN, _RUN_MARGIN, WIDEST_DIGIT, _WIDEST_ICON = 4.5, 2, 5, 17
 CLEAR_ICON = 0.92
 _CLEAR_SPACE = 0.75
+_WIDEST_GLYPH, _LIKE_AN_ICON = 9, 0.13
 _NARROWEST_PART = 2
 _SIGNS = "+±"
 _MAYBE_A_SIGN, _SIGN_PROBABILITY = 0.05, 0.85
@@ -25,9 +26,9 @@ _CAUTION = 2
 
 def rated_symbols(output: LineOutput) -> list[Symbol]:
     """Return the symbols, where an icon's or a border's probability is that of being no text."""
-    symbols = []
-    texts = [" ", *(symbol.text for symbol in output.symbols), " "]
-    for n, symbol in enumerate(output.symbols):
+    symbols, rest = _leading_icon(output)
+    texts = [" ", *(symbol.text for symbol in rest), " "]
+    for n, symbol in enumerate(rest):
         if symbol.text in (ICON, BORDER):
             frames = output.probabilities[symbol.start : symbol.stop]
             is_apart = texts[n] == texts[n + 2] == " "
@@ -44,6 +45,16 @@ def rated_symbols(output: LineOutput) -> list[Symbol]:
                 symbol = replace(symbol, probability=(1 - doubt) * is_credible)
         symbols.append(symbol)
     return symbols
+
+
+def _leading_icon(output: LineOutput) -> tuple[list[Symbol], list[Symbol]]:
+    """Split off a glyph that stands apart before CJK text and looks at all like an icon."""
+    symbols, end = output.symbols, spell(output.symbols).find(f" {CJK}")
+    if end > 0 and (stop := symbols[end - 1].stop) - (start := symbols[0].start) <= _WIDEST_GLYPH:
+        likeness = output.probabilities[start:stop, ALPHABET.index(ICON)].max()
+        if likeness > _LIKE_AN_ICON:
+            return [Symbol(ICON, 1, start, stop)], symbols[end:]
+    return [], symbols
 
 
 def may_hide_a_letter(symbols: list[Symbol]) -> bool:

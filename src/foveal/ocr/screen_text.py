@@ -14,6 +14,7 @@ from foveal.ocr.cyrillic import count_cyrillic, restore_cyrillic
 from foveal.ocr.fusion import fuse, is_wide
 from foveal.ocr.icons import CLEAR_ICON, may_hide_a_letter, rated_symbols, split_at_icons
 from foveal.ocr.line import OcrLine, Quad, bounds, sides, slope
+from foveal.ocr.line_fit import read_fitted
 from foveal.ocr.line_input import ACCENTED, BORDER, CJK, CYRILLIC, ICON, UNKNOWN_SCRIPT
 from foveal.ocr.line_model import LineOutput, read_line
 from foveal.ocr.orientation import recognise_any_way_up
@@ -46,7 +47,7 @@ class LineReading:
 
 def read_screen_line(pixels: Pixels, quad: Quad) -> LineReading:
     """Read the text in a quad, as one line for each run between icons and borders."""
-    output, reading = read_line(pixels, quad), LineReading()
+    output, reading = read_fitted(pixels, quad), LineReading()
     length, height = sides(quad)
     if min(length, height) > _TALLEST_LINE or _STEEPEST < abs(slope(quad)) < 1:
         return LineReading(general=[recognise_any_way_up(pixels, quad)])

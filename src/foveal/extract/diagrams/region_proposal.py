@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.extract.diagrams.node_regions import NodeRegion, distance_map, flood_fill, is_regular
-from foveal.geometry import whole_pixels
+from foveal.geometry import enclosing, gap, holds, whole_pixels
 from foveal.imaging.arrays import square
 from foveal.imaging.components import label_components
 from foveal.page.scene import Scene
@@ -19,6 +19,7 @@ _TOLERANCE = 18
 _LINE_CONTRAST = 45
 _WIDEST_MARGIN = 5
 _MAX_TRIED = 40
+_FEW_LINES, _TRIO, _LEAST_SHARE = 20, 3, 0.4
 
 
 class _Attachment(IntEnum):
@@ -34,14 +35,30 @@ def propose_nodes(scene: Scene) -> list[Box]:
     boxes = [text.box for text in scene.lines]
     centred = [(box, margin) for box in boxes if (margin := _equal_margin(scene, box)) is not None]
     attached: dict[Box, _Attachment] = {}
-    for box, margin in centred[:: len(centred) // _MAX_TRIED + 1] if len(centred) > 1 else []:
+    stride = len(centred) // _MAX_TRIED + 1
+    for box, margin in centred[::stride] if len(centred) > 1 else []:
         shape = flood_fill(scene, box, _TOLERANCE, margin + 2.5 * box.height)
         if shape and shape.box not in attached and shape.box.width > 0.7 * box.width:
             attachment = _attachment(scene, shape, min(box.height, scene.text_height))
             if attachment and is_regular(shape.mask):
                 attached[shape.box] = attachment
     has_arrow = len(attached) >= 2 and _Attachment.ARROW in attached.values()
-    return list(attached) if has_arrow or len(attached) >= max(3, len(boxes) / 3) else []
+    if not (has_arrow or len(attached) >= max(3, len(boxes) / 3)):
+        return []
+    is_dense = len(boxes) <= _FEW_LINES or _stand_together(list(attached), boxes, stride)
+    return list(attached) if is_dense else []
+
+
+def _stand_together(shapes: list[Box], lines: list[Box], stride: int) -> bool:
+    """Return whether some three shapes hold a good share of the text around them.
+
+    Among the many cells of a spreadsheet, a few scattered ones seem to have a line attached.
+    """
+    for shape in shapes if len(shapes) >= _TRIO else []:
+        area = enclosing(sorted(shapes, key=lambda other: gap(shape, other))[:_TRIO])
+        if _TRIO * min(stride, 2) >= _LEAST_SHARE * sum(holds(area, *line.centre) for line in lines):
+            return True
+    return False
 
 
 def _equal_margin(scene: Scene, box: Box) -> int | None:

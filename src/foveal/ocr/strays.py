@@ -1,0 +1,54 @@
+"""Drops what was read from a screenshot's icons, rules and plots, going by the rest of the page."""
+
+import re
+from dataclasses import replace
+from statistics import median
+
+from foveal.ocr.fusion import is_wide
+from foveal.ocr.line import OcrLine, sides
+
+_FEWEST_LINES = 4
+"""Fewer say nothing of the page's script or type size."""
+# In heights of the usual line.
+_LARGEST_SIGN, _LARGEST_DOUBTFUL_SCRAP, _LARGEST_DOUBTFUL_WORD = 1.6, 2.2, 4
+_LONGEST_SCRAP = 3
+_STROKES = re.compile(r"(?!/$)[|:·_'`/\\ ]+")
+_RULE = re.compile(r"[_| ]{8,}")
+_SIGNS = {"十": "+", "一": "-"}
+
+
+def without_strays(lines: list[OcrLine]) -> list[OcrLine]:
+    """Return the lines that are text."""
+    lines = [line for line in lines if not _is_strokes(line)]
+    if len(lines) < _FEWEST_LINES:
+        return lines
+    usual = median(min(sides(line.quad)) for line in lines)
+    lines = [line for line in lines if line.grid or not _is_drawing(line, usual)]
+    if any(sum(map(is_wide, line.text)) > 1 for line in lines):
+        return lines
+    # On a page with no Chinese word, a lone ideograph is an icon or a sign.
+    signed = (replace(line, text=_SIGNS.get(line.text, line.text)) for line in lines)
+    return [line for line in signed if not (len(line.text) == 1 and _is_ideograph(line.text))]
+
+
+def _is_strokes(line: OcrLine) -> bool:
+    """Return whether it is a tick, a divider or a menu's dots. On a grid those may be typed."""
+    if line.grid:
+        return line.confidence == "low" and bool(_RULE.fullmatch(line.text))
+    return bool(_STROKES.fullmatch(line.text))
+
+
+def _is_drawing(line: OcrLine, usual: float) -> bool:
+    """Return whether it is far larger than the page's text, and too poorly read for a heading."""
+    size = min(sides(line.quad)) / usual
+    if len(line.text) == 1 and not line.text.isalnum():
+        return size > _LARGEST_SIGN
+    if line.confidence == "high" or any(map(str.isdigit, line.text)):
+        return False
+    if len(line.text) <= _LONGEST_SCRAP:
+        return size > _LARGEST_DOUBTFUL_SCRAP
+    return line.confidence == "low" and size > _LARGEST_DOUBTFUL_WORD
+
+
+def _is_ideograph(character: str) -> bool:
+    return is_wide(character) and character.isalpha()
