@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from foveal.geometry import whole_pixels
 from foveal.imaging.arrays import Pixels, runs
 from foveal.imaging.background import grey_contrast
+from foveal.ocr.cell_borders import with_borders
 from foveal.ocr.cell_format import cut_padded
 from foveal.ocr.confidence import SURE, rate_symbols
 from foveal.ocr.ctc import Symbol, mean_probability, spell
@@ -60,9 +61,8 @@ def read_screen_line(pixels: Pixels, quad: Quad) -> LineReading:
             and not _is_junk(turned, output.symbols)
         ):
             return LineReading(general=[turned])
-    for symbols, part in split_at_icons(
-        output, rated_symbols(output), output.quad, least=CLEAR_ICON
-    ):
+    rated = with_borders(pixels, output, rated_symbols(output))
+    for symbols, part in split_at_icons(output, rated, output.quad, least=CLEAR_ICON):
         if _is_beyond_the_model(symbols):
             if not _is_junk(general := recognise(pixels, part), symbols):
                 reading.general.append(general)

@@ -107,6 +107,10 @@ def _used_spreadsheet_range(layout: TableLayout) -> list[FragmentLine]:
     rows = [
         kept for line in rows if (kept := [p for p in line if layout.column_ranges[p][0] <= last])
     ]
+    # Below the last numbered row stand the sheets' tabs and the status bar.
+    numbered = [n for n, line in enumerate(rows) if line[0].text.isdigit()]
+    if 2 * len(numbered) > len(rows):
+        rows = rows[: numbered[-1] + 1]
     while rows and layout.column_ranges[rows[-1][-1]][-1] == 0:
         rows.pop()
     if not rows:
