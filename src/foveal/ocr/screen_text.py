@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from foveal.geometry import whole_pixels
 from foveal.imaging.arrays import Pixels, runs
 from foveal.imaging.background import grey_contrast
+from foveal.ocr.cell_borders import with_borders
 from foveal.ocr.cell_format import cut_padded
 from foveal.ocr.confidence import SURE, rate_symbols
 from foveal.ocr.ctc import Symbol, mean_probability, spell
@@ -14,6 +15,7 @@ from foveal.ocr.cyrillic import count_cyrillic, restore_cyrillic
 from foveal.ocr.fusion import fuse, is_wide
 from foveal.ocr.icons import CLEAR_ICON, may_hide_a_letter, rated_symbols, split_at_icons
 from foveal.ocr.line import OcrLine, Quad, bounds, sides, slope
+from foveal.ocr.line_fit import read_fitted
 from foveal.ocr.line_input import ACCENTED, BORDER, CJK, CYRILLIC, ICON, UNKNOWN_SCRIPT
 from foveal.ocr.line_model import LineOutput, read_line
 from foveal.ocr.orientation import recognise_any_way_up
@@ -46,7 +48,7 @@ class LineReading:
 
 def read_screen_line(pixels: Pixels, quad: Quad) -> LineReading:
     """Read the text in a quad, as one line for each run between icons and borders."""
-    output, reading = read_line(pixels, quad), LineReading()
+    output, reading = read_fitted(pixels, quad), LineReading()
     length, height = sides(quad)
     if min(length, height) > _TALLEST_LINE or _STEEPEST < abs(slope(quad)) < 1:
         return LineReading(general=[recognise_any_way_up(pixels, quad)])
@@ -59,9 +61,8 @@ def read_screen_line(pixels: Pixels, quad: Quad) -> LineReading:
             and not _is_junk(turned, output.symbols)
         ):
             return LineReading(general=[turned])
-    for symbols, part in split_at_icons(
-        output, rated_symbols(output), output.quad, least=CLEAR_ICON
-    ):
+    rated = with_borders(pixels, output, rated_symbols(output))
+    for symbols, part in split_at_icons(output, rated, output.quad, least=CLEAR_ICON):
         if _is_beyond_the_model(symbols):
             if not _is_junk(general := recognise(pixels, part), symbols):
                 reading.general.append(general)
