@@ -228,3 +228,16 @@ def test_numbers_in_even_steps_are_no_chart():
 @pytest.mark.parametrize("size", [(1, 1), (3, 400), (400, 2)])
 def test_slivers_hold_no_chart(size):
     assert read(Image.new("RGB", size, "teal"))[0] == []
+
+
+def test_the_colours_of_series_and_of_slices_are_given():
+    def bars(axes):
+        axes.bar(CITIES[:4], [30, 55, 42, 71], color="#1f77b4")
+
+    def pie(axes):
+        axes.pie([50, 30, 20], labels=CITIES[:3], colors=["#d62728", "#2ca02c", "#1f77b4"])
+
+    assert read(draw(bars))[0][0].plot.colors == ("#1f77b4",)
+    (chart,), _ = read(draw(pie))
+    colours = dict(zip((row[0] for row in chart.rows[1:]), chart.plot.category_colors, strict=True))
+    assert colours == {"Oslo": "#d62728", "Lima": "#2ca02c", "Cairo": "#1f77b4"}

@@ -8,9 +8,9 @@ ExtractorName = Literal["codes", "charts", "diagrams", "tables", "controls", "ph
 # Raise a version when the same pixels and text would give another result.
 VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
-    "charts": 1,
-    "diagrams": 1,
-    "tables": 1,
+    "charts": 2,
+    "diagrams": 2,
+    "tables": 2,
     "controls": 1,
     "photos": 1,
     "colours": 1,

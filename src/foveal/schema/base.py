@@ -95,6 +95,10 @@ class Plot(Record):
     """In the shape of `rows`. It is "" for headings and empty cells."""
     tolerance: float | None = None
     """How far off a measured value may be: in its unit, or on a log axis as a share of itself."""
+    colors: tuple[str, ...] | None = None
+    """`#rrggbb` for each column of values."""
+    category_colors: tuple[str, ...] | None = None
+    """The same for each row, where one series has several: slices, or bars set apart."""
 
 
 class Group(Record):

@@ -184,9 +184,14 @@ def name_series(
         for group, own in zip(groups, by_group, strict=True):
             if own and not group.name.text and len(colours) == len(groups):
                 group.name = ChartCell(names.get(colours.index(own[0]), ""))
+        if len(colours) == 1:
+            chart.colours = colours
+        else:
+            chart.category_colours = [own[0] for own in by_group if own]
         colours = []
     else:
         chart.series, chart.warnings = series_names(colours, names)
+        chart.colours = colours
         chart.stacked = any(len(bar.segments) > 1 for group in groups for bar in group.bars)
     if any(not group.name.text for group in groups):
         chart.notes.append("bars without a label of their own have an empty category")

@@ -1,12 +1,14 @@
 """A chart's values while it is being read, and their conversion to a `Chart` element."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.numbers import Number, rounded
 from foveal.geometry import scaled
+from foveal.imaging.colour import Colour, hex_of
 from foveal.schema.base import Box, Confidence, Origin, Plot
 from foveal.schema.elements import Chart
 
@@ -59,6 +61,9 @@ class ChartData:
     series: list[str] = field(default_factory=list)
     rows: list[tuple[ChartCell, list[ChartCell]]] = field(default_factory=list)
     """Each category with its values."""
+    colours: Sequence[Colour] = ()
+    """Of each series."""
+    category_colours: Sequence[Colour] = ()
     title: str = ""
     category_axis: str = ""
     value_axis: str = ""
@@ -107,6 +112,8 @@ class ChartData:
             logarithmic=self.logarithmic or None,
             origins=tuple(tuple(cell.origin for cell in row) for row in grid),
             tolerance=float(f"{max(errors) * 1.05:.2g}") if errors else None,
+            colors=_hex_for_each(self.colours, len(names)),
+            category_colors=_hex_for_each(self.category_colours, len(self.rows)),
         )
         return Chart(
             text=self.title,
@@ -126,3 +133,7 @@ class ChartData:
             return "low"
         cells = [*self.values, *(name for name, _ in self.rows)]
         return "high" if all(cell.confident for cell in cells) else "medium"
+
+
+def _hex_for_each(colours: Sequence[Colour], count: int) -> tuple[str, ...] | None:
+    return tuple(map(hex_of, colours)) if count and len(colours) == count else None

@@ -145,6 +145,7 @@ def name_lines(
     chart.labels += names.values()
     texts = {index: label.text for index, label in names.items()}
     chart.series, chart.warnings = series_names(colours, texts)
+    chart.colours = colours
 
 
 def sample_lines(

@@ -46,6 +46,7 @@ def read_pie(canvas: Canvas, disc: Disc) -> ChartData | None:
     unnamed = _assign([c for c in near if not c.name], disc, slices, total, canvas.em)
     error = 100 * 1.5 / (math.tau * 0.7 * disc.radius) + 0.1
     chart = ChartData("pie", disc.box, ["Percent"], unit="%")
+    chart.category_colours = [piece.colour for piece in slices]
     for index, piece in enumerate(slices):
         own = [found[index] for found in (listed, named, unnamed) if index in found]
         value = ChartCell.measured(100 * piece.share, error)
