@@ -18,11 +18,10 @@ from foveal import Observation
 
 MEASURES = ("icons_found", "icons_real", "names_found", "names_real")
 
-# Foveal's words for what the corpus tells apart by shape.
+# Foveal's names that the corpus's vocabulary does not list, with the meanings that they stand for.
 _BROADER = {
-    "back": ("arrow-left", "chevron-left"),
-    "forward": ("arrow-right", "chevron-right"),
     "more": ("more-horizontal", "more-vertical"),
+    "compose": ("edit",),
 }
 
 

@@ -83,6 +83,8 @@ class Control(BoxedElement):
     disabled: bool | None = None
     fill: str | None = None
     value: str | None = None
+    guesses: tuple[tuple[str, float], ...] = ()
+    """An icon's likeliest names with their probabilities, also where `text` gives none."""
     pane: str | None = None
 
 

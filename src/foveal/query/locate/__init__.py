@@ -18,7 +18,7 @@ _WORTH_LISTING = 0.75
 _LONGEST_QUOTE = 60
 _NOTHING = (
     "No measured text or control matches what was asked for. It may be out of view, or an icon "
-    "without a label: scroll, or give words printed on or next to it."
+    "that has no name: scroll, or give words printed on or next to it."
 )
 
 
@@ -43,11 +43,15 @@ def _doubts(index: Index, query: Query, ranked: Sequence[Candidate]) -> Iterator
             f"{equal} things match about equally well. Say which: by order (“the second”), "
             "by place (“at top right”) or by a neighbour (“under Email”)."
         )
-    if best.similarity < SAME:
+    if best.similarity < SAME and best.role == "icon":
+        yield f"No icon is surely “{query.label[:_LONGEST_QUOTE]}”. The match is the likeliest."
+    elif best.similarity < SAME:
         words = best.element.text[:_LONGEST_QUOTE] or f"an unlabelled {best.role}"
         label = query.label[:_LONGEST_QUOTE]
         yield f"Nothing is labelled just “{label}”. The nearest is “{words}”."
-    if set(query.roles) & {*FIELDS, *CHECKABLES} and best.role not in query.roles:
+    if (
+        set(query.roles) & {*FIELDS, *CHECKABLES} or query.wants_icon
+    ) and best.role not in query.roles:
         yield f"No such {query.roles[0]} was measured, so the match is only the text that names it."
     for hint in query.hints:
         if not hint.islower() and not index.matching(Query(hint, "within")):

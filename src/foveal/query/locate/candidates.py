@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from foveal.page.model import Page, line_height
 from foveal.query.locate.glossary import other_names
-from foveal.query.locate.icons import icon_of, icons_called
+from foveal.query.locate.icons import icon_fit, icons_called, is_named_icon
 from foveal.query.locate.query import Query
 from foveal.query.locate.spans import part_of, runs_of_lines
 from foveal.query.locate.text_similarity import SAME, fit, key_of
@@ -13,7 +13,11 @@ from foveal.query.locate.vocabulary import CHECKABLES
 from foveal.schema.base import Box, Checkpoint, Role
 from foveal.schema.elements import BoxedElement, Chart, Code, Control, Diagram, Table, TextLine
 
-_SYNONYM, _BY_SHAPE, _STANDS_APART = 0.92, 0.93, 0.985
+_SYNONYM, _STANDS_APART = 0.92, 0.985
+# An icon scores between these, by how well it fits. A text that is the label comes first.
+_DOUBTFUL_ICON, _SURE_ICON = 0.55, 0.93
+# A weak likeness counts only where an icon was asked for.
+_LEAST_FIT, _LEAST_FIT_OF_AN_ICON = 0.4, 0.1
 _MOST_PARTS = 60
 _FIGURE_NAMES: dict[type, list[str]] = {
     Table: ["table"],
@@ -54,6 +58,7 @@ class Index:
         self.keys = {key_of(element.text) for element in self.elements}
         self._labels = {key_of(one.text) for one in self.controls if one.role in CHECKABLES}
         self._found: dict[tuple[str, bool], list[tuple[BoxedElement, float]]] = {}
+        self._icons: dict[str, dict[BoxedElement, float]] = {}
 
     def matching(self, query: Query) -> list[Candidate]:
         """Return what matches the query's label, a synonym of it, or an icon of that name."""
@@ -68,11 +73,20 @@ class Index:
             for element, score in self._found[label, loosely]:
                 if query.match != "same" or score >= SAME:
                     best[element] = max(best.get(element, 0), score * weight)
-        chinese = [] if query.label.isascii() else synonyms
-        if icons := {icon for name in (query.label, *chinese) for icon in icons_called(name)}:
-            drawn = [element for element in self.elements if icon_of(element) in icons]
-            best |= {element: max(best.get(element, 0), _BY_SHAPE) for element in drawn}
+        least = _LEAST_FIT_OF_AN_ICON if query.wants_icon else _LEAST_FIT
+        for element, likeness in self.icons_like(query.label).items():
+            if likeness >= least:
+                score = _DOUBTFUL_ICON + (_SURE_ICON - _DOUBTFUL_ICON) * likeness
+                best[element] = max(best.get(element, 0), score)
         return [Candidate(element, score, score) for element, score in best.items()]
+
+    def icons_like(self, label: str) -> dict[BoxedElement, float]:
+        """Return the icons that the label may mean, each with how well it fits, from 0 to 1."""
+        if label not in self._icons:
+            called = icons_called(label)
+            fits = ((element, icon_fit(element, called)) for element in self.elements if called)
+            self._icons[label] = {element: likeness for element, likeness in fits if likeness}
+        return self._icons[label]
 
     def _by_text(self, label: str, loosely: bool) -> Iterator[tuple[BoxedElement, float]]:
         """Yield the elements, parts of lines and runs of lines that match, with their scores."""
@@ -93,6 +107,8 @@ class Index:
 
 def _names(element: BoxedElement) -> list[str]:
     """Return the texts by which someone might refer to an element."""
+    if is_named_icon(element):
+        return []  # Its name is not printed, so it must not vie with the words that are.
     names = [element.text, *_FIGURE_NAMES.get(type(element), [])]
     if isinstance(element, Control):
         names.append(element.value or "")

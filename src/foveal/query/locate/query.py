@@ -30,3 +30,7 @@ class Query:
     checked: bool | None = None
     weight: float = 1
     """How likely it is that this was meant."""
+
+    @property
+    def wants_icon(self) -> bool:
+        return self.roles == ("icon",)

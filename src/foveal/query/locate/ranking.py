@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from foveal.geometry import covered, enclosing, grown, holds, intersection
 from foveal.query.locate.candidates import Candidate, Index
+from foveal.query.locate.icon_ranking import icons_first
 from foveal.query.locate.query import Query
 from foveal.query.locate.spatial import at_sides, in_reading_order, in_relation
 from foveal.query.locate.text_similarity import SAME, fit, key_of
@@ -51,6 +52,9 @@ def _rank(index: Index, query: Query) -> list[Candidate]:
 def _labelled(index: Index, query: Query) -> Iterator[Candidate]:
     """Yield what has the query's label, and the fields and checkables beside such a text."""
     named = index.matching(query)
+    if query.wants_icon:
+        yield from icons_first(index, query, named)
+        return
     yield from (replace(one, score=one.score * _role_fit(query, one)) for one in named)
     if not set(query.roles) & {*FIELDS, *CHECKABLES}:
         return
