@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -20,7 +20,7 @@ from foveal.ocr import describe_engine, read_text
 from foveal.page.coordinates import place_box
 from foveal.page.model import Page
 from foveal.schema.base import Box, Checkpoint, Record
-from foveal.schema.elements import Control, Extraction, PageText, TextLine
+from foveal.schema.elements import Control, Extraction, PageText
 from foveal.schema.page_reading import Frame
 from foveal.schema.request import Request
 from foveal.settings import Settings
@@ -28,11 +28,13 @@ from foveal.store import Store
 from foveal.version import __version__
 
 if TYPE_CHECKING:
+    from foveal.ocr.line import OcrLine
+    from foveal.ocr.reading_order import Layout
     from foveal.page.scene import Scene
 
-# Raise the first when the same file would decode to other pixels, text spans or word boxes,
-# and the second when the same two pages would give other changes.
-_INTAKE_VERSION, _COMPARE_VERSION = 1, 1
+# Raise the first when the same file would decode to other pixels, text spans, word boxes or
+# panes, and the second when the same two pages would give other changes.
+_INTAKE_VERSION, _COMPARE_VERSION = 2, 1
 
 
 class _RecentLines(Record):
@@ -102,7 +104,7 @@ class Measurer:
             from foveal.query.compare.side import Snapshot
 
             def snapshot(source: PageSource, page: Page) -> Snapshot:
-                scene = self._scene(source, page.lines)
+                scene = self._scene(source, page)
                 # A budget of its own, which extracting the controls meanwhile does not reset.
                 own = replace(scene, rereader=replace(scene.rereader))
                 return Snapshot(own, partial(self._controls, source, page))
@@ -115,31 +117,49 @@ class Measurer:
 
     def _text(self, source: PageSource) -> Page:
         key = f"text:{self._text_key(source.sha256, source.number)}"
+        faults: list[str] = []
         if not (stored := self.store.load_reading(key, _StoredText)):
             self.all_stored = False
             self.checkpoint()
-            stored = _StoredText(frame=_frame_of(source.view()), text=self._read_text(source))
-            if not stored.text.unfinished:
+            text = self._read_text(source, faults)
+            stored = _StoredText(frame=_frame_of(source.view()), text=text)
+            if not (text.unfinished or faults):
                 self.store.keep_reading(key, stored)
         frame, text = stored.frame, stored.text
-        page = Page(
-            frame, text.lines, (), text.uncertainties, text.unread, bool(text.uncertainties)
-        )
+        notes, has_gaps = [*text.uncertainties, *faults], bool(text.uncertainties)
+        page = Page(frame, text.lines, (), notes, text.unread, has_gaps, panes=text.panes)
         if not text.unfinished:
             return page
         left = place_box(enclosing(Box(*box) for box in text.unfinished), frame).get("box", ())
         return page.cut_short(f"Time ran out with text still unread in region {list(left)}.")
 
-    def _read_text(self, source: PageSource) -> PageText:
+    def _read_text(self, source: PageSource, faults: list[str]) -> PageText:
         key, view = f"lines:{_digest([__version__, self.engine])}", source.view()
         memory = self.store.load_reading(key, _RecentLines) or _RecentLines(answers={})
         engine, detail = self.settings.ocr, self.request.detail
-        text = read_text(view.picture, engine, detail, self.checkpoint, memory.answers)
+        arranger = partial(self._lay_out, view, faults)
+        text = read_text(view.picture, engine, detail, self.checkpoint, memory.answers, arranger)
         if memory.answers:
             self.store.keep_reading(key, memory)
-        lines = self._scene(source, text.lines).indexed_lines()
+        lines = self._scene(source, text).indexed_lines()
         notes = [*view.notes, *text.uncertainties]
         return text.model_copy(update={"lines": lines, "uncertainties": notes})
+
+    def _lay_out(self, view: View, faults: list[str], lines: "list[OcrLine]") -> "Layout":
+        """Return the lines pane by pane. If that fails, order them without, and note the fault."""
+        from foveal.ocr.reading_order import without_panes
+        from foveal.page.panes import lay_out
+
+        step = partial(lay_out, view.picture, lines, self._isolation.checkpoint)
+        try:
+            found = self._isolation.attempt("Panes were not found", step)
+        except DeadlineError:
+            # The text that was read in time must still arrive.
+            found = Extraction(uncertainties=["Time ran out before panes were found."])
+        if isinstance(found, Extraction):
+            faults += found.uncertainties
+            return without_panes(lines)
+        return found
 
     def _extraction(
         self, source: PageSource, page: Page, name: ExtractorName, asked: bool
@@ -147,7 +167,7 @@ class Measurer:
         def measure() -> Extraction:
             from foveal.extract.dispatch import extract
 
-            return extract(name, self._scene(source, page.lines), asked)
+            return extract(name, self._scene(source, page), asked)
 
         text_key = self._text_key(source.sha256, source.number)
         keys = [
@@ -180,14 +200,16 @@ class Measurer:
             self.store.keep_reading(key, found)
         return found
 
-    def _scene(self, source: PageSource, lines: Sequence[TextLine]) -> "Scene":
+    def _scene(self, source: PageSource, text: Page | PageText) -> "Scene":
         from foveal.ocr.reread import Rereader
         from foveal.page.scene import Scene
 
         if not source.scene:
             checkpoint = self._isolation.checkpoint
             rereader = Rereader(self.settings.ocr, checkpoint)
-            source.scene = Scene(source.view().picture, lines, rereader, checkpoint, self.settings)
+            source.scene = Scene(
+                source.view().picture, text.lines, rereader, checkpoint, self.settings, text.panes
+            )
         return source.scene
 
     def _text_key(self, sha256: str, number: int) -> str:

@@ -188,7 +188,8 @@ class _Job:
                     page=number if document.unit else None,
                     page_count=document.page_count if document.unit else None,
                 )
-                reading = page.flatten(image.id, _next_number(earlier))
+                first_pane = 1 + sum(len(result.reading.panes) for result in earlier)
+                reading = page.flatten(image.id, _next_number(earlier), first_pane)
                 if session and not page.unfinished:
                     session.after_reading(reading, source.image)
                 if number == file.pages[0]:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 from foveal.fuse.relations import relate
 from foveal.fuse.summary import summarise
-from foveal.page.coordinates import place, with_click
-from foveal.schema.evidence import Backend, Evidence, ImageInfo, Observation, Task
+from foveal.page.coordinates import place, place_box, with_click
+from foveal.page.membership import innermost
+from foveal.schema.base import Box
+from foveal.schema.evidence import Backend, Evidence, ImageInfo, Observation, Pane, Task
 from foveal.schema.page_reading import PageReading
 from foveal.schema.request import Request
 from foveal.schema.vlm_response import VlmResponse
@@ -66,7 +68,11 @@ def fuse(
             verified.notes += ["The first match is the model's choice."] * bool(verified.pointed_to)
             matches = _chosen_first(verified, matches)
     found = [with_click(seen) if seen.id in matches else seen for seen in verified.observations]
-    by_image = [[seen for seen in found if seen.image_id == image.id] for image in images]
+    panes = [_placed_panes(page.reading) for page in pages]
+    by_image = [
+        [_in_its_pane(seen, own) for seen in found if seen.image_id == image.id]
+        for image, own in zip(images, panes, strict=True)
+    ]
     ordered = [seen for own in by_image for seen in own]
     described = f" The model says: {verified.summary}" if verified.summary else ""
     return Evidence(
@@ -74,6 +80,7 @@ def fuse(
         task=Task(**request.model_dump(include=set(Task.model_fields))),
         summary=summarise(images, ordered) + described,
         observations=ordered,
+        panes=[pane for own in panes for pane in own] or None,
         relations=[
             relation for own in by_image for relation in relate(_without_snapped_lines(own))
         ],
@@ -83,6 +90,21 @@ def fuse(
         claims=verified.claims or None,
         backend=backend,
     )
+
+
+def _placed_panes(reading: PageReading) -> list[Pane]:
+    """Return a page's panes, boxed in the whole image."""
+    return [
+        pane.model_copy(update=place_box(Box(*pane.pixel_box), reading)) for pane in reading.panes
+    ]
+
+
+def _in_its_pane(seen: Observation, panes: Sequence[Pane]) -> Observation:
+    """Give a pane to what was added after the page was measured: changes, and a model's finds."""
+    if seen.pane_id or seen.place or not seen.pixel_box:
+        return seen
+    index = innermost([Box(*pane.pixel_box) for pane in panes], Box(*seen.pixel_box))
+    return seen if index is None else seen.model_copy(update={"pane_id": panes[index].id})
 
 
 def _chosen_first(verified: VerifiedResponse, matches: Sequence[str]) -> list[str]:

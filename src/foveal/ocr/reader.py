@@ -13,14 +13,18 @@ from foveal.ocr.cell_format import OTHER
 from foveal.ocr.detection import search_scale
 from foveal.ocr.engine import OcrResult, read_pixels
 from foveal.ocr.line import OcrLine, Quad, bounds, corners
-from foveal.ocr.reading_order import arrange
+from foveal.ocr.reading_order import Arranger, without_panes
 from foveal.schema.base import Box, Checkpoint, Corners
 from foveal.schema.elements import PageText, TextLine
 from foveal.schema.request import Detail
 
 
 def read_picture(
-    picture: Picture, engine: Engine, detail: Detail, checkpoint: Checkpoint
+    picture: Picture,
+    engine: Engine,
+    detail: Detail,
+    checkpoint: Checkpoint,
+    arranger: Arranger | None = None,
 ) -> PageText:
     pixels = np.asarray(picture.image)
     spans, notes = picture.text_layer, []
@@ -43,6 +47,7 @@ def read_picture(
         return whole_pixels(clamp(bounds(quad), *picture.image.size))
 
     visible = [line for line in found.lines if clamp(line.box, *picture.image.size).area >= 2]
+    layout = (arranger or without_panes)([*pdf_layer.as_lines(spans), *visible])
     lines = [
         TextLine(
             text=line.text,
@@ -50,11 +55,14 @@ def read_picture(
             source=line.source,
             box=Box(*pixel_box(line.quad)),
             place=place,
+            pane_index=pane,
         )
-        for line, place in arrange([*pdf_layer.as_lines(spans), *visible])
+        for line, place, pane in layout.lines
     ]
     unread, unfinished = ([*map(pixel_box, quads)] for quads in (found.unread, found.unfinished))
-    return PageText(lines=lines, uncertainties=notes, unread=unread, unfinished=unfinished)
+    return PageText(
+        lines=lines, panes=layout.panes, uncertainties=notes, unread=unread, unfinished=unfinished
+    )
 
 
 def _omissions(found: OcrResult, engine: Engine, scale: float) -> list[str]:

@@ -2,46 +2,72 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from foveal.ocr.line import GridSpacing, OcrLine, sides, slope
 from foveal.ocr.xy_cut import cut_into_columns
 from foveal.schema.base import Place
+from foveal.schema.elements import PagePane
 
 Row = list[OcrLine]
 _QUARTER = np.pi / 2
 
 
+class Layout(NamedTuple):
+    """A page's lines in reading order, each with its place and the index of its pane."""
+
+    lines: Sequence[tuple[OcrLine, Place, int | None]]
+    panes: Sequence[PagePane] = ()
+
+
+Arranger = Callable[[list[OcrLine]], Layout]
+
+
+def without_panes(lines: list[OcrLine]) -> Layout:
+    """Return the layout that the white space between the lines gives."""
+    return Layout([(line, place, None) for line, place in arrange(lines)])
+
+
 def arrange(lines: list[OcrLine]) -> list[tuple[OcrLine, Place]]:
     """Return the lines in reading order, each with its place."""
     deskewed = dict(zip(_deskew(lines), lines, strict=True))
-    blocks = [
-        block for column in cut_into_columns(list(deskewed)) for block in _by_grid(_rows(column))
-    ]
+    columns = cut_into_columns(list(deskewed))
+    return [(deskewed[line], place) for line, place in place_in_rows(columns)]
+
+
+def place_in_rows(columns: Iterable[list[OcrLine]]) -> list[tuple[OcrLine, Place]]:
+    """Return the lines of each column row by row, with their places."""
+    blocks = [block for column in columns for block in _by_grid(rows_of(column))]
     return [
-        (deskewed[line], Place(block=block, row=row, column=column))
+        (line, Place(block=block, row=row, column=column))
         for block, (grid, rows) in enumerate(blocks)
         for line, row, column in _number(rows, grid)
     ]
 
 
-def _deskew(lines: list[OcrLine]) -> list[OcrLine]:
-    """Return the lines with the page's rotation and skew undone."""
+def page_angle(lines: list[OcrLine]) -> float:
+    """Return the page's rotation and skew, in radians clockwise."""
     slopes = np.array([slope(line.quad) for line in lines])
     quarters = np.round(slopes / _QUARTER).astype(int)
     usual = np.bincount(quarters % 4, [len(line.text) for line in lines], 4).argmax()
     long = np.array([sides(line.quad)[0] > 4 * sides(line.quad)[1] for line in lines], bool)
     skews = (slopes - quarters * _QUARTER)[long]
     skewed = len(skews) and not any(line.grid for line in lines)
-    angle = usual * _QUARTER + (np.median(skews) if skewed else 0)
+    return float(usual * _QUARTER + (np.median(skews) if skewed else 0))
+
+
+def _deskew(lines: list[OcrLine]) -> list[OcrLine]:
+    angle = page_angle(lines)
     turn = np.array([(np.cos(angle), -np.sin(angle)), (np.sin(angle), np.cos(angle))], np.float32)
     return [replace(line, quad=line.quad @ turn) for line in lines]
 
 
-def _rows(lines: list[OcrLine]) -> list[Row]:
+def rows_of(lines: Iterable[OcrLine]) -> list[Row]:
+    """Group the lines into rows, from the top down and each from left to right."""
     rows: list[Row] = []
     for line in sorted(lines, key=lambda line: line.box.centre[1]):
         if rows and all(_share_a_row(line, other) for other in rows[-1]):

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,16 +17,32 @@ Unit = tuple[Box, list[OcrLine]]
 """What no cut may pass through: a line, or a whole grid."""
 
 
-def cut_into_columns(lines: list[OcrLine]) -> list[list[OcrLine]]:
+class Cut(NamedTuple):
+    """A gutter at `x`, and the units around it in reading order."""
+
+    x: float
+    above: list[Unit]
+    left: list[Unit]
+    right: list[Unit]
+    below: list[Unit]
+
+
+def as_units(lines: list[OcrLine]) -> list[Unit]:
+    """Return a unit for each grid, and for each line that is on none."""
     grouped: dict[OcrLine | GridSpacing, list[OcrLine]] = {}
     for line in lines:
         grouped.setdefault(line.grid or line, []).append(line)
-    waiting = [[(enclosing(map(core, group)), group) for group in grouped.values()]]
+    return [(enclosing(map(core, group)), group) for group in grouped.values()]
+
+
+def cut_into_columns(lines: list[OcrLine]) -> list[list[OcrLine]]:
+    """Return the runs of lines that are each read row by row, in reading order."""
+    waiting = [as_units(lines)]
     columns = []
     while waiting:
         units = waiting.pop()
-        if parts := _cut(units):
-            waiting += reversed(parts)
+        if cut := next(cuts(units), None):
+            waiting += [cut.below, cut.right, cut.left, cut.above]
         elif units:
             columns.append(_lines(units))
     return columns
@@ -37,10 +54,10 @@ def core(line: OcrLine) -> Box:
     return grown(box, -0.2 * min(box.width, box.height))
 
 
-def _cut(units: list[Unit]) -> list[list[Unit]]:
-    """Return the units above, left of, right of and below the best gutter, if there is one."""
+def cuts(units: list[Unit]) -> Iterator[Cut]:
+    """Yield the gutters whose sides are read one after the other, the best first."""
     if len(units) < 2:
-        return []
+        return
     height = float(np.median([min(line.box.height, line.box.width) for line in _lines(units)]))
     bands = _bands(units)
     for x, start, end in _gutters(bands, height):
@@ -53,8 +70,7 @@ def _cut(units: list[Unit]) -> list[list[Unit]]:
         left = [unit for unit in beside if unit[0].x2 <= x]
         right = [unit for unit in beside if unit[0].x2 > x]
         if left and right and _read_apart(left, right, height):
-            return [above, left, right, below]
-    return []
+            yield Cut(x, above, left, right, below)
 
 
 def _bands(units: list[Unit]) -> list[list[Unit]]:

@@ -6,6 +6,8 @@ from statistics import median
 from typing import Any, Self
 
 from foveal.geometry import covered, whole_pixels
+from foveal.page.coordinates import place_box
+from foveal.page.membership import in_pane_order, innermost, without_panes_inside
 from foveal.schema.base import Corners
 from foveal.schema.elements import (
     AnyElement,
@@ -17,9 +19,11 @@ from foveal.schema.elements import (
     Diagram,
     Element,
     Extraction,
+    PagePane,
+    Table,
     TextLine,
 )
-from foveal.schema.evidence import Kind, Observation
+from foveal.schema.evidence import Kind, Observation, Pane
 from foveal.schema.page_reading import Frame, Match, PageReading
 
 _USUAL_LINE_HEIGHT = 18.0
@@ -47,6 +51,7 @@ class Page:
     """What `locate` found among the lines and elements, best first, with scores."""
     unfinished: bool = False
     """Whether time ran out on this page."""
+    panes: Sequence[PagePane] = ()
 
     def with_extraction(self, found: Extraction, asked: bool = True) -> Self:
         """Return the page with an extractor's elements, but for those on pixels already owned.
@@ -57,6 +62,7 @@ class Page:
         kept = [one for one in found.elements if asked or not _is_owned(one, owners)]
         if found.elements and not kept:
             return self
+        kept = in_pane_order(kept, self.panes, self.frame.picture_size)
         notes = [*self.uncertainties, *found.uncertainties]
         return replace(self, elements=[*self.elements, *kept], uncertainties=notes)
 
@@ -64,13 +70,41 @@ class Page:
         """Return the page marked as unfinished, with the reason first among its uncertainties."""
         return replace(self, unfinished=True, uncertainties=[why, *self.uncertainties])
 
-    def flatten(self, image_id: str, first_number: int) -> PageReading:
+    def flatten(self, image_id: str, first_number: int, first_pane: int = 1) -> PageReading:
         """Return the page as observations, numbered from `first_number` with the lines first."""
         everything = [*self.lines, *self.elements]
         indexes = {id(element): index for index, element in enumerate(everything)}
+        figures = [one.box for one in self.elements if isinstance(one, Table | Chart | Diagram)]
+        panes, new_indexes = without_panes_inside(self.panes, figures)
+        boxes = [pane.box for pane in panes]
+
+        def pane_id(index: int | None) -> str | None:
+            return None if index is None else f"pane_{first_pane + index}"
+
+        def holder(element: AnyElement) -> int | None:
+            if isinstance(element, TextLine):
+                return new_indexes[element.pane_index]
+            return innermost(boxes, element.box) if isinstance(element, BoxedElement) else None
+
+        observations = to_observations(everything, image_id, first_number)
         return PageReading(
             **dict(self.frame),
-            observations=to_observations(everything, image_id, first_number),
+            observations=[
+                seen.model_copy(update={"pane_id": pane_id(holder(element))}) if panes else seen
+                for seen, element in zip(observations, everything, strict=True)
+            ],
+            panes=[
+                Pane(
+                    id=f"pane_{number}",
+                    image_id=image_id,
+                    role=pane.role,
+                    title=pane.title,
+                    parent=pane_id(pane.parent),
+                    box=place_box(pane.box, self.frame)["box"],
+                    pixel_box=whole_pixels(pane.box),
+                )
+                for number, pane in enumerate(panes, first_pane)
+            ],
             uncertainties=list(self.uncertainties),
             unread=list(self.unread),
             text_has_gaps=self.text_has_gaps,

@@ -13,10 +13,11 @@ from foveal.imaging.arrays import Pixels, window
 from foveal.imaging.colour_names import name_colours
 from foveal.imaging.image_type import ImageType, classify_image
 from foveal.ocr.reread import Reread, Rereader
+from foveal.page.membership import innermost
 from foveal.page.model import line_height
 from foveal.page.words import WordBox, split_words
 from foveal.schema.base import Box, Checkpoint, Corners
-from foveal.schema.elements import AnyElement, BoxedElement, TextLine, Word
+from foveal.schema.elements import AnyElement, BoxedElement, PagePane, TextLine, Word
 from foveal.settings import Settings
 
 
@@ -30,6 +31,8 @@ class Scene:
     rereader: Rereader = field(default_factory=Rereader)
     checkpoint: Checkpoint = lambda: None
     settings: Settings = field(default_factory=Settings)
+    panes: Sequence[PagePane] = ()
+    """In reading order. A line's `pane_index` counts among them."""
 
     @cached_property
     def pixels(self) -> Pixels:
@@ -50,6 +53,10 @@ class Scene:
     def within(self, box: Box) -> Corners:
         """Return the whole pixels of the picture that `box` touches."""
         return whole_pixels(clamp(box, *self.picture.image.size))
+
+    def pane_of(self, box: Box) -> int | None:
+        """Return the index of the innermost pane that holds most of `box`."""
+        return innermost([pane.box for pane in self.panes], box)
 
     def words(self, line: TextLine) -> list[WordBox]:
         """Return the words of a horizontal line, each boxed closely around its ink."""

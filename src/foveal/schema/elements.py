@@ -15,6 +15,7 @@ from foveal.schema.base import (
     Corners,
     Group,
     Mark,
+    PaneRole,
     Place,
     Plot,
     Record,
@@ -61,6 +62,8 @@ class TextLine(BoxedElement):
     source: Source = "ocr"
     place: Place | None = None
     words: tuple[Word, ...] = ()
+    pane_index: int | None = None
+    """Of the innermost pane that holds it, among the page's."""
 
     @property
     def is_monospaced(self) -> bool:
@@ -177,10 +180,21 @@ class Extraction(Record):
     """Whether an extractor that was only tried would find no more if it were asked for."""
 
 
+class PagePane(Record):
+    """A part of a page whose text is read together. A page lists each before those inside it."""
+
+    role: PaneRole
+    box: Box
+    title: str | None = None
+    parent: int | None = None
+    """The index of the pane around it."""
+
+
 class PageText(Record):
     """The lines of a picture in reading order, and the text that could not be read."""
 
     lines: Sequence[TextLine] = ()
+    panes: Sequence[PagePane] = ()
     uncertainties: Sequence[str] = ()
     unread: Sequence[Corners] = ()
     """Where there is illegible text. A vision model is asked for it."""

@@ -1,7 +1,7 @@
 """A page flattened to observations, as the vision model and fusion receive it."""
 
 from foveal.schema.base import Box, Corners, Record
-from foveal.schema.evidence import Observation
+from foveal.schema.evidence import Observation, Pane
 
 
 class Frame(Record):
@@ -30,6 +30,7 @@ class PageReading(Frame):
     """
 
     observations: list[Observation]
+    panes: list[Pane] = []
     uncertainties: list[str]
     unread: list[Corners] = []
     text_has_gaps: bool = False
