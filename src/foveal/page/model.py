@@ -99,6 +99,7 @@ class Page:
                     image_id=image_id,
                     role=pane.role,
                     title=pane.title,
+                    fill=pane.fill,
                     parent=pane_id(pane.parent),
                     box=place_box(pane.box, self.frame)["box"],
                     pixel_box=whole_pixels(pane.box),

@@ -188,6 +188,7 @@ class PagePane(Record):
     title: str | None = None
     parent: int | None = None
     """The index of the pane around it."""
+    fill: str | None = None
 
 
 class PageText(Record):

@@ -34,7 +34,10 @@ def lay_out(picture: Picture, lines: list[OcrLine], checkpoint: Checkpoint) -> L
             if not isinstance(part, Region):
                 yield part, index
             elif part.role and (box := clamp(part.box, *picture.image.size)).area:
-                panes.append(PagePane(role=part.role, box=box, title=part.title, parent=index))
+                fill = surface.fill(box)
+                panes.append(
+                    PagePane(role=part.role, box=box, title=part.title, parent=index, fill=fill)
+                )
                 yield from runs(part, len(panes) - 1)
             else:
                 yield from runs(part, index)
