@@ -87,7 +87,9 @@ def split_at_icons(
         run, part = group[inked[0] : inked[-1] + 1], quad.copy()
         start, stop = run[0].start - _margin(run[0]), run[-1].stop + _margin(run[-1])
         if n:
-            start = max(start, groups[n - 1][1][-1].stop + 0.5)
+            # A doubtful start may hide a letter, which a second reading must get to see.
+            earliest = groups[n - 1][1][-1].stop + 0.5
+            start = max(start, earliest) if run[0].probability > _CLEAR_SPACE else earliest
             part[[0, 3]] = output.part(start, stop)[[0, 3]]
         if groups[n + 1 :]:
             stop = min(stop, groups[n + 1][1][0].start - 0.5)

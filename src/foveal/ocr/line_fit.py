@@ -23,12 +23,14 @@ _DESCENDER = re.compile(r"[gjpqy_()\[\]{}|@,]")
 
 
 def read_fitted(pixels: Pixels, quad: Quad) -> LineOutput:
-    """Run the line model on a quad, and again on its letters alone if they fill too little of it."""
+    """Run the line model on a quad, and again on its letters if they fill too little of it."""
     output = read_line(pixels, quad)
     if (fitted := _around_letters(pixels, output)) is None:
         return output
     again = read_line(pixels, fitted)
-    is_as_good = mean_probability(again.symbols) > mean_probability(output.symbols) - _TOLERATED_LOSS
+    is_as_good = (
+        mean_probability(again.symbols) > mean_probability(output.symbols) - _TOLERATED_LOSS
+    )
     return again if is_as_good and len(_text(again)) >= len(_text(output)) else output
 
 
@@ -40,7 +42,8 @@ def _around_letters(pixels: Pixels, output: LineOutput) -> Quad | None:
     """Return a quad of the usual height for what was read, or None if the output's is near that."""
     symbols = _text(output)
     text = spell(symbols)
-    if slope(output.quad) or UNKNOWN_SCRIPT in text or not (CJK in text or re.search(r"\w", text)):
+    has_letters = CJK in text or any(map(str.isalnum, text))
+    if slope(output.quad) or UNKNOWN_SCRIPT in text or not has_letters:
         return None
     inner = bounds(output.part(symbols[0].start - 2, symbols[-1].stop + 2))
     patch = cut_padded(pixels, *whole_pixels(inner)).sum(2, dtype=np.int16)

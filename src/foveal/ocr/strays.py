@@ -13,7 +13,7 @@ _FEWEST_LINES = 4
 _LARGEST_SIGN, _LARGEST_DOUBTFUL_SCRAP, _LARGEST_DOUBTFUL_WORD = 1.6, 2.2, 4
 _LONGEST_SCRAP = 3
 _STROKES = re.compile(r"(?!/$)[|:·_'`/\\ ]+")
-_RULE = re.compile(r"[_| ]{8,}")
+_MOSTLY = 0.7
 _SIGNS = {"十": "+", "一": "-"}
 
 
@@ -32,10 +32,10 @@ def without_strays(lines: list[OcrLine]) -> list[OcrLine]:
 
 
 def _is_strokes(line: OcrLine) -> bool:
-    """Return whether it is a tick, a divider or a menu's dots. On a grid those may be typed."""
-    if line.grid:
-        return line.confidence == "low" and bool(_RULE.fullmatch(line.text))
-    return bool(_STROKES.fullmatch(line.text))
+    """Return whether it is a rule, a tick or a menu's dots. On a grid the last two are typed."""
+    if line.confidence == "low" and line.text.count("_") > _MOSTLY * len(line.text):
+        return True
+    return not line.grid and bool(_STROKES.fullmatch(line.text))
 
 
 def _is_drawing(line: OcrLine, usual: float) -> bool:

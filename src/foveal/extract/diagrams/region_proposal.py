@@ -56,7 +56,9 @@ def _stand_together(shapes: list[Box], lines: list[Box], stride: int) -> bool:
     """
     for shape in shapes if len(shapes) >= _TRIO else []:
         area = enclosing(sorted(shapes, key=lambda other: gap(shape, other))[:_TRIO])
-        if _TRIO * min(stride, 2) >= _LEAST_SHARE * sum(holds(area, *line.centre) for line in lines):
+        if _TRIO * min(stride, 2) >= _LEAST_SHARE * sum(
+            holds(area, *line.centre) for line in lines
+        ):
             return True
     return False
 

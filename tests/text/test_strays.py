@@ -1,0 +1,70 @@
+"""Rules, ticks, menus' dots and plotted lines are no text, and lines keep to their cells."""
+
+import random
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+import foveal
+from foveal.ocr.line import OcrLine, bounds, corners
+from foveal.ocr.line_fit import read_fitted
+from foveal.ocr.strays import without_strays
+from foveal.schema.base import Box
+from tests.drawing import SANS, font
+
+NAMES = ["Harbour office", "Night shift", "Spare parts", "Field visits"]
+
+
+def texts(image):
+    return [seen.text for seen in foveal.analyze(image, mode="ocr").observations]
+
+
+def draw_list():
+    image = Image.new("RGB", (620, 260), "white")
+    for row, name in enumerate(NAMES):
+        ImageDraw.Draw(image).text((20, 20 + 50 * row), name, "#222222", font(SANS, 16))
+    return image
+
+
+def test_the_dots_of_a_menu_and_the_ticks_of_an_axis_are_left_out():
+    pen = ImageDraw.Draw(image := draw_list())
+    for row in range(4):
+        for dot in range(3):
+            pen.ellipse((400, 22 + 50 * row + 6 * dot, 402, 24 + 50 * row + 6 * dot), "#222222")
+        pen.line((250 + 70 * row, 230, 250 + 70 * row, 246), "#cccccc", 2)
+    assert texts(image) == NAMES
+
+
+def test_a_jagged_plot_is_not_read_as_letters():
+    pen, rng = ImageDraw.Draw(image := draw_list()), random.Random(1)
+    for colour in ("#e0a030", "#3090e0"):
+        pen.line([(x, rng.randint(70, 200)) for x in range(200, 600, 16)], colour, 2)
+    assert texts(image) == NAMES
+
+
+def test_a_lone_ideograph_is_an_icon_unless_the_page_is_chinese():
+    def kept(*words):
+        boxes = (Box(0, 30 * row, 100, 30 * row + 20) for row in range(len(words)))
+        lines = [
+            OcrLine(word, corners(box), "high") for word, box in zip(words, boxes, strict=True)
+        ]
+        return [line.text for line in without_strays(lines)]
+
+    assert kept(*NAMES, "木", "十") == [*NAMES, "+"]
+    assert kept(*NAMES, "木", "木材") == [*NAMES, "木", "木材"]
+
+
+def test_a_rule_between_two_tight_cells_splits_them():
+    image, rows = Image.new("RGB", (300, 130), "white"), [("4800", "March"), ("7150", "April")]
+    pen = ImageDraw.Draw(image)
+    pen.line((150, 0, 150, 130), "#d8d8d8")
+    for row, (number, month) in enumerate(rows):
+        pen.text((148, 40 + 26 * row), number, "black", font(SANS, 15), anchor="ra")
+        pen.text((153, 40 + 26 * row), month, "black", font(SANS, 15))
+    assert sorted(texts(image)) == ["4800", "7150", "April", "March"]
+
+
+def test_a_loose_box_is_fitted_to_its_letters():
+    output = read_fitted(np.asarray(draw_list()), corners(Box(14, 16, 150, 56)))
+    _, top, _, bottom = bounds(output.quad)
+    assert 17 <= top <= 22 and 38 <= bottom <= 43
