@@ -1,4 +1,4 @@
-"""The four networks, loaded on first use, and the threads that run them."""
+"""The networks, loaded on first use, and the threads that run them."""
 
 import functools
 import importlib.metadata
@@ -85,12 +85,17 @@ def recogniser() -> Any:
     return _session(_bundled("PP-OCRv6_rec_small.onnx"), 1)
 
 
+def shipped_model(path: Path) -> Any:
+    """Return the session of one of Foveal's own models, which runs on the caller's thread."""
+    return _session(path, 1)
+
+
 def line_reader() -> Any:
-    return _session(Path(__file__).with_name("lines.onnx"), 1)
+    return shipped_model(Path(__file__).with_name("lines.onnx"))
 
 
 def cell_reader() -> Any:
-    return _session(Path(__file__).with_name("cells.onnx"), 1)
+    return shipped_model(Path(__file__).with_name("cells.onnx"))
 
 
 @functools.cache
