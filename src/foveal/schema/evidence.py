@@ -95,6 +95,8 @@ class Pane(Record):
     """The id of the pane around it."""
     box: Corners
     pixel_box: Corners
+    fill: str | None = None
+    """Its background as `#rrggbb`, if most of it is one colour."""
 
 
 class Relation(Record):
