@@ -10,7 +10,7 @@ VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
     "charts": 2,
     "diagrams": 2,
-    "tables": 2,
+    "tables": 3,
     "controls": 1,
     "photos": 1,
     "colours": 1,

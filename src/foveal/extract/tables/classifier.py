@@ -51,7 +51,7 @@ def is_surely_table(
     is_grid = _is_grid(layout)
     if not _is_aligned(layout, _MIN_ALIGNED_IN_GRID if is_grid else _MIN_ALIGNED):
         return False
-    if len(columns) > 2 and ((is_grid and across and headed) or (is_covered and row_ruled)):
+    if (len(columns) > 2 and is_grid and across and headed) or (is_covered and row_ruled):
         return True
     if height < 3 or len(dense) < 2:
         return False

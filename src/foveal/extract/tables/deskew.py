@@ -65,7 +65,7 @@ def deskew(scene: Scene, turns: int) -> Deskewed:
         scene.pixels, rotation, size.astype(int).tolist(), borderMode=cv2.BORDER_REPLICATE
     )
     texts = [_rotated_line(text, np.asarray(rotation), turns, skew) for text in scene.lines]
-    rotated = replace(scene, picture=Picture(Image.fromarray(pixels)), lines=texts)
+    rotated = replace(scene, picture=Picture(Image.fromarray(pixels)), lines=texts, panes=())
     return Deskewed(rotated, scene, np.asarray(cv2.invertAffineTransform(rotation)))
 
 
@@ -106,4 +106,4 @@ def _rotated_line(
     # The box around a sloping line is higher than the line.
     height = max(height - width * abs(math.tan(math.radians(skew))), min(height, width) / 4)
     moved = Box(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
-    return text.model_copy(update={"box": Box(*whole_pixels(moved))})
+    return text.model_copy(update={"box": Box(*whole_pixels(moved)), "pane_index": None})

@@ -15,7 +15,7 @@ from foveal.schema.base import Box, Confidence
 from foveal.schema.elements import TextLine
 
 _BARS = "|│┃║"
-_DRAWN_RULE = re.compile(r"(?=.*[-─━═=]{3})[-=+:| \u2500-\u257f\ufffd]{4,}")
+_DRAWN_RULE = re.compile(r"(?=.*[-─━═=]{3})[-=+:| \u2500-\u257f\ufffd]{4,}|_{8,}")
 _CELL_TEXT = re.compile(rf"[^\s{_BARS}]+(?: [^\s{_BARS}]+)*")
 _LEADER = re.compile(r"(?: ?[.…·]){5,} ?")
 _NUMBER = re.compile(r"[^\w(\[]{0,3}\d[\d\W]*(?:[^\W\d]{1,3}\W*)?")

@@ -1,10 +1,11 @@
 """Finds a dialog or menu that lies over a part of a table."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 from foveal.extract.tables.fragments import Fragment, are_aligned
 from foveal.extract.tables.layout import TableLayout
-from foveal.geometry import covered, grown
+from foveal.geometry import covered, grown, holds
 from foveal.imaging.rules import Rules
 from foveal.schema.base import Box
 
@@ -13,9 +14,13 @@ _SMALLEST, _SAME_END = 5, 1.5
 _MAX_SIDES = 12
 
 
-def find_overlay(layout: TableLayout) -> Box | None:
-    """Return a frame whose text ignores the columns that run on above or below it, if any."""
+def find_overlay(layout: TableLayout, panes: Sequence[Box]) -> Box | None:
+    """Return another pane that lies on the table, or a frame whose text ignores its columns."""
     area, em = layout.area, layout.em
+    for pane in panes:
+        is_on_it = covered(pane, area) * pane.area > (_SMALLEST * em) ** 2
+        if is_on_it and not any(holds(pane, p.x, p.y) for p in layout.fragments):
+            return grown(pane, em / 5)
     sides = [
         rule
         for rule in layout.rules.vertical_between(area.x1, area.x2)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from foveal.extract.tables.by_pane import lines_by_pane
 from foveal.extract.tables.captions import find_caption
 from foveal.extract.tables.cells import TableCell, find_cells
 from foveal.extract.tables.classifier import could_be_table, is_surely_table
@@ -20,6 +21,7 @@ from foveal.extract.tables.fragments import (
 from foveal.extract.tables.layout import TableLayout
 from foveal.extract.tables.missed_cells import CellRereader, is_small_print
 from foveal.extract.tables.overlays import find_overlay, rules_under
+from foveal.extract.tables.plots import without_plots
 from foveal.extract.tables.region_growing import CAPTION
 from foveal.extract.tables.regions import find_regions
 from foveal.extract.tables.seeds import rank_seeds
@@ -101,7 +103,19 @@ def _read_tables(deskewed: Deskewed, asked: bool) -> Extraction:
 
 def _find_candidates(scene: Scene, asked: bool) -> list[_Candidate]:
     """Return the tables from the top, with their text as OCR first read it."""
-    fragments, drawn = to_fragments(scene.lines, ocr_margin(scene))
+    margin, found = ocr_margin(scene), list[_Candidate]()
+    for lines in lines_by_pane(scene):
+        fragments, drawn = to_fragments(lines, margin)
+        found += _candidates_in_pane(scene, without_plots(fragments), drawn, asked)
+    # Beside a real table, a few words that happen to line up are not wanted.
+    least = max((len(one.layout.fragments) for one in found if one.is_sure), default=0) / 2
+    wanted = [one for one in found if one.is_sure or len(one.layout.fragments) >= least]
+    return sorted(wanted, key=lambda one: (one.layout.area.y1, one.layout.area.x1))
+
+
+def _candidates_in_pane(
+    scene: Scene, fragments: list[Fragment], drawn: Rules, asked: bool
+) -> list[_Candidate]:
     # A screen is full of chance alignments, and has to be turned down quickly.
     only_clear = not asked and not any(p.from_pdf or CAPTION.match(p.text) for p in fragments)
     if len(fragments) < 2 or (
@@ -112,20 +126,17 @@ def _find_candidates(scene: Scene, asked: bool) -> list[_Candidate]:
     rules, found = _rules(scene, fragments, drawn), []
     for lines in find_regions(fragments, rules, only_clear, scene.checkpoint):
         layout = _layout_of(lines, rules)
-        if overlay := find_overlay(layout):
+        if overlay := find_overlay(layout, [pane.box for pane in scene.panes]):
             lines = to_lines(p for p in layout.fragments if covered(p.box, overlay) < 0.5)
             layout = _layout_of(lines, rules_under(layout, overlay))
         if (kept := trim(layout)) != lines:
             layout = _layout_of(kept, layout.rules)
         cells, caption = find_cells(layout), find_caption(layout, fragments)
         is_sure = is_surely_table(layout, cells, bool(caption), overlay is not None)
-        is_minor = len(kept) < 3 and 2 * len(layout.fragments) < len(fragments)
+        is_minor = len(kept) < 3 and 2 * len(layout.fragments) < len(scene.lines)
         if (is_sure or (asked and not is_minor)) and could_be_table(layout, cells):
             found.append(_Candidate(layout, caption, is_sure, overlay))
-    # Beside a real table, a few words that happen to line up are not wanted.
-    least = max((len(one.layout.fragments) for one in found if one.is_sure), default=0) / 2
-    wanted = [one for one in found if one.is_sure or len(one.layout.fragments) >= least]
-    return sorted(wanted, key=lambda one: (one.layout.area.y1, one.layout.area.x1))
+    return found
 
 
 def _rules(scene: Scene, fragments: Sequence[Fragment], drawn: Rules) -> Rules:

@@ -46,7 +46,7 @@ class RegionGrower:
 
     def _grow(self, end: int, direction: int) -> int:
         """Add the lines that fit, downwards (1) or upwards (-1), and return the last of them."""
-        number, crossing, widest = end, 0, 0.0
+        number, crossing, strangers, widest = end, 0, 0, 0.0
         while self._has_next(number, direction) and abs(number - end) <= _MAX_LOOSE_LINES:
             step, number = self._pitch(number, direction), number + direction
             line, widest = self._lines[number], max(widest, step)
@@ -59,7 +59,9 @@ class RegionGrower:
             if (separated and len(line) > 1) or self._fits(line, interrupted):
                 self._add(line)
                 self._steps.append(step)
-                end, crossing, widest = number, 0, 0
+                end, crossing, strangers, widest = number, 0, 0, 0
+            elif leaves_grid and len(line) > 1 and (strangers := strangers + 1) > 1:
+                break
             elif self._crossed(line):
                 crossing += 1
                 if crossing > _MAX_CROSSING_LINES or (crossing > 1 and self._is_prose(line)):
