@@ -34,6 +34,7 @@ class RequestFields(TypedDict, total=False):
     model: str | None
     max_objects: int | None
     budget: int | None
+    lines: Sequence[int] | None
 
 
 class Foveal:

@@ -26,6 +26,7 @@ from foveal.images.resolve import Original, Resolver
 from foveal.images.view import View
 from foveal.measuring import Measurer, PageSource
 from foveal.page.model import Page, to_observations
+from foveal.render.transcript import only_asked_lines
 from foveal.result import Result
 from foveal.schema.base import Checkpoint
 from foveal.schema.elements import Difference
@@ -127,7 +128,7 @@ class _Job:
         evidence = fuse(request, results, backend, notes, response)
         hit = CacheInfo(hit=self._measurer.all_stored and not (usage and usage.calls))
         evidence = evidence.model_copy(update={"usage": usage, "cache": hit})
-        return Result.of(evidence, request.budget, request.max_objects)
+        return Result.of(only_asked_lines(evidence), request.budget, request.given_max_objects)
 
     def _check_files(self) -> tuple[list[_File], list[str]]:
         """Open every file before any is read, and return them with a key for each page."""

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from foveal.errors import FovealError, UnavailableError, UsageError
 from foveal.render.budget import MIN_BUDGET, render_context
+from foveal.render.context import Context
 from foveal.render.spreadsheet import render_csv
 from foveal.render.transcript import render_text
 from foveal.schema.evidence import CacheInfo, Evidence, Unavailable
@@ -29,16 +30,23 @@ class Result(Evidence):
 
     budget: int = Field(default=_DEFAULT_BUDGET, exclude=True)
     max_objects: int = Field(default=_DEFAULT_MAX_OBJECTS, exclude=True)
+    all_boxes: bool = Field(default=False, exclude=True)
+    """Whether the request gave `max_objects`, so that controls and text are listed as boxes."""
 
     @classmethod
     def of(
         cls,
         evidence: Evidence,
         budget: int = _DEFAULT_BUDGET,
-        max_objects: int = _DEFAULT_MAX_OBJECTS,
+        max_objects: int | None = None,
     ) -> Self:
         """Return the evidence as a result with these caps."""
-        return cls(**{**dict(evidence), "budget": budget, "max_objects": max_objects})
+        caps = {
+            "budget": budget,
+            "max_objects": _DEFAULT_MAX_OBJECTS if max_objects is None else max_objects,
+            "all_boxes": max_objects is not None,
+        }
+        return cls(**dict(evidence) | caps)
 
     def cut_short_by(self, error: FovealError) -> Self:
         """Return a copy that is marked as partial, and says why."""
@@ -64,18 +72,20 @@ class Result(Evidence):
     ) -> str:
         """Return a `<vision-context>` of at most `budget` characters and `max_bytes` in UTF-8.
 
+        With `max_objects`, controls and blocks of text are listed as boxes in every mode.
         With `tool`, what was left out is fetched by a call to that tool, and not by a command.
         """
         budget = self.budget if budget is None else budget
+        all_boxes = self.all_boxes or max_objects is not None
         max_objects = self.max_objects if max_objects is None else max_objects
         if (least := budget if max_bytes is None else min(budget, max_bytes)) < MIN_BUDGET:
             raise UsageError(f"A budget of {least} is too small. Give {MIN_BUDGET} or more.")
         if max_objects < 0:
             raise UsageError("max_objects cannot be negative. Give 0 or more.")
-        return render_context(self, budget, max_objects, tool, max_bytes)
+        return render_context(Context(self, tool, all_boxes), budget, max_objects, max_bytes)
 
     def to_text(self) -> str:
-        """Return all the text, in reading order, with its indentation and nothing added."""
+        """Return all the text, in reading order, with its indentation; struck words in `~~`."""
         return render_text(self)
 
     def to_csv(self) -> str:

@@ -64,7 +64,8 @@ def test_a_control_gives_its_state_and_stands_for_its_text():
     where = {"pixel_box": (10, 10, 90, 40), "box": (8, 12, 75, 50)}
     button = measured("control", "Save", role="button", fill="#0d6efd", click=(50, 25), **where)
     box = measured("control", "Notify", role="checkbox", checked=False, pane="Alerts")
-    first, second = starting(result([piece("Save", **where), button, box]).to_context(), "- v")
+    evidence = result([piece("Save", **where), button, box], task=Task(mode="ui"))
+    first, second = starting(evidence.to_context(), "- v")
     assert first.endswith("| role: button | fill: #0d6efd | click_px: [50, 25]")
     assert second.endswith("| role: checkbox | checked: false | pane: Alerts")
 

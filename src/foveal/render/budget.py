@@ -1,14 +1,13 @@
 """Chooses what a context holds when its budget is too small for everything."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from itertools import accumulate
 
-from foveal.geometry import within
-from foveal.render.context import Context, Item, Part
+from foveal.render.context import Context
 from foveal.render.figures import FIGURE_KINDS
+from foveal.render.items import Item, items
 from foveal.render.relevance import pointed_to, rank_lines
-from foveal.schema.evidence import Evidence
 
 MIN_BUDGET = 500
 _TEXT_SHARE = 1 / 2
@@ -18,11 +17,7 @@ _ITEMS_PASSED_OVER = 20  # Each costs a search, and a page of overlong lines mus
 
 
 def render_context(
-    evidence: Evidence,
-    budget: int,
-    max_objects: int,
-    tool: str | None = None,
-    max_bytes: int | None = None,
+    context: Context, budget: int, max_objects: int, max_bytes: int | None = None
 ) -> str:
     """Return the context, in at most `budget` characters, `max_bytes` and `max_objects` boxes."""
 
@@ -30,53 +25,81 @@ def render_context(
         room = budget - len(text)
         return room if max_bytes is None else min(room, max_bytes - len(text.encode()))
 
-    context = Context(evidence, tool)
-    boxes = _items("box", range(min(len(context.primitives), max_objects)))
-    facts, incidental = _facts(context, boxes)
-    remarks = _items("remark", range(len(context.remarks)))
-    figures = _figure_items(context)
-    answer = _items("answer", range(len(context.answer)))
-    doubts = _items("uncertainty", range(len(evidence.uncertainties)))
-    images = _items("image", range(len(evidence.images)))
-    vital, others = rank_lines(context.lines, evidence.task.instruction)
-    repeated = _lines_in_figures(context)
-    lines = _items("line", [*vital, *sorted(others, key=repeated.__contains__)])
-    claims = _items("claim", range(len(context.claims)))
+    evidence, outline = context.evidence, context.outline
+    boxes = items("box", range(min(len(context.primitives), max_objects)))
+    tags = [Item("tags")] * context.all_boxes
+    remarks = items("remark", range(len(context.remarks)))
+    answer = items("answer", range(len(context.answer)))
+    doubts = items("uncertainty", range(len(evidence.uncertainties)))
+    images = items("image", range(len(evidence.images)))
+    claims = items("claim", range(len(context.claims)))
+    notes = items("note", range(len(outline.notes)))
 
-    everything = {Item("partial"), Item("summary"), Item("tags")}
-    everything.update(images, answer, claims, boxes, lines, doubts, remarks, figures)
+    everything = {Item("partial"), Item("summary"), *items("row", range(len(outline.rows)))}
+    everything.update(entry.item for entry in outline.entries)
+    everything.update(images, answer, claims, tags, boxes, doubts, remarks)
     whole = context.render({*everything, *context.relations_among(everything)})
     if room_left(whole) >= 0:
         return whole
 
-    # A line that could not fit even alone must not use up the text's share.
     selection = _Selection(context, room_left)
     selection.add_leading([Item("partial")])
-    lines = [line for line in lines if len(context.lines[line.number].text) < selection.room]
-    line_lengths = (room_left("") - room_left(context.lines[line.number].text) for line in lines)
+    pointed = [item for item, own in outline.notes_on.items() if own.is_pointed]
+    pointed += [note for note in notes if outline.notes[note.number].is_pointed]
+    texts, vital, lines = _ranked_text(context, set(pointed))
+    # A line that could not fit even alone must not use up the text's share.
+    lines = [line for line in lines if len(texts[line]) < selection.room]
+    line_lengths = (room_left("") - room_left(texts[line]) for line in lines)
+    facts, incidental = _facts(context, boxes)
 
-    for line in _items("line", vital):
+    selection.add(pointed)
+    for line in vital:
         selection.add_leading([line])
     if evidence.task.mode in FIGURE_KINDS:  # Then the figures are the text that was asked for.
         selection.add_leading(doubts[:1])
-        selection.add(figures)
+        selection.add(_figure_items(context, FIGURE_KINDS))
     selection.add(_first_share(lines, line_lengths, room_left("") * _TEXT_SHARE))
-    selection.add_leading([Item("tags")])
+    selection.add_leading(tags)
     selection.add_leading(_first_share(answer, map(len, context.answer), budget * _ANSWER_SHARE))
     selection.add(doubts)
     selection.add(facts)
     selection.add(remarks)
-    selection.add(figures)
+    selection.add(items("figure", range(len(outline.figures))))
+    selection.add(_figure_items(context, ["diagram"]))
     selection.add_leading(answer)
     selection.add_leading(claims)
     selection.add(lines)
+    selection.add([note for note in notes if not outline.notes[note.number].heading])
+    selection.add(_figure_items(context, ["chart"]))
     selection.add(incidental)
+    selection.add(notes)
     selection.add(images)
     selection.add_leading([Item("summary")])
     if selection.kept.issuperset(lines):  # These boxes only repeat what the transcript says.
         selection.add(boxes)
     selection.add_leading(context.relations_among(selection.kept))
     return context.render(selection.kept)
+
+
+def _ranked_text(
+    context: Context, pointed: Set[Item]
+) -> tuple[dict[Item, str], list[Item], list[Item]]:
+    """Return the text of the lines and of the rows of tables, the vital ones, and all by rank."""
+    outline = context.outline
+    texts: dict[Item, str] = {}
+    image_ids: list[str] = []
+    for item, image_id, _ in outline.entries:
+        if item.part == "line":
+            texts[item] = outline.lines[item.number].text
+        elif item.part == "figure" and outline.figures[item.number].source.kind == "table":
+            rows = outline.figures[item.number].rows
+            texts.update(zip(outline.rows_of(item.number), rows, strict=True))
+        image_ids += [image_id] * (len(texts) - len(image_ids))
+    order = list(texts)
+    anchors = [index for index, item in enumerate(order) if item in pointed]
+    question = context.evidence.task.instruction
+    vital, others = rank_lines(list(texts.values()), image_ids, question, anchors)
+    return texts, [order[n] for n in vital], [order[n] for n in (*vital, *others)]
 
 
 def _facts(context: Context, boxes: Sequence[Item]) -> tuple[list[Item], list[Item]]:
@@ -92,21 +115,15 @@ def _facts(context: Context, boxes: Sequence[Item]) -> tuple[list[Item], list[It
     return [box for box in facts if box not in incidental], incidental
 
 
-def _figure_items(context: Context) -> list[Item]:
-    """Return each figure and its rows, with the rows that the question points to first."""
-    items, first = [], 0
-    for number, figure in enumerate(context.figures):
-        asked = pointed_to(context.evidence.task.instruction, figure.rows)
-        rows = dict.fromkeys([*asked, *range(len(figure.rows))])
-        items += [Item("figure", number), *_items("row", (first + row for row in rows))]
-        first += len(figure.rows)
-    return items
-
-
-def _lines_in_figures(context: Context) -> set[int]:
-    pieces = [piece for line in context.lines for piece in line.pieces]
-    inside = within(pieces, [figure.source for figure in context.figures if figure.rows])
-    return {n for n, line in enumerate(context.lines) if all(p.id in inside for p in line.pieces)}
+def _figure_items(context: Context, kinds: Sequence[str]) -> list[Item]:
+    """Return each figure of these kinds and its rows, those that the question points to first."""
+    found = []
+    for number, figure in enumerate(context.outline.figures):
+        if figure.source.kind in kinds:
+            rows = context.outline.rows_of(number)
+            asked = pointed_to(context.evidence.task.instruction, figure.rows)
+            found += [Item("figure", number), *dict.fromkeys([*(rows[n] for n in asked), *rows])]
+    return found
 
 
 class _Selection:
@@ -118,38 +135,34 @@ class _Selection:
         self.kept: set[Item] = set()
         self.room = self._room_with([])
 
-    def add_leading(self, items: Sequence[Item]) -> int:
+    def add_leading(self, wanted: Sequence[Item]) -> int:
         """Add items until one does not fit, and return how many did."""
 
         def overflows(size: int) -> bool:
-            return self._room_with(items[:size]) < 0
+            return self._room_with(wanted[:size]) < 0
 
         # Doubling first keeps each trial near the size of the budget, however many items wait.
         least, most = 0, 1
-        while most < len(items) and not overflows(most):
+        while most < len(wanted) and not overflows(most):
             least, most = most, 2 * most
         fitting = least + bisect_left(
-            range(least + 1, min(most, len(items)) + 1), True, key=overflows
+            range(least + 1, min(most, len(wanted)) + 1), True, key=overflows
         )
-        self.kept.update(items[:fitting])
+        self.kept.update(wanted[:fitting])
         self.room = self._room_with([])
         return fitting
 
-    def add(self, items: Sequence[Item]) -> None:
+    def add(self, wanted: Sequence[Item]) -> None:
         """Add the items that fit, passing over those that are too long."""
         for _ in range(_ITEMS_PASSED_OVER):
-            items = items[self.add_leading(items) + 1 :]
-            if not items or self.room < _ROOM_WORTH_FILLING:
+            wanted = wanted[self.add_leading(wanted) + 1 :]
+            if not wanted or self.room < _ROOM_WORTH_FILLING:
                 return
 
-    def _room_with(self, items: Sequence[Item]) -> int:
-        return self._room_left(self._context.render(self.kept.union(items)))
+    def _room_with(self, wanted: Sequence[Item]) -> int:
+        return self._room_left(self._context.render(self.kept.union(wanted)))
 
 
-def _items(part: Part, numbers: Iterable[int]) -> list[Item]:
-    return [Item(part, number) for number in numbers]
-
-
-def _first_share(items: list[Item], lengths: Iterable[int], share: float) -> list[Item]:
+def _first_share(wanted: list[Item], lengths: Iterable[int], share: float) -> list[Item]:
     """Return the fewest leading items that together are `share` characters long."""
-    return items[: bisect_left(list(accumulate(lengths)), share) + 1]
+    return wanted[: bisect_left(list(accumulate(lengths)), share) + 1]

@@ -1,18 +1,19 @@
 """Writes tables, charts and diagrams as the lines of a context."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from foveal.render import mermaid
 from foveal.render.omissions import count
 from foveal.render.quoting import quote_field
 from foveal.schema.base import Plot
-from foveal.schema.evidence import Evidence, Observation
+from foveal.schema.evidence import Observation
 
 FIGURE_KINDS = ("table", "chart", "diagram")
 # Markdown allows the indent, which keeps a row from passing for a line of the transcript.
 _INDENT = "  "
 _DOUBTFUL_CELLS = "? starts one that is not safe to copy"
+_SAMPLED = "a sample, with the ends, the highest and the lowest"
 _VALUE_MARKS = {"measured": "~", "vlm": "?"}
 
 
@@ -25,23 +26,26 @@ class Figure:
     opening: Sequence[str] = ()
     rows: Sequence[str] = ()
     closing: Sequence[str] = ()
+    skipped: int = 0
+    """How many rows of a long series are not among `rows`."""
 
-    def render(self, numbers: Sequence[int]) -> list[str]:
-        lost = len(self.rows) - len(numbers)
-        body = [*self.opening, *(self.rows[number] for number in numbers), *self.closing]
+    def render(self, shown: Mapping[int, Sequence[str]], notes: Sequence[str] = ()) -> list[str]:
+        """Return the rows `shown`, each above its lines of notes. `notes` are on the head."""
+        lines = [self.heading, *(_INDENT + line for line in self.opening), *notes]
+        for number, own_notes in shown.items():
+            lines += [_INDENT + self.rows[number], *own_notes]
+        lost = len(self.rows) - len(shown) + self.skipped
         gap = [f"[{count(lost, 'row')} left out]"] * bool(lost)
-        return [self.heading, *(_INDENT + line for line in body), *gap]
+        return [*lines, *(_INDENT + line for line in self.closing), *gap]
 
 
-def choose_figures(evidence: Evidence) -> list[Figure]:
-    figures = [seen for seen in evidence.observations if seen.kind in FIGURE_KINDS]
-    return [_figure(seen, len(evidence.images) > 1) for seen in figures]
-
-
-def _figure(seen: Observation, with_image: bool) -> Figure:
+def write_figure(seen: Observation, with_image: bool, only: Sequence[int] | None = None) -> Figure:
+    """Return a figure's lines. `only` are the rows that stand for a long series."""
+    skipped = 0 if only is None else len((seen.rows or ())[1:]) - len(only)
     fields = {
         seen.kind: seen.text or "untitled",
         **(_about_plot(seen.plot) if seen.plot else {}),
+        "rows": _SAMPLED if skipped else None,
         "cells": _DOUBTFUL_CELLS if seen.doubtful_cells else None,
         "box": list(seen.box) if seen.box else None,
         "confidence": seen.confidence,
@@ -50,13 +54,13 @@ def _figure(seen: Observation, with_image: bool) -> Figure:
     }
     heading = " | ".join(f"{name}: {quote_field(str(it))}" for name, it in fields.items() if it)
     if seen.kind == "diagram":
-        return Figure(
-            seen, heading, ["```mermaid", mermaid.HEADER], mermaid.statements(seen), ["```"]
-        )
+        rows = [statement.text for statement in mermaid.statements(seen)]
+        return Figure(seen, heading, ["```mermaid", mermaid.HEADER], rows, ["```"])
     if not seen.rows:
         return Figure(seen, heading)
     head, *body = (_markdown_row(row) for row in _marked_cells(seen))
-    return Figure(seen, heading, [head, "|" + "---|" * len(seen.rows[0])], body)
+    rows = body if only is None else [body[number] for number in only]
+    return Figure(seen, heading, [head, "|" + "---|" * len(seen.rows[0])], rows, skipped=skipped)
 
 
 def _about_plot(plot: Plot) -> dict[str, str | None]:

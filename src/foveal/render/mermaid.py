@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from foveal.render.quoting import quote
 from foveal.schema.base import Group
@@ -12,7 +13,15 @@ HEADER = "flowchart TD"
 _SYNTAX = re.compile(r'["#<>`|\\]|&(?=\w+;)|%(?=%)|\$(?=\$)')
 
 
-def statements(diagram: Observation) -> list[str]:
+class Statement(NamedTuple):
+    """A line of Mermaid, with the labels in it: of nodes, and of edges or groups."""
+
+    text: str
+    nodes: Sequence[str]
+    captions: Sequence[str] = ()
+
+
+def statements(diagram: Observation) -> list[Statement]:
     """Return statements for the groups, the edges, and then the nodes that neither names."""
     edges, groups = diagram.edges or (), diagram.groups or ()
     joined = [end for edge in edges for end in edge[:2]]
@@ -21,21 +30,30 @@ def statements(diagram: Observation) -> list[str]:
     nodes = {label: f"n{number}[{_label(label)}]" for number, label in enumerate(labels, 1)}
 
     lines = [_subgraph(n, groups, nodes) for n, group in enumerate(groups) if group.parent is None]
-    for number, (start, end, *words) in enumerate(edges):
+    for number, (start, end, *captions) in enumerate(edges):
         unclear = number in (diagram.undirected_edges or ())
-        words += ["(direction unclear)"] * unclear
+        words = [*captions, *["(direction unclear)"] * unclear]
         words += ["(model's word)"] * (number in (diagram.prompted_edges or ()))
         caption = f"|{_label(' '.join(words))}|" if any(words) else ""
-        lines.append(f"{nodes[start]} {'---' if unclear else '-->'}{caption} {nodes[end]}")
+        text = f"{nodes[start]} {'---' if unclear else '-->'}{caption} {nodes[end]}"
+        lines.append(Statement(text, (start, end), captions))
     named = {*joined, *grouped}
-    return lines + [node for label, node in nodes.items() if label not in named]
+    return lines + [Statement(node, [label]) for label, node in nodes.items() if label not in named]
 
 
-def _subgraph(number: int, groups: Sequence[Group], nodes: dict[str, str]) -> str:
+def is_verbatim(label: str) -> bool:
+    """Whether a statement holds the label unchanged."""
+    return _label(label) == f'"{label}"'
+
+
+def _subgraph(number: int, groups: Sequence[Group], nodes: dict[str, str]) -> Statement:
     inner = [_subgraph(n, groups, nodes) for n, one in enumerate(groups) if one.parent == number]
-    members = [nodes[label] for label in groups[number].nodes]
-    return "; ".join(
-        [f"subgraph g{number + 1}[{_label(groups[number].label)}]", *inner, *members, "end"]
+    group = groups[number]
+    parts = [*(one.text for one in inner), *(nodes[label] for label in group.nodes)]
+    return Statement(
+        "; ".join([f"subgraph g{number + 1}[{_label(group.label)}]", *parts, "end"]),
+        [*group.nodes, *(label for one in inner for label in one.nodes)],
+        [group.label, *(label for one in inner for label in one.captions)],
     )
 
 

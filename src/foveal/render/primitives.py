@@ -22,7 +22,7 @@ _SCORES: dict[Confidence, float] = {"high": 0.99, "medium": 0.7, "low": 0.4}
 _BEST_PROMPTED_SCORE = 0.9
 _LABEL_LENGTH = 32
 _NAME_LENGTH = 200
-_POINTED_TEXTS = 5
+_MOST_ASKED = 5
 
 
 @dataclass(frozen=True)
@@ -62,27 +62,39 @@ class Primitive:
         return f"{line} | image: {self.image_id}" if with_image else line
 
 
-def choose_primitives(evidence: Evidence, lines: Sequence[TextRow]) -> list[Primitive]:
-    """Return the boxes, best first: matches, what is asked about, objects, blocks, short labels."""
+def choose_primitives(
+    evidence: Evidence, lines: Sequence[TextRow], all_boxes: bool
+) -> list[Primitive]:
+    """Return the boxes, best first: matches, what is asked about, changes and objects.
+
+    With `all_boxes`, the other controls, the blocks of text and the short labels follow.
+    """
     seen = evidence.observations
     positions = {observation.id: index for index, observation in enumerate(seen)}
     matches = [positions[name] for name in evidence.matches if name in positions]
     ranks = {index: rank for rank, index in enumerate(matches, 1)}
     asked = pointed_to(evidence.task.instruction, [observation.text for observation in seen])
-    things = [index for index, observation in enumerate(seen) if observation.kind != "text"]
+    things = [
+        index
+        for index, one in enumerate(seen)
+        if one.kind != "text" and (all_boxes or not one.role or one.text_source == "vlm")
+    ]
     leading = dict.fromkeys(
         [
             *matches,
-            *(index for index in asked if seen[index].kind != "text"),
-            *[i for i in asked if seen[i].kind == "text" and seen[i].box][:_POINTED_TEXTS],
+            *[i for i in asked if seen[i].kind != "text"][: None if all_boxes else _MOST_ASKED],
+            *[i for i in asked if seen[i].kind == "text" and seen[i].box][:_MOST_ASKED],
             *sorted(things, key=lambda index: _order(seen[index])),
         ]
     )
     taken = _spoken_for(seen)
     leading = {index: None for index in leading if index in ranks or seen[index].id not in taken}
+    boxes = [_of_observation(seen[index], ranks.get(index)) for index in leading]
+    if not all_boxes:
+        return boxes
     others = [one for index, one in enumerate(seen) if index not in leading and one.id not in taken]
     return [
-        *(_of_observation(seen[index], ranks.get(index)) for index in leading),
+        *boxes,
         *_blocks([line for line in lines if not all(p.id in taken for p in line.pieces)]),
         *(_of_observation(label) for label in others if _is_label(label)),
     ]
@@ -107,6 +119,7 @@ def _details(seen: Observation) -> tuple[tuple[str, str], ...]:
         "checked": None if seen.checked is None else str(seen.checked).lower(),
         "disabled": "true" if seen.disabled else None,
         "value": _excerpt(seen.value, _NAME_LENGTH) if seen.value else None,
+        "marks": ", ".join(dict.fromkeys(mark.mark for mark in seen.marks or () if seen.role)),
         "fill": seen.fill,
         "pane": _excerpt(seen.pane, _LABEL_LENGTH) if seen.pane else None,
         "click_px": list(seen.click) if seen.click else None,

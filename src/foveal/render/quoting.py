@@ -35,6 +35,11 @@ def quote_field(text: str) -> str:
     return _BAR.sub("&#124;", quote(text))
 
 
+def cite(text: str) -> str:
+    """Return text between quotation marks that it cannot close, for use within a line of ours."""
+    return '"' + quote_field(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+
+
 def to_json(data: Any, indent: int | None = None) -> str:
     """Return inert JSON that keeps every script readable and splits only at real newlines."""
     text = json.dumps(data, ensure_ascii=False, indent=indent)

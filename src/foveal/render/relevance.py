@@ -4,8 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from foveal.render.transcript import TextRow
-
 _FILLER = re.compile(
     "a|an|the|and|or|of|to|in|on|at|by|for|from|with|about|is|are|was|were|be|it|its|this|that"
     "|these|there|what|which|who|why|how|when|where|do|does|did|can|you|me|my|i|we|please|tell"
@@ -35,29 +33,33 @@ def pointed_to(question: str | None, texts: Sequence[str]) -> list[int]:
     return sorted(scores, key=lambda index: (-scores[index], index))
 
 
-def rank_lines(lines: Sequence[TextRow], question: str | None) -> tuple[list[int], list[int]]:
-    """Return the indexes of the lines that must be kept, and of the others; each best first."""
-    if not lines:
+def rank_lines(
+    texts: Sequence[str], image_ids: Sequence[str], question: str | None, pointed: Sequence[int]
+) -> tuple[list[int], list[int]]:
+    """Return the indexes of the lines that must be kept, and of the others; each best first.
+
+    The lines around `pointed`, which the sender boxed or pointed at, come early among the others.
+    """
+    if not texts:
         return [], []
-    texts = [line.text for line in lines]
     asked, errors = pointed_to(question, texts), _error_lines(texts)
-    vital = [*errors[:1], *asked[:1], len(lines) - 1, 0, *errors[1:], *asked[:_VITAL_MATCHES]]
+    vital = [*errors[:1], *asked[:1], len(texts) - 1, 0, *errors[1:], *asked[:_VITAL_MATCHES]]
     image_ends = [
         end
-        for index in range(1, len(lines))
-        if lines[index].image_id != lines[index - 1].image_id
+        for index in range(1, len(texts))
+        if image_ids[index] != image_ids[index - 1]
         for end in (index - 1, index)
     ]
     # Growing outwards from what is kept leaves few gaps, and gives each kept line its context.
-    anchors = sorted({*vital, *image_ends})
+    anchors = sorted({*pointed, *vital, *image_ends})
 
     def distance(index: int) -> int:
         after = bisect_left(anchors, index)
         return min(abs(index - anchor) for anchor in anchors[max(after - 1, 0) : after + 1])
 
     # A word that stands on most lines points to none of them.
-    telling = asked[: max(len(lines) // 4, _VITAL_MATCHES)]
-    ranked = list(dict.fromkeys([*vital, *telling, *sorted(range(len(lines)), key=distance)]))
+    telling = asked[: max(len(texts) // 4, _VITAL_MATCHES)]
+    ranked = list(dict.fromkeys([*vital, *telling, *sorted(range(len(texts)), key=distance)]))
     return ranked[: len(set(vital))], ranked[len(set(vital)) :]
 
 

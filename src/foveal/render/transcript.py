@@ -1,12 +1,18 @@
 """Lays text observations out as the rows that a person sees."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from foveal.geometry import enclosing, whole_pixels
 from foveal.schema.base import Box, Confidence, Corners, weakest
-from foveal.schema.evidence import Evidence, Observation
+from foveal.schema.evidence import Evidence, Observation, Task
+
+STRUCK = "~~"
+# Scripts from U+2E80 on have no spaces, so a word may end after any character.
+_INSIDE_WORD = re.compile(r"[^\W\u2e80-\U0010ffff]{2}")
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,12 @@ class TextRow:
     image_id: str
     block: int | None
     blanks_before: int
+    number: int
+    """Its place among the rows of its image, from 1, as a request's `lines` counts them."""
+
+    @property
+    def pane_id(self) -> str | None:
+        return self.pieces[0].pane_id
 
     @property
     def confidence(self) -> Confidence:
@@ -26,6 +38,11 @@ class TextRow:
     @property
     def safe_to_copy(self) -> bool:
         return all(piece.safe_to_copy for piece in self.pieces)
+
+    def with_pieces(self, pieces: Iterable[Observation]) -> Self:
+        """Return the row with only these pieces."""
+        kept = tuple(pieces)
+        return replace(self, text=join_pieces(kept), pieces=kept)
 
 
 def render_text(evidence: Evidence) -> str:
@@ -42,7 +59,7 @@ def lay_out(evidence: Evidence) -> list[TextRow]:
             rows.setdefault((seen.image_id, block, row), []).append(seen)
 
     lines: list[TextRow] = []
-    previous_row = 0
+    previous_row, first = 0, evidence.task.lines[0] if evidence.task.lines else 1
     for (image_id, block, row), pieces in rows.items():
         if not lines:
             blanks = 0
@@ -50,9 +67,29 @@ def lay_out(evidence: Evidence) -> list[TextRow]:
             blanks = 1
         else:
             blanks = 0 if block is None else max(row - previous_row - 1, 0)
-        lines.append(TextRow(join_pieces(pieces), tuple(pieces), image_id, block, blanks))
+        follows = lines and lines[-1].image_id == image_id
+        number = lines[-1].number + 1 if follows else first
+        lines.append(TextRow(join_pieces(pieces), tuple(pieces), image_id, block, blanks, number))
         previous_row = row
     return lines
+
+
+def only_asked_lines(whole: Evidence) -> Evidence:
+    """Return the evidence with the text of each image cut to the `lines` of its task."""
+    if not whole.task.lines:
+        return whole
+    first, last = whole.task.lines
+    rows = lay_out(whole.model_copy(update={"task": Task()}))
+    others = [line for line in rows if not first <= line.number <= last]
+    none_left = [f"No text is in lines {first} to {last}. Ask for earlier ones."]
+    gone = {piece.id for line in others for piece in line.pieces}
+    rest = {
+        "uncertainties": none_left * (0 < len(rows) == len(others)) + whole.uncertainties,
+        "observations": [seen for seen in whole.observations if seen.id not in gone],
+        "relations": [r for r in whole.relations if gone.isdisjoint((r.subject, r.object))],
+        "matches": [name for name in whole.matches if name not in gone],
+    }
+    return whole.model_copy(update=rest)
 
 
 def extent(observations: Iterable[Observation]) -> Corners | None:
@@ -72,8 +109,35 @@ def join_pieces(pieces: Iterable[Observation]) -> str:
             text += " " * gap
         elif text:
             text += " "  # The previous piece overran its cell; the two must not fuse into a word.
-        text += piece.text
+        text += written(piece)
     return text
+
+
+def written(piece: Observation) -> str:
+    """Return a piece's text with its struck words between `~~`, since without that it lies."""
+    spans = [
+        (start, start + len(words))
+        for mark in piece.marks or ()
+        if mark.mark == "struck" and (words := mark.text.strip())
+        if (start := find_words(words, piece.text)) >= 0 or (start := piece.text.find(words)) >= 0
+    ]
+    text, done = "", 0
+    for start, end in sorted(spans):
+        if start >= done:
+            text += f"{piece.text[done:start]}{STRUCK}{piece.text[start:end]}{STRUCK}"
+            done = end
+    return text + piece.text[done:]
+
+
+def find_words(words: str, text: str) -> int:
+    """Return where `words` first stand in the text, not as part of a longer word; or -1."""
+    start = text.find(words)
+    while start >= 0:
+        end = start + len(words)
+        if not any(at and _INSIDE_WORD.fullmatch(text, at - 1, at + 1) for at in (start, end)):
+            break
+        start = text.find(words, start + 1)
+    return start
 
 
 def _columns(text: str) -> int:

@@ -119,6 +119,8 @@ class Task(Record):
     mode: Mode = "auto"
     detail: Detail = "auto"
     region: list[float] | None = None
+    lines: list[int] | None = None
+    """The first and last line of each image's text, where the others are left out."""
 
 
 class Backend(Record):

@@ -28,6 +28,19 @@ class Request(BaseModel):
     model: str | None = None
     max_objects: Annotated[int, Field(ge=0)] = 40
     budget: Annotated[int, Field(ge=500)] = 8000
+    lines: Annotated[list[PositiveInt], Field(min_length=2, max_length=2)] | None = None
+
+    @property
+    def given_max_objects(self) -> int | None:
+        """`max_objects` if the caller gave it, which asks for every kind of box."""
+        return self.max_objects if "max_objects" in self.model_fields_set else None
+
+    @field_validator("lines")
+    @classmethod
+    def _lines_rise(cls, lines: list[int] | None) -> list[int] | None:
+        if lines is not None and lines[0] > lines[1]:
+            raise ValueError("give [first, last], with first <= last")
+        return lines
 
     @field_validator("region")
     @classmethod

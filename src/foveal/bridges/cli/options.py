@@ -14,7 +14,7 @@ from foveal.schema.request import MAX_IMAGES, Detail, Mode, Request
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 FORMATS = ("context", "json", "text")
-_PAGE_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?")
+_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?")
 
 
 def standard_input() -> bytes:
@@ -37,7 +37,7 @@ def parse_pages(text: str) -> list[int]:
     """Parse page numbers and ranges, such as 1,4-6."""
     spans = []
     for part in text.strip("[] ").split(","):
-        found = _PAGE_RANGE.fullmatch(part)
+        found = _RANGE.fullmatch(part)
         span = range(int(found[1]), int(found[2] or found[1]) + 1) if found else None
         if not span:
             raise click.BadParameter("give page numbers or rising ranges, as in 1,4-6")
@@ -45,6 +45,13 @@ def parse_pages(text: str) -> list[int]:
     if (total := sum(map(len, spans))) > MAX_IMAGES:
         raise click.BadParameter(str(too_many_pictures(total)))
     return list(chain(*spans))
+
+
+def parse_lines(text: str) -> list[int]:
+    """Parse a range of lines, such as 32-62, or one line."""
+    if not (found := _RANGE.fullmatch(text)):
+        raise click.BadParameter("give the first and the last line, as in 32-62")
+    return [int(found[1]), int(found[2] or found[1])]
 
 
 def request_options(command: Command) -> Command:
@@ -79,12 +86,17 @@ def analysis_options(command: Command) -> Command:
         click.option(
             "--pages", type=parse_pages, metavar="1,4-6", help="The pages of a PDF or TIFF."
         ),
+        click.option(
+            "--lines", type=parse_lines, metavar="32-62", help="Give only these lines of the text."
+        ),
         click.option("--model", help="A vision model, in place of the configured one."),
         click.option(
             "--budget", type=int, help="Most characters in a context." + default("budget")
         ),
         click.option(
-            "--max-objects", type=int, help="Most boxes in a context." + default("max_objects")
+            "--max-objects",
+            type=int,
+            help="Most boxes in a context. Give it to get controls as boxes in any mode.",
         ),
     ]
     for option in reversed(options):

@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from foveal.render.claims import choose_claims, describe_claims
-from foveal.render.figures import FIGURE_KINDS, choose_figures
+from foveal.render.figures import FIGURE_KINDS, write_figure
 from foveal.render.omissions import count, reference
 from foveal.render.quoting import inert, inert_lines
 from foveal.render.remarks import REMARK_KINDS, describe_pictures
@@ -41,8 +41,11 @@ def show(evidence: Evidence) -> None:
             say(_describe(seen), "cyan")
         console.line(bool(elements))
 
-    for figure in choose_figures(evidence):
-        say("\n".join(figure.render(range(len(figure.rows)))) + "\n", "cyan")
+    for seen in evidence.observations:
+        if seen.kind in FIGURE_KINDS:
+            figure = write_figure(seen, len(evidence.images) > 1)
+            rows = figure.render(dict.fromkeys(range(len(figure.rows)), ()))
+            say("\n".join(rows) + "\n", "cyan")
     for remark in describe_pictures(evidence):
         say(remark, "cyan")
     by_id = {seen.id: seen for seen in evidence.observations}

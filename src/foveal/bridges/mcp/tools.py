@@ -83,9 +83,10 @@ class Call:
         Even `text` comes as a context, where the image's words stay quoted.
         """
         result = reword_result(result, self.names)
-        heading, budget, boxes = "", room, 0
+        heading, budget = "", room
+        boxes = 0 if self.form == "text" else None
         if self.form == "context":
-            budget, boxes = min(result.budget, room), result.max_objects
+            budget = min(result.budget, room)
         elif self.form == "json":
             whole = to_json(result.to_dict())
             if len(whole.encode() if self.counts_bytes else whole) <= room:

@@ -28,8 +28,9 @@ _MEANINGS = {
     ),
     "pages": "Pages of a PDF or TIFF, from 1. Without it, the first few are read.",
     "model": "A vision model to use in place of the configured one.",
-    "max_objects": "The most boxes to list in the context.",
+    "max_objects": "The most boxes to list in the context. Give it to get controls as boxes.",
     "budget": "The most characters in the context.",
+    "lines": '[first, last]: give only these lines of the text, as an "omitted:" line names them.',
 }
 
 
@@ -42,6 +43,8 @@ def request_schema(*, reference_objects: bool = False) -> Schema:
     fields = {name: _plain(field) for name, field in schema["properties"].items()}
     for name, field in fields.items():
         field["description"] = _MEANINGS[name]
+    # A host that filled in the default would ask for every box.
+    del fields["max_objects"]["default"]
     text: Schema = {"type": "string"}
     fields["images"]["items"] = {"anyOf": [text, *_objects()]} if reference_objects else text
     return closed_object(fields, schema["required"])

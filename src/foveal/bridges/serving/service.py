@@ -92,4 +92,4 @@ class Service:
 
 def _identity(request: Request, settings: Settings) -> tuple[str, ...]:
     images = (fingerprint(reference, settings.roots) for reference in request.images)
-    return repr(request.model_dump(exclude={"images"})), *images
+    return repr((request.model_dump(exclude={"images"}), request.given_max_objects)), *images

@@ -1,0 +1,148 @@
+"""Arranges the evidence as an outline: each line, figure and note once, in its pane."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from foveal.render import repeats
+from foveal.render.figures import FIGURE_KINDS, Figure, write_figure
+from foveal.render.items import Item, items
+from foveal.render.neighbours import Neighbours
+from foveal.render.notes import NoteLine, control_list, has_state, is_status, row_notes
+from foveal.render.reading_order import ReadingOrder, SortKey
+from foveal.render.series import telling_rows
+from foveal.render.transcript import TextRow, lay_out
+from foveal.schema.evidence import Evidence, Observation
+
+# A control, with the piece of text that it stands by.
+_Placed = tuple[Observation, Observation | None]
+
+
+class Entry(NamedTuple):
+    """A line, figure or line of notes, and where it stands in the outline."""
+
+    item: Item
+    image_id: str
+    pane_id: str | None
+
+
+class FigureRow(NamedTuple):
+    """One row of a figure's body."""
+
+    figure: int
+    number: int
+
+
+class Outline:
+    """The lines, figures and notes of the evidence, and their order."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self.transcript = lay_out(evidence)
+        self.lines: list[TextRow] = []
+        """The rows of the transcript, less the pieces that a figure repeats."""
+        self.figures: list[Figure] = []
+        self.rows: list[FigureRow] = []
+        self.notes: list[NoteLine] = []
+        """Those that have an entry of their own."""
+        self.notes_on: dict[Item, NoteLine] = {}
+        """Those that come with a line, a row or a figure's heading."""
+        self.carriers: dict[str, Item] = {}
+        """For the id of each piece of text, the item that shows it."""
+
+        pieces = [piece for line in self.transcript for piece in line.pieces]
+        self._near, self._order = Neighbours(pieces), ReadingOrder(evidence, self.transcript)
+        self._keyed: list[tuple[SortKey, Entry]] = []
+        for seen in evidence.observations:
+            if seen.kind in FIGURE_KINDS:
+                self._add_figure(seen)
+        for line in self.transcript:
+            self._add_line(line)
+        self._add_notes(pieces, [seen for seen in evidence.observations if seen.role])
+        self._add_pictures()
+        self.entries = [entry for _, entry in sorted(self._keyed, key=lambda pair: pair[0])]
+
+    def rows_of(self, figure: int) -> list[Item]:
+        first = bisect_left(self.rows, figure, key=lambda row: row.figure)
+        return items("row", range(first, first + len(self.figures[figure].rows)))
+
+    def _add_figure(self, seen: Observation) -> None:
+        held, shown = self._near.inside(seen), None
+        if seen.kind == "table":
+            rows_of = {} if self._is_code(held) else repeats.in_table(seen, held)
+            seen = repeats.with_struck_cells(seen, held, rows_of)
+        elif seen.kind == "chart":
+            shown = telling_rows(seen, self._evidence.task)
+            rows_of = repeats.in_labels(repeats.chart_labels(seen, shown), held)
+        else:
+            rows_of = repeats.in_labels(repeats.diagram_labels(seen), held)
+        item = Item("figure", len(self.figures))
+        for name, row in rows_of.items():
+            own = item if row == repeats.HEADING else Item("row", len(self.rows) + row)
+            self.carriers.setdefault(name, own)
+        figure = write_figure(seen, len(self._evidence.images) > 1, shown)
+        self.figures.append(figure)
+        self.rows += [FigureRow(item.number, row) for row in range(len(figure.rows))]
+        if own_pieces := [piece for piece in held if piece.id in rows_of] or held:
+            first = min(own_pieces, key=self._order.before)
+            self._enter(self._order.before(first), item, first)
+        else:
+            self._enter(self._order.under(seen, self._near.above(seen)), item, seen)
+
+    def _is_code(self, pieces: Sequence[Observation]) -> bool:
+        """Whether some of the text is in an editor, whose indentation a table would lose."""
+        editors = {pane.id for pane in self._evidence.panes or () if pane.role == "editor"}
+        return any(piece.pane_id in editors for piece in pieces)
+
+    def _add_line(self, line: TextRow) -> None:
+        if not (own := [piece for piece in line.pieces if piece.id not in self.carriers]):
+            return
+        item = Item("line", len(self.lines))
+        if len(own) < len(line.pieces):
+            line = replace(line.with_pieces(own), blanks_before=0)
+        self.lines.append(line)
+        self.carriers |= {piece.id: item for piece in own}
+        self._enter(self._order.at(own[0]), item, own[0])
+
+    def _add_notes(self, pieces: Sequence[Observation], controls: Sequence[Observation]) -> None:
+        in_row: dict[Item, list[_Placed]] = defaultdict(list)
+        listed: dict[tuple[str, str | None, str | None], list[_Placed]] = defaultdict(list)
+        for control in controls:
+            is_told_in_row = has_state(control) or is_status(control)
+            if is_told_in_row and (piece := self._near.level_with(control)):
+                in_row[self.carriers[piece.id]].append((control, piece))
+            elif has_state(control):
+                key = self._order.under(control, self._near.above(control))
+                self._add_note(
+                    key, row_notes([], [(control, self._near.touching(control))]), control
+                )
+            elif control.text:
+                piece = self._near.touching(control) if control.role == "icon" else None
+                listed[control.image_id, control.pane_id, control.role].append((control, piece))
+
+        shown_by: dict[Item, list[Observation]] = defaultdict(list)
+        for piece in pieces:
+            shown_by[self.carriers[piece.id]].append(piece)
+        for item, own in shown_by.items():
+            if item in in_row or any(piece.marks for piece in own):
+                self.notes_on[item] = row_notes(own, in_row.get(item, []))
+        for (image_id, pane_id, _), group in listed.items():
+            self._add_note(self._order.end_of(image_id, pane_id), control_list(group), group[0][0])
+
+    def _add_pictures(self) -> None:
+        """Give an entry to each picture that holds nothing else, so that its heading is shown."""
+        filled = {entry.pane_id for _, entry in self._keyed}
+        for pane in self._evidence.panes or ():
+            if pane.role == "picture" and pane.id not in filled:
+                entry = Entry(Item("note", len(self.notes)), pane.image_id, pane.id)
+                self._keyed.append((self._order.end_of(pane.image_id, pane.id), entry))
+                self.notes.append(NoteLine())
+
+    def _add_note(self, key: SortKey, line: NoteLine, seen: Observation) -> None:
+        self._enter(key, Item("note", len(self.notes)), seen)
+        self.notes.append(line)
+
+    def _enter(self, key: SortKey, item: Item, seen: Observation) -> None:
+        self._keyed.append((key, Entry(item, seen.image_id, seen.pane_id)))

@@ -1,0 +1,131 @@
+"""Finds the pieces of text that a table, chart or diagram repeats exactly, and in which row."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from foveal.geometry import are_level
+from foveal.render import mermaid
+from foveal.render.neighbours import box_of
+from foveal.render.quoting import quote_field
+from foveal.render.transcript import find_words, written
+from foveal.schema.evidence import Observation
+
+HEADING = -1
+"""Stands for the lines that come with any row: a figure's heading, and the head of its table."""
+_ROWS_BACK, _ROWS_AHEAD = 2, 8
+_ONE_PANE = 0.9
+_USED = "\0"
+
+
+def in_table(table: Observation, held: Sequence[Observation]) -> dict[str, int]:
+    """Return the row of the table's body that repeats each piece, by the piece's id.
+
+    `held` are the pieces in its box, from the top down. A table has no boxes for its rows, so the
+    two are aligned by their text, and each word of a cell answers for one piece only.
+    """
+    panes = Counter(piece.pane_id for piece in held)
+    if not table.rows or max(panes.values(), default=0) < _ONE_PANE * len(held):
+        return {}  # A grid laid over several panes would interleave their text.
+    unused = [_spaced(" ".join(row)) for row in table.rows]
+    found, at = {}, 0
+    for band in _bands([piece for piece in held if _survives(piece.text)]):
+        words = [_spaced(piece.text) for piece in band]
+        near = [*range(at, min(at + _ROWS_AHEAD, len(unused))), *range(max(at - _ROWS_BACK, 0), at)]
+        fits = {n: sum(len(w) for w in words if find_words(w, unused[n]) >= 0) for n in near}
+        best = max(near, key=fits.__getitem__)
+        at = best if fits[best] else at
+        # A cell that spans rows is level with a later one than its own.
+        rows = range(at, max(at - _ROWS_BACK, 0) - 1, -1)
+        for piece, text in sorted(zip(band, words, strict=True), key=lambda one: -len(one[1])):
+            row = next((n for n in rows if find_words(text, unused[n]) >= 0), None)
+            if row is not None and _can_strike(piece, table.rows[row]):
+                unused[row] = _without(text, unused[row])
+                found[piece.id] = row - 1
+    return found
+
+
+def with_struck_cells(
+    table: Observation, held: Sequence[Observation], rows_of: Mapping[str, int]
+) -> Observation:
+    """Return the table with `~~` around the struck words of the pieces that it repeats."""
+    struck = [one for one in held if one.id in rows_of and written(one) != one.text]
+    if not struck:
+        return table
+    rows = [list(row) for row in table.rows or ()]
+    for piece in struck:
+        cells = rows[rows_of[piece.id] + 1]
+        cells[:] = [written(piece) if cell == piece.text else cell for cell in cells]
+    return table.model_copy(update={"rows": tuple(map(tuple, rows))})
+
+
+def in_labels(labels: Mapping[int, Sequence[str]], held: Sequence[Observation]) -> dict[str, int]:
+    """Return the row of a chart or diagram whose `labels` repeat each piece, by the piece's id.
+
+    Such a row cannot say that its words are doubtful or marked, so those pieces stay as text.
+    """
+    whole: dict[str, list[int]] = {}
+    for row, own in labels.items():
+        for label in own:
+            whole.setdefault(label, []).append(row)
+    plain = [one for one in held if one.safe_to_copy and not one.marks and _survives(one.text)]
+    found = {one.id: whole[one.text].pop(0) for one in plain if whole.get(one.text)}
+    # A label that wraps is several pieces. A number, though, is never a part of one.
+    unused = [(row, label) for label, rows in whole.items() if " " in label for row in rows]
+    for piece in (one for one in plain if one.id not in found and any(map(str.isalpha, one.text))):
+        for place, (row, label) in enumerate(unused):
+            if find_words(piece.text, label) >= 0:
+                found[piece.id], unused[place] = row, (row, _without(piece.text, label))
+                break
+    return found
+
+
+def chart_labels(chart: Observation, shown: Sequence[int]) -> dict[int, list[str]]:
+    """Return the words that are printed in a chart's heading, and in each of the rows `shown`."""
+    head, *body = chart.rows or [()]
+    axes = (chart.plot.category_axis, chart.plot.value_axis) if chart.plot else ()
+    origins = chart.plot.origins[1:] if chart.plot else ()
+    labels = {HEADING: [words for words in (chart.text, *axes, *head) if words]}
+    for place, row in enumerate(shown):
+        sources = origins[row] if row < len(origins) else ()
+        cells = zip(body[row], sources, strict=False)
+        labels[place] = [cell for cell, origin in cells if cell and origin in ("", "printed")]
+    return labels
+
+
+def diagram_labels(diagram: Observation) -> dict[int, list[str]]:
+    """Return the words of each of a diagram's statements. A node counts in its first only."""
+    labels, named = {HEADING: [diagram.text]}, set[str]()
+    for row, statement in enumerate(mermaid.statements(diagram)):
+        words = [*(node for node in statement.nodes if node not in named), *statement.captions]
+        labels[row] = [label for label in words if mermaid.is_verbatim(label)]
+        named.update(statement.nodes)
+    return labels
+
+
+def _bands(pieces: Sequence[Observation]) -> Iterator[list[Observation]]:
+    """Group pieces, which come from the top down, into those that are level."""
+    band: list[Observation] = []
+    for piece in pieces:
+        if band and not are_level(box_of(band[0]), box_of(piece)):
+            yield band
+            band = []
+        band.append(piece)
+    yield band
+
+
+def _survives(text: str) -> bool:
+    return bool(text.strip()) and quote_field(text) == text
+
+
+def _can_strike(piece: Observation, cells: Sequence[str]) -> bool:
+    """Whether the piece has no struck words, or it is plain which cell they stand in."""
+    return written(piece) == piece.text or cells.count(piece.text) == 1
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _without(words: str, text: str) -> str:
+    start = find_words(words, text)
+    return text[:start] + _USED + text[start + len(words) :]

@@ -1,0 +1,91 @@
+"""A figure stands for the text that it repeats, and a long series for itself in a few rows."""
+
+import pytest
+
+from foveal.schema.base import Plot
+from foveal.schema.evidence import Task
+from tests.render.samples import starting, transcript
+from tests.render.screens import at, grid, outline, pane, screen, words
+
+PARTS = (("Part", "Stock"), ("Bolt", "12"), ("Nut", "12"), ("Pin", "7"))
+
+
+def with_rows(seen, rows):
+    return [*seen[:-1], seen[-1].model_copy(update={"rows": rows})]
+
+
+def test_a_table_is_not_printed_again_as_text():
+    evidence = screen([words("Stores", 0, 0), *grid(PARTS), words("Total 31", 0, 5)])
+    assert transcript(evidence.to_context()) == ["Stores", "Total 31"]
+    assert "Nut  12" in evidence.to_text()
+
+
+@pytest.mark.parametrize("cell", ["", "120", "1 2"])
+def test_text_that_its_cell_does_not_repeat_stays(cell):
+    seen = with_rows(grid(PARTS), (*PARTS[:2], ("Nut", cell), PARTS[3]))
+    assert transcript(screen(seen).to_context()) == ["12"]
+
+
+def test_the_lines_of_a_wrapped_cell_are_repeated_by_it():
+    seen = grid((("Part", "Use"), ("Bolt", "Holds the"), ("", "lid on"), ("Nut", "Holds the")))
+    rows = ("Part", "Use"), ("Bolt", "Holds the lid on"), ("Nut", "Holds the")
+    assert transcript(screen(with_rows(seen, rows)).to_context()) == []
+
+
+def test_text_that_a_cell_would_have_to_escape_stays():
+    seen = grid((("Command", "Use"), ("ls | wc", "Count")))
+    assert transcript(screen(seen).to_context()) == ["ls | wc"]
+
+
+def test_a_struck_cell_is_struck_in_the_table():
+    context = screen(grid(PARTS, marks={(2, 1): {"struck": True}})).to_context()
+    assert outline(context)[3:] == ["  | Bolt | 12 |", "  | Nut | ~~12~~ |", "  | Pin | 7 |"]
+
+
+def test_a_grid_over_an_editor_or_over_two_panes_takes_no_text():
+    context = screen(grid(PARTS, pane="p1"), [pane("p1", "editor")]).to_context()
+    assert len(transcript(context)) == len(PARTS)
+    sides = [one.model_copy(update={"pane_id": f"p{one.box[0] // 200}"}) for one in grid(PARTS)]
+    context = screen(sides, [pane("p0", "sidebar"), pane("p1", "main")]).to_context()
+    assert len(transcript(context)) == len(PARTS)
+
+
+def test_the_rows_of_a_table_are_ranked_and_fetched_as_text():
+    rows = [("Job", "Result"), *((f"job{n}", "passed") for n in range(300))]
+    rows[151] = "job150", "Error: disk full"
+    context = screen(grid(tuple(rows))).to_context(900)
+    assert "  | job150 | Error: disk full |" in context and "  | Job | Result |" in context
+    lost = [n for n, row in enumerate(rows, 1) if f"| {row[0]} |" not in context]
+    assert f"--mode ocr --lines {lost[0]}-{lost[-1]} --format text" in context
+
+
+def test_a_diagram_stands_for_its_labels_but_not_for_doubtful_or_marked_ones():
+    seen = [
+        *(words("Web", 0, 0), words("server", 0, 1), words("calls", 0, 2), words("v2", 0, 3)),
+        *(words("API", 0, 4, confidence="low"), words("DB", 0, 5, marks={"red": True})),
+        at("diagram", "", 0, 0, 500, 9, edges=(("Web server", "API", "calls"), ("API", "DB"))),
+    ]
+    assert transcript(screen(seen).to_context()) == ["v2", "API", "DB"]
+
+
+def bars(width, rows):
+    values = [("", "Load"), *((f"{n}:00" * (n % 10 == 0), f"{5 + n % 7}") for n in range(60))]
+    values[34], values[48] = ("", "99"), ("", "0.5")
+    origins = (("", ""), *[("", "measured")] * 60)
+    plot = Plot(type="bar", origins=origins)
+    return at("chart", "CPU", 0, 0, width, rows, rows=tuple(values), plot=plot)
+
+
+def test_a_long_series_on_a_page_is_sampled_and_keeps_its_extremes():
+    ticks = [words("CPU", 0, 0), words("10", 0, 3), words("30:00", 100, 8)]
+    context = screen([*ticks, bars(300, 10)]).to_context()
+    shown = starting(context, "  | ")
+    assert len(shown) <= 14 and f"[{61 - len(shown)} rows left out]" in context
+    assert {"  | 0:00 | ~5 |", "  |  | ~99 |", "  |  | ~0.5 |"} <= set(shown)
+    assert transcript(context) == ["10"]
+    assert starting(context, "omitted:")[0].endswith("--mode chart --format csv")
+
+
+@pytest.mark.parametrize(("chart", "mode"), [(bars(1000, 45), "auto"), (bars(300, 10), "chart")])
+def test_a_series_that_is_the_page_or_is_asked_for_is_whole(chart, mode):
+    assert len(starting(screen([chart], task=Task(mode=mode)).to_context(), "  | ")) == 61
