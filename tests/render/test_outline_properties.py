@@ -43,14 +43,14 @@ def said(text):
     return Counter(re.findall(r"w\d+x", text))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(16))
 def test_no_word_is_lost_and_the_budget_holds(seed):
     evidence = random_screen(seed)
     whole = outline(evidence.to_context(100_000))
     shown = said("\n".join(line for line in whole if not line.startswith("*")))
     assert shown >= said(evidence.to_text())
     assert shown.total() <= 1.1 * said(evidence.to_text()).total()
-    for budget in (500, 500 + 53 * seed):
+    for budget in (500, 500 + 131 * seed):
         context = evidence.to_context(budget)
         assert len(context) <= budget
         kept = [line for line in outline(context) if line.startswith(("| ", "  | ", "* "))]

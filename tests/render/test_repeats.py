@@ -89,3 +89,19 @@ def test_a_long_series_on_a_page_is_sampled_and_keeps_its_extremes():
 @pytest.mark.parametrize(("chart", "mode"), [(bars(1000, 45), "auto"), (bars(300, 10), "chart")])
 def test_a_series_that_is_the_page_or_is_asked_for_is_whole(chart, mode):
     assert len(starting(screen([chart], task=Task(mode=mode)).to_context(), "  | ")) == 61
+
+
+@pytest.mark.parametrize(
+    ("colours", "told"),
+    [
+        ({"colors": ("#d62728",)}, "red"),
+        (
+            {"colors": ("#888888",), "category_colors": ("#888888", "#2ca02c")},
+            '"A" grey, "B" green',
+        ),
+    ],
+)
+def test_a_charts_colours_are_named(colours, told):
+    rows = ("", "Load"), ("A", "1"), ("B", "2")
+    chart = at("chart", "CPU", 0, 0, rows=rows, plot=Plot(type="bar", **colours))
+    assert f"| colors: {told} |" in screen([chart]).to_context()

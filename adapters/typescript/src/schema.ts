@@ -63,13 +63,20 @@ export interface Request {
    */
   model?: string;
   /**
-   * The most boxes to list in the context.
+   * The most boxes to list in the context. Give it to get controls as boxes.
    */
   max_objects?: number;
   /**
    * The most characters in the context.
    */
   budget?: number;
+  /**
+   * [first, last]: give only these lines of the text, as an "omitted:" line names them.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  lines?: number[];
 }
 /**
  * One result in all its forms.
@@ -94,6 +101,7 @@ export interface Evidence {
   task: Task;
   summary: string;
   observations: Observation[];
+  panes?: Pane[] | null;
   relations: Relation[];
   matches: string[];
   uncertainties: string[];
@@ -122,6 +130,7 @@ export interface Task {
   mode: "auto" | "describe" | "ocr" | "ui" | "document" | "table" | "chart" | "diagram" | "locate" | "compare";
   detail: "low" | "auto" | "high";
   region?: number[] | null;
+  lines?: number[] | null;
 }
 /**
  * One fact about an image, with its place and source.
@@ -136,6 +145,8 @@ export interface Observation {
   box?: number[] | null;
   pixelBox?: number[] | null;
   place?: Place | null;
+  paneId?: string | null;
+  marks?: Mark[] | null;
   snappedTo?: string | null;
   ocrText?: string | null;
   click?: number[] | null;
@@ -170,6 +181,13 @@ export interface Place {
   column?: number | null;
 }
 /**
+ * How some words are set apart from those around them.
+ */
+export interface Mark {
+  mark: "selected" | "added" | "removed" | "struck" | "squiggle" | "disabled" | "pointed" | "red" | "green" | "yellow";
+  text: string;
+}
+/**
  * What a chart's numbers mean, and where each came from.
  */
 export interface Plot {
@@ -181,6 +199,8 @@ export interface Plot {
   logarithmic?: boolean | null;
   origins: ("printed" | "measured" | "vlm" | "")[][];
   tolerance?: number | null;
+  colors?: string[] | null;
+  categoryColors?: string[] | null;
 }
 /**
  * A frame around some of a diagram's nodes.
@@ -189,6 +209,38 @@ export interface Group {
   label: string;
   nodes: string[];
   parent?: number | null;
+}
+/**
+ * A part of a screen whose text is read together. Panes are listed in reading order.
+ */
+export interface Pane {
+  id: string;
+  imageId: string;
+  role:
+    | "main"
+    | "sidebar"
+    | "toolbar"
+    | "tabs"
+    | "editor"
+    | "terminal"
+    | "panel"
+    | "card"
+    | "message"
+    | "dialog"
+    | "picture";
+  title?: string | null;
+  parent?: string | null;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  box: number[];
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  pixelBox: number[];
+  fill?: string | null;
 }
 export interface Relation {
   subject: string;

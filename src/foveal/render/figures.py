@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from foveal.render import mermaid
+from foveal.render.colour_words import colour_word
 from foveal.render.omissions import count
-from foveal.render.quoting import quote_field
+from foveal.render.quoting import cite, quote_field
 from foveal.schema.base import Plot
 from foveal.schema.evidence import Observation
 
@@ -14,6 +15,7 @@ FIGURE_KINDS = ("table", "chart", "diagram")
 _INDENT = "  "
 _DOUBTFUL_CELLS = "? starts one that is not safe to copy"
 _SAMPLED = "a sample, with the ends, the highest and the lowest"
+_MOST_COLOURS = 12
 _VALUE_MARKS = {"measured": "~", "vlm": "?"}
 
 
@@ -45,6 +47,7 @@ def write_figure(seen: Observation, with_image: bool, only: Sequence[int] | None
     fields = {
         seen.kind: seen.text or "untitled",
         **(_about_plot(seen.plot) if seen.plot else {}),
+        "colors": _colours(seen),
         "rows": _SAMPLED if skipped else None,
         "cells": _DOUBTFUL_CELLS if seen.doubtful_cells else None,
         "box": list(seen.box) if seen.box else None,
@@ -81,6 +84,20 @@ def _about_plot(plot: Plot) -> dict[str, str | None]:
         "unit": plot.unit,
         "values": "; ".join(words for origin, words in meanings.items() if origin in origins),
     }
+
+
+def _colours(chart: Observation) -> str:
+    """Return the colour of each series, or of each slice or bar where those differ."""
+    if not chart.plot or not chart.rows:
+        return ""
+    colours, names = chart.plot.colors or (), chart.rows[0][1:]
+    if chart.plot.category_colors:
+        colours, names = chart.plot.category_colors, tuple(row[0] for row in chart.rows[1:])
+    words = [colour_word(colour) for colour in colours]
+    if len(set(words)) == 1:
+        return words[0]
+    named = [f"{cite(name)} {word}" for name, word in zip(names, words, strict=False) if name]
+    return ", ".join(named[:_MOST_COLOURS])
 
 
 def _marked_cells(seen: Observation) -> list[list[str]]:

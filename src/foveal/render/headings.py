@@ -40,7 +40,7 @@ class Headings:
         pane = path[-1]
         fields = {
             "title": None if pane.title == self._first_words.get(pane.id) else pane.title,
-            "fill": hue_word(getattr(pane, "fill", None)),
+            "fill": hue_word(pane.fill),
             "box": str(list(pane.box)),
         }
         given = (f"{name}: {quote_field(value)}" for name, value in fields.items() if value)

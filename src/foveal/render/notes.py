@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
+from string import digits
 
+from foveal.page.icon_names.vocabulary import STATUS_GLYPHS
 from foveal.render.colour_words import hue_word
 from foveal.render.quoting import cite, quote_field
 from foveal.schema.evidence import Observation
@@ -17,7 +19,6 @@ _TICKS = {
     "toggle": ("off", "on"),
 }
 _FIELDS = ("input", "select")
-_STATUS_ICONS = {"check", "check circle", "close circle", "warning", "error", "blocked", "spinner"}
 # In grey, these are buttons or bullets.
 _STATUS_IF_COLOURED = {"close", "dot", "circle", "clock", "info"}
 _LONGEST_WORDS, _LONGEST_NEIGHBOUR = 64, 28
@@ -64,8 +65,8 @@ def has_state(control: Observation) -> bool:
 
 def is_status(icon: Observation) -> bool:
     """Whether an icon tells how the things in its row are doing."""
-    is_coloured = icon.text in _STATUS_IF_COLOURED and hue_word(icon.fill) is not None
-    return icon.role == "icon" and (icon.text in _STATUS_ICONS or is_coloured)
+    is_plain = icon.text in _STATUS_IF_COLOURED and hue_word(icon.fill) is None
+    return icon.role == "icon" and icon.text in STATUS_GLYPHS and not is_plain
 
 
 def row_notes(
@@ -104,8 +105,8 @@ def _marks(pieces: Sequence[Observation], told: Set[tuple[str, str]]) -> Iterato
 
 
 def _letters(texts: Sequence[str]) -> str:
-    """Return the letters alone, so that a line is wholly marked without its gutter's number."""
-    return "".join(filter(str.isalpha, "".join(texts)))
+    """Return the letters and digits, less a gutter's number, which a mark need not cover."""
+    return "".join(filter(str.isalnum, "".join(texts))).lstrip(digits)
 
 
 def _control(control: Observation, neighbour: Observation | None, line: str) -> Note:

@@ -12,7 +12,7 @@ from foveal.schema.evidence import Observation
 
 HEADING = -1
 """Stands for the lines that come with any row: a figure's heading, and the head of its table."""
-_ROWS_BACK, _ROWS_AHEAD = 2, 8
+_ROWS_BACK, _ROWS_AHEAD = 2, 24
 _ONE_PANE = 0.9
 _USED = "\0"
 
@@ -30,10 +30,7 @@ def in_table(table: Observation, held: Sequence[Observation]) -> dict[str, int]:
     found, at = {}, 0
     for band in _bands([piece for piece in held if _survives(piece.text)]):
         words = [_spaced(piece.text) for piece in band]
-        near = [*range(at, min(at + _ROWS_AHEAD, len(unused))), *range(max(at - _ROWS_BACK, 0), at)]
-        fits = {n: sum(len(w) for w in words if find_words(w, unused[n]) >= 0) for n in near}
-        best = max(near, key=fits.__getitem__)
-        at = best if fits[best] else at
+        at = _likeliest_row(words, unused, at)
         # A cell that spans rows is level with a later one than its own.
         rows = range(at, max(at - _ROWS_BACK, 0) - 1, -1)
         for piece, text in sorted(zip(band, words, strict=True), key=lambda one: -len(one[1])):
@@ -100,6 +97,16 @@ def diagram_labels(diagram: Observation) -> dict[int, list[str]]:
         labels[row] = [label for label in words if mermaid.is_verbatim(label)]
         named.update(statement.nodes)
     return labels
+
+
+def _likeliest_row(words: Sequence[str], unused: Sequence[str], at: int) -> int:
+    """Return the row, from `at` on, that holds most of the words and passes over least text."""
+    total, scores, passed = sum(map(len, words)), {at: 0.0}, 0
+    for row in range(at, min(at + _ROWS_AHEAD, len(unused))):
+        if fit := sum(len(one) for one in words if find_words(one, unused[row]) >= 0):
+            scores[row] = fit / total / (1 + passed)
+        passed += row > at and bool(unused[row])
+    return max(scores, key=scores.__getitem__)
 
 
 def _bands(pieces: Sequence[Observation]) -> Iterator[list[Observation]]:
