@@ -21,6 +21,8 @@ PaneRole = Literal[
     "dialog", "picture",
 ]  # fmt: skip
 Origin = Literal["printed", "measured", "vlm", ""]
+ChartType = Literal["bar", "line", "scatter", "pie", "heatmap", "gauge"]
+Trend = Literal["rising", "falling", "flat", "none"]
 Corners = tuple[int, int, int, int]
 Rows = tuple[tuple[str, ...], ...]
 Checkpoint = Callable[[], None]
@@ -82,10 +84,29 @@ class Mark(Record):
     """The words that it covers: all of the observation's text, or a part."""
 
 
+class SeriesPoint(Record):
+    """A value of a series and its category, as they stand in the chart's rows."""
+
+    at: str
+    value: str
+
+
+class SeriesSummary(Record):
+    """The ends, the extremes and the trend of a long series."""
+
+    series: str
+    first: SeriesPoint
+    last: SeriesPoint
+    lowest: SeriesPoint
+    highest: SeriesPoint
+    trend: Trend
+    """`flat` stays within the tolerance; `none` moves, but ends about where it began."""
+
+
 class Plot(Record):
     """What a chart's numbers mean, and where each came from."""
 
-    type: Literal["bar", "line", "scatter", "pie"]
+    type: ChartType
     category_axis: str | None = None
     value_axis: str | None = None
     unit: str | None = None
@@ -99,6 +120,8 @@ class Plot(Record):
     """`#rrggbb` for each column of values."""
     category_colors: tuple[str, ...] | None = None
     """The same for each row, where one series has several: slices, or bars set apart."""
+    summaries: tuple[SeriesSummary, ...] | None = None
+    """For each series of a chart that has many points along a numeric or time axis."""
 
 
 class Group(Record):

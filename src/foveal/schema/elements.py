@@ -106,6 +106,8 @@ class Chart(BoxedElement):
     type: Literal["chart"] = "chart"
     rows: Rows
     plot: Plot
+    strays: tuple[Box, ...] = ()
+    """The boxes of lines of text that OCR made of the chart's own strokes."""
 
 
 class Diagram(BoxedElement):

@@ -1,82 +1,133 @@
-"""Reads area charts in solid colours, as a stack of bars at each category label."""
+"""Finds the flat-coloured bands of an area chart, and tells stacked areas from overlaid ones."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
+import cv2
 import numpy as np
 
-from foveal.extract.charts.categories import categories_under
-from foveal.extract.charts.chart_data import ChartCell, ChartData
-from foveal.extract.charts.colour_map import BASELINE_MARGIN, ColourMap, colour_runs
-from foveal.extract.charts.data_labels import Measurement, cells_for
-from foveal.extract.charts.end_labels import names_at_ends
-from foveal.extract.charts.legend import find_legend
-from foveal.extract.charts.lines import category_row, name_lines
-from foveal.extract.charts.palette import BACKGROUND
-from foveal.extract.charts.plot_area import PlotArea
-from foveal.extract.charts.tick_positions import label_positions
-from foveal.geometry import enclosing
-from foveal.imaging.arrays import runs
-from foveal.imaging.colour import colour_distance
-from foveal.schema.base import Box
+from foveal.extract.charts.canvas import Floats
+from foveal.extract.charts.line_tracing import Trace
+from foveal.extract.charts.palette import blend_of, palette_of
+from foveal.extract.charts.strokes import Strokes
+from foveal.imaging.arrays import Mask, Pixels, morph, runs
+from foveal.imaging.background import colour_contrast, median_colour
+from foveal.imaging.colour import Colour, colour_distance
 
-_MIN_FILL_CONTRAST = 85
-"""The least contrast with the background. A paler fill only shades the space under a line."""
+_MAX_BANDS = 12
+_MIN_AREA, _MIN_SPAN = 0.004, 0.25
+"""As shares of the plot's area and of its width."""
+_MIN_AGREEMENT, _MIN_PAINTED = 0.96, 0.6
+_MIN_FILL_CONTRAST = 8
 
 
-def read_areas(plot_area: PlotArea) -> ChartData | None:
-    """Return the area chart in the plot area, or None if there is none."""
-    canvas, axis, box = plot_area.canvas, plot_area.axis, plot_area.box
-    palette, colours, text_mask, base = ColourMap.of(plot_area)
-    if base <= 2 * BASELINE_MARGIN:
+def find_bands(strokes: Strokes, baseline: float, em: float) -> dict[Colour, Trace]:
+    """Return each band's colour and upper edge, from the baseline up.
+
+    There are none unless painting them back gives the plot's own pixels.
+    """
+    left, top = strokes.box[:2]
+    pixels = strokes.pixels[: max(round(baseline - top), 0)]
+    if len(pixels) < em:
+        return {}
+    smooth = np.asarray(cv2.medianBlur(np.ascontiguousarray(pixels[::2, ::2]), 3))
+    palette = palette_of(smooth, strokes.background, round(_MIN_AREA * smooth[..., 0].size) + 1)
+    if not 1 < len(palette) <= _MAX_BANDS + 1:
+        return {}
+    masks = {colour: _mask_of(pixels, colour, palette) for colour in palette}
+    empty = masks.pop(strokes.background)
+    masks = {colour: mask for colour, mask in masks.items() if _is_band(mask, em)}
+    if not masks:
+        return {}
+    order = sorted(masks, key=lambda colour: -np.nonzero(masks[colour][:, ::4])[0].mean())
+    filled = np.any(list(masks.values()), axis=0)
+    start, stop = _span(filled, em)
+    if stop - start < _MIN_SPAN * pixels.shape[1]:
+        return {}
+    columns, rows = np.s_[:, start:stop], np.arange(len(pixels))[:, None] + 0.5
+    known = (filled | empty)[columns]
+    under, floor = np.zeros_like(known), np.full(stop - start, float(len(pixels)))
+    # A gridline that fills a column hides the edges there.
+    is_short = filled.sum(0) < 0.7 * morph(filled, cv2.MORPH_CLOSE, 5, 1).sum(0)
+    seen = (known.mean(0) > 0.5) & ~is_short[start:stop]
+    bands = {}
+    for colour in order:
+        own = masks[colour][columns]
+        under |= own
+        edge = np.minimum(_boundary(known & ~under, under), floor)
+        painted = (rows > edge) & (rows < floor) & seen
+        if (painted & own).sum() < max(
+            _MIN_AGREEMENT * ((painted & known) | (own & seen)).sum(),
+            _MIN_PAINTED * painted.sum(),
+            1,
+        ):
+            return {}
+        bands[colour] = Trace(np.flatnonzero(seen) + left + start + 0.5, edge[seen] + top)
+        floor = edge
+    return bands
+
+
+def _mask_of(pixels: Pixels, colour: Colour, palette: Sequence[Colour]) -> Mask:
+    nearest = min(colour_distance(colour, other) for other in palette if other != colour)
+    # The blurred rim of a stroke may have the colour of the fill, and is thinner than any band.
+    near = colour_contrast(pixels, colour) <= min(0.4 * nearest, 20)
+    return np.asarray(morph(near, cv2.MORPH_OPEN, 1, 3) > 0)
+
+
+def _is_band(mask: Mask, em: float) -> bool:
+    """Return whether the mask is wide, and thicker than a stroke."""
+    heights = mask[:, ::4].sum(0)
+    return bool((heights > 0.3 * em).mean() > 0.4 * _MIN_SPAN)
+
+
+def _span(filled: Mask, em: float) -> tuple[int, int]:
+    """Return the columns that the areas cover. They are none if the shapes stand apart like bars."""
+    heights = filled.sum(0)
+    pieces = runs(heights, 0.25 * em)
+    cliffs = sum(heights[start : start + 3].max() > em for start, _ in pieces[1:])
+    # The outermost columns may be an outline.
+    return (pieces[0][0] + 1, pieces[-1][1] - 1) if pieces and not cliffs else (0, 0)
+
+
+def _boundary(above: Mask, below: Mask) -> Floats:
+    """Return the row that best parts two masks in each column: the middle of a stroke between."""
+    votes = np.pad(above.view(np.int8) - below.view(np.int8), ((1, 0), (0, 0)))
+    score = np.cumsum(votes, axis=0, dtype=np.int16)
+    return np.asarray((score.argmax(0) + len(above) - score[::-1].argmax(0)) / 2)
+
+
+def are_stacked(strokes: Strokes, lines: dict[Colour, Trace], baseline: float) -> bool:
+    """Return whether lines, given from the lowest up, are the edges of stacked areas.
+
+    A stacked area is its line's colour over the background. An overlaid one is that colour over
+    the area of the line above it.
+    """
+    traces = list(lines.values())
+    for lower, upper in pairwise(traces):
+        if (lower.ys < np.interp(lower.xs, upper.xs, upper.ys) - 3).mean() > 0.03:
+            return False
+    floors = [None, *traces[:-1]]
+    fills = [_fill_under(strokes, *pair, baseline) for pair in zip(traces, floors, strict=True)]
+    shaded = [(colour, fill) for colour, fill in zip(lines, fills, strict=True) if fill]
+    if len(shaded) < 2 or any(
+        colour_distance(fill, strokes.background) < _MIN_FILL_CONTRAST for _, fill in shaded
+    ):
+        return False
+    alone = overlaid = 0.0
+    for (colour, fill), (_, behind) in pairwise(shaded):
+        alone += blend_of(fill, colour, strokes.background)[1]
+        overlaid += blend_of(fill, colour, behind)[1]
+    return alone < overlaid
+
+
+def _fill_under(
+    strokes: Strokes, line: Trace, floor: Trace | None, baseline: float
+) -> Colour | None:
+    """Return the colour halfway between a line and its floor, or None if they are too close."""
+    lower = np.interp(line.xs, floor.xs, floor.ys) if floor else np.full(len(line.xs), baseline)
+    apart = lower - line.ys > 5
+    if apart.mean() < 0.2:
         return None
-    colours, text_mask = colours[base - 1 :: -1], text_mask[base - 1 :: -1]
-    solid = [
-        n
-        for n, colour in enumerate(palette)
-        if colour_distance(colour, palette[BACKGROUND]) > _MIN_FILL_CONTRAST
-    ]
-    spans = runs(np.isin(colours[BASELINE_MARGIN + 1], solid), BASELINE_MARGIN + 1)
-    left, right = max(spans, key=lambda span: span[1] - span[0], default=(0, 0))
-    if right - left < 0.6 * box.width:
-        return None
-    row = category_row(plot_area)
-    categories = categories_under(canvas, row, box)
-    if len(categories.labels) < 2:
-        return None
-    floor, stacks = box.y1 + base, []
-    for x in label_positions(canvas, box, (box.x1 + left, box.x1 + right), categories):
-        column = min(max(int(x - box.x1), left + 1), right - 2)
-        is_drawn = abs(box.x1 + column - x) < 0.5 * canvas.em
-        found = (
-            colour_runs(colours[:, column, None], text_mask[:, column, None]) if is_drawn else []
-        )
-        stacks.append((x, {index: (floor - near, floor - far) for index, near, far in found}))
-    order = list(dict.fromkeys(index for _, stack in stacks for index in stack))
-    order = [n for n in order if sum(n in stack for _, stack in stacks) > 0.3 * len(stacks)]
-    tops = [end for _, stack in stacks for _, end in stack.values()]
-    if not order or max(tops) - min(tops) < 0.4 * canvas.em:
-        return None
-
-    def measure(x: float, span: tuple[float, float] | None) -> Measurement:
-        start, end = span or (floor, floor)
-        value = axis.value(end) - (0 if start == floor else axis.value(start))
-        return Measurement(
-            Box(x, end, x, start), value, axis.value_span(end, axis.error + 3), bool(span)
-        )
-
-    measurements = [measure(x, stack.get(index)) for x, stack in stacks for index in order]
-    cells = iter(cells_for(plot_area, measurements, categories.labels))
-    extent = enclosing(
-        [plot_area.extent, *(n.box for n in categories.labels), *(m.box for m in measurements)]
-    )
-    chart = ChartData("line", extent, unit=axis.unit, logarithmic=axis.logarithmic)
-    chart.rows = [
-        (ChartCell.from_label(name), [next(cells) for _ in order]) for name in categories.labels
-    ]
-    fills, taken = [palette[index] for index in order], [*axis.labels, *row]
-    at_ends = names_at_ends(
-        canvas, [m.box.centre for m in measurements[-len(order) :]], fills, taken
-    )
-    name_lines(chart, fills, find_legend(canvas, extent, taken), at_ends)
-    chart.stacked = len(order) > 1
-    if chart.stacked:
-        chart.notes.append("the areas were taken to be stacked, not to lie behind one another")
-    return chart
+    rows = ((lower + line.ys) / 2 - strokes.box.y1)[apart].astype(int)
+    columns = (line.xs - strokes.box.x1)[apart].astype(int)
+    return median_colour(strokes.pixels[np.minimum(rows, len(strokes.pixels) - 1), columns])

@@ -11,10 +11,13 @@ from statistics import median_high
 import numpy as np
 
 from foveal.extract.charts.canvas import Canvas, ChartLabel
+from foveal.extract.charts.numbers import Number
+from foveal.extract.charts.units import parse_together, unit_size, unrounded
 from foveal.geometry import enclosing
 from foveal.imaging.arrays import runs
 from foveal.imaging.background import colour_contrast, dominant_colour
 from foveal.schema.base import Box
+from foveal.schema.elements import PagePane
 
 MIN_TICKS = 3
 _MAX_MISSES = 3
@@ -39,6 +42,8 @@ class Axis:
     offset: float
     error: float = 2.0
     """In pixels. It falls once the labels are snapped to gridlines or tick marks."""
+    unit: str = ""
+    """That of the largest tick, in which all values are given."""
 
     @classmethod
     def fitted(cls, ticks: Sequence[Tick], logarithmic: bool) -> "Axis":
@@ -81,12 +86,6 @@ class Axis:
         return enclosing(label.box for label in self.labels)
 
     @property
-    def unit(self) -> str:
-        """The most common unit of the tick labels, or ""."""
-        units = Counter(label.number.unit for label in self.labels if label.number)
-        return units.most_common(1)[0][0] if units else ""
-
-    @property
     def is_regular(self) -> bool:
         """Whether the ticks go in equal round steps, which a column of data does not."""
         if self.logarithmic:
@@ -103,14 +102,18 @@ class Axis:
 
 def find_axes(canvas: Canvas) -> list[Axis]:
     """Find every aligned run of numbers whose positions follow their values, longest first."""
-    ticks = [(label, label.number.value) for label in _tick_candidates(canvas) if label.number]
+    by_card: dict[PagePane | None, list[ChartLabel]] = {}
+    for label in _tick_candidates(canvas):
+        if label.number:
+            by_card.setdefault(canvas.card_at(label.x, label.y), []).append(label)
     edges: list[Callable[[ChartLabel], float]] = [lambda label: label.x]
     if not canvas.is_transposed:
         edges += [lambda label: label.box.x2, lambda label: label.box.x1]
     columns = {
-        tuple(sorted(column, key=lambda tick: tick[0].y)): None
+        tuple(sorted(column, key=lambda tick: tick.y)): None
         for edge in edges
-        for column in _aligned(ticks, edge, 0.3 * canvas.em)
+        for own in by_card.values()
+        for column in _aligned(own, edge, 0.3 * canvas.em)
     }
     found = [axis for column in columns for axis in _axes_in(canvas, column)]
     kept, used = [], set[ChartLabel]()
@@ -148,12 +151,12 @@ def _ends_in_superscript(canvas: Canvas, label: ChartLabel) -> bool:
 
 
 def _aligned(
-    ticks: list[Tick], edge: Callable[[ChartLabel], float], tolerance: float
-) -> list[list[Tick]]:
+    ticks: list[ChartLabel], edge: Callable[[ChartLabel], float], tolerance: float
+) -> list[list[ChartLabel]]:
     """Group the ticks into columns that share an `edge`."""
-    columns: list[list[Tick]] = []
+    columns: list[list[ChartLabel]] = []
     last = -math.inf
-    for position, index in sorted((edge(label), index) for index, (label, _) in enumerate(ticks)):
+    for position, index in sorted((edge(label), index) for index, label in enumerate(ticks)):
         if position - last > tolerance:
             columns.append([])
         columns[-1].append(ticks[index])
@@ -161,10 +164,13 @@ def _aligned(
     return [column for column in columns if len(column) >= MIN_TICKS]
 
 
-def _axes_in(canvas: Canvas, column: Sequence[Tick]) -> Iterator[Axis]:
+def _axes_in(canvas: Canvas, column: Sequence[ChartLabel]) -> Iterator[Axis]:
     """Yield the linear and log axes that runs of the column's ticks fit."""
     # Values rise up the page and to the right. Line numbers and rankings go the other way.
-    rising = list(column if canvas.is_transposed else reversed(column))
+    labels = list(column if canvas.is_transposed else reversed(column))
+    parsed = zip(labels, parse_together([label.text for label in labels]), strict=True)
+    numbers = {label: number for label, number in parsed if number}
+    rising = _tick_values(numbers, canvas.em)
     for logarithmic in (False, True):
         start = 0
         while start <= len(rising) - MIN_TICKS:
@@ -174,8 +180,36 @@ def _axes_in(canvas: Canvas, column: Sequence[Tick]) -> Iterator[Axis]:
             run = max(tries, key=len)
             if len(run) >= MIN_TICKS and (not logarithmic or run[-1][1] >= 8 * run[0][1]):
                 run = _with_lost_minus(rising[:start], run, canvas.em) if not logarithmic else run
-                yield Axis.fitted(sorted(run, key=lambda tick: tick[0].y), logarithmic)
+                unit = _unit_of([numbers[label] for label, _ in run])
+                ticks = [(label, value / unit_size(unit)) for label, value in run]
+                axis = Axis.fitted(sorted(ticks, key=lambda tick: tick[0].y), logarithmic)
+                yield replace(axis, unit=unit)
             start += max(len(run) - 2, 1)
+
+
+def _tick_values(numbers: dict[ChartLabel, Number], em: float) -> list[Tick]:
+    """Return each tick with its value in the base unit, as it was before being rounded."""
+    values = {label: n.value * unit_size(n.unit) for label, n in numbers.items()}
+    stretches: list[list[ChartLabel]] = []
+    for label in numbers:
+        if not stretches or values[label] <= values[stretches[-1][-1]]:
+            stretches.append([])
+        stretches[-1].append(label)
+    for run in (run for run in stretches if len(run) > MIN_TICKS):
+        steps = np.diff([values[label] for label in run])
+        is_even = np.ptp(np.diff([label.y for label in run])) < 0.25 * em
+        if is_even and np.ptp(steps) > 1e-6 * steps[0]:
+            exact = unrounded([numbers[label] for label in run])
+            values.update(zip(run, exact or (), strict=False))
+    return list(values.items())
+
+
+def _unit_of(ticks: Sequence[Number]) -> str:
+    """Return the unit of the largest tick if units change along the axis, else the commonest."""
+    largest = max(ticks, key=lambda tick: abs(tick.value) * unit_size(tick.unit))
+    if len({unit_size(tick.unit) for tick in ticks}) > 1 and largest.unit:
+        return largest.unit
+    return Counter(tick.unit for tick in ticks).most_common(1)[0][0]
 
 
 def _collinear_ticks(
@@ -223,5 +257,6 @@ def _with_factor(canvas: Canvas, axis: Axis) -> Axis:
         factor = _FACTOR.fullmatch(label.text.translate(_FROM_SUPERSCRIPT))
         if factor and not axis.logarithmic:
             values = [value * 10.0 ** int(factor[1]) for value in axis.values]
-            return Axis.fitted(list(zip(axis.labels, values, strict=True)), False)
+            scaled = Axis.fitted(list(zip(axis.labels, values, strict=True)), False)
+            return replace(scaled, unit=axis.unit)
     return axis

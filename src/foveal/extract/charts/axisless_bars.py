@@ -82,7 +82,7 @@ def _read_cluster(canvas: Canvas, rects: list[FilledRectangle]) -> ChartData | N
     named = sum(bool(group.name.text) for group in groups)
     chart.certain = bool(scale) and named >= 0.75 * len(groups)
     if not scale:
-        chart.warnings, chart.notes = [NO_SCALE], []
+        chart.abstain(NO_SCALE)
         return chart if named > 1 or len(bars) > 2 else None
 
     names = [canvas.orient(label.box) for label in categories.labels]

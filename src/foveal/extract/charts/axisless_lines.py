@@ -8,13 +8,12 @@ from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.categories import categories_under, row_under
 from foveal.extract.charts.chart_data import NO_SCALE, ChartData
 from foveal.extract.charts.data_labels import numbers_in
-from foveal.extract.charts.end_labels import names_at_ends
-from foveal.extract.charts.legend import find_legend
+from foveal.extract.charts.legend import find_legend, match_legend
 from foveal.extract.charts.line_tracing import Trace
-from foveal.extract.charts.lines import name_lines, sample_lines
 from foveal.extract.charts.palette import plot_background
 from foveal.extract.charts.plot_area import PlotArea
-from foveal.extract.charts.series import find_series
+from foveal.extract.charts.series import find_series, named_series
+from foveal.extract.charts.series_table import tabulate
 from foveal.extract.charts.strokes import Strokes
 from foveal.geometry import distance, enclosing, grown
 from foveal.schema.base import Box
@@ -47,12 +46,12 @@ def read_axisless_lines(canvas: Canvas) -> ChartData | None:
         return None
     chart = ChartData("line", enclosing([plot, *(label.box for label in row)]), certain=False)
     if not axis or shared & set(traces):
-        chart.warnings.append(NO_SCALE)
+        chart.abstain(NO_SCALE)
         return chart
-    at_ends = names_at_ends(canvas, [line.end for line in lines], list(traces), row)
-    name_lines(chart, list(traces), find_legend(canvas, plot, [*row, *values]), at_ends)
-    plot_area = PlotArea(canvas, axis, plot, plot)
-    sample_lines(chart, plot_area, strokes, lines, categories_under(canvas, row, plot))
+    entries = match_legend(list(traces), find_legend(canvas, plot, [*row, *values]))
+    series = named_series(canvas, traces, entries, row)
+    categories = categories_under(canvas, row, plot)
+    tabulate(chart, PlotArea(canvas, axis, plot, plot), strokes, series, categories)
     chart.certain = len(chart.rows) > 1
     return chart
 

@@ -5,20 +5,22 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from statistics import median_high
 
-import numpy as np
-
 from foveal.extract.charts.bar_segments import Bar, BarSegment, find_bars
 from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
 from foveal.extract.charts.categories import Categories, categories_under, row_under
+from foveal.extract.charts.category_scale import fit_scale
 from foveal.extract.charts.chart_data import ChartCell, ChartData
 from foveal.extract.charts.data_labels import Measurement, cells_for
 from foveal.extract.charts.legend import find_legend, match_legend, series_names, unused_entries
-from foveal.extract.charts.numbers import rounded
 from foveal.extract.charts.plot_area import PlotArea
+from foveal.extract.charts.redraw import bars_match
 from foveal.extract.charts.side_labels import categories_beside
 from foveal.geometry import enclosing, swapped
 from foveal.imaging.colour import Colour
 from foveal.schema.base import Box
+
+_MANY = 8
+"""More bars than this are a chart even if they are all of one length."""
 
 
 @dataclass
@@ -45,7 +47,7 @@ def read_bars(plot_area: PlotArea) -> ChartData | None:
     if not axis.logarithmic and axis.error > 1 and abs(axis.position(0) - base) < 1:
         base = axis.position(0)
     varies = len(bars) > 1 and max(ends) > min(ends) + 2
-    if not (varies or canvas.asked):
+    if not (varies or len(bars) > _MANY or canvas.asked) or not bars_match(plot_area, bars):
         return None
     groups = group_bars(bars)
     low = axis.position(min(axis.values))
@@ -57,11 +59,11 @@ def read_bars(plot_area: PlotArea) -> ChartData | None:
         under = Box(
             plot_area.box.x1, bottom - 0.45 * em, plot_area.box.x2, plot_area.box.y2 + 2.5 * em
         )
-        row = row_under(canvas, under, axis.labels)
+        row = row_under(canvas, under, plot_area.ticks)
         categories = categories_under(canvas, row, plot_area.box, [group.x for group in groups])
     groups = name_groups(canvas, groups, categories)
     named = sum(bool(group.name.text and group.bars) for group in groups)
-    certain = varies and named >= min(2, len(groups))
+    certain = (varies or len(bars) > _MANY) and named >= min(2, len(groups))
     if not (certain or canvas.asked):
         return None
     drawn = canvas.orient(plot_area.inner._replace(y1=min(base, *ends), y2=max(base, *ends)))
@@ -76,6 +78,10 @@ def read_bars(plot_area: PlotArea) -> ChartData | None:
     cells = iter(cells_for(plot_area, measurements, taken))
     chart.rows = [(group.name, [next(cells) for _ in colours]) for group in groups]
     chart.rows = [row for row in chart.rows if row[0].text or any(c.text for c in row[1])]
+    chart.is_sequence = any(name.origin == "measured" for name, _ in chart.rows)
+    if plot_area.second_axis:
+        chart.warnings.append("there are two value axes; the bars were read against the left one")
+        chart.box = enclosing([chart.box, plot_area.second_axis.box])
     return chart
 
 
@@ -130,16 +136,14 @@ def name_groups(canvas: Canvas, groups: list[BarGroup], categories: Categories) 
         for order, x in enumerate(positions)
         if abs(group.x - x) < tolerance
     )
-    scale = _fit_numeric_labels(labels, positions)
-    if scale is not None and len(pairs) < 0.8 * len(labels):
+    scale = fit_scale(labels, positions)
+    if scale and len(pairs) < 0.8 * len(labels):
         pairs = {}  # The labels are a scale, as under a histogram.
     for index, group in enumerate(groups):
         if index in pairs:
             group.name = ChartCell.from_label(labels[pairs[index]])
-        elif scale is not None:
-            value, per_bar = float(np.polyval(scale, group.x)), abs(scale[0]) * pitch
-            counts = abs(per_bar - round(per_bar)) < 0.1 < per_bar and bool(pairs)
-            group.name = ChartCell(rounded(value, 1 if counts else abs(scale[0]) * 2), "measured")
+        elif scale:
+            group.name = ChartCell(scale.name_near(group.x, pitch), "measured")
     if len(pairs) >= 0.7 * len(groups):
         groups = groups + [
             BarGroup(x, [], ChartCell.from_label(label))
@@ -147,18 +151,6 @@ def name_groups(canvas: Canvas, groups: list[BarGroup], categories: Categories) 
             if order not in pairs.values() and all(abs(x - g.x) > 0.7 * pitch for g in groups)
         ]
     return sorted(groups, key=lambda group: group.x)
-
-
-def _fit_numeric_labels(
-    labels: Sequence[ChartLabel], positions: Sequence[float]
-) -> list[float] | None:
-    """Return the slope and offset from positions to labels, if the labels are such numbers."""
-    values = [label.number.value for label in labels if label.number and not label.number.unit]
-    if len(values) != len(labels) or len(set(values)) < 3 or len(set(positions)) < 3:
-        return None
-    line = np.polyfit(positions, values, 1)
-    fits = np.abs(np.polyval(line, positions) - values).max() < 3 * abs(line[0])
-    return line.tolist() if fits else None
 
 
 def name_series(

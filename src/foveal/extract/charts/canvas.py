@@ -1,7 +1,8 @@
 """The scene at a working scale, which can be transposed to read horizontal bars."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median_high
@@ -11,18 +12,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.extract.charts.numbers import Number, parse_number
-from foveal.geometry import clamp, holds, moved, scaled, swapped, whole_pixels
+from foveal.geometry import clamp, covered, holds, moved, scaled, swapped, whole_pixels
 from foveal.imaging.arrays import Pixels, runs
 from foveal.imaging.background import grey_contrast
 from foveal.page.scene import Scene
 from foveal.page.words import WordBox, split_words
 from foveal.schema.base import Box
-from foveal.schema.elements import TextLine
+from foveal.schema.elements import PagePane, TextLine
 
 Floats = NDArray[np.float64]
 
 _TARGET_TEXT_HEIGHT = 20
 _MAX_PIXELS = 16_000_000
+_RULE = re.compile("[\u2500-\u257f]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,9 @@ class Canvas:
     """Whether a chart was asked for, so that a doubtful one is worth reading."""
     is_transposed: bool = False
     """Whether x and y are swapped."""
+    panel: Box | None = None
+    """The card of a dashboard that the canvas is confined to, in the picture's orientation."""
+    panel_title: str = ""
 
     @classmethod
     def of(cls, scene: Scene, asked: bool) -> "Canvas":
@@ -71,7 +76,7 @@ class Canvas:
         labels = [
             ChartLabel(text.text, scaled(text.box, 1 / downscale), text.confidence == "high")
             for text in scene.lines
-            if not _is_false_text(text, scene.text_height)
+            if not is_false_text(text, scene.text_height)
         ]
         # The box of a rotated label says nothing of its size.
         heights = [label.box.height for label in labels if label.box.width > 1.6 * label.box.height]
@@ -93,7 +98,31 @@ class Canvas:
     def bounds(self) -> Box:
         """The box of the whole canvas."""
         width, height = (side // self.downscale for side in self.scene.picture.image.size)
-        return self.orient(Box(0, 0, width, height))
+        return self.orient(self.panel or Box(0, 0, width, height))
+
+    @cached_property
+    def _cards(self) -> list[PagePane]:
+        cards = (pane for pane in self.scene.panes if pane.role == "card")
+        return sorted(cards, key=lambda pane: pane.box.area)
+
+    def card_at(self, x: float, y: float) -> PagePane | None:
+        """Return the smallest card that holds a point."""
+        point = scaled(self.orient(Box(x, y, x, y)), self.downscale)
+        return next((card for card in self._cards if holds(card.box, *point[:2])), None)
+
+    def around(self, box: Box) -> "Canvas":
+        """Return the canvas confined to the smallest card that holds `box`, if one does."""
+        inside = scaled(self.orient(box), self.downscale)
+        card = next((card for card in self._cards if covered(inside, card.box) > 0.99), None)
+        if not card:
+            return self
+        panel = self.clip(self.orient(scaled(card.box, 1 / self.downscale)))
+        title = card.title or ""
+        return replace(self, labels=self.within(panel), panel=self.orient(panel), panel_title=title)
+
+    def without(self, labels: Collection[ChartLabel]) -> "Canvas":
+        """Return the canvas without some of its labels."""
+        return replace(self, labels=[label for label in self.labels if label not in labels])
 
     def orient(self, box: Box) -> Box:
         """Convert a box between this canvas and the picture's orientation, either way."""
@@ -101,9 +130,9 @@ class Canvas:
 
     def clip(self, box: Box) -> Box:
         """Return the whole pixels of the canvas that `box` touches; always at least one."""
-        _, _, width, height = self.bounds
+        left, top, width, height = map(int, self.bounds)
         x1, y1, x2, y2 = whole_pixels(clamp(box, width, height))
-        x1, y1 = min(x1, int(width) - 1), min(y1, int(height) - 1)
+        x1, y1 = max(min(x1, width - 1), left), max(min(y1, height - 1), top)
         return Box(x1, y1, max(x2, x1 + 1), max(y2, y1 + 1))
 
     def crop(self, box: Box) -> Pixels:
@@ -153,9 +182,11 @@ def _spaced_words(grey: Pixels, text: str) -> list[WordBox]:
     ]
 
 
-def _is_false_text(text: TextLine, usual_height: float) -> bool:
+def is_false_text(text: TextLine, usual_height: float) -> bool:
     """Return whether OCR took a shape for text: a slice or a bend for a huge letter, say."""
     box = text.box
+    if text.confidence != "high" and len(_RULE.findall(text.text)) > len(text.text) / 2:
+        return True
     is_zigzag = text.confidence != "high" and set(text.text.upper()) <= set("AIMNVWYΛ/\\ ")
     return (len(text.text) < 3 or is_zigzag) and min(box.width, box.height) > 3 * usual_height
 

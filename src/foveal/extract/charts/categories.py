@@ -85,7 +85,7 @@ def categories_under(
     lower = canvas.within(Box(plot.x1, band.y2 - 0.1 * em, plot.x2, band.y2 + 3.5 * em))
     for label in sorted(lower, key=lambda label: label.y):
         alone = not any(o is not label and abs(o.y - label.y) < 0.4 * em for o in lower)
-        if alone and abs(label.x - plot.centre[0]) < 0.7 * em:
+        if alone and min(abs(label.x - box.centre[0]) for box in (plot, band)) < 0.7 * em:
             break  # The name of the axis.
         for part in _split(canvas, label, centres):
             stack = min(stacks, key=lambda stack: abs(stack[0].x - part.x))

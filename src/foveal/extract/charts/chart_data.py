@@ -3,20 +3,22 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from foveal.extract.charts.canvas import Canvas, ChartLabel
+from foveal.extract.charts.canvas import Canvas, ChartLabel, is_false_text
 from foveal.extract.charts.numbers import Number, rounded
-from foveal.geometry import scaled
+from foveal.extract.charts.summaries import summarise
+from foveal.geometry import holds, scaled
 from foveal.imaging.colour import Colour, hex_of
-from foveal.schema.base import Box, Confidence, Origin, Plot
+from foveal.schema.base import Box, ChartType, Confidence, Origin, Plot, SeriesPoint, SeriesSummary
 from foveal.schema.elements import Chart
 
 NO_SCALE = (
-    "no axis could be fitted and no values are printed, so no numbers are given; a sharper"
-    " image that shows the axis's labels, or the data itself, would give them"
+    "no axis could be fitted and no values are printed; a sharper image"
+    " that shows the axis's labels, or the data itself, would give them"
 )
 _MAX_LISTED = 6
+_LONGEST_SHORT_SERIES = 16
 
 
 class ChartCell(NamedTuple):
@@ -55,7 +57,7 @@ class ChartCell(NamedTuple):
 class ChartData:
     """A chart's series, rows and names, which the readers fill in step by step."""
 
-    type: Literal["bar", "line", "scatter", "pie"]
+    type: ChartType
     box: Box
     """Around the marks and the labels of the axes, in the picture's orientation."""
     series: list[str] = field(default_factory=list)
@@ -79,6 +81,24 @@ class ChartData:
     """What the table leaves out, worded likewise."""
     certain: bool = True
     """Whether it is surely a chart."""
+    is_sequence: bool = False
+    """Whether its categories lie on a numeric or time scale."""
+    unread: str = ""
+    """Why no values are given."""
+    strays: list[Box] = field(default_factory=list)
+    twin: "ChartData | None" = None
+    """The series that are drawn against a second value axis."""
+
+    def abstain(self, reason: str) -> None:
+        """Give up the values, and keep only the chart's name and place."""
+        self.unread, self.rows, self.warnings, self.notes = reason, [], [], []
+        self.stacked = False
+
+    def drop_empty_series(self) -> None:
+        """Remove the series that have no value at all."""
+        kept = [n for n in range(len(self.series)) if any(row[n].text for _, row in self.rows)]
+        self.series, self.colours = [self.series[n] for n in kept], [self.colours[n] for n in kept]
+        self.rows = [(name, [cells[n] for n in kept]) for name, cells in self.rows]
 
     @property
     def values(self) -> list[ChartCell]:
@@ -95,7 +115,8 @@ class ChartData:
                 "measured values are given where the number on a bar does not match its length"
                 f" ({', '.join(disputed)})"
             )
-        return [f"In {name}, {note}." for note in sentences]
+        unread = [f"Values not read in {name}: {self.unread}."] * bool(self.unread)
+        return [*unread, *(f"In {name}, {note}." for note in sentences)]
 
     def to_element(self, canvas: Canvas) -> Chart:
         """Return the chart as an element, in the scene's pixels."""
@@ -114,14 +135,30 @@ class ChartData:
             tolerance=float(f"{max(errors) * 1.05:.2g}") if errors else None,
             colors=_hex_for_each(self.colours, len(names)),
             category_colors=_hex_for_each(self.category_colours, len(self.rows)),
+            summaries=self._summaries(names),
         )
+        box, scene = scaled(canvas.clip(self.box), canvas.downscale), canvas.scene
+        inside = (line for line in scene.lines if holds(box, *line.box.centre))
+        shapes = [line.box for line in inside if is_false_text(line, scene.text_height)]
         return Chart(
             text=self.title,
             confidence=self._confidence(),
-            box=scaled(canvas.clip(self.box), canvas.downscale),
+            box=box,
             rows=tuple(tuple(cell.text for cell in row) for row in grid),
             plot=plot,
+            strays=(*shapes, *(scaled(stray, canvas.downscale) for stray in self.strays)),
         )
+
+    def _summaries(self, names: Sequence[str]) -> tuple[SeriesSummary, ...] | None:
+        if not self.is_sequence or len(self.rows) <= _LONGEST_SHORT_SERIES:
+            return None
+        found = []
+        for column, name in enumerate(names):
+            own = [(at, cells[column]) for at, cells in self.rows if cells[column].text]
+            points = [SeriesPoint(at=at.text, value=cell.text) for at, cell in own]
+            errors = [c.error * (float(c.text) if self.logarithmic else 1) for _, c in own]
+            found.append(summarise(name, points, min(errors, default=0)))
+        return tuple(filter(None, found)) or None
 
     def _unit(self) -> str:
         bracketed = re.search(r"[(\[]([^()\[\]]{1,16})[)\]]$", self.value_axis)

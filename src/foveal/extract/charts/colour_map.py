@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from foveal.extract.charts.palette import (
@@ -13,7 +14,7 @@ from foveal.extract.charts.palette import (
     quantise,
 )
 from foveal.extract.charts.plot_area import PlotArea
-from foveal.imaging.arrays import Mask, runs, window
+from foveal.imaging.arrays import Mask, morph, runs, window
 from foveal.imaging.colour import Colour, as_colour, colour_distance
 
 BASELINE_MARGIN = 2
@@ -81,7 +82,8 @@ def _undo_legend_overlay(
         full = int(np.abs(blends - colour).max(1).argmin())
         if full in (BACKGROUND, index) or colour_distance(as_colour(blends[full]), colour) > 10:
             continue
-        rows, columns = np.nonzero(colours == index)
+        # Compression leaves specks of the same shade along the edges of the bars.
+        rows, columns = np.nonzero(morph(colours == index, cv2.MORPH_OPEN, 3, 3))
         if len(rows) < 30:
             continue
         (top, bottom), (left, right) = np.percentile([rows, columns], [2, 98], axis=1).T.astype(int)

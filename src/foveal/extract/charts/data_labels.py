@@ -1,5 +1,7 @@
 """Matches the numbers printed in a plot to its bars and points, where they agree in value."""
 
+import math
+import re
 from collections.abc import Sequence
 from statistics import median_high
 from typing import NamedTuple
@@ -7,9 +9,11 @@ from typing import NamedTuple
 from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
 from foveal.extract.charts.chart_data import ChartCell
 from foveal.extract.charts.plot_area import PlotArea
-from foveal.geometry import distance, grown
+from foveal.extract.charts.units import in_unit
+from foveal.geometry import are_level, distance, enclosing, grown
 from foveal.schema.base import Box
 
+_BROKEN = re.compile(r"\D?\d+[.,]")
 _MAX_ERRORS = 2.5
 """How many times its own error a measurement may differ from the printed value."""
 
@@ -23,11 +27,16 @@ class Measurement(NamedTuple):
     error: float
     visible: bool = True
 
+    @classmethod
+    def unseen(cls, x: float) -> "Measurement":
+        """Return the measurement of a point that is not drawn, and that no label is near."""
+        return cls(Box(x, -math.inf, x, -math.inf), 0, 1, visible=False)
+
 
 def numbers_in(canvas: Canvas, area: Box) -> list[ChartLabel]:
     """Return the numbers in an area, splitting those that OCR merged."""
     found = []
-    for label in canvas.within(area):
+    for label in _rejoined(canvas, canvas.within(area)):
         if label.number:
             found.append(label)
         elif " " in label.text and sum(map(str.isalpha, label.text)) < 4:
@@ -35,14 +44,25 @@ def numbers_in(canvas: Canvas, area: Box) -> list[ChartLabel]:
     return found
 
 
+def _rejoined(canvas: Canvas, labels: list[ChartLabel]) -> list[ChartLabel]:
+    """Return the labels, with each number that OCR broke at its decimal point read again whole."""
+    for start in [label for label in labels if _BROKEN.fullmatch(label.text)]:
+        for rest in labels:
+            if are_level(start.box, rest.box) and start.x < rest.box.x1 < start.box.x2 + canvas.em:
+                whole = canvas.reread(enclosing([start.box, rest.box]))
+                labels = [label for label in labels if label not in (start, rest)] + [whole]
+                break
+    return labels
+
+
 def cells_for(
     plot_area: PlotArea, measurements: Sequence[Measurement], taken: Sequence[ChartLabel]
 ) -> list[ChartCell]:
     """Return a cell for each measurement: a printed value that agrees, or else the measured."""
     canvas, em = plot_area.canvas, plot_area.canvas.em
-    boxes = {label.box for label in (*plot_area.axis.labels, *taken)}
+    boxes = {label.box for label in (*plot_area.ticks, *taken)}
     labels = [n for n in numbers_in(canvas, grown(plot_area.box, 4 * em)) if n.box not in boxes]
-    numbers = [label.number for label in labels if label.number]
+    numbers = [in_unit(label.number, plot_area.axis.unit) for label in labels if label.number]
     usual_step = median_high(number.step for number in numbers) if numbers else 0
     candidates, conflicts = [], []
     for order, (label, number) in enumerate(zip(labels, numbers, strict=True)):

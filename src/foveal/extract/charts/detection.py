@@ -3,22 +3,21 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from foveal.extract.charts.areas import read_areas
 from foveal.extract.charts.axes import Axis, find_axes
 from foveal.extract.charts.axisless_bars import read_axisless_bars
 from foveal.extract.charts.axisless_lines import read_axisless_lines
 from foveal.extract.charts.bar_candidates import find_bar_candidates, propose_bar_regions
 from foveal.extract.charts.bars import read_bars
 from foveal.extract.charts.canvas import Canvas
-from foveal.extract.charts.categories import row_under
-from foveal.extract.charts.chart_data import ChartCell, ChartData
+from foveal.extract.charts.chart_data import ChartData
 from foveal.extract.charts.circles import find_discs, make_thumbnail
 from foveal.extract.charts.lines import read_lines
 from foveal.extract.charts.missed_ticks import with_missed_ticks
 from foveal.extract.charts.pies import read_pie
 from foveal.extract.charts.plot_area import PlotArea, find_plot_area
+from foveal.extract.charts.second_axis import find_second_axis
 from foveal.extract.charts.titles import add_titles
-from foveal.geometry import covered, enclosing
+from foveal.geometry import covered
 from foveal.schema.base import Box
 
 _MAX_AXES = 40
@@ -36,7 +35,18 @@ def find_charts(canvas: Canvas) -> list[ChartData]:
     if canvas.asked and uncertain and not kept:
         kept = [max(uncertain, key=lambda chart: (len(chart.values), chart.box.area))]
     add_titles(canvas, kept)
-    return sorted(kept, key=lambda chart: (chart.box.y1 // (6 * canvas.em), chart.box.x1))
+    kept.sort(key=lambda chart: (chart.box.y1 // (6 * canvas.em), chart.box.x1))
+    return [part for chart in kept for part in _by_axis(chart)]
+
+
+def _by_axis(chart: ChartData) -> list[ChartData]:
+    """Return a chart for each value axis, since each has its own unit and tolerance."""
+    if not chart.twin:
+        return [chart]
+    shared = replace(
+        chart.twin, title=chart.title, box=chart.box, category_axis=chart.category_axis
+    )
+    return [chart, shared] if chart.series else [shared]
 
 
 def _is_free(box: Box, charts: Sequence[ChartData]) -> bool:
@@ -54,7 +64,7 @@ def _candidates(canvas: Canvas, kept: Sequence[ChartData]) -> Iterator[ChartData
     yield from _read_with_axes(canvas, kept)
     thumbnail, stride = make_thumbnail(canvas)
     for disc in find_discs(canvas, thumbnail, stride):
-        yield read_pie(rest(), disc)
+        yield read_pie(rest().around(disc.box), disc)
     is_small = canvas.bounds.area <= _SMALL_FIGURE and len(canvas.labels) <= _FEW_LABELS
     should_reread = not kept and (asked or (is_small and canvas.scene.image_type == "drawn"))
     if should_reread and (with_ticks := with_missed_ticks(canvas)):
@@ -81,50 +91,16 @@ def _read_with_axes(canvas: Canvas, kept: Sequence[ChartData]) -> Iterator[Chart
             if _is_free(view.orient(axis.box), kept):
                 others = [other for other in axes if 2 * len(other.labels) >= len(axis.labels)]
                 if plot_area := find_plot_area(view, axis, side, others):
-                    yield plot_area
+                    second = None if view.is_transposed else find_second_axis(plot_area, axes)
+                    yield replace(plot_area, second_axis=second)
 
     # Most axes are left of their plot or under it. The other sides come last.
     for side in (1, -1):
         tried = []
         for plot_area in plot_areas(canvas, vertical, side):
             tried.append(plot_area)
-            if chart := read_bars(plot_area):
-                yield _check_second_axis(chart, plot_area, vertical)
+            yield read_bars(plot_area)
         yield from map(read_bars, plot_areas(canvas.transposed, horizontal, -side))
         for plot_area in tried:
-            if not _is_free(plot_area.axis.box, kept):
-                continue
-            if chart := read_areas(plot_area) or read_lines(plot_area, horizontal):
-                yield _check_second_axis(chart, plot_area, vertical)
-
-
-def _check_second_axis(chart: ChartData, plot_area: PlotArea, axes: Sequence[Axis]) -> ChartData:
-    """Return the chart, with a warning if it has a second value axis.
-
-    The pixels do not say which axis a series belongs to.
-    """
-    canvas, box, own = plot_area.canvas, plot_area.box, plot_area.axis
-    for axis in axes:
-        beside = abs(axis.box.x1 - box.x2) < canvas.em and box.y1 < axis.box.centre[1] < box.y2
-        if not beside or axis.labels == own.labels:
-            continue
-        residuals = [
-            abs(own.value(y) - axis.value(y)) / own.value_span(y, 1) for y in axis.positions
-        ]
-        under = Box(axis.box.x2, axis.box.y2 - canvas.em, canvas.bounds.x2, box.y2 + canvas.em)
-        has_own_plot = len(row_under(canvas, under, axis.labels)) > 1
-        if max(residuals) < 4 or has_own_plot:
-            continue
-        if chart.type == "bar":
-            chart.warnings.append(
-                "there are two value axes; the bars were read against the left one"
-            )
-        else:
-            chart.warnings.append("there are two value axes, so only printed values are given")
-            chart.rows = [
-                (name, [cell if cell.origin == "printed" else ChartCell() for cell in cells])
-                for name, cells in chart.rows
-            ]
-            chart.notes = []
-        chart.box = enclosing([chart.box, axis.box])
-    return chart
+            if _is_free(plot_area.axis.box, kept):
+                yield read_lines(plot_area, horizontal)

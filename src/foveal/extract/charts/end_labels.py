@@ -6,7 +6,7 @@ from dataclasses import replace
 from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
 from foveal.extract.charts.categories import join_labels
 from foveal.extract.charts.legend import without_bullet
-from foveal.extract.charts.palette import text_colour
+from foveal.extract.charts.palette import hue_distance, text_colour
 from foveal.imaging.colour import Colour, chroma, colour_distance
 from foveal.schema.base import Box
 
@@ -28,7 +28,8 @@ def names_at_ends(
     for label in sorted(canvas.within(area), key=lambda label: label.y):
         text = without_bullet(label.text)
         is_word = any(map(str.isalpha, text)) and (len(text) > 1 or label.confident)
-        if label.number or not is_word or label.box in boxes or label.box.height > 2 * em:
+        is_taken = label.box in boxes or label.text == canvas.panel_title
+        if label.number or not is_word or is_taken or label.box.height > 2 * em:
             continue
         x1, y1, x2, y2 = label.box
         ink = text_colour(canvas.crop(Box(x1 + 0.3 * (x2 - x1), y1, x2, y2)))
@@ -43,7 +44,7 @@ def names_at_ends(
             box = label.box
             beside = box.x1 - x < 4 * em or -em < box.x1 - right < 3 * em
             away = abs(label.y - y) / em + max(x - box.x2, 0) / em / 2
-            matches = chroma(ink) > _MIN_CHROMA and _hue_distance(ink, colour) < 0.2
+            matches = chroma(ink) > _MIN_CHROMA and hue_distance(ink, colour) < 0.2
             if (
                 beside
                 and away < (5 if matches else 2)
@@ -58,11 +59,3 @@ def _wraps(first: ChartLabel, first_ink: Colour, label: ChartLabel, ink: Colour)
     below = 0 < label.y - first.box.y2 < 0.6 * label.box.height
     aligned = abs(label.box.x1 - first.box.x1) < 0.6 * label.box.height
     return below and aligned and chroma(ink) > _MIN_CHROMA and colour_distance(ink, first_ink) < 30
-
-
-def _hue_distance(one: Colour, other: Colour) -> float:
-    """Return a distance from 0 to 1 that ignores lightness, as thin letters look paler."""
-    return max(
-        abs((a - min(one)) / max(chroma(one), 1) - (b - min(other)) / max(chroma(other), 1))
-        for a, b in zip(one, other, strict=True)
-    )

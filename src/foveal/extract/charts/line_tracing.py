@@ -23,6 +23,24 @@ class Trace:
 
     xs: Floats
     ys: Floats
+    halves: Floats | None = None
+    """Half the height of the stroke in each column. The edge of an area has none."""
+
+    @property
+    def outline(self) -> tuple[Floats, Floats]:
+        """The highest and lowest that the line's middle gets in each column."""
+        if self.halves is None:
+            return self.ys, self.ys
+        reach = np.maximum(self.halves - max(np.percentile(self.halves, 20), 1), 0)
+        return self.ys - reach, self.ys + reach
+
+    @property
+    def is_stepped(self) -> bool:
+        """Whether it only runs level or jumps, as the outline of a histogram does."""
+        rises = np.abs(np.diff(self.ys))
+        jumps = rises > 2
+        is_alone = ~(np.r_[False, jumps[:-1]] & np.r_[jumps[1:], False])
+        return bool(jumps.sum() > 3 and rises[jumps & is_alone].sum() > 0.7 * rises.sum())
 
     @property
     def box(self) -> Box:
@@ -75,8 +93,16 @@ def trace(mask: Mask, left: float, top: float) -> Trace | None:
     firsts = np.searchsorted(xs, xs).tolist()
     ys, halves = (tops + bottoms) / 2, (bottoms - tops) / 2
     scores, before = np.ones(len(xs)), [-1] * len(xs)
+    uppers, lowers, leader = tops.tolist(), bottoms.tolist(), 0
     for index, first in enumerate(firsts):
         if not first:
+            continue
+        if index == first:
+            leader = max(leader, *range(firsts[first - 1], first), key=scores.__getitem__)
+        # Nearly always, a run touches the end of the best path so far, and no search is needed.
+        touches = uppers[index] <= lowers[leader] and uppers[leader] <= lowers[index]
+        if touches and first - leader < _LOOK_BACK:
+            scores[index], before[index] = scores[leader] + 1, leader
             continue
         past = slice(max(first - _LOOK_BACK, 0), first)
         jumps = np.abs(ys[past] - ys[index]) - halves[past] - halves[index]
@@ -87,7 +113,7 @@ def trace(mask: Mask, left: float, top: float) -> Trace | None:
     path = [int(scores.argmax())]
     while before[path[-1]] >= 0:
         path.append(before[path[-1]])
-    return Trace(xs[path[::-1]] + left + 0.5, ys[path[::-1]] + top)
+    return Trace(xs[path[::-1]] + left + 0.5, ys[path[::-1]] + top, halves[path[::-1]])
 
 
 def _fit_hinge(xs: Floats, ys: Floats) -> tuple[float, float, float]:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from foveal.imaging.arrays import Pixels, border_pixels, channel_max, morph
 from foveal.imaging.background import colour_bins, colour_contrast, dominant_colour
-from foveal.imaging.colour import Colour, as_colour, colour_distance
+from foveal.imaging.colour import Colour, as_colour, chroma, colour_distance
 
 PaletteIndexes = NDArray[np.int8]
 
@@ -14,6 +14,8 @@ BACKGROUND, UNKNOWN = 0, -1
 _FLAT = 10
 _SAME, _ALIKE, _SIMILAR = 12, 26, 44
 _MAX_COLOURS = 40
+_MIN_BARE = 0.04
+"""If the page shows through this share of a plot, the plot has no tint of its own."""
 _LEVELS = np.arange(32) * 8 + 4
 
 
@@ -23,6 +25,8 @@ def plot_background(pixels: Pixels, page: Colour | None = None) -> Colour:
     The dominant colour would not do, since bars may cover more pixels.
     """
     sample = np.ascontiguousarray(pixels[::3, ::3])
+    if page and morph(colour_contrast(sample, page) <= 4, cv2.MORPH_ERODE, 3, 3).mean() > _MIN_BARE:
+        return page
     border = dominant_colour(border_pixels(sample))
 
     def score(colour: Colour) -> float:
@@ -72,6 +76,21 @@ def quantise(pixels: Pixels, palette: list[Colour]) -> PaletteIndexes:
     table = np.zeros(1 << 15, np.int8)
     table[used] = np.where(gaps.min(1) <= 1.3 * _SIMILAR, gaps.argmin(1), UNKNOWN)
     return table[keys]
+
+
+def blend_of(mixed: Colour, colour: Colour, background: Colour) -> tuple[float, float]:
+    """Return the opacity at which `colour` on `background` is nearest `mixed`, and how near."""
+    full, seen = np.subtract(colour, background), np.subtract(mixed, background)
+    opacity = float(np.clip(seen @ full / max(full @ full, 1), 0, 1))
+    return opacity, float(np.linalg.norm(seen - opacity * full))
+
+
+def hue_distance(one: Colour, other: Colour) -> float:
+    """Return a distance from 0 to 1 that ignores lightness, as thin letters look paler."""
+    return max(
+        abs((a - min(one)) / max(chroma(one), 1) - (b - min(other)) / max(chroma(other), 1))
+        for a, b in zip(one, other, strict=True)
+    )
 
 
 def is_similar(one: Colour, other: Colour) -> bool:

@@ -21,6 +21,8 @@ _AMOUNT = re.compile(r"(?:^|[\s:(]+)([$€£]?\d[\d,. ]*[kKMB]?)\)?$")
 _MATCH_REWARD = 60
 """What naming a slice takes off the cost, in squared text heights of distance."""
 _MAX_SLICES = 40
+_LARGE = 3.5
+"""A radius, in text heights, that no icon has."""
 _MAX_DEVIATION = 0.7
 """Percentage points by which a slice may differ from its label, beyond rounding."""
 
@@ -42,7 +44,9 @@ def read_pie(canvas: Canvas, disc: Disc) -> ChartData | None:
     near = _slice_labels(canvas, disc, [entry.box for entry in legend.values()])
     listed = {index: _parse_label(entry.name) for index, entry in legend.items()}
     total = _total([*near, *listed.values()], slices)
-    named = _assign([c for c in near if c.name], disc, slices, total, canvas.em)
+    # Beside a full legend, mere words nearby are a title or a note.
+    names = [c for c in near if c.name and (c.number or len(legend) < len(slices))]
+    named = _assign(names, disc, slices, total, canvas.em)
     unnamed = _assign([c for c in near if not c.name], disc, slices, total, canvas.em)
     error = 100 * 1.5 / (math.tau * 0.7 * disc.radius) + 0.1
     chart = ChartData("pie", disc.box, ["Percent"], unit="%")
@@ -51,8 +55,7 @@ def read_pie(canvas: Canvas, disc: Disc) -> ChartData | None:
         own = [found[index] for found in (listed, named, unnamed) if index in found]
         value = ChartCell.measured(100 * piece.share, error)
         for label, _, number in own:
-            is_percent = number and (number.unit == "%" or abs(total - 100) < 3)
-            if number and is_percent and _agrees(number, piece, total):
+            if number and abs(total - 100) < 3 and _agrees(number, piece, total):
                 value = ChartCell.printed(number, label.confident)
         name = ChartCell(hex_of(piece.colour))
         if own and own[0].name:
@@ -65,12 +68,16 @@ def read_pie(canvas: Canvas, disc: Disc) -> ChartData | None:
     chart.labels += [*used, *(replace(entry.name, box=entry.box) for entry in legend.values())]
     around = (caption.label.box for caption in named.values() if not legend)
     chart.box = enclosing([disc.box, *around])
-    names = len({*listed, *named})
-    if names < len(slices):
+    with_name = len({*listed, *named})
+    if with_name < len(slices):
         chart.warnings.append("a slice whose name was not found goes by its colour")
     printed = sum(cell.origin == "printed" for cell in chart.values)
-    is_named = names >= 0.75 * len(slices) and (names > 2 or len(legend) == 2)
+    is_named = with_name >= 0.75 * len(slices) and (with_name > 2 or len(legend) == 2)
     chart.certain = is_named or printed >= max(2, len(slices) / 2)
+    is_panel = canvas.panel_title and len(slices) > 2 and disc.radius > _LARGE * canvas.em
+    if is_panel and not (chart.certain or canvas.asked):
+        chart.abstain("the names of its slices could not be read")
+        chart.certain = True
     return chart
 
 

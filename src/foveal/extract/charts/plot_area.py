@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from foveal.extract.charts.axes import Axis
-from foveal.extract.charts.canvas import Canvas, Floats
+from foveal.extract.charts.canvas import Canvas, ChartLabel, Floats
 from foveal.geometry import enclosing
 from foveal.imaging.arrays import Mask, Pixels, morph, runs, window
 from foveal.imaging.background import dominant_colour, grey_contrast, median_level
@@ -32,6 +32,13 @@ class PlotArea:
     """In whole pixels. It reaches up to a step past the outer ticks, as marks may."""
     inner: Box
     """The part of it that is within the outer ticks, or within a drawn border."""
+    second_axis: Axis | None = None
+    """One with another scale, on the far side."""
+
+    @property
+    def ticks(self) -> list[ChartLabel]:
+        """The labels of the value axes."""
+        return [*self.axis.labels, *(self.second_axis.labels if self.second_axis else ())]
 
     @property
     def extent(self) -> Box:
@@ -50,7 +57,7 @@ def find_plot_area(
     """Return the plot area right of the axis's labels, or left if `side` is -1, or None."""
     # The ticks give the size of this chart's text. A lone digit's box is smaller than a word's.
     height = median_high(canvas.orient(label.box).height for label in axis.labels)
-    canvas = replace(canvas, em=min(max(canvas.em, height), 1.15 * height))
+    canvas = replace(canvas.around(axis.box), em=min(max(canvas.em, height), 1.15 * height))
     labels, positions, em = axis.box, axis.positions, canvas.em
     start = labels.x2 - 0.15 * em if side > 0 else labels.x1 + 0.15 * em
     stop = start + side * _MAX_WIDTH * labels.height

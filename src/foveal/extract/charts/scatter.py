@@ -1,24 +1,60 @@
 """Finds the dots of a scatter plot, and measures them against two numeric axes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from foveal.extract.charts.axes import Axis
 from foveal.extract.charts.canvas import Floats
-from foveal.extract.charts.chart_data import ChartCell
+from foveal.extract.charts.chart_data import ChartCell, ChartData
+from foveal.extract.charts.legend import LegendEntry, match_legend, series_names
+from foveal.extract.charts.plot_area import PlotArea
 from foveal.extract.charts.strokes import Strokes
+from foveal.extract.charts.tick_positions import snap_horizontal_axis
 from foveal.imaging.arrays import Mask, morph, square
+from foveal.imaging.colour import Colour
 from foveal.imaging.components import connected_components, find_contours
 
-_MIN_DOTS, MAX_DOTS = 4, 500
+_MIN_DOTS, _SPARSE, _MAX_DOTS = 4, 15, 500
 _MAX_RING_SIZE = 24
 _COMPACT = 6.5
 """A dot's largest area, over the square of the radius that fits in it. A dash's is larger."""
 
 
-def find_dots(strokes: Strokes, masks: Sequence[Mask]) -> list[Floats] | None:
+def read_scatter(
+    chart: ChartData,
+    plot_area: PlotArea,
+    x_axis: Axis,
+    strokes: Strokes,
+    masks: dict[Colour, Mask],
+    legend: Sequence[LegendEntry],
+) -> bool:
+    """Make the chart a scatter plot and return True, if its marks are dots."""
+    canvas, box = plot_area.canvas, strokes.box
+    found = _find_dots(strokes, list(masks.values())) if masks else None
+    dots = {colour: own for colour, own in zip(masks, found or (), strict=False) if len(own)}
+    if not dots and not strokes.is_crowded:
+        return False
+    chart.type = "scatter"
+    if not dots or sum(map(len, dots.values())) > _MAX_DOTS:
+        chart.abstain("it has too many dots to tell apart")
+        chart.strays += [n.box for n in canvas.within(plot_area.inner) if not n.confident]
+        return True
+    chart.colours = list(dots)
+    x_axis = snap_horizontal_axis(canvas, x_axis, box)
+    chart.rows = _dot_rows(list(dots.values()), x_axis, plot_area.axis)
+    entries = match_legend(chart.colours, legend)
+    chart.labels += [replace(entry.name, box=entry.box) for entry in entries.values()]
+    names = {index: entry.name.text for index, entry in entries.items()}
+    chart.series, chart.warnings = series_names(chart.colours, names)
+    if len(chart.rows) > _SPARSE:
+        chart.notes.append("dots that hide one another may be missing")
+    return True
+
+
+def _find_dots(strokes: Strokes, masks: Sequence[Mask]) -> list[Floats] | None:
     """Return the x and y of each colour's dots, or None if the ink is lines instead."""
     ink = strokes.ink & ~strokes.text_mask
     ink &= strokes.contrast >= 0.5 * morph(strokes.contrast, cv2.MORPH_DILATE, 3, 3)
@@ -27,7 +63,7 @@ def find_dots(strokes: Strokes, masks: Sequence[Mask]) -> list[Floats] | None:
     depth = cv2.distanceTransform(_fill_holes(ink, small).view(np.uint8), cv2.DIST_L2, 5)
     radii = np.zeros(len(stats))
     areas = np.zeros(len(stats))
-    for index, (x, y, width, height, _) in enumerate(stats[: 4 * MAX_DOTS]):
+    for index, (x, y, width, height, _) in enumerate(stats[: 4 * _MAX_DOTS]):
         if max(width, height) <= 1.5 * min(width, height) < 60:
             part = depth[y : y + height, x : x + width]
             radii[index], areas[index] = part.max(), (part > 0).sum()
@@ -44,7 +80,7 @@ def find_dots(strokes: Strokes, masks: Sequence[Mask]) -> list[Floats] | None:
     crowded = np.r_[False, ~compact][labels] & (depth >= 0.8 * radius)
     crowded &= depth >= cv2.dilate(depth, square(int(radius) | 1))
     peaks = connected_components(morph(crowded, cv2.MORPH_DILATE, 3, 3)).centroids
-    points = np.vstack([centres[compact], peaks])
+    points = np.vstack([centres[compact], peaks])[: 2 * _MAX_DOTS]
     owners = np.array([_series_at(masks, x, y, radius) for x, y in points])
     return [points[owners == index] + 0.5 + strokes.box[:2] for index in range(len(masks))]
 
@@ -57,7 +93,7 @@ def _fill_holes(ink: Mask, small: Mask) -> Mask:
 
 def _is_dotted_line(points: Floats, radius: float) -> bool:
     """Return whether the dots follow each other closely and evenly."""
-    sample = points[:MAX_DOTS]
+    sample = points[:_MAX_DOTS]
     gaps = np.sort(np.linalg.norm(sample[:, None] - sample, axis=2), axis=1)[:, 1]
     usual = np.median(gaps)
     return bool(usual < 5 * radius and (np.abs(gaps - usual) < 0.15 * usual).mean() > 0.6)
@@ -70,7 +106,7 @@ def _series_at(masks: Sequence[Mask], x: float, y: float, radius: float) -> int:
     return int(np.argmax(counts)) if any(counts) else -1
 
 
-def dot_rows(
+def _dot_rows(
     dots: Sequence[Floats], x_axis: Axis, y_axis: Axis
 ) -> list[tuple[ChartCell, list[ChartCell]]]:
     """Return a row for each dot, from left to right, with its x as the category."""
@@ -85,5 +121,5 @@ def dot_rows(
             cell(x_axis, x),
             [cell(y_axis, y) if n == series else ChartCell() for n in range(len(dots))],
         )
-        for x, y, series in listed[:MAX_DOTS]
+        for x, y, series in listed
     ]

@@ -1,14 +1,94 @@
-"""Picks the strokes of a plot that are data series."""
+"""Picks the strokes or bands of a plot that are data series, and names them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
+from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
+from foveal.extract.charts.end_labels import names_at_ends
+from foveal.extract.charts.legend import LegendEntry, match_legend
 from foveal.extract.charts.line_tracing import Trace, trace
+from foveal.extract.charts.palette import blend_of
+from foveal.extract.charts.series_table import Series
 from foveal.extract.charts.strokes import Strokes
 from foveal.imaging.arrays import Mask
-from foveal.imaging.colour import Colour, chroma
+from foveal.imaging.colour import Colour, chroma, colour_distance
+
+_MIN_SOLID_CONTRAST = 85
+"""With the background. Paler bands that have no names may be the steps of one gradient."""
+
+
+def legend_colours(legend: Sequence[LegendEntry], background: Colour) -> list[Colour]:
+    """Return the legend's distinct colours, other than the background."""
+    found = [background]
+    for entry in legend:
+        # A marker may be filled with its line's colour and edged with black, or be a pale block.
+        colour = max(entry.colour, entry.strongest, key=chroma)
+        if all(colour_distance(colour, known) > 22 for known in found):
+            found.append(colour)
+    return found[1:]
+
+
+def line_series(
+    canvas: Canvas,
+    strokes: Strokes,
+    masks: dict[Colour, Mask],
+    legend: Sequence[LegendEntry],
+    taken: Sequence[ChartLabel],
+) -> list[Series]:
+    """Return the lines that the `masks` of each colour hold."""
+    listed = legend_colours(legend, strokes.background)
+    traces, shared = find_series(strokes, masks, listed, canvas.em)
+    named = named_series(canvas, traces, match_legend(list(traces), legend), taken)
+    found = [replace(one, is_ambiguous=one.colour in shared) for one in named]
+    longest = max(found, key=lambda one: (bool(one.name), len(one.line.xs)), default=None)
+    return [one for one in found if one.name or one is longest or _stands_alone(one, found)]
+
+
+def _stands_alone(series: Series, found: Sequence[Series]) -> bool:
+    """Return whether a line without a name is whole, and not a stretch or a shade of another."""
+    line, others = series.line, [one.line for one in found if one is not series]
+    touching = np.any([line.touches(other) for other in others], axis=0)
+    return len(line.xs) > 0.5 * max(len(other.xs) for other in others) and touching.mean() < 0.6
+
+
+def band_series(
+    canvas: Canvas,
+    strokes: Strokes,
+    bands: dict[Colour, Trace],
+    legend: Sequence[LegendEntry],
+    taken: Sequence[ChartLabel],
+) -> list[Series]:
+    """Return the bands as series, or none if their colours are not each that of one series."""
+    background, candidates = strokes.background, []
+    for index, fill in enumerate(bands):
+        for order, entry in enumerate(legend):
+            blends = [blend_of(fill, full, background) for full in (entry.colour, entry.strongest)]
+            opacity, miss = min(blends, key=lambda blend: blend[1])
+            if opacity > 0.04 and miss < 4 + 0.12 * colour_distance(fill, background):
+                candidates.append((miss + 3 * (1 - opacity), index, order))
+    entries = {index: legend[order] for index, order in greedy_match(candidates).items()}
+    found = named_series(canvas, bands, entries, taken)
+    is_solid = all(colour_distance(fill, background) > _MIN_SOLID_CONTRAST for fill in bands)
+    is_level = any(one.line.box.height < 2 for one in found)
+    is_plain = len(found) == 1 or (is_solid and not is_level and not entries)
+    return found if is_plain or all(one.name for one in found) else []
+
+
+def named_series(
+    canvas: Canvas,
+    lines: dict[Colour, Trace],
+    entries: dict[int, LegendEntry],
+    taken: Sequence[ChartLabel],
+) -> list[Series]:
+    """Name the lines from the legend or failing that, from the labels at their ends."""
+    names = {index: replace(entry.name, box=entry.box) for index, entry in entries.items()}
+    if len(names) < min(len(lines), 2):
+        at_ends = names_at_ends(canvas, [line.end for line in lines.values()], list(lines), taken)
+        names = max(names, at_ends, key=len)
+    return [Series(colour, line, names.get(n)) for n, (colour, line) in enumerate(lines.items())]
 
 
 def find_series(

@@ -7,17 +7,19 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from foveal.extract.charts.canvas import Canvas, Floats
+from foveal.extract.charts.canvas import Canvas, ChartLabel, Floats
 from foveal.geometry import grown
 from foveal.imaging.arrays import Mask, Pixels, channel_max, morph, window
 from foveal.imaging.background import colour_bins, colour_contrast, dominant_colour
 from foveal.imaging.colour import Colour, as_colour, chroma
+from foveal.imaging.components import connected_components
 from foveal.schema.base import Box
 
 _MIN_CONTRAST = 34
 _GREY = 24
 _COARSER = 0b11110_11110_11110
 _MAX_SERIES = 12
+_STRAY_SHARE = 0.9
 _MAX_INK = 0.3
 """The share of a plot above which its ink is a picture or a page of text."""
 
@@ -33,6 +35,12 @@ class Strokes:
     """Each pixel's contrast with the background."""
     ink: Mask
     text_mask: Mask
+    grey: Mask
+    """The pixels with no more colour than the background has."""
+    strays: Sequence[ChartLabel]
+    """What OCR took for text, and is a part of the strokes."""
+    is_crowded: bool
+    """Whether there was too much ink to follow, so that none is kept."""
 
     @classmethod
     def of(cls, canvas: Canvas, box: Box, background: Colour, ticks: Sequence[float]) -> "Strokes":
@@ -41,15 +49,17 @@ class Strokes:
         contrast = colour_contrast(pixels, background)
         thin = morph(contrast, cv2.MORPH_TOPHAT, 1.2 * em, 1.2 * em)
         ink = (contrast > _MIN_CONTRAST) & (thin > 0.7 * _MIN_CONTRAST)
-        ink &= ~_gridline_mask(
-            pixels, background, ink, [position - box.y1 for position in ticks], em
-        )
+        grey = channel_max(pixels) - ~channel_max(~pixels) < _GREY + chroma(background)
+        ink &= ~_gridline_mask(grey, ink, [position - box.y1 for position in ticks], em)
+        strays = _strays(canvas, box, ink)
         text_mask = np.zeros_like(ink)
         for label in canvas.within(grown(box, 4 * em)):
             is_text = len(label.text) > 1 or (label.confident and label.number)
-            if is_text and min(label.box.width, label.box.height) < 2 * em:
+            if is_text and label not in strays and min(label.box.width, label.box.height) < 2 * em:
                 text_mask[window(grown(label.box, -0.08 * em), box)] = True
-        return cls(box, pixels, background, contrast, ink & (ink.mean() < _MAX_INK), text_mask)
+        is_crowded = bool(ink.mean() >= _MAX_INK)
+        ink &= not is_crowded
+        return cls(box, pixels, background, contrast, ink, text_mask, grey, strays, is_crowded)
 
     def without(self, boxes: Sequence[Box]) -> "Strokes":
         """Return the strokes with the boxes erased."""
@@ -116,11 +126,25 @@ class Strokes:
         return np.asarray(np.hypot(off / (0.17 * np.clip(shares, 0.5, 1)), faint + heavy))
 
 
-def _gridline_mask(
-    pixels: Pixels, background: Colour, ink: Mask, ticks: list[float], em: float
-) -> Mask:
+def _strays(canvas: Canvas, box: Box, ink: Mask) -> list[ChartLabel]:
+    """Return the labels in the plot whose ink is nearly all of strokes that run on beyond them."""
+    doubtful = [n for n in canvas.within(box) if not (n.confident and len(n.text) > 2)]
+    if not doubtful:
+        return []
+    parts, stats, _ = connected_components(morph(ink, cv2.MORPH_DILATE, 3, 3))
+    corners = np.column_stack([stats[:, :2], stats[:, :2] + stats[:, 2:4]]) + 2 * box[:2]
+    found = []
+    for label in doubtful:
+        area, limits = window(label.box, box), grown(label.box, 0.5 * canvas.em)
+        own = corners[parts[area][ink[area]] - 1]
+        leaves = ((own[:, :2] < limits[:2]) | (own[:, 2:] > limits[2:])).any(1)
+        if len(own) and leaves.mean() > _STRAY_SHARE:
+            found.append(label)
+    return found
+
+
+def _gridline_mask(grey: Mask, ink: Mask, ticks: list[float], em: float) -> Mask:
     """Return the mask of the gridlines, the border and its tick marks."""
-    grey = channel_max(pixels) - ~channel_max(~pixels) < _GREY + chroma(background)
     plain = ink & grey
     horizontal = morph(plain, cv2.MORPH_CLOSE, 5, 1).mean(1)
     rows = np.arange(len(ink))

@@ -6,7 +6,7 @@ from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.categories import join_labels
 from foveal.extract.charts.chart_data import ChartData
 from foveal.extract.charts.palette import text_colour
-from foveal.geometry import covered, enclosing, holds
+from foveal.geometry import covered, enclosing, grown, holds
 from foveal.imaging.colour import colour_distance
 from foveal.schema.base import Box
 
@@ -23,15 +23,22 @@ def add_titles(canvas: Canvas, charts: Sequence[ChartData]) -> None:
         if not label.number
     ]
 
+    panels = {id(chart): canvas.around(grown(chart.box, -0.5 * canvas.em)) for chart in charts}
+
     def free(chart: ChartData) -> list[ChartLabel]:
+        panel = panels[id(chart)].bounds
         owned = [label.box for other in charts for label in other.labels]
         owned += [other.box for other in charts if other is not chart]
-        return [label for label in words if sum(covered(label.box, box) for box in owned) < 0.5]
+        inside = (label for label in words if holds(panel, label.x, label.y))
+        return [label for label in inside if sum(covered(label.box, box) for box in owned) < 0.5]
 
     # Titles go first: one chart's title stands where the name of another's axis would.
     for chart in charts:
         whole = enclosing([chart.box, *(label.box for label in chart.labels)])
-        if title := _title(canvas, free(chart), chart.box, whole.x1):
+        panel, labels = panels[id(chart)], free(chart)
+        is_alone = sum(other.panel == panel.panel for other in panels.values()) == 1
+        heading = _panel_heading(panel, labels, chart.box) if is_alone else None
+        if title := heading or _title(panel, labels, chart.box, whole.x1):
             chart.title = title.text
             chart.labels.append(title)
     for chart in charts:
@@ -45,6 +52,12 @@ def add_titles(canvas: Canvas, charts: Sequence[ChartData]) -> None:
             chart.labels += filter(None, found)
     for chart in charts:
         chart.box = enclosing([chart.box, *(label.box for label in chart.labels)])
+
+
+def _panel_heading(panel: Canvas, labels: Sequence[ChartLabel], box: Box) -> ChartLabel | None:
+    """Return the title of the card that the chart is in, unless much else lies between them."""
+    near = (n for n in labels if 0 < box.y1 + panel.em - n.y < _MAX_TITLE_DISTANCE * panel.em)
+    return next((label for label in near if label.text == panel.panel_title), None)
 
 
 def _title(

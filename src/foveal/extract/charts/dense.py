@@ -1,0 +1,137 @@
+"""Finds the points of lines that have more of them than their axis has labels."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from foveal.extract.charts.canvas import Floats
+from foveal.extract.charts.category_scale import CategoryScale
+from foveal.extract.charts.line_tracing import Trace
+
+_MIN_PITCH, _MIN_FITTED_PITCH = 1.9, 3.5
+"""In pixels between points."""
+_MAX_FITTED = 300
+_MAX_MISFIT = 0.5
+"""By how many pixels, on average, a line drawn through the points may miss the traced one."""
+
+
+class Samples(NamedTuple):
+    """A line's heights and their errors, in pixels. A height is NaN where it was not seen."""
+
+    ys: Floats
+    errors: Floats
+
+
+class DensePoints(NamedTuple):
+    names: list[str]
+    xs: Floats
+    lines: list[Samples]
+
+
+def dense_points(scale: CategoryScale, lines: Sequence[Trace], em: float) -> DensePoints | None:
+    """Return the lines' points, or None if the labels' places are all that they have.
+
+    They lie at the widest round step at which straight strokes redraw the lines. If there is none,
+    the points are about as close as the pixels, and each is the line's extreme around its place.
+    """
+    steps = scale.steps(_MIN_PITCH)
+    fits = []
+    for step in steps:
+        values, xs = _grid(scale, step, lines, em)
+        if 1 < len(xs) <= _MAX_FITTED and step >= _MIN_FITTED_PITCH * abs(scale.slope):
+            fitted = [_fit_polyline(line, xs, em) for line in lines]
+            fits.append((step, values, xs, fitted, max(misfit for _, misfit in fitted)))
+    least = min((fit[-1] for fit in fits), default=math.inf)
+    for step, values, xs, fitted, misfit in fits:
+        is_last = step == steps[-1] == scale.least_step
+        if is_last or misfit <= min(1.25 * least + 0.1, _MAX_MISFIT):
+            if step == steps[0] and len(values) <= len(scale.ticks):
+                return None
+            return DensePoints(_names(scale, values, step), xs, [found for found, _ in fitted])
+    values, xs = _grid(scale, steps[-1], lines, em)
+    if len(steps) == 1 or len(xs) < 2:
+        return None
+    return DensePoints(_names(scale, values, steps[-1]), xs, [_thin(line, xs) for line in lines])
+
+
+def _grid(
+    scale: CategoryScale, step: float, lines: Sequence[Trace], em: float
+) -> tuple[Floats, Floats]:
+    """Return the values and places of the multiples of `step` along the lines, and of the ends."""
+    left, right = min(line.xs[0] for line in lines), max(line.xs[-1] for line in lines)
+    pitch, origin = step / abs(scale.slope), scale.position(scale.ticks[0])
+    slack = min(0.5 * pitch, 0.3 * em)
+    first, last = (left - slack - origin) / pitch, (right + slack - origin) / pitch
+    xs = origin + pitch * np.arange(math.ceil(first), math.floor(last) + 1)
+    if len(xs) and scale.least_step < abs(scale.slope) * em:
+        before = [left] if xs[0] - left > 0.5 * em else []
+        xs = np.r_[before, xs, [right] if right - xs[-1] > 0.5 * em else []]
+    return scale.slope * xs + scale.offset, xs
+
+
+def _names(scale: CategoryScale, values: Floats, step: float) -> list[str]:
+    """Name the points. An end between two steps is written as finely as its pixels allow."""
+    counts = (values - scale.ticks[0]) / step
+    finest = scale.steps(_MIN_PITCH)[-1]
+    return [
+        scale.name(value, step)
+        if abs(count - round(count)) < 1e-3
+        else scale.name(round(value / finest) * finest, finest)
+        for value, count in zip(values.tolist(), counts.tolist(), strict=True)
+    ]
+
+
+def _fit_polyline(line: Trace, xs: Floats, em: float) -> tuple[Samples, float]:
+    """Fit straight strokes that meet at `xs`. Also return their mean distance from the line."""
+    count = len(xs)
+    at = np.clip(np.searchsorted(xs, line.xs) - 1, 0, count - 2)
+    share = (line.xs - xs[at]) / np.diff(xs)[at]
+    prior, weights = np.interp(xs, line.xs, line.ys), np.ones(len(at))
+    # The weak prior settles the points that no pixel of the line is near.
+    stiffness = 1e-3
+
+    def gathered(before: Floats, after: Floats) -> Floats:
+        return np.bincount(at, before, count) + np.bincount(at + 1, after, count)
+
+    for _ in range(3):
+        near, far = weights * (1 - share), weights * share
+        normal = np.diag(gathered(near * (1 - share), far * share) + stiffness)
+        rows = np.arange(count - 1)
+        normal[rows, rows + 1] = normal[rows + 1, rows] = np.bincount(at, near * share, count - 1)
+        ys = np.linalg.solve(normal, gathered(near * line.ys, far * line.ys) + stiffness * prior)
+        slopes = np.diff(ys) / np.diff(xs)
+        offsets = np.abs(ys[at] + share * np.diff(ys)[at] - line.ys)
+        misses = offsets / np.hypot(1, slopes[at])
+        weights = 1 / np.maximum(misses, 0.5) ** 2
+    support = gathered(1 - share, share)
+    local = gathered((1 - share) * offsets, share * offsets) / np.maximum(support, 1)
+    steepness = np.abs(np.r_[slopes[0], slopes] + np.r_[slopes, slopes[-1]]) / 2
+    ys[_gaps(line, xs) > min(0.5 * em, max(0.5 * np.diff(xs).max(), 2))] = np.nan
+    # A lone spike hardly moves the mean, and must not be smoothed away.
+    spike = max(np.nanmin([*ys, math.inf]) - line.ys.min(), line.ys.max() - np.nanmax([*ys, 0]))
+    misfit = float(misses.mean()) + (spike > 0.3 * em)
+    return Samples(ys, 0.5 + np.abs(local) + 0.7 * steepness), misfit
+
+
+def _thin(line: Trace, xs: Floats) -> Samples:
+    """Return the line's height at each x, or that of a peak or dip that is nearest to this x."""
+    ys = np.interp(xs, line.xs, line.ys)
+    nearest = np.searchsorted((xs[1:] + xs[:-1]) / 2, line.xs)
+    tops, bottoms = line.outline
+    highs, lows = ys.copy(), ys.copy()
+    np.minimum.at(highs, nearest, tops)
+    np.maximum.at(lows, nearest, bottoms)
+    around = np.pad(highs, 1, "edge"), np.pad(lows, 1, "edge")
+    is_peak = (highs <= around[0][:-2]) & (highs <= around[0][2:])
+    is_dip = (lows >= around[1][:-2]) & (lows >= around[1][2:])
+    ys = np.where(is_peak, highs, np.where(is_dip, lows, ys))
+    ys[_gaps(line, xs) > max(np.diff(xs).min(), 3)] = np.nan
+    return Samples(ys, np.full(len(xs), 1.5))
+
+
+def _gaps(line: Trace, xs: Floats) -> Floats:
+    """Return the distance from each x to the nearest column where the line was found."""
+    after = np.clip(np.searchsorted(line.xs, xs), 1, len(line.xs) - 1)
+    return np.asarray(np.minimum(np.abs(line.xs[after] - xs), np.abs(line.xs[after - 1] - xs)))

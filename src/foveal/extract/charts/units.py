@@ -1,0 +1,62 @@
+"""Brings numbers whose unit changes with their size, such as 900 KiB and 1.2 MiB, to one unit."""
+
+import math
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from foveal.extract.charts.numbers import Number, parse_number
+
+_SECONDS = {
+    "ns": 1e-9, "µs": 1e-6, "μs": 1e-6, "us": 1e-6, "ms": 1e-3, "s": 1, "sec": 1, "secs": 1,
+    "min": 60, "mins": 60, "h": 3600, "hour": 3600, "hours": 3600, "day": 86400, "days": 86400,
+}  # fmt: skip
+_PREFIXED = re.compile(r"([kKMGTP])(i?)(?:[Bb](?:it)?(?:/?s|ps)?|Hz|Wh?)")
+_BARE_B = re.compile(r"([\d.,]+)( ?)B")
+_ROUND_STEPS = 1, 2, 2.5, 5
+
+
+def unit_size(unit: str) -> float:
+    """Return how many of its base unit a unit is: 1024 for KiB, 0.001 for ms, 1 if unknown."""
+    if found := _PREFIXED.fullmatch(unit):
+        return float((1024 if found[2] else 1000) ** ("KMGTP".index(found[1].upper()) + 1))
+    return _SECONDS.get(unit, 1)
+
+
+def in_unit(number: Number, unit: str) -> Number:
+    """Return the number in another unit of its kind. One without a unit is taken to be in it."""
+    ratio = unit_size(number.unit) / unit_size(unit)
+    if ratio == 1 or not (number.unit and unit):
+        return number
+    digits = len(number.exact.as_tuple().digits)
+    return Number(Decimal(f"{number.value * ratio:.{digits}e}").normalize(), unit)
+
+
+def parse_together(texts: Sequence[str]) -> list[Number | None]:
+    """Parse numbers of one kind. Their company tells whether "5 B" is bytes or billions."""
+    numbers = [parse_number(text) for text in texts]
+    has_bytes = any(number and "B" in number.unit for number in numbers)
+    has_millions = any(text.endswith("M") for text in texts)
+    for index, text in enumerate(texts):
+        found = _BARE_B.fullmatch(text)
+        if found and (has_bytes or (found[2] and not has_millions)):
+            digits = parse_number(found[1])
+            numbers[index] = digits and digits._replace(unit="B")
+    return numbers
+
+
+def unrounded(numbers: Sequence[Number]) -> list[float] | None:
+    """Return the evenly stepped values, in the base unit, that were rounded to these rising ticks.
+
+    Steps of 2.5 GB are printed as 0, 2, 5, 7 and 9 GiB. None if no round step fits.
+    """
+    values = [number.value * unit_size(number.unit) for number in numbers]
+    slacks = [0.501 * number.step * unit_size(number.unit) for number in numbers]
+    rough = (values[-1] - values[0]) / (len(values) - 1)
+    if not 0 < rough < math.inf:
+        return None
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = min((power * n for n in (*_ROUND_STEPS, 10)), key=lambda step: abs(step - rough))
+    exact = [step * (round(values[0] / step) + n) for n in range(len(values))]
+    fits = all(abs(a - b) <= slack for a, b, slack in zip(exact, values, slacks, strict=True))
+    return exact if fits else None
