@@ -5,12 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import foveal
-from benchmarks.accuracy import clicks, controls, figures, icons, text
+from benchmarks.accuracy import clicks, controls, figures, icons, panes, text
 from benchmarks.accuracy.cases import Case
 from corpus.labels import Labels
 
 MEASURES = (
     *text.MEASURES,
+    *panes.MEASURES,
     *controls.MEASURES,
     *clicks.MEASURES,
     *icons.MEASURES,
@@ -24,7 +25,9 @@ def judge(labels: Labels, image: Path, reader: foveal.Foveal) -> list[Case]:
 
 def _cases(labels: Labels, image: Path, reader: foveal.Foveal) -> Iterator[Case]:
     # Text and figures come from the default call, which is what an agent gets for a pasted image.
-    default = reader.analyze(image).observations
+    evidence = reader.analyze(image)
+    default = evidence.observations
+    yield from panes.judge(labels, default, evidence.panes or [])
     yield from text.judge(labels, default)
     yield from figures.judge(labels, default)
     operable = reader.analyze(image, mode="ui").observations

@@ -78,27 +78,46 @@ def rows_of(lines: Iterable[OcrLine]) -> list[Row]:
 
 
 def _share_a_row(one: OcrLine, other: OcrLine) -> bool:
-    a, b = one.box, other.box
-    height = min(a.height, b.height)
-    stacked = min(a.x2, b.x2) - max(a.x1, b.x1) > max(0.5 * min(a.width, b.width), height)
-    return abs(a.centre[1] - b.centre[1]) < 0.55 * height and not stacked
+    (left, top, right, bottom), (x1, y1, x2, y2) = one.box, other.box
+    height = min(bottom - top, y2 - y1)
+    if abs(top + bottom - y1 - y2) >= 1.1 * height:
+        return False
+    if x2 <= left or right <= x1:
+        return True
+    return min(right, x2) - max(left, x1) <= max(0.5 * min(right - left, x2 - x1), height)
 
 
 def _by_grid(rows: list[Row]) -> list[tuple[GridSpacing | None, list[Row]]]:
     """Split rows into runs on one grid. A monospaced column of an ordinary table is no grid."""
-    grids = [max(row, key=lambda line: len(line.text) if line.grid else 0).grid for row in rows]
+    grids = [max(row, key=_length_on_grid).grid for row in rows]
     votes: Counter[GridSpacing | None] = Counter()
     for grid, row in zip(grids, rows, strict=True):
         worded = any(sum(map(str.isalpha, line.text)) > 2 for line in row if not line.grid)
         votes[grid] += -1 if worded else 1
     kept = [grid if votes[grid] > 0 else None for grid in grids]
+    # The number of an empty line stays in the code around it.
+    for index in range(1, len(rows)):
+        if kept[index - 1] and _is_line_number(rows[index], rows[index - 1]):
+            kept[index] = kept[index - 1]
     runs = itertools.groupby(zip(kept, rows, strict=True), key=lambda pair: pair[0])
     return [(grid, [row for _, row in run]) for grid, run in runs]
 
 
+def _length_on_grid(line: OcrLine) -> float:
+    """Return a line's weight in choosing its row's grid. Line numbers may lie on another."""
+    return 0 if not line.grid else 0.5 if line.text.isdigit() else len(line.text)
+
+
+def _is_line_number(row: Row, above: Row) -> bool:
+    """Return whether a row holds only numbers, just below a row that begins with one."""
+    is_close = row[0].box.y1 - above[0].box.y2 < row[0].box.height
+    return is_close and above[0].text[:1].isdigit() and all(line.text.isdigit() for line in row)
+
+
 def _number(rows: list[Row], grid: GridSpacing | None) -> Iterator[tuple[OcrLine, int, int | None]]:
     middles = [
-        np.mean([x.box.centre[1] for x in row if x.grid is grid or not grid]) for row in rows
+        np.mean([x.box.centre[1] for x in [x for x in row if x.grid is grid or not grid] or row])
+        for row in rows
     ]
     gaps = np.diff(middles)
     if grid:

@@ -7,11 +7,10 @@ from foveal.images.picture import Picture
 from foveal.imaging.image_type import classify_image
 from foveal.ocr.line import OcrLine
 from foveal.ocr.reading_order import Layout, page_angle, place_in_rows, without_panes
-from foveal.page.panes.frames import find_frames
+from foveal.page.panes.nesting import build_tree
 from foveal.page.panes.region import Region
 from foveal.page.panes.roles import name_regions
 from foveal.page.panes.surface import Surface
-from foveal.page.panes.tree import build_tree
 from foveal.schema.base import Checkpoint
 from foveal.schema.elements import PagePane
 
@@ -25,7 +24,7 @@ def lay_out(picture: Picture, lines: list[OcrLine], checkpoint: Checkpoint) -> L
     if classify_image(picture.image, [line.box for line in lines]) != "drawn":
         return without_panes(lines)
     surface = Surface.of(picture, lines, checkpoint)
-    root = build_tree(surface, lines, find_frames(surface))
+    root = build_tree(surface, lines)
     name_regions(surface, root)
     panes: list[PagePane] = []
 

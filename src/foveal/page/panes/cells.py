@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from foveal.geometry import covered, holds
+from foveal.geometry import holds
 from foveal.ocr.line import OcrLine, corners
 from foveal.schema.base import Box
 
 _BORDER = "\u2500-\u257f"
 _NO_BORDER = re.compile(f"[^{_BORDER} ](?:[^{_BORDER}]*[^{_BORDER} ])?")
+_CORNER = re.compile("[┌┏╔╭└┗╚╰]")
 _WORD = re.compile(r"\S+")
 _UPRIGHT = re.compile(f"[{_BORDER}\u2588-\u2590| ]")
 
@@ -47,16 +48,32 @@ def split_at(line: OcrLine, x: float) -> list[OcrLine]:
     return [_part(line, edges, *span) for span in spans if span[0] < span[1]]
 
 
+def is_typed(frame: Box, lines: list[OcrLine]) -> bool:
+    """Return whether a frame is drawn in characters: whether one of them is its corner."""
+    return any(
+        holds(line.box, frame.x1, y) and _CORNER.search(line.text)
+        for line in lines
+        if line.grid
+        for y in (frame.y1, frame.y2)
+    )
+
+
 def divide(lines: list[OcrLine], box: Box) -> tuple[list[OcrLine], list[OcrLine]]:
-    """Return the lines in a box and those outside, cut where they cross its sides."""
+    """Return the lines in a frame and those outside, less the characters that draw the frame."""
     inside, outside = [], []
     for line in lines:
-        if not covered(line.box, box):
+        x1, y1, x2, y2 = line.box
+        if y2 <= box.y1 or y1 >= box.y2 or x2 <= box.x1 or x1 >= box.x2:
             outside.append(line)
             continue
-        for half in split_at(line, box.x1):
-            for part in split_at(half, box.x2):
-                (inside if holds(box, *part.box.centre) else outside).append(part)
+        margin = (y2 - y1) / 4
+        is_border = line.grid and any(y1 + margin < y < y2 - margin for y in (box.y1, box.y2))
+        for part in (one for half in split_at(line, box.x1) for one in split_at(half, box.x2)):
+            x, y = part.box.centre
+            if is_border and box.x1 < x < box.x2:
+                inside += without_borders(part)
+            else:
+                (inside if holds(box, x, y) else outside).append(part)
     return inside, outside
 
 

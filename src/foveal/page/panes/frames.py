@@ -1,24 +1,26 @@
 """Finds frames: the outlines and fills of cards, dialogs and windows."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from itertools import permutations
 
-from foveal.geometry import iou
+from foveal.geometry import are_level, iou
 from foveal.imaging.rules import Rule
+from foveal.ocr.line import OcrLine
+from foveal.page.panes.cells import is_typed
 from foveal.page.panes.surface import Surface
 from foveal.schema.base import Box
 
 # In ems.
-_NARROWEST, _LOWEST = 3.0, 1.6
+_NARROWEST, _LOWEST, _LOWEST_OPEN = 3.0, 1.6, 3.0
 _UNEVEN = 0.8
 """How far the ends of two sides may differ."""
 _RADIUS = 1.6
 _DRAWN = 0.85
 """The share of a top or bottom that must show."""
-_PARTNERS_TRIED = 24
+_PARTNERS_TRIED, _MOST = 8, 200
 
 
-def find_frames(surface: Surface) -> list[Box]:
+def find_frames(surface: Surface, lines: list[OcrLine]) -> list[Box]:
     """Return the rectangles whose sides end at their corners, unlike a cell's, largest first."""
     em = surface.em
     sides = [rule for rule in surface.rules.vertical if rule.end - rule.start >= _LOWEST * em]
@@ -34,16 +36,47 @@ def find_frames(surface: Surface) -> list[Box]:
             if right.at - left.at >= _NARROWEST * em and abs(right.end - left.end) <= _UNEVEN * em
         )
         for right in partners[:_PARTNERS_TRIED]:
-            top = _closing(surface, left, right, min(left.start, right.start), -1)
-            bottom = top is not None and _closing(surface, left, right, max(left.end, right.end), 1)
-            if top is not None and bottom and bottom - top < surface.box.height:
-                found.append(Box(left.at, top, right.at, bottom))
+            if box := _closed(surface, left, right):
+                found.append(box)
                 break
-    frames: list[Box] = []
-    for box in sorted(found, key=lambda box: -box.area):
-        if not any(iou(box, other) > 0.85 for other in frames[-_PARTNERS_TRIED:]):
-            frames.append(box)
-    return frames
+    largest = sorted(found, key=lambda box: -box.area)[:_MOST]
+    # Of a frame and its shadow, the inner one counts.
+    frames = [
+        box
+        for index, box in enumerate(largest, 1)
+        if not any(iou(box, other) > 0.85 for other in largest[index : index + 30])
+    ]
+    # A lone box of characters with no title, such as a printed table, is kept as text.
+    typed = [box for box in frames if is_typed(box, lines)]
+    if any(a.x2 < b.centre[0] and are_level(a, b) for a, b in permutations(typed, 2)):
+        return frames
+    return [box for box in frames if box not in typed or _titles(surface, box.y1, box.x1, box.x2)]
+
+
+def _closed(surface: Surface, left: Rule, right: Rule) -> Box | None:
+    """Return the frame of two sides. One end may be open, as where a shadow leaves the top bare."""
+    start, end = min(left.start, right.start), max(left.end, right.end)
+    if not surface.texts_in(Box(left.at, start, right.at, end)):
+        return None
+    top, bottom = _closing(surface, left, right, start, -1), _closing(surface, left, right, end, 1)
+    edges = None, 0, surface.box.height
+    if top in edges and bottom in edges:
+        return None
+    if None in (top, bottom) and end - start < _LOWEST_OPEN * surface.em:
+        return None
+    if top is None and _goes_on(surface, left, right, start - 2 * surface.em):
+        return None
+    if bottom is None and _goes_on(surface, left, right, end + 2 * surface.em):
+        return None
+    return Box(left.at, start if top is None else top, right.at, end if bottom is None else bottom)
+
+
+def _goes_on(surface: Surface, left: Rule, right: Rule, y: float) -> bool:
+    """Return whether both sides show again at `y`, after a stretch that was too faint."""
+    return all(
+        any(rule.covers(y, y) for rule in surface.rules.vertical_between(side.at - 2, side.at + 2))
+        for side in (left, right)
+    )
 
 
 def _closing(surface: Surface, left: Rule, right: Rule, end: float, way: int) -> float | None:
@@ -60,7 +93,9 @@ def _closing(surface: Surface, left: Rule, right: Rule, end: float, way: int) ->
         start, stop = min(one.start for one in level), max(one.end for one in level)
         if start < left.at - _UNEVEN * em or stop > right.at + _UNEVEN * em:
             continue
-        spans = [(one.start, one.end) for one in level] + list(_titles(surface, rule.at))
+        spans = [(one.start, one.end) for one in level] + _titles(
+            surface, rule.at, left.at, right.at
+        )
         corner = min(abs(rule.at - end) + 0.3 * em, 0.3 * (right.at - left.at))
         if _share(spans, left.at + corner, right.at - corner) >= _DRAWN:
             return rule.at
@@ -68,11 +103,11 @@ def _closing(surface: Surface, left: Rule, right: Rule, end: float, way: int) ->
     return edge if abs(end - edge) < 0.6 * em else None
 
 
-def _titles(surface: Surface, y: float) -> Iterator[tuple[float, float]]:
-    """Yield the spans of the texts that are set into a border at `y`."""
-    for box in surface.texts:
-        if box.y1 + 0.25 * box.height < y < box.y2 - 0.25 * box.height:
-            yield box.x1 - surface.em, box.x2 + surface.em
+def _titles(surface: Surface, y: float, start: float, stop: float) -> list[tuple[float, float]]:
+    """Return the spans of the texts that are set into a border at `y`."""
+    em = surface.em
+    texts = surface.texts_in(Box(start, y - 0.3 * em, stop, y + 0.3 * em))
+    return [(box.x1 - em, box.x2 + em) for box in texts]
 
 
 def _share(spans: list[tuple[float, float]], start: float, stop: float) -> float:

@@ -1,18 +1,157 @@
 """Chooses the regions that are reported as panes, and gives each its role and title."""
 
+import re
+from itertools import groupby
+
+from foveal.geometry import enclosing
+from foveal.ocr.line import OcrLine
 from foveal.ocr.reading_order import rows_of
-from foveal.page.panes.region import Region
+from foveal.page.panes.line_numbers import number_columns
+from foveal.page.panes.region import Origin, Part, Region
 from foveal.page.panes.surface import Surface
+from foveal.page.panes.titles import title_of
+from foveal.page.panes.walls import count_words
+from foveal.schema.base import Box, PaneRole
+
+_BY_ORIGIN: dict[Origin, PaneRole] = {"dialog": "dialog", "bubble": "message", "picture": "picture"}
+_PROMPT = re.compile(r"(\S+@\S+.*?[$#%]|\S*[$❯➜]|PS .+?>|[A-Z]:\\.*?>|>>>)( |$)")
+_SIDEBAR_WIDTH, _SIDEBAR_HEIGHT = 0.34, 0.5  # Shares of the window.
 
 
-def name_regions(surface: Surface, region: Region) -> None:
-    """Give a role to each region below this one that sets some text apart from the rest."""
+def name_regions(surface: Surface, root: Region) -> None:
+    """Give a role to each region that sets some text apart from the rest."""
+    _name_children(surface, root, root.box)
+    top = _panes_in(root)
+    if any(pane.role in ("sidebar", "toolbar", "tabs") for pane in top):
+        largest = max(top, key=lambda pane: pane.box.area)
+        if largest.role == "panel":
+            largest.role = "main"
+
+
+def _name_children(surface: Surface, region: Region, window: Box | None) -> None:
+    """Name from the inside out. `window` is None within a card, which has no sidebar."""
     for child in region.children:
-        name_regions(surface, child)
-        if len(region.parts) == 1 or child.origin == "gutter":
-            continue
-        if child.origin == "frame":
-            first = rows_of(child.lines)[0]
-            child.role, child.title = "card", first[0].text if len(first) <= 2 else None
-        else:
-            child.role = "sidebar" if child.box.width < 0.3 * region.box.width else "panel"
+        surface.checkpoint()
+        is_divided = child.origin in ("wall", "gutter", "band")
+        _name_children(
+            surface,
+            child,
+            child.box if child.origin == "window" else window if is_divided else None,
+        )
+        child.role = _role(surface, child, window)
+        if child.role == "sidebar":
+            _without_bars(child)
+    region.parts = _with_toolbars_joined(region.parts)
+    if len(_panes_in(region)) == 1:
+        # A lone pane sets nothing apart if it is all there is, or just the rest below a heading.
+        for child in region.children:
+            if child.origin == "band" or not (region.own_lines or child.origin in _BY_ORIGIN):
+                child.role = None
+    for child in region.children:
+        if child.role not in (None, "toolbar", "tabs", "message", "picture"):
+            child.title = title_of(child, surface.em)
+
+
+def _without_bars(region: Region) -> None:
+    """Dissolve the bars of a sidebar, which are only its first and last entries."""
+    for child in region.children:
+        if child.origin in ("bar", "band") and child.role != "tabs":
+            child.role = None
+            _without_bars(child)
+
+
+def _panes_in(region: Region) -> list[Region]:
+    """Return the outermost panes within a region."""
+    return [pane for one in region.children for pane in ([one] if one.role else _panes_in(one))]
+
+
+def _role(surface: Surface, region: Region, window: Box | None) -> PaneRole | None:
+    if region.origin in _BY_ORIGIN:
+        return _BY_ORIGIN[region.origin]
+    own = region.own_lines
+    if region.origin == "bar":
+        is_last = window is not None and window.y2 - region.box.y2 < surface.em
+        if not is_last and _has_open_tab(surface, region.box, own):
+            return "tabs"
+        # One piece at the top of a side pane is its heading.
+        return (
+            "toolbar"
+            if len(own) > 1 or (window and region.box.width > 0.9 * window.width)
+            else None
+        )
+    if window and _is_sidebar(surface, region, window):
+        return "sidebar"
+    if not own or region.origin == "gutter":
+        return None
+    return _kind_of_code(own, surface.em) or ("card" if region.origin == "frame" else "panel")
+
+
+def _kind_of_code(lines: list[OcrLine], em: float) -> PaneRole | None:
+    code = [line for line in lines if line.grid]
+    if sum(len(line.text) for line in code) < 0.6 * sum(len(line.text) for line in lines):
+        return None
+    left = min(line.box.x1 for line in code)
+    if any(column.x1 < left + 2 * em for column in number_columns(lines, em)):
+        return "editor"
+    return (
+        "terminal"
+        if any(_PROMPT.match(line.text) for line in code if line.box.x1 < left + em)
+        else None
+    )
+
+
+def _is_sidebar(surface: Surface, region: Region, window: Box) -> bool:
+    box, em, lines = region.box, surface.em, region.lines
+    is_narrow = box.width < _SIDEBAR_WIDTH * window.width
+    at_left, at_right = box.x1 - window.x1 < 4 * em, window.x2 - box.x2 < em
+    if not is_narrow or count_words(lines) < max(2, len(lines) / 2):
+        return False
+    if region.origin == "gutter":
+        # With nothing drawn, only a plain menu down the left edge is taken for one.
+        is_menu = len(rows_of(lines)) >= max(4, 0.8 * len(lines))
+        return at_left and is_menu and enclosing(line.box for line in lines).x1 - window.x1 < 4 * em
+    is_tall = box.height > (0.8 if region.origin == "frame" else _SIDEBAR_HEIGHT) * window.height
+    return region.origin in ("wall", "frame") and is_tall and (at_left or at_right)
+
+
+def _has_open_tab(surface: Surface, bar: Box, lines: list[OcrLine]) -> bool:
+    """Return whether one of several labels has an underline or a fill that meets the bar's edge."""
+    em = surface.em
+    if len(lines) < 2 or len(rows_of(lines)) > 1:
+        return False
+
+    def is_open(label: Box) -> bool:
+        sides = [
+            rule.at
+            for rule in surface.rules.vertical_between(label.x1 - 3 * em, label.x2 + 3 * em)
+            if rule.start < label.y1 and abs(rule.end - bar.y2) < 0.4 * em
+        ]
+        is_boxed = any(x > label.x2 for x in sides) and (
+            label.x1 - bar.x1 < 3 * em or min(sides) < label.x1
+        )
+        return is_boxed or surface.is_underlined(label, bar.y2)
+
+    boxes = sorted(line.box for line in lines)
+    close = [
+        box
+        for index, box in enumerate(boxes)
+        if any(
+            max(o.x1 - box.x2, box.x1 - o.x2) < 5 * em
+            for o in boxes[max(index - 1, 0) : index + 2]
+            if o != box
+        )
+    ]
+    return len(close) > len(boxes) / 2 and any(map(is_open, close))
+
+
+def _with_toolbars_joined(parts: list[Part]) -> list[Part]:
+    """Make one toolbar of those that are stacked, such as a title bar and a menu bar."""
+    joined: list[Part] = []
+    for is_bar, run in groupby(parts, lambda p: isinstance(p, Region) and p.role == "toolbar"):
+        stacked = list(run)
+        bars = [part for part in stacked if isinstance(part, Region)]
+        if is_bar and len(bars) > 1:
+            box, lines = enclosing(bar.box for bar in bars), [x for bar in bars for x in bar.lines]
+            stacked = [Region(box, "bar", [lines], "toolbar")]
+        joined += stacked
+    return joined

@@ -1,11 +1,14 @@
 """The pixels of a screen with its rules: the input of every step that finds panes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import median
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
+from foveal.geometry import grown, holds
 from foveal.images.picture import Picture
 from foveal.imaging.arrays import Pixels, window
 from foveal.imaging.background import colour_contrast, median_level, modal_colour
@@ -16,6 +19,7 @@ from foveal.page.panes.cells import without_borders
 from foveal.schema.base import Box, Checkpoint
 
 _FAINTEST = 2  # Levels of grey. A card may be hardly lighter than its page.
+_STROKE = 30
 _SMALLEST_EM = 8
 _SAMPLES_A_SIDE = 24
 _NOISE = 4  # Levels of a channel.
@@ -45,6 +49,34 @@ class Surface:
     @property
     def box(self) -> Box:
         return Box(0, 0, self.grey.shape[1], self.grey.shape[0])
+
+    @cached_property
+    def _centres(self) -> NDArray[np.float64]:
+        return np.array([box.centre for box in self.texts]).reshape(-1, 2).T.copy()
+
+    def texts_in(self, box: Box) -> list[Box]:
+        """Return the texts whose centre lies in `box`."""
+        x, y = self._centres
+        held = (x > box.x1) & (x < box.x2) & (y > box.y1) & (y < box.y2)
+        return [self.texts[index] for index in np.flatnonzero(held).tolist()]
+
+    def without(self, box: Box) -> "Surface":
+        """Return the surface less the rules that lie wholly in `box`."""
+        area = grown(box, self.em)
+        level, upright = self.rules
+        level = [r for r in level if not (holds(area, r.start, r.at) and r.end <= area.x2)]
+        upright = [r for r in upright if not (holds(area, r.at, r.start) and r.end <= area.y2)]
+        return replace(self, rules=Rules(level, upright))
+
+    def is_underlined(self, label: Box, y: float) -> bool:
+        """Return whether a stroke lies along a rule at `y`, under this label only."""
+        rows = slice(max(int(y - 0.25 * self.em), int(label.y2)), int(y + 0.2 * self.em))
+        strip = self.grey[rows].astype(np.int16)
+        under = strip[:, max(int(label.x1), 0) : int(label.x2)]
+        if not under.size:
+            return False
+        apart = np.abs(under - np.median(strip[:, ::8], axis=1, keepdims=True)) > _STROKE
+        return bool((apart.mean(1) > 0.9).any())
 
     def fill(self, box: Box) -> str | None:
         """Return the colour of most of `box`, if there is one."""

@@ -1,28 +1,29 @@
 """Tells a wall between two panes from a table's rule or the edge of an editor's gutter."""
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
 from foveal.geometry import enclosing
+from foveal.imaging.grouping import grouped
 from foveal.imaging.rules import Rule
 from foveal.ocr.line import OcrLine
-from foveal.ocr.reading_order import rows_of
 from foveal.page.panes.cells import split_at, without_borders
+from foveal.page.panes.region import Contents
 from foveal.page.panes.surface import Surface
 from foveal.schema.base import Box
 
 # In ems.
 _SHORTEST, _REACH, _WIDE = 3.0, 1.2, 11.0
 _WALLS_TRIED = 16
-_IN_LINE = 0.75
+_MOST_PANES_ABREAST = 5
+_IN_LINE, _TALL = 0.75, 0.6
 _LINE_NUMBER = re.compile(r"\W*(\d+\W*){1,2}|.{1,2}|\W+")
 
 
-def walls_in(surface: Surface, box: Box, lines: list[OcrLine], frames: list[Box]) -> Iterator[Rule]:
-    """Yield the vertical rules in `box` whose sides are read one after the other, tallest first."""
-    em = surface.em
+def find_wall(surface: Surface, contents: Contents) -> Rule | None:
+    """Return the tallest vertical rule whose sides are read one after the other."""
+    em, box, frames = surface.em, contents.box, [frame.box for frame in contents.frames]
     rules = [
         Rule(rule.at, max(rule.start, box.y1), min(rule.end, box.y2))
         for rule in surface.rules.vertical_between(box.x1 + em, box.x2 - em)
@@ -31,27 +32,51 @@ def walls_in(surface: Surface, box: Box, lines: list[OcrLine], frames: list[Box]
     rules = [rule for rule in rules if not any(_touches(rule, frame, em) for frame in frames)]
     for rule in sorted(rules, key=lambda rule: rule.start - rule.end)[:_WALLS_TRIED]:
         surface.checkpoint()
-        if _is_anchored(surface, rule, box) and _parts(surface, rule, box, lines, frames):
-            yield rule
+        anchors = _count_anchors(surface, rule, box)
+        is_tall = rule.end - rule.start > _TALL * box.height
+        if anchors + is_tall < 2 or _is_gridline(rule, rules, em):
+            continue
+        if _parts(surface, rule, contents, anchors == 2):
+            return rule
+    return None
 
 
-def rows_in_line(left: list[OcrLine], right: list[OcrLine]) -> tuple[int, int, int]:
+def rows_in_line(
+    left: list[OcrLine], right: list[OcrLine], slack: float = 0.22
+) -> tuple[int, int, int]:
     """Return how many rows the two sides share, and how many the shorter and the longer have."""
-    sides = [
-        np.array([(row[end].box.centre[1], row[end].box.height) for row in rows_of(side)])
-        for side, end in ((left, -1), (right, 0))
-    ]
+    sides = [np.array(_levels(side)) for side in (left, right)]
     fewer, more = sorted(sides, key=len)
     if not len(fewer):
         return 0, 0, len(more)
     apart = np.abs(fewer[:, :1] - more[:, 0]).min(1)
-    return int((apart < 0.22 * fewer[:, 1]).sum()), len(fewer), len(more)
+    return int((apart < slack * fewer[:, 1]).sum()), len(fewer), len(more)
 
 
-def is_gutter(lines: list[OcrLine]) -> bool:
+def is_numbering(lines: list[OcrLine]) -> bool:
     """Return whether the rows end in line numbers or signs, which belong to what follows."""
-    rows = rows_of(lines)
-    return sum(bool(_LINE_NUMBER.fullmatch(row[-1].text)) for row in rows) > 0.6 * len(rows)
+    rows = grouped(sorted(lines, key=_middle), _are_level)
+    last = [max(row, key=lambda line: line.box.x1) for row in rows]
+    return sum(bool(_LINE_NUMBER.fullmatch(line.text)) for line in last) > 0.6 * len(rows)
+
+
+def count_words(lines: list[OcrLine]) -> int:
+    """Count the lines that are mostly letters, unlike the ticks of an axis or a misread icon."""
+    return sum(sum(map(str.isalpha, line.text)) > max(len(line.text) / 2, 1) for line in lines)
+
+
+def _middle(line: OcrLine) -> float:
+    return (line.box.y1 + line.box.y2) / 2
+
+
+def _are_level(first: OcrLine, line: OcrLine) -> bool:
+    return _middle(line) - _middle(first) < 0.55 * first.box.height
+
+
+def _levels(lines: list[OcrLine]) -> list[tuple[float, float]]:
+    """Return the middle and the height of each row."""
+    rows = grouped(sorted(lines, key=_middle), _are_level)
+    return [(_middle(row[len(row) // 2]), row[len(row) // 2].box.height) for row in rows]
 
 
 def _touches(rule: Rule, frame: Box, em: float) -> bool:
@@ -64,52 +89,66 @@ def _touches(rule: Rule, frame: Box, em: float) -> bool:
     )
 
 
-def _is_anchored(surface: Surface, rule: Rule, box: Box) -> bool:
-    """Return whether each end meets the edge of the box or a horizontal rule."""
+def _is_gridline(rule: Rule, rules: list[Rule], em: float) -> bool:
+    """Return whether a rule is one of many that are alike, as in a chart or a sheet."""
+    alike = [r.at for r in rules if abs(r.start - rule.start) + abs(r.end - rule.end) < 1.5 * em]
+    return int((np.diff(alike) > 1.5 * em).sum()) >= _MOST_PANES_ABREAST
+
+
+def _count_anchors(surface: Surface, rule: Rule, box: Box) -> int:
+    """Count the ends that meet the edge of the box or a long rule, unlike the top of a bar."""
     reach = _REACH * surface.em
-    if rule.end - rule.start > 0.6 * box.height:
-        return True
-    return all(
+    return sum(
         abs(end - edge) < reach
         or any(
             other.start - reach < rule.at < other.end + reach
-            and other.end - other.start > 5 * reach
+            and other.end - other.start > max(box.width / 3, 5 * reach)
             for other in surface.rules.horizontal_between(end - reach, end + reach)
         )
         for end, edge in ((rule.start, box.y1), (rule.end, box.y2))
     )
 
 
-def _parts(surface: Surface, rule: Rule, box: Box, lines: list[OcrLine], frames: list[Box]) -> bool:
+def _parts(surface: Surface, rule: Rule, contents: Contents, is_anchored: bool) -> bool:
+    """Return whether there is something of its own to read on each side of a rule."""
     em, x = surface.em, rule.at
     beside = [
         part
-        for line in lines
+        for line in contents.lines
         if rule.start < line.box.centre[1] < rule.end
         for half in split_at(line, x)
         for part in without_borders(half)
     ]
-    if sum(line.box.x1 + em < x < line.box.x2 - em for line in beside) > 0.1 * len(beside):
+    if sum(line.box.x1 + em < x < line.box.x2 - em for line in beside) > 0.08 * len(beside):
         return False
     left = [line for line in beside if line.box.centre[0] < x]
     right = [line for line in beside if line.box.centre[0] >= x]
-    framed = [frame.centre[0] < x for frame in frames if rule.start < frame.centre[1] < rule.end]
-    if not (left or True in framed) or not (right or False in framed):
-        return False
+    cards = [one.box for one in contents.frames if rule.start < one.box.centre[1] < rule.end]
+    is_full = rule.end - rule.start > contents.box.height - 2 * _REACH * em
+    fewest = 1 if is_full else 2 if is_anchored else 3
+    for side, is_left in ((left, True), (right, False)):
+        if count_words(side) < fewest and not any((c.centre[0] < x) == is_left for c in cards):
+            return False
+    return not (left and right) or _are_apart(surface, rule, left, right, contents.box)
+
+
+def _are_apart(
+    surface: Surface, rule: Rule, left: list[OcrLine], right: list[OcrLine], box: Box
+) -> bool:
+    """Return whether the rows on one side of a rule do not go on at the other."""
+    em, length = surface.em, rule.end - rule.start
     shared, fewer, more = rows_in_line(left, right)
-    if not fewer:
-        return True
     in_line = shared >= _IN_LINE * fewer
-    if is_gutter(left) and (in_line or all(len(row) == 1 for row in rows_of(left))):
+    if is_numbering(left) and in_line:
         return False
     crossings = sum(
-        other.covers(x - 2 * em, x + 2 * em)
+        other.covers(rule.at - 2 * em, rule.at + 2 * em)
         for other in surface.rules.horizontal_between(rule.start + em / 2, rule.end - em / 2)
     )
     if crossings >= max(2, 0.25 * fewer) or (crossings and in_line):
         return False
     if not in_line:
-        return more >= 2
-    is_full = rule.end - rule.start > 0.7 * box.height
+        # The messages of a sequence diagram take turns on the sides of a lifeline.
+        return length > 0.85 * box.height or rows_in_line(left, right, 1.0)[0] > 0
     is_wide = min(enclosing(line.box for line in side).width for side in (left, right)) > _WIDE * em
-    return is_full and more >= 3 and (is_wide or shared < 0.6 * more)
+    return length > _TALL * box.height and more >= 3 and (is_wide or shared < 0.6 * more)

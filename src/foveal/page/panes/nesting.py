@@ -1,0 +1,97 @@
+"""Builds the tree of regions: gives each frame its lines, and the frames inside it."""
+
+from typing import NamedTuple
+
+from foveal.geometry import covered, grown
+from foveal.ocr.line import OcrLine
+from foveal.ocr.reading_order import rows_of
+from foveal.page.panes.bubbles import find_bubbles
+from foveal.page.panes.cells import divide, without_borders
+from foveal.page.panes.dialogs import find_dialog
+from foveal.page.panes.frames import find_frames
+from foveal.page.panes.ordering import DEEPEST, in_order
+from foveal.page.panes.pictures import find_pictures
+from foveal.page.panes.region import Contents, Origin, Region
+from foveal.page.panes.surface import Surface
+from foveal.page.panes.walls import count_words, is_numbering, rows_in_line
+from foveal.schema.base import Box
+
+_WINDOW_SHARE = 0.9
+"""A frame with this share of the text around it is the program's window."""
+
+
+class _Shape(NamedTuple):
+    box: Box
+    origin: Origin
+
+
+def build_tree(surface: Surface, lines: list[OcrLine]) -> Region:
+    """Return the whole screen as a region. A dialog comes last, after the page under it."""
+    frames = find_frames(surface, lines)
+    known = [_Shape(box, "bubble") for box in find_bubbles(surface)]
+    known += [_Shape(box, "picture") for box in find_pictures(surface)]
+    dialog = find_dialog(surface, frames)
+    plain = [box for box in frames if not any(covered(box, one.box) > 0.7 for one in known)]
+    shapes = sorted([*known, *(_Shape(box, "frame") for box in plain)], key=lambda s: -s.box.area)
+    if not dialog:
+        return _nested(surface, _Shape(surface.box, "screen"), lines, shapes, 0)
+    inside, outside = divide(lines, dialog)
+    over = [one for one in shapes if covered(one.box, dialog) > 0.9]
+    under = [one for one in shapes if one not in over]
+    root = _nested(surface.without(dialog), _Shape(surface.box, "screen"), outside, under, 0)
+    over = [one for one in over if one.box != dialog]
+    root.parts.append(_nested(surface, _Shape(dialog, "dialog"), inside, over, 1))
+    return root
+
+
+def _nested(
+    surface: Surface, outer: _Shape, lines: list[OcrLine], shapes: list[_Shape], depth: int
+) -> Region:
+    children: list[Region] = []
+    count, has_bars = len(lines), outer.origin in ("screen", "window")
+    for index, (box, origin) in enumerate(shapes if depth < DEEPEST else []):
+        surface.checkpoint()
+        if any(covered(box, child.box) > 0.5 for child in children):
+            continue
+        inside, outside = divide(lines, box)
+        others = [one.box for one in shapes if _is_beside(one.box, box)]
+        if origin == "frame" and not _is_pane(box, inside, outside, others):
+            continue
+        is_window = origin == "frame" and has_bars and len(inside) >= _WINDOW_SHARE * count
+        inner = [one for one in shapes[index + 1 :] if covered(one.box, box) > 0.9]
+        shape = _Shape(box, "window" if is_window else origin)
+        children.append(_nested(surface, shape, inside, inner, depth + 1))
+        lines = outside
+    contents = Contents(outer.box, lines, children)
+    return Region(outer.box, outer.origin, list(in_order(surface, contents, has_bars, depth)))
+
+
+def _is_beside(one: Box, other: Box) -> bool:
+    return one.y1 < other.y2 and other.y1 < one.y2 and covered(other, grown(one, -2)) < 0.1
+
+
+def _is_pane(frame: Box, inside: list[OcrLine], outside: list[OcrLine], others: list[Box]) -> bool:
+    """Return whether a frame holds a text of its own, unlike a button or a highlight."""
+    words = [part for line in inside for part in without_borders(line)]
+    rows = len(rows_of(words))
+    if not rows or (rows == 1 and frame.height < 4 * max(line.box.height for line in words)):
+        return False
+    beside = [
+        part
+        for line in outside
+        if frame.y1 < line.box.centre[1] < frame.y2
+        and not any(covered(line.box, other) > 0.5 for other in others)
+        for part in without_borders(line)
+    ]
+    left = [line for line in beside if line.box.centre[0] < frame.x1]
+    right = [line for line in beside if line.box.centre[0] > frame.x2]
+    # Numbers along its left side are those of an editor, a sheet or an axis.
+    near = [line for line in left if line.box.x2 > frame.x1 - 1.5 * line.box.height]
+    if sum(any(map(str.isdigit, line.text)) for line in near) >= 3 > count_words(near):
+        return False
+    if rows > 2 and is_numbering(words) and rows_in_line(words, right, 0.5)[0] >= 0.6 * rows:
+        return False
+    return not any(
+        shared >= max(2, 0.8 * more)
+        for shared, _, more in (rows_in_line(left, words), rows_in_line(words, right))
+    )
