@@ -132,7 +132,7 @@ def test_rereading_stops_at_its_budget():
     rereader, box = Rereader(budget=2), Box(10, 12, pixels.shape[1] - 10, 44)
     assert [rereader.read(pixels, box).text for _ in range(3)] == ["Network", "Network", ""]
     assert rereader.ran_out
-    rereader.renew(asked=False)
+    rereader = rereader.renewed(asked=False)
     assert rereader.read(pixels, box).text == "Network" and not rereader.ran_out
 
 

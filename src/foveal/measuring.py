@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -88,8 +88,9 @@ class Measurer:
         if page.unfinished:
             return page
         try:
-            for name, asked in self._plan.steps:
-                page = page.with_extraction(self._extraction(source, page, name, asked), asked)
+            found = self._extractions(source, page)
+            for (_, asked), extraction in zip(self._plan.steps, found, strict=True):
+                page = page.with_extraction(extraction, asked)
             return self._located(page) if self._plan.target else page
         except DeadlineError:
             return page.cut_short("Time ran out after the text: other things may be missing.")
@@ -104,10 +105,8 @@ class Measurer:
             from foveal.query.compare.side import Snapshot
 
             def snapshot(source: PageSource, page: Page) -> Snapshot:
-                scene = self._scene(source, page)
-                # A budget of its own, which extracting the controls meanwhile does not reset.
-                own = replace(scene, rereader=replace(scene.rereader))
-                return Snapshot(own, partial(self._controls, source, page))
+                scene = self._scene(source, page).with_own_budget(asked=True)
+                return Snapshot(scene, partial(self._controls, source, page))
 
             return compare(snapshot(*before), snapshot(*after), asked)
 
@@ -160,6 +159,18 @@ class Measurer:
             faults += found.uncertainties
             return without_panes(lines)
         return found
+
+    def _extractions(self, source: PageSource, page: Page) -> Iterable[Extraction]:
+        """Yield each planned extractor's result in turn. On a fresh page they run side by side."""
+
+        def run(step: tuple[ExtractorName, bool]) -> Extraction:
+            return self._extraction(source, page, *step)
+
+        if not source.scene:
+            return map(run, self._plan.steps)
+        from foveal.ocr.models import each_in_parallel
+
+        return each_in_parallel(run, self._plan.steps, lambda: None)
 
     def _extraction(
         self, source: PageSource, page: Page, name: ExtractorName, asked: bool

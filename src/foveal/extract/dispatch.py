@@ -30,7 +30,7 @@ _OUT_OF_BUDGET = (
 
 def extract(name: ExtractorName, scene: Scene, asked: bool) -> Extraction:
     """Run one extractor with a re-read budget of its own, and name its elements' colours."""
-    scene.rereader.renew(asked)
+    scene = scene.with_own_budget(asked)
     found = EXTRACTORS[name](scene, asked)
     is_cut_short = scene.rereader.ran_out and bool(found.elements)
     return Extraction(

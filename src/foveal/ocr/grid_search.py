@@ -19,6 +19,9 @@ _ROWS_TRIED = 20
 # With the letters that the cell model takes digits for, where they are off its grid.
 _IN_NUMBERS = list("0123456789.,OlI")
 _SMALLEST_PITCH = 4.8
+_LEAST_PERIODICITY = 0.62
+"""The ink's correlation with the period, times the root of the line's length in its heights."""
+_LONG_LINE = 12
 _PROBED_CELLS, _CELLS_TRIED_FIRST = 48, 10
 _MOST_OFFSET, _MOST_SPREAD = 0.2, 0.065
 _NARROWEST_PANE, _WIDEST_GUTTER = 30, 6
@@ -90,10 +93,12 @@ def _candidate_pitches(pixels: Pixels, box: Box) -> list[tuple[float, float]]:
     shortest = max(0.26 * box.height, _SMALLEST_PITCH)
     band = np.arange(math.ceil(size / (0.8 * box.height)), int(size / shortest))
     peaks = band[(strength[band] > strength[band - 1]) & (strength[band] >= strength[band + 1])]
-    # In a long proportional line no period stands out, and the model need not be asked.
-    floor = 2.2 * np.median(strength[band]) if len(band) and box.width > 8 * box.height else 0
+    # In a proportional line no period stands out, and the model need not be asked.
+    length = box.width / box.height
+    floor = _LEAST_PERIODICITY / math.sqrt(2 * length) * len(ink) * ink.std()
+    tried = 2 if length > _LONG_LINE else 1
     found = []
-    for peak in sorted(peaks[strength[peaks] > floor], key=lambda peak: -strength[peak])[:2]:
+    for peak in sorted(peaks[strength[peaks] > floor], key=lambda peak: -strength[peak])[:tried]:
         pitch = size / peak
         centre = x1 + 0.5 - np.angle(spectrum[peak]) / math.tau * pitch
         found.append((float(pitch), float(centre - pitch / 2)))

@@ -35,7 +35,7 @@ def in_parallel(
     work: Callable[[Item], Outcome], items: Iterable[Item], checkpoint: Checkpoint
 ) -> list[Outcome]:
     """Map `work` over the items, one to each thread, which is faster than all threads on one."""
-    return list(_each_in_parallel(work, items, checkpoint))
+    return list(each_in_parallel(work, items, checkpoint))
 
 
 def until_deadline(
@@ -44,14 +44,15 @@ def until_deadline(
     """Map as `in_parallel` does, but if time runs out, return the outcomes done by then."""
     outcomes: list[Outcome] = []
     with suppress(DeadlineError):
-        for outcome in _each_in_parallel(work, items, checkpoint):
+        for outcome in each_in_parallel(work, items, checkpoint):
             outcomes.append(outcome)
     return outcomes
 
 
-def _each_in_parallel(
+def each_in_parallel(
     work: Callable[[Item], Outcome], items: Iterable[Item], checkpoint: Checkpoint
 ) -> Iterator[Outcome]:
+    """Yield the outcomes of `in_parallel` in order, each as soon as it is done."""
     context = copy_context()
     with ThreadPoolExecutor(thread_count()) as pool:
         try:

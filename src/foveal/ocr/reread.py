@@ -42,9 +42,10 @@ class Rereader:
     ran_out: bool = False
     """Whether a line was left unread for lack of budget."""
 
-    def renew(self, asked: bool) -> None:
-        """Start a new budget, so that an extractor's result depends on no other extractor."""
-        self.budget, self.ran_out = _BUDGET_WHEN_ASKED if asked else _BUDGET_OTHERWISE, False
+    def renewed(self, asked: bool) -> "Rereader":
+        """Return a reader like this one with a full budget."""
+        budget = _BUDGET_WHEN_ASKED if asked else _BUDGET_OTHERWISE
+        return Rereader(self.engine, self.checkpoint, budget)
 
     def read(self, pixels: Pixels, box: Box) -> Reread:
         """Read the one horizontal line in `box`, which includes the line's margin."""

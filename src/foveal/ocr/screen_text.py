@@ -52,8 +52,8 @@ def read_screen_line(pixels: Pixels, quad: Quad) -> LineReading:
     length, height = sides(quad)
     if min(length, height) > _TALLEST_LINE or _STEEPEST < abs(slope(quad)) < 1:
         return LineReading(general=[recognise_any_way_up(pixels, quad)])
-    is_narrow_letter = len(output.symbols) == 1 and output.symbols[0].probability > SURE
-    if height > 1.3 * length and not (is_narrow_letter and height < 2.5 * length):
+    is_one_glyph = len(output.symbols) == 1 and output.symbols[0].probability > _LEGIBLE
+    if height > 1.3 * length and not (is_one_glyph and height < 2.5 * length):
         turned = recognise_any_way_up(pixels, quad)
         if (
             len(turned.text) > 1

@@ -1,8 +1,10 @@
 """A page's pixels with its lines of text: the input of every extractor."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 import cv2
 import numpy as np
@@ -50,6 +52,13 @@ class Scene:
     @cached_property
     def text_height(self) -> float:
         return line_height(self.lines)
+
+    def with_own_budget(self, asked: bool) -> Self:
+        """Return the scene with a fresh re-read budget, so that no extractor depends on another."""
+        scene = copy.copy(self)
+        scene.grey, scene.image_type = self.grey, self.image_type  # Derived once for all copies.
+        scene.rereader = self.rereader.renewed(asked)
+        return scene
 
     def within(self, box: Box) -> Corners:
         """Return the whole pixels of the picture that `box` touches."""

@@ -20,8 +20,6 @@ _UNRELATED = (
 
 def compare(before: Snapshot, after: Snapshot, asked: bool) -> Extraction:
     """Return the changes. A removal is boxed in `before`, and every other change in `after`."""
-    for snapshot in (before, after):
-        snapshot.scene.rereader.renew(asked=True)
     pair = register(before, after)
     if not (are_related(pair) if asked else are_clearly_same_screen(pair)):
         return Extraction(uncertainties=[_UNRELATED] if asked else [])
