@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import median
 from typing import Any, Self
 
-from foveal.geometry import covered, whole_pixels
+from foveal.geometry import covered, iou, whole_pixels
 from foveal.page.coordinates import place_box
 from foveal.page.membership import in_pane_order, innermost, without_panes_inside
 from foveal.schema.base import Corners
@@ -70,9 +70,19 @@ class Page:
         """Return the page marked as unfinished, with the reason first among its uncertainties."""
         return replace(self, unfinished=True, uncertainties=[why, *self.uncertainties])
 
+    def _real_lines(self) -> list[TextLine]:
+        """Return the lines without those that OCR made of a chart's strokes."""
+        strays = [box for one in self.elements if isinstance(one, Chart) for box in one.strays]
+        matched = {id(one) for one, _ in self.matches}
+        return [
+            line
+            for line in self.lines
+            if id(line) in matched or not any(iou(line.box, box) > 0.9 for box in strays)
+        ]
+
     def flatten(self, image_id: str, first_number: int, first_pane: int = 1) -> PageReading:
         """Return the page as observations, numbered from `first_number` with the lines first."""
-        everything = [*self.lines, *self.elements]
+        everything = [*self._real_lines(), *self.elements]
         indexes = {id(element): index for index, element in enumerate(everything)}
         figures = [one.box for one in self.elements if isinstance(one, Table | Chart | Diagram)]
         panes, new_indexes = without_panes_inside(self.panes, figures)

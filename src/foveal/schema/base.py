@@ -21,7 +21,7 @@ PaneRole = Literal[
     "dialog", "picture",
 ]  # fmt: skip
 Origin = Literal["printed", "measured", "vlm", ""]
-ChartType = Literal["bar", "line", "scatter", "pie", "heatmap", "gauge"]
+ChartType = Literal["bar", "line", "scatter", "pie", "heatmap"]
 Trend = Literal["rising", "falling", "flat", "none"]
 Corners = tuple[int, int, int, int]
 Rows = tuple[tuple[str, ...], ...]

@@ -18,7 +18,7 @@ _MAX_BANDS = 12
 _MIN_AREA, _MIN_SPAN = 0.004, 0.25
 """As shares of the plot's area and of its width."""
 _MIN_AGREEMENT, _MIN_PAINTED = 0.96, 0.6
-_MIN_FILL_CONTRAST = 8
+_MIN_FILL_CONTRAST, _MAX_BLEND_MISS = 8, 14
 
 
 def find_bands(strokes: Strokes, baseline: float, em: float) -> dict[Colour, Trace]:
@@ -48,8 +48,10 @@ def find_bands(strokes: Strokes, baseline: float, em: float) -> dict[Colour, Tra
     known = (filled | empty)[columns]
     under, floor = np.zeros_like(known), np.full(stop - start, float(len(pixels)))
     # A gridline that fills a column hides the edges there.
-    is_short = filled.sum(0) < 0.7 * morph(filled, cv2.MORPH_CLOSE, 5, 1).sum(0)
-    seen = (known.mean(0) > 0.5) & ~is_short[start:stop]
+    seen = known.mean(0) > 0.5
+    for mask in (empty, *masks.values()):
+        whole = morph(mask[columns], cv2.MORPH_CLOSE, max(0.25 * em, 5), 1).sum(0)
+        seen &= mask[columns].sum(0) + 3 > 0.8 * whole
     bands = {}
     for colour in order:
         own = masks[colour][columns]
@@ -96,11 +98,11 @@ def _boundary(above: Mask, below: Mask) -> Floats:
     return np.asarray((score.argmax(0) + len(above) - score[::-1].argmax(0)) / 2)
 
 
-def are_stacked(strokes: Strokes, lines: dict[Colour, Trace], baseline: float) -> bool:
+def are_stacked(strokes: Strokes, lines: dict[Colour, Trace], baseline: float) -> bool | None:
     """Return whether lines, given from the lowest up, are the edges of stacked areas.
 
     A stacked area is its line's colour over the background. An overlaid one is that colour over
-    the area of the line above it.
+    the area of the line above it. None if the shading is neither.
     """
     traces = list(lines.values())
     for lower, upper in pairwise(traces):
@@ -117,7 +119,7 @@ def are_stacked(strokes: Strokes, lines: dict[Colour, Trace], baseline: float) -
     for (colour, fill), (_, behind) in pairwise(shaded):
         alone += blend_of(fill, colour, strokes.background)[1]
         overlaid += blend_of(fill, colour, behind)[1]
-    return alone < overlaid
+    return alone < overlaid if min(alone, overlaid) < _MAX_BLEND_MISS * (len(shaded) - 1) else None
 
 
 def _fill_under(

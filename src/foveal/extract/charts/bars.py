@@ -12,6 +12,7 @@ from foveal.extract.charts.category_scale import fit_scale
 from foveal.extract.charts.chart_data import ChartCell, ChartData
 from foveal.extract.charts.data_labels import Measurement, cells_for
 from foveal.extract.charts.legend import find_legend, match_legend, series_names, unused_entries
+from foveal.extract.charts.legend_by_colour import completed_legend
 from foveal.extract.charts.plot_area import PlotArea
 from foveal.extract.charts.redraw import bars_match
 from foveal.extract.charts.side_labels import categories_beside
@@ -162,6 +163,8 @@ def name_series(
     ]
     colours = list(dict.fromkeys(c for own in sorted(by_group, key=len, reverse=True) for c in own))
     legend = find_legend(canvas.original, plot, taken)
+    if any(len(set(own)) > 1 for own in by_group):
+        legend = completed_legend(canvas.original, plot, colours, legend)
     entries = match_legend(colours, legend)
     if left_out := [entry.name for entry in unused_entries(legend, list(entries.values()))]:
         chart.notes.append(f"no bars were found for {', '.join(n.text for n in left_out)}")

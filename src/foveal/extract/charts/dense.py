@@ -13,7 +13,7 @@ from foveal.extract.charts.line_tracing import Trace
 _MIN_PITCH, _MIN_FITTED_PITCH = 1.9, 3.5
 """In pixels between points."""
 _MAX_FITTED = 300
-_MAX_MISFIT = 0.5
+_MAX_MISFIT, _MAX_NOISE = 0.5, 1.3
 """By how many pixels, on average, a line drawn through the points may miss the traced one."""
 
 
@@ -44,9 +44,12 @@ def dense_points(scale: CategoryScale, lines: Sequence[Trace], em: float) -> Den
             fitted = [_fit_polyline(line, xs, em) for line in lines]
             fits.append((step, values, xs, fitted, max(misfit for _, misfit in fitted)))
     least = min((fit[-1] for fit in fits), default=math.inf)
-    for step, values, xs, fitted, misfit in fits:
+    for index, (step, values, xs, fitted, misfit) in enumerate(fits):
+        # Where finer steps fit no better, what is left is the noise of compression.
+        finer = min((fit[-1] for fit in fits[index + 1 : index + 3]), default=0)
+        is_noise = misfit < _MAX_NOISE and finer > 0.85 * misfit
         is_last = step == steps[-1] == scale.least_step
-        if is_last or misfit <= min(1.25 * least + 0.1, _MAX_MISFIT):
+        if is_last or is_noise or misfit <= min(1.25 * least + 0.1, _MAX_MISFIT):
             if step == steps[0] and len(values) <= len(scale.ticks):
                 return None
             return DensePoints(_names(scale, values, step), xs, [found for found, _ in fitted])
@@ -62,7 +65,7 @@ def _grid(
     """Return the values and places of the multiples of `step` along the lines, and of the ends."""
     left, right = min(line.xs[0] for line in lines), max(line.xs[-1] for line in lines)
     pitch, origin = step / abs(scale.slope), scale.position(scale.ticks[0])
-    slack = min(0.5 * pitch, 0.3 * em)
+    slack = min(0.7 * pitch, 0.3 * em)
     first, last = (left - slack - origin) / pitch, (right + slack - origin) / pitch
     xs = origin + pitch * np.arange(math.ceil(first), math.floor(last) + 1)
     if len(xs) and scale.least_step < abs(scale.slope) * em:
@@ -111,7 +114,7 @@ def _fit_polyline(line: Trace, xs: Floats, em: float) -> tuple[Samples, float]:
     ys[_gaps(line, xs) > min(0.5 * em, max(0.5 * np.diff(xs).max(), 2))] = np.nan
     # A lone spike hardly moves the mean, and must not be smoothed away.
     spike = max(np.nanmin([*ys, math.inf]) - line.ys.min(), line.ys.max() - np.nanmax([*ys, 0]))
-    misfit = float(misses.mean()) + (spike > 0.3 * em)
+    misfit = float(misses.mean()) + _MAX_NOISE * (spike > 0.3 * em)
     return Samples(ys, 0.5 + np.abs(local) + 0.7 * steepness), misfit
 
 

@@ -11,6 +11,7 @@ from foveal.extract.charts.bars import read_bars
 from foveal.extract.charts.canvas import Canvas
 from foveal.extract.charts.chart_data import ChartData
 from foveal.extract.charts.circles import find_discs, make_thumbnail
+from foveal.extract.charts.heat_maps import read_heat_map
 from foveal.extract.charts.lines import read_lines
 from foveal.extract.charts.missed_ticks import with_missed_ticks
 from foveal.extract.charts.pies import read_pie
@@ -94,6 +95,7 @@ def _read_with_axes(canvas: Canvas, kept: Sequence[ChartData]) -> Iterator[Chart
                     second = None if view.is_transposed else find_second_axis(plot_area, axes)
                     yield replace(plot_area, second_axis=second)
 
+    yield from (read_heat_map(canvas, axis) for axis in vertical if _is_free(axis.box, kept))
     # Most axes are left of their plot or under it. The other sides come last.
     for side in (1, -1):
         tried = []

@@ -14,6 +14,7 @@ from foveal.extract.charts.canvas import ChartLabel
 from foveal.extract.charts.categories import categories_under, row_under
 from foveal.extract.charts.chart_data import ChartData
 from foveal.extract.charts.legend import LegendEntry, find_legend, legend_box, unused_entries
+from foveal.extract.charts.line_tracing import Trace
 from foveal.extract.charts.palette import plot_background
 from foveal.extract.charts.plot_area import PlotArea
 from foveal.extract.charts.redraw import unexplained_ink
@@ -23,10 +24,12 @@ from foveal.extract.charts.series_table import Series, tabulate
 from foveal.extract.charts.strokes import Strokes
 from foveal.geometry import covered, enclosing, swapped
 from foveal.imaging.arrays import morph
+from foveal.imaging.colour import Colour, colour_distance
 from foveal.schema.base import Box
 
 _MAX_UNEXPLAINED = 0.4
 """The share of a plot's strokes that may lie off the lines that were read."""
+_TINT = 6
 _NOT_REDRAWN = "its marks are too many or too mixed to be told apart"
 
 
@@ -46,10 +49,8 @@ def read_lines(plot_area: PlotArea, horizontal_axes: Sequence[Axis]) -> ChartDat
         max(median_high(label.box.y1 for label in row), axis.positions[-1] + 3) if row else math.inf
     )
     box = canvas.clip(plot_area.box._replace(y2=min(plot_area.box.y2, bottom)))
-    background = plot_background(canvas.crop(plot_area.inner), plot_area.page_colour)
-    strokes = Strokes.of(canvas, box, background, axis.positions)
     baseline = _baseline(plot_area, box)
-    bands = find_bands(strokes, baseline, canvas.em)
+    strokes, bands = _strokes_and_bands(plot_area, box, baseline)
     if not (bands or strokes.is_crowded or _has_marks(strokes, canvas.asked)):
         return None
     canvas = canvas.without(strokes.strays)
@@ -59,21 +60,24 @@ def read_lines(plot_area: PlotArea, horizontal_axes: Sequence[Axis]) -> ChartDat
     extent = enclosing([plot_area.extent, *(label.box for label in row)])
     chart = ChartData("line", extent, unit=axis.unit, logarithmic=axis.logarithmic)
     chart.strays = [label.box for label in strokes.strays]
-    series = band_series(canvas, strokes, bands, legend, taken)
+    series = band_series(plot_area, strokes, bands, legend, taken)
     if series and _is_complete(strokes, series, legend, baseline, canvas.em):
         chart.stacked = len(series) > 1
         if all(one.line.is_stepped for one in series):
             chart.type = "bar"
     else:
-        colours = strokes.colours(legend_colours(legend, background), 2 * canvas.em)
+        colours = strokes.colours(legend_colours(legend, strokes.background), 2 * canvas.em)
         masks = dict(zip(colours, strokes.masks(colours), strict=True))
         x_axis = _axis_of(row, horizontal_axes)
         if x_axis and read_scatter(chart, plot_area, x_axis, strokes, masks, legend):
             return chart
-        series = line_series(canvas, strokes, masks, legend, taken) or series
+        series = line_series(plot_area, strokes, masks, legend, taken) or series
         rising = sorted(series, key=lambda one: -float(np.mean(one.line.ys)))
-        chart.stacked = are_stacked(strokes, {one.colour: one.line for one in rising}, baseline)
-        series = rising if chart.stacked else series
+        stacked = are_stacked(strokes, {one.colour: one.line for one in rising}, baseline)
+        chart.stacked, series = bool(stacked), series if stacked is False else rising
+        if stacked is None and all(one.printed_in(canvas).is_empty for one in series):
+            chart.abstain("nothing shows whether its areas are stacked or lie behind one another")
+            return chart
     stray_ink = unexplained_ink(strokes, [one.line for one in series], canvas.em).sum()
     if not series or stray_ink > max(_MAX_UNEXPLAINED * strokes.cores.sum(), 2 * box.width):
         chart.abstain(_NOT_REDRAWN)
@@ -89,6 +93,22 @@ def read_lines(plot_area: PlotArea, horizontal_axes: Sequence[Axis]) -> ChartDat
     is_wide = max(one.line.box.width for one in series) > 0.5 * box.width
     chart.certain = len(row) > 1 and ((is_wide and bends) or (is_long and chart.is_sequence))
     return chart
+
+
+def _strokes_and_bands(
+    plot_area: PlotArea, box: Box, baseline: float
+) -> tuple[Strokes, dict[Colour, Trace]]:
+    """Return the plot's strokes and the bands of any areas, seen against its background."""
+    canvas, page, ticks = plot_area.canvas, plot_area.page_colour, plot_area.axis.positions
+    background = plot_background(canvas.crop(plot_area.inner), page)
+    strokes = Strokes.of(canvas, box, background, ticks)
+    bands = find_bands(strokes, baseline, canvas.em)
+    if not bands and colour_distance(background, page) > _TINT:
+        # Areas that fill the plot were taken for its tint, unless their top is level as a tint's is.
+        on_page = find_bands(replace(strokes, background=page), baseline, canvas.em)
+        if on_page and np.ptp(np.percentile([*on_page.values()][-1].ys, [5, 95])) > 3:
+            return Strokes.of(canvas, box, page, ticks), on_page
+    return strokes, bands
 
 
 def _baseline(plot_area: PlotArea, box: Box) -> float:

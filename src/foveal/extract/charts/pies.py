@@ -11,6 +11,7 @@ from foveal.extract.charts.categories import join_labels
 from foveal.extract.charts.chart_data import ChartCell, ChartData
 from foveal.extract.charts.circles import Disc, PieSlice, find_slices
 from foveal.extract.charts.legend import LegendEntry, find_legend, match_legend, without_bullet
+from foveal.extract.charts.legend_by_colour import completed_legend
 from foveal.extract.charts.numbers import Number, parse_number
 from foveal.geometry import distance, enclosing, grown, holds
 from foveal.imaging.colour import hex_of
@@ -83,12 +84,13 @@ def read_pie(canvas: Canvas, disc: Disc) -> ChartData | None:
 
 def _legend(canvas: Canvas, disc: Disc, slices: Sequence[PieSlice]) -> dict[int, LegendEntry]:
     """Return each slice's legend entry, if the entries line up, unlike bullets around the rim."""
+    colours, plot = [piece.colour for piece in slices], grown(disc.box, 2)
     outside = [
         entry
-        for entry in find_legend(canvas, disc.box)
+        for entry in completed_legend(canvas, plot, colours, find_legend(canvas, disc.box))
         if math.dist(entry.swatch.centre, (disc.x, disc.y)) > disc.radius + 0.3 * canvas.em
     ]
-    entries = match_legend([piece.colour for piece in slices], outside)
+    entries = match_legend(colours, outside)
     centres = [entry.swatch.centre for entry in entries.values()]
     in_line = [
         sum(min(abs(x - other[0]), abs(y - other[1])) < 0.15 * canvas.em for other in centres) > 1

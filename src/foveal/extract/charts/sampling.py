@@ -21,8 +21,10 @@ from foveal.geometry import enclosing, grown
 from foveal.imaging.arrays import window
 from foveal.schema.base import Box
 
-_MAX_ERROR, _ALWAYS_KEPT = 0.05, 5
+_MAX_ERROR, _ALWAYS_KEPT = 0.03, 6
 """A point that is less sure than this share of the plot's height, and these pixels, is left out."""
+_BLUR = 0.4
+"""Pixels by which smoothing and rounding to whole pixels may have moved a stroke."""
 
 
 def sample_lines(
@@ -103,7 +105,7 @@ def _measurement(
 ) -> Measurement:
     axis = plot_area.axis
     is_sure = error <= max(_MAX_ERROR * plot_area.inner.height, _ALWAYS_KEPT)
-    span = axis.value_span(y, math.hypot(error, axis.error))
+    span = axis.value_span(y, math.hypot(error, axis.error) + _BLUR)
     return Measurement(Box(x, y, x, y), axis.value(y), span, visible and is_sure)
 
 

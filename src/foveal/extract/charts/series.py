@@ -9,8 +9,10 @@ import numpy as np
 from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
 from foveal.extract.charts.end_labels import names_at_ends
 from foveal.extract.charts.legend import LegendEntry, match_legend
+from foveal.extract.charts.legend_by_colour import completed_legend
 from foveal.extract.charts.line_tracing import Trace, trace
 from foveal.extract.charts.palette import blend_of
+from foveal.extract.charts.plot_area import PlotArea
 from foveal.extract.charts.series_table import Series
 from foveal.extract.charts.strokes import Strokes
 from foveal.imaging.arrays import Mask
@@ -32,15 +34,16 @@ def legend_colours(legend: Sequence[LegendEntry], background: Colour) -> list[Co
 
 
 def line_series(
-    canvas: Canvas,
+    plot_area: PlotArea,
     strokes: Strokes,
     masks: dict[Colour, Mask],
     legend: Sequence[LegendEntry],
     taken: Sequence[ChartLabel],
 ) -> list[Series]:
     """Return the lines that the `masks` of each colour hold."""
-    listed = legend_colours(legend, strokes.background)
+    canvas, listed = plot_area.canvas, legend_colours(legend, strokes.background)
     traces, shared = find_series(strokes, masks, listed, canvas.em)
+    legend = completed_legend(canvas, plot_area.inner, list(traces), legend)
     named = named_series(canvas, traces, match_legend(list(traces), legend), taken)
     found = [replace(one, is_ambiguous=one.colour in shared) for one in named]
     longest = max(found, key=lambda one: (bool(one.name), len(one.line.xs)), default=None)
@@ -55,14 +58,18 @@ def _stands_alone(series: Series, found: Sequence[Series]) -> bool:
 
 
 def band_series(
-    canvas: Canvas,
+    plot_area: PlotArea,
     strokes: Strokes,
     bands: dict[Colour, Trace],
     legend: Sequence[LegendEntry],
     taken: Sequence[ChartLabel],
 ) -> list[Series]:
     """Return the bands as series, or none if their colours are not each that of one series."""
-    background, candidates = strokes.background, []
+    canvas, background, candidates = plot_area.canvas, strokes.background, []
+    if len(legend) < len(bands) > 1:
+        # A swatch has the colour of a band, or of the stroke along its edge.
+        for colours in (list(bands), strokes.colours([], 2 * canvas.em)):
+            legend = completed_legend(canvas, plot_area.inner, colours, legend)
     for index, fill in enumerate(bands):
         for order, entry in enumerate(legend):
             blends = [blend_of(fill, full, background) for full in (entry.colour, entry.strongest)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foveal.extract.charts.axes import Axis
-from foveal.extract.charts.canvas import ChartLabel
+from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.categories import Categories
 from foveal.extract.charts.chart_data import ChartCell, ChartData
 from foveal.extract.charts.legend import series_names
@@ -39,6 +39,10 @@ class Series:
     def text(self) -> str:
         return without_statistics(self.name.text) if self.name else ""
 
+    def printed_in(self, canvas: Canvas) -> LegendValues:
+        """Return the statistics that its legend gives."""
+        return values_beside(canvas, self.name) if self.name else LegendValues()
+
 
 def tabulate(
     chart: ChartData,
@@ -49,9 +53,7 @@ def tabulate(
 ) -> None:
     """Fill in the chart from its series, lowest first. Those of a second axis go to its twin."""
     canvas, first, second = plot_area.canvas, plot_area.axis, plot_area.second_axis
-    printed = {
-        one: values_beside(canvas, one.name) if one.name else LegendValues() for one in series
-    }
+    printed = {one: one.printed_in(canvas) for one in series}
     # A legend with statistics is a table of its own, outside the chart's box.
     chart.labels += [one.name for one in series if one.name and printed[one].is_empty]
     if not second:

@@ -16,7 +16,7 @@ from foveal.imaging.components import connected_components
 from foveal.schema.base import Box
 
 _MIN_CONTRAST = 34
-_GREY = 24
+_GREY, _FAINT_RULE = 24, 45
 _COARSER = 0b11110_11110_11110
 _MAX_SERIES = 12
 _STRAY_SHARE = 0.9
@@ -51,6 +51,11 @@ class Strokes:
         ink = (contrast > _MIN_CONTRAST) & (thin > 0.7 * _MIN_CONTRAST)
         grey = channel_max(pixels) - ~channel_max(~pixels) < _GREY + chroma(background)
         ink &= ~_gridline_mask(grey, ink, [position - box.y1 for position in ticks], em)
+        # Seen through an area, a gridline has the area's colour, but stays faint.
+        rows = np.arange(len(ink))[:, None] + box.y1
+        faint = ink & (thin < _FAINT_RULE)
+        at_tick = np.abs(rows - np.array(ticks)).min(1) < 2.5
+        ink &= ~(faint & (at_tick & (faint.mean(1) > 0.15))[:, None])
         strays = _strays(canvas, box, ink)
         text_mask = np.zeros_like(ink)
         for label in canvas.within(grown(box, 4 * em)):
