@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from foveal.schema.base import Change, Confidence
-from foveal.schema.evidence import Kind, Observation
+from foveal.schema.evidence import Kind, Observation, Pane
 
 
 class _Style(NamedTuple):
@@ -36,6 +36,7 @@ _CHANGES: dict[Change, _Style] = {
     "moved": _Style("#0072b2", "moved"),
 }
 _MATCH = _Style("#e6007e", "match, with its click point")
+_PANE = _Style("#4d4d4d", "pane")
 _ASIDE = _Style("#b0b6c0", "other")
 _PIXELS_PER_STROKE = 900
 _LONGEST_NAME = 24
@@ -47,6 +48,7 @@ def annotate(
     matches: Sequence[str] = (),
     *,
     compared: bool = False,
+    panes: Sequence[Pane] = (),
 ) -> Image.Image:
     """Return the image with each observation boxed and numbered, above a key to the colours.
 
@@ -54,8 +56,9 @@ def annotate(
     """
     ranks = {name: rank for rank, name in enumerate(matches, 1)}
     styled = [(seen, _style(seen, ranks, compared)) for seen in observations]
-    order = [_MATCH, *_CHANGES.values(), *_TEXTS.values(), *_KINDS.values()]
-    used = {style for _, style in styled}
+    order = [_MATCH, *_CHANGES.values(), *_TEXTS.values(), *_KINDS.values(), _PANE]
+    panes = () if ranks or compared else panes
+    used = {*(style for _, style in styled), *(_PANE for _ in panes)}
     swatches = [
         _Style(s.text, f"{s.text} {s.share or 0:.0%}") for s, _ in styled if s.kind == "color"
     ]
@@ -63,6 +66,8 @@ def annotate(
 
     boxed = [(seen, style) for seen, style in styled if seen.pixel_box and seen.kind != "color"]
     boxed.sort(key=lambda one: (one[1] != _ASIDE, one[0].kind != "text"))
+    for pane in panes:
+        easel.frame(pane)
     for seen, style in boxed:
         easel.outline(seen, style.colour, bold=seen.id in ranks or seen.kind == "change")
     for seen, style in boxed:
@@ -87,7 +92,7 @@ def _caption(seen: Observation, ranks: dict[str, int]) -> str:
     words = [seen.id.removeprefix("obs_")]
     if seen.id in ranks:
         words.append(f"match {ranks[seen.id]}")
-    elif seen.kind == "object":
+    elif seen.kind == "object" or (seen.role == "icon" and seen.text):
         words += seen.text[:_LONGEST_NAME].split()
     elif seen.kind != "text":
         words.append(seen.change or seen.role or seen.symbology or seen.kind)
@@ -95,7 +100,8 @@ def _caption(seen: Observation, ranks: dict[str, int]) -> str:
         words.append("on" if seen.checked else "off")
     if seen.disabled:
         words.append("disabled")
-    return " ".join(words)
+    marks = dict.fromkeys(mark.mark for mark in seen.marks or ())
+    return " ".join([*words, *(mark for mark in marks if mark not in words)])
 
 
 class _Easel:
@@ -124,6 +130,15 @@ class _Easel:
         width = self._stroke * (1 + bold)
         edges = x1 - width, y1 - width, x2 + width - 1, y2 + width - 1
         self._pen.rectangle(edges, outline=colour, width=width)
+
+    def frame(self, pane: Pane) -> None:
+        """Draw a pane's edge in two tones, to show on any ground, and its role at bottom right."""
+        x1, y1, x2, y2 = pane.pixel_box
+        for colour, width in (("white", 3), (_PANE.colour, 2)):
+            self._pen.rectangle((x1, y1, x2, y2), outline=colour, width=width * self._stroke)
+        self._tag(
+            max(x2 - self._width(pane.role), 0), y2 - self._tag_height, pane.role, _PANE.colour
+        )
 
     def label(self, seen: Observation, text: str, colour: str) -> None:
         """Draw an observation's box and number. A line's goes beside it, clear of others."""

@@ -1,14 +1,12 @@
 """Gives a measured colour the one word that most people would use for it."""
 
 import colorsys
+from bisect import bisect_left
 
 from foveal.imaging.colour import as_colour, chroma
 
-# The hue, in degrees, at which each name ends.
-_HUES = {
-    14: "red", 42: "orange", 68: "yellow", 165: "green", 186: "teal", 252: "blue", 300: "purple",
-    340: "pink", 360: "red",
-}  # fmt: skip
+HUES = ("red", "orange", "yellow", "green", "teal", "blue", "purple", "pink")
+_HUE_ENDS = (14, 42, 68, 165, 186, 252, 300, 340)  # In degrees. After the last, red begins again.
 _GREYS = "black", "grey", "white"
 _LEAST_CHROMA = 28
 _DARK, _LIGHT, _WHITE = 0.25, 0.78, 0.9
@@ -20,7 +18,7 @@ def colour_word(colour: str) -> str:
     hue, lightness, _ = colorsys.rgb_to_hls(*(channel / 255 for channel in channels))
     if chroma(channels) < _LEAST_CHROMA:
         return _GREYS[(lightness > _DARK) + (lightness > _WHITE)]
-    name = next(name for end, name in _HUES.items() if hue * 360 <= end)
+    name = HUES[bisect_left(_HUE_ENDS, hue * 360) % len(HUES)]
     return f"dark {name}" if lightness < _DARK else f"light {name}" if lightness > _LIGHT else name
 
 

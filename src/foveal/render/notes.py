@@ -73,7 +73,7 @@ def row_notes(
     pieces: Sequence[Observation], controls: Sequence[tuple[Observation, Observation | None]]
 ) -> NoteLine:
     """Return the notes on one row: its marks, then its controls, each with the piece by it."""
-    told = {(state, one.text) for one, _ in controls for state in _states(one)}
+    told = {(state, one.text) for one, _ in controls for state in states_of(one)}
     ordered = sorted(controls, key=lambda pair: pair[0].pixel_box or ())
     line = pieces[0].text if len(pieces) == 1 else ""
     return NoteLine([*_marks(pieces, told), *(_control(*pair, line) for pair in ordered)])
@@ -94,14 +94,14 @@ def control_list(controls: Sequence[tuple[Observation, Observation | None]]) -> 
 def _marks(pieces: Sequence[Observation], told: Set[tuple[str, str]]) -> Iterator[Note]:
     covered: dict[str, list[str]] = {}
     for mark in (mark for piece in pieces for mark in piece.marks or ()):
-        if mark.mark != "struck" and (_state(mark.mark), mark.text) not in told:
+        if mark.mark != "struck" and (mark_words(mark.mark), mark.text) not in told:
             covered.setdefault(mark.mark, []).append(mark.text)
     whole = _letters([piece.text for piece in pieces])
     for name, words in covered.items():
         is_whole = len(whole) > _SHORT_LINE and _letters(words) == whole
         cited = ", ".join(cite(_shortened(one, _LONGEST_WORDS)) for one in dict.fromkeys(words))
         which = "the whole line above" if is_whole else cited
-        yield Note(f"{_state(name)}: {which}", is_pointed=name == "pointed")
+        yield Note(f"{mark_words(name)}: {which}", is_pointed=name == "pointed")
 
 
 def _letters(texts: Sequence[str]) -> str:
@@ -110,7 +110,7 @@ def _letters(texts: Sequence[str]) -> str:
 
 
 def _control(control: Observation, neighbour: Observation | None, line: str) -> Note:
-    role, states = control.role or "", _states(control)
+    role, states = control.role or "", states_of(control)
     colour = hue_word(control.fill) if role in ("icon", "button") else None
     if role == "icon":
         words = [colour, quote_field(control.text) or "unnamed", "icon" + _beside(neighbour)]
@@ -127,8 +127,9 @@ def _control(control: Observation, neighbour: Observation | None, line: str) -> 
     return Note(text + " (unsure)" * (control.confidence == "low"), control.id, _POINTED in states)
 
 
-def _states(control: Observation) -> list[str]:
-    states = [_state(mark.mark) for mark in control.marks or ()]
+def states_of(control: Observation) -> list[str]:
+    """Return the words for a control's marks and state."""
+    states = [mark_words(mark.mark) for mark in control.marks or ()]
     if control.checked is not None and control.role in _TICKS:
         states.append(_TICKS[control.role][control.checked])
     elif control.checked:
@@ -137,7 +138,7 @@ def _states(control: Observation) -> list[str]:
     return list(dict.fromkeys(states))
 
 
-def _state(mark: str) -> str:
+def mark_words(mark: str) -> str:
     return _POINTED if mark == "pointed" else mark
 
 

@@ -53,7 +53,8 @@ class Outline:
         """For the id of each piece of text, the item that shows it."""
 
         pieces = [piece for line in self.transcript for piece in line.pieces]
-        self._near, self._order = Neighbours(pieces), ReadingOrder(evidence, self.transcript)
+        self._near, image_ids = Neighbours(pieces), [image.id for image in evidence.images]
+        self._order = ReadingOrder(self.transcript, evidence.panes or (), image_ids)
         self._keyed: list[tuple[SortKey, Entry]] = []
         for seen in evidence.observations:
             if seen.kind in FIGURE_KINDS:

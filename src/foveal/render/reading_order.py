@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from foveal.render.transcript import TextRow
-from foveal.schema.evidence import Evidence, Observation
+from foveal.schema.evidence import Observation, Pane
 
 
 class _Side(IntEnum):
@@ -28,8 +28,10 @@ class SortKey(NamedTuple):
 class ReadingOrder:
     """Gives the keys by which an outline's entries are sorted."""
 
-    def __init__(self, evidence: Evidence, transcript: Sequence[TextRow]) -> None:
-        self._images = {image.id: number for number, image in enumerate(evidence.images)}
+    def __init__(
+        self, transcript: Sequence[TextRow], panes: Sequence[Pane], image_ids: Sequence[str] = ()
+    ) -> None:
+        self._images = {name: number for number, name in enumerate(image_ids)}
         self._end = len(transcript)
         self._rows = {p.id: row for row, line in enumerate(transcript) for p in line.pieces}
         places = [((line.image_id, line.pane_id), row) for row, line in enumerate(transcript)]
@@ -37,7 +39,7 @@ class ReadingOrder:
         # A pane without text stands before the first text of the panes that follow it.
         self._textless: dict[str | None, tuple[int, int]] = {}
         following: dict[str, int] = {}
-        for number, pane in reversed(list(enumerate(evidence.panes or ()))):
+        for number, pane in reversed(list(enumerate(panes))):
             row = following.get(pane.image_id, self._end)
             following[pane.image_id] = self._first.get((pane.image_id, pane.id), row)
             self._textless[pane.id] = row, number

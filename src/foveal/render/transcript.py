@@ -8,7 +8,7 @@ from typing import Self
 
 from foveal.geometry import enclosing, whole_pixels
 from foveal.schema.base import Box, Confidence, Corners, weakest
-from foveal.schema.evidence import Evidence, Observation, Task
+from foveal.schema.evidence import Evidence, Observation
 
 STRUCK = "~~"
 # Scripts from U+2E80 on have no spaces, so a word may end after any character.
@@ -52,14 +52,19 @@ def render_text(evidence: Evidence) -> str:
 
 def lay_out(evidence: Evidence) -> list[TextRow]:
     """Return the rows of every image, in reading order."""
+    return text_rows(evidence.observations, evidence.task.lines[0] if evidence.task.lines else 1)
+
+
+def text_rows(observations: Iterable[Observation], first: int = 1) -> list[TextRow]:
+    """Return the rows of the text among these observations, numbered from `first` in each image."""
     rows: dict[tuple[str, int | None, int], list[Observation]] = {}
-    for index, seen in enumerate(evidence.observations):
+    for index, seen in enumerate(observations):
         if seen.kind == "text":
             block, row = (seen.place.block, seen.place.row) if seen.place else (None, index)
             rows.setdefault((seen.image_id, block, row), []).append(seen)
 
     lines: list[TextRow] = []
-    previous_row, first = 0, evidence.task.lines[0] if evidence.task.lines else 1
+    previous_row = 0
     for (image_id, block, row), pieces in rows.items():
         if not lines:
             blanks = 0
@@ -79,7 +84,7 @@ def only_asked_lines(whole: Evidence) -> Evidence:
     if not whole.task.lines:
         return whole
     first, last = whole.task.lines
-    rows = lay_out(whole.model_copy(update={"task": Task()}))
+    rows = text_rows(whole.observations)
     others = [line for line in rows if not first <= line.number <= last]
     none_left = [f"No text is in lines {first} to {last}. Ask for earlier ones."]
     gone = {piece.id for line in others for piece in line.pieces}

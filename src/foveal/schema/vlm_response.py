@@ -75,6 +75,8 @@ class VlmResponse(Record):
     """Lines that it sees and that were not measured."""
     names: list[Quote] = []
     """What it calls the measured controls that have no label."""
+    states: list[Quote] = []
+    """The state or colour that its answer gives to a measured line or control."""
     charts: list[ReportedChart] = []
     arrows: list[ReportedArrow] = []
     notes: list[str] = []

@@ -162,12 +162,11 @@ class FallbackChain:
                 encode(stack_crops({number: crops[number] for number in wanted}), profile)
             )
         # OCR's guess at an unsure line is withheld, so that the model's reading is its own.
-        listed = [
-            {one.number: one.text for one in own if one.number not in wanted} for own in lines
-        ]
+        listed = [[one for one in own if one.number not in wanted] for own in lines]
         missing = any(one.text_is_missing for one in measured.values())
         structure = [_elements_in(tile, measured[tile.page]) if with_text else [] for tile in tiles]
-        listing = list_measured(profile, tiles, listed, structure)
+        panes = [measured[tile.page].panes for tile in tiles]
+        listing = list_measured(profile, tiles, listed, structure, panes)
         prompt = write_prompt(self.request, profile, tiles, listing, wanted, missing)
         own_text = " ".join(line.text for one in measured.values() for line in one.lines)
 
@@ -183,6 +182,7 @@ class FallbackChain:
                 "names": names,
                 "missed": response.missed * missing,
                 "charts": response.charts * prompt.asks_for("charts"),
+                "states": response.states * prompt.asks_for("states"),
                 "arrows": response.arrows * prompt.asks_for("edges"),
             }
             return response.model_copy(update=asked_for)
@@ -209,7 +209,8 @@ def _merge_responses(responses: Sequence[tuple[_Batch, VlmResponse]]) -> VlmResp
 
     lists = {
         name: [item for _, response in responses for item in getattr(response, name)]
-        for name in ("things", "quotes", "readings", "missed", "names", "charts", "arrows", "notes")
+        for name, declared in VlmResponse.model_fields.items()
+        if declared.default == []
     }
     if answer := together("answer"):
         lists["notes"].append(

@@ -4,16 +4,21 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from foveal.schema.evidence import Observation
+from foveal.geometry import intersection
+from foveal.render.colour_words import hue_word
+from foveal.render.notes import mark_words, states_of
+from foveal.render.transcript import written
+from foveal.schema.base import Box
+from foveal.schema.evidence import Observation, Pane
 from foveal.vlm.boxes import write_box
+from foveal.vlm.numbered_outline import numbered_outline
 from foveal.vlm.profiles import Profile
-from foveal.vlm.prompt_inputs import ListedElement
+from foveal.vlm.prompt_inputs import ListedElement, ListedLine
 from foveal.vlm.uploads import Tile
 
 _LONGEST_NAME = 120
 _FIGURES = ("chart", "diagram")
-_TEXT = "Text measured by OCR, which the reader already has:"
-_STRUCTURE = "Measured from the pixels, with boxes. The reader has these too:"
+_HEADING = "Text and things measured from the pixels, pane by pane. The reader has all of it:"
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,8 @@ class Listing:
     text: str = ""
     items: list[ListedElement] = field(default_factory=list)
     """Those that there was room for."""
+    has_state: bool = False
+    """Whether it lists a mark or a control."""
 
     @property
     def candidates(self) -> list[int]:
@@ -39,23 +46,29 @@ class Listing:
 def list_measured(
     profile: Profile,
     tiles: Sequence[Tile],
-    lines: Sequence[Mapping[int, str]],
+    lines: Sequence[Sequence[ListedLine]],
     structure: Sequence[Sequence[ListedElement]],
+    panes: Sequence[Sequence[Pane]],
 ) -> Listing:
-    """List the measured text and structure within the profile's limit on characters.
+    """List what was measured as an outline, within the profile's limit on characters.
 
-    Each tile has its `lines` by number, and its `structure`, which gets up to half the room.
+    Each tile has its `lines`, its `panes`, and its `structure`, which gets up to half the room.
     """
-    ordered = [sorted(own, key=_priority) for own in structure]
-    rows = [
-        {item.number: _describe(item, tile, profile) for item in own}
-        for own, tile in zip(ordered, tiles, strict=True)
-    ]
-    elements, kept = _section(_STRUCTURE, rows, profile.max_text // 2)
-    texts = [{number: quoted(text) for number, text in own.items()} for own in lines]
-    words, _ = _section(_TEXT, texts, profile.max_text - len(elements))
-    items = [item for own in ordered for item in own if item.number in kept]
-    return Listing("\n\n".join(filter(None, (words, elements))), items)
+    room = profile.max_text // max(len(tiles), 1)
+    rows, items, has_state = [], [], False
+    for image, tile in enumerate(tiles):
+        ordered = sorted(structure[image], key=_priority)
+        elements = _fitting({one.seen: _describe(one, tile, profile) for one in ordered}, room // 2)
+        left = room - sum(map(len, elements.values()))
+        texts = _fitting({one.seen: _line(one) for one in lines[image]}, left)
+        left -= sum(map(len, texts.values()))
+        own = numbered_outline(texts | elements, _boxed(panes[image], tile, profile), left)
+        if len(texts) + len(elements) < len(lines[image]) + len(ordered):
+            own.append("(further lines are not listed)")
+        rows += [f"In image {image + 1}:", *own] if own and tiles[1:] else own
+        items += [one for one in ordered if one.seen in elements]
+        has_state |= any(seen.marks or seen.role for seen in texts | elements)
+    return Listing("\n".join([_HEADING, *rows]) if rows else "", items, has_state)
 
 
 def quoted(value: object) -> str:
@@ -63,19 +76,32 @@ def quoted(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _section(heading: str, entries: Sequence[Mapping[int, str]], room: int) -> tuple[str, set[int]]:
-    rows, kept = [], set()
-    for image, own in enumerate(entries, 1):
-        rows += [f"In image {image}:"] if own and entries[1:] else []
-        left = room // len(entries)
-        for number, entry in own.items():
-            row = f"L{number} {entry}"
-            if len(row) <= left:
-                left -= len(row)
-                rows.append(row)
-                kept.add(number)
-        rows += ["(further lines are not listed)"] if own.keys() - kept else []
-    return "\n".join([heading, *rows]) if rows else "", kept
+def _fitting(entries: Mapping[Observation, str], room: int) -> dict[Observation, str]:
+    kept = {}
+    for seen, entry in entries.items():
+        if len(entry) <= room:
+            room -= len(entry)
+            kept[seen] = entry
+    return kept
+
+
+def _boxed(panes: Sequence[Pane], tile: Tile, profile: Profile) -> list[Pane]:
+    """Return the panes boxed as the model boxes things. A title is among the lines already."""
+    boxes = (intersection(Box(*pane.pixel_box), tile.area) for pane in panes)
+    written_boxes = (write_box(box, tile.area, profile, tile.upload.size) for box in boxes)
+    return [
+        pane.model_copy(update={"box": box, "title": None})
+        for pane, box in zip(panes, written_boxes, strict=True)
+    ]
+
+
+def _line(line: ListedLine) -> str:
+    marks = [
+        mark_words(mark.mark) + f": {quoted(mark.text)}" * (mark.text != line.text)
+        for mark in line.seen.marks or ()
+        if mark.mark != "struck"
+    ]
+    return f"L{line.number} {quoted(written(line.seen))}" + f" ({'; '.join(marks)})" * bool(marks)
 
 
 def _priority(item: ListedElement) -> tuple[bool, bool, bool]:
@@ -88,11 +114,11 @@ def _priority(item: ListedElement) -> tuple[bool, bool, bool]:
 
 def _describe(item: ListedElement, tile: Tile, profile: Profile) -> str:
     seen = item.seen
-    words = [seen.role or seen.kind, quoted(seen.text[:_LONGEST_NAME])]
+    words = [f"L{item.number}", seen.role or seen.kind, quoted(seen.text[:_LONGEST_NAME])]
     if seen.pixel_box:
         words += ["at", quoted(write_box(item.box, tile.area, profile, tile.upload.size))]
-    if seen.checked is not None:
-        words.append("checked" if seen.checked else "unchecked")
+    if traits := [*states_of(seen), *filter(None, [hue_word(seen.fill)])]:
+        words.append(f"({'; '.join(traits)})")
     return " ".join([*words, *_content(seen)])
 
 

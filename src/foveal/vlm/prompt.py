@@ -83,6 +83,12 @@ def write_prompt(
             '[{"text", "line"}]: text and numbers that your answer copies from the image, '
             "exactly as printed, with the line's number or 0. Nothing translated or calculated",
         )
+    if measured.has_state and "answer" in fields:
+        fields["states"] = (
+            _list_of({"line": _INTEGER, "state": _STRING}, profile),
+            '[{"line", "state"}]: each measured thing whose state your answer gives, with one '
+            "word: checked, unchecked, selected, unselected, disabled, enabled, struck or a colour",
+        )
     if crops:
         fields["readings"] = (
             _list_of({"line": _INTEGER, "text": _STRING}, profile),

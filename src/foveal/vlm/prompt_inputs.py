@@ -8,7 +8,7 @@ from PIL import Image
 
 from foveal.page.model import number_of
 from foveal.schema.base import Box
-from foveal.schema.evidence import Observation
+from foveal.schema.evidence import Observation, Pane
 from foveal.schema.page_reading import PageReading
 from foveal.vlm.uploads import DownscaledImage
 
@@ -23,6 +23,7 @@ class ListedLine(NamedTuple):
     text: str
     box: Box
     is_unsure: bool
+    seen: Observation
 
 
 class ListedElement(NamedTuple):
@@ -44,6 +45,7 @@ class Measurements:
     """The lines that OCR was unsure of, by number."""
     text_is_missing: bool = False
     structure: list[ListedElement] = field(default_factory=list)
+    panes: list[Pane] = field(default_factory=list)
 
 
 class PromptInput:
@@ -60,7 +62,7 @@ class PromptInput:
 def numbered_lines(reading: PageReading) -> list[ListedLine]:
     """Return a page's lines of text with their numbers."""
     return [
-        ListedLine(number_of(seen), seen.text, Box(*seen.pixel_box), seen.confidence == "low")
+        ListedLine(number_of(seen), seen.text, Box(*seen.pixel_box), seen.confidence == "low", seen)
         for seen in reading.observations
         if seen.kind == "text" and seen.pixel_box
     ]

@@ -25,6 +25,7 @@ from foveal.vlm.wire import Completion
 _MOST_OBJECTS = 100
 _MOST_VALUES = 500
 _LONGEST_LABEL = 200
+_TEXT_LISTS = ("quotes", "readings", "missed_text", "names", "states")
 _REFUSAL = re.compile(
     r"\W*(?:(?:I(?:['’]m| am) )?sorry\W+(?:but )?)?"
     r"I(?: can['’]?t| cannot| won['’]t|(?:['’]m| am) (?:unable|not able) to)"
@@ -111,7 +112,7 @@ class _ResponseBuilder:
         for name, value in item.items():
             if name in ("summary", "description", "caption", "answer"):
                 self.words.setdefault("answer" if name == "answer" else "summary", text_of(value))
-            elif name in ("quotes", "readings", "missed_text", "names") and isinstance(value, list):
+            elif name in _TEXT_LISTS and isinstance(value, list):
                 self.texts[name] = [quote for one in value if (quote := self._quote(one))]
             elif name == "charts":
                 self.charts += filter(None, map(self._chart, items_in(value)))
@@ -131,6 +132,7 @@ class _ResponseBuilder:
             readings=self.texts.get("readings", []),
             missed=self.texts.get("missed_text", []),
             names=self.texts.get("names", []),
+            states=self.texts.get("states", [])[:_MOST_OBJECTS],
             charts=self.charts[:_MOST_OBJECTS],
             arrows=list(dict.fromkeys(self.arrows))[:_MOST_VALUES],
             notes=list(dict.fromkeys([*notes, *self.notes])),
@@ -162,7 +164,7 @@ class _ResponseBuilder:
 
     def _quote(self, given: object) -> Quote | None:
         item = given if isinstance(given, Mapping) else {"text": given}
-        text, line = one_line(item.get("text")), line_number(item.get("line"))
+        text, line = one_line(item.get("text") or item.get("state")), line_number(item.get("line"))
         return Quote(text=text, line=line, sheet=self._page(item)) if text else None
 
     def _chart(self, item: Fields) -> ReportedChart | None:

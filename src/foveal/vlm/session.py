@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from foveal.vlm.background import BackgroundTask
 
 # Raise it when the prompts change, or the way that replies are read.
-_VERSION = 3
+_VERSION = 4
 Decode = Callable[[], Image.Image]
 
 
@@ -98,7 +98,9 @@ class VlmSession:
             prompt_input.picture.set_result(DownscaledImage.of(decode()) if missing else None)
             if missing or crops:
                 self._start()
-        prompt_input.measured.set_result(Measurements(lines, crops, missing, structure))
+        prompt_input.measured.set_result(
+            Measurements(lines, crops, missing, structure, reading.panes)
+        )
 
     def result(self, checkpoint: Checkpoint) -> VlmResponse | None:
         """Wait for the response, or return None if the model was not needed.

@@ -27,11 +27,12 @@ def save(foveal: Foveal, result: Result, destination: Path, references: Referenc
         several = len(result.images) > 1
         path = destination.with_stem(f"{destination.stem}-{number}") if several else destination
         found = [seen for seen in result.observations if seen.image_id == image.id]
+        panes = [pane for pane in result.panes or () if pane.image_id == image.id]
         try:
             if _holds_an_input(path, result):
                 raise UsageError(f"{path} is an image being read. Give --annotate another name.")
             picture = foveal.picture(image, references)
-            annotate(picture, found, result.matches, compared=compared).save(path)
+            annotate(picture, found, result.matches, compared=compared, panes=panes).save(path)
         except OSError as error:
             raise AccessDeniedError(
                 f"Cannot save {path} ({error.strerror or error}). Give --annotate another place."

@@ -5,6 +5,8 @@ from rich.text import Text
 
 from foveal.render.claims import choose_claims, describe_claims
 from foveal.render.figures import FIGURE_KINDS, write_figure
+from foveal.render.headings import Headings
+from foveal.render.notes import row_notes
 from foveal.render.omissions import count, reference
 from foveal.render.quoting import inert, inert_lines
 from foveal.render.remarks import REMARK_KINDS, describe_pictures
@@ -24,16 +26,21 @@ def show(evidence: Evidence) -> None:
         console.print(Text(inert_lines(text), style))
 
     lines = lay_out(evidence)
+    headings, opened = Headings(evidence.panes or (), evidence.observations), set[str]()
     for image in evidence.images:
         page = f", page {image.page} of {image.page_count}" if image.page else ""
         say(f"{reference(image)}, {image.width}x{image.height}{page}\n", "dim")
         own_lines = [line for line in lines if line.image_id == image.id]
         for number, line in enumerate(own_lines):
             console.line(line.blanks_before if number else 0)
+            if line.pane_id != (own_lines[number - 1].pane_id if number else None):
+                say("\n".join(headings.entering(line.pane_id, opened)), "dim")
             shown = Text(inert(line.text))
             if not line.safe_to_copy:
                 shown.stylize(_UNSURE, len(line.text) - len(line.text.lstrip(" ")))
             console.print(shown)
+            for note in row_notes(line.pieces, []).render(set()):
+                say(note, "cyan")
         console.line()
         own = [seen for seen in evidence.observations if seen.image_id == image.id]
         elements = [seen for seen in own if seen.kind not in ("text", *FIGURE_KINDS, *REMARK_KINDS)]
@@ -70,6 +77,7 @@ def _describe(seen: Observation) -> str:
     facts = [
         None if seen.checked is None else "on" if seen.checked else "off",
         "disabled" if seen.disabled else None,
+        *(mark.mark for mark in seen.marks or () if mark.mark != "disabled"),
         f'showing "{seen.value}"' if seen.value else None,
         f"in {seen.pane}" if seen.pane else None,
         "click at pixel {}, {}".format(*seen.click) if seen.click else None,

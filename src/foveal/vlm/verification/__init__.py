@@ -18,6 +18,7 @@ from foveal.vlm.verification.claims import ClaimVerifier
 from foveal.vlm.verification.figures import check_figures, stated_in
 from foveal.vlm.verification.objects import is_same, named, place_object
 from foveal.vlm.verification.prose import check_prose, with_corrections
+from foveal.vlm.verification.states import StateVerifier
 from foveal.vlm.verification.tokens import keys
 
 # The narrowest letters are about this wide, in heights of their line.
@@ -85,6 +86,7 @@ class _Merger:
         has_gaps = response.missed or any(one.unread or one.text_has_gaps for one in readings)
         checkable = [seen for seen in self._shown.values() if not is_tick(seen, self._charts)]
         self._verifier = ClaimVerifier(checkable, is_complete=not has_gaps)
+        self._states = StateVerifier(list(self._shown.values()))
         self._claims: dict[str, Claim] = {}
 
     def take_quotes(self) -> None:
@@ -152,6 +154,12 @@ class _Merger:
 
         said = self._response.summary, self._response.answer
         prose = [LINE_REFERENCE.sub(spell_out, text) for text in said]
+        states = [claim for text in prose for claim in self._states.stated_in(text)]
+        told = {(claim.observation, claim.status) for claim in states}
+        for said_state in self._response.states:
+            seen = self._shown.get(said_state.line or 0)
+            listed = self._states.check(seen, said_state.text) if seen else None
+            states += [listed] if listed and (listed.observation, listed.status) not in told else []
         for text in reversed(prose):
             for claim in stated_in(text, self._figures):
                 claims[claim.text] = claim
@@ -163,6 +171,7 @@ class _Merger:
             for claim in claims.values()
             if claim.status != "unchecked" or claim.text not in cited_texts
         ]
+        verdicts += dict.fromkeys(states)
         summary, answer = (with_corrections(text, verdicts) for text in prose)
         return summary, answer, verdicts
 
