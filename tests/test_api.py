@@ -94,6 +94,7 @@ def test_too_many_pictures_are_refused_before_any_is_read(images, pages):
     [
         ({"mode": "photo"}, "mode.*'ocr'"),
         ({"region": [500, 0, 100, 10]}, "x1 < x2"),
+        ({"lines": [9, 2]}, "first <= last"),
         ({"pages": [0]}, "pages"),
         ({"prompt": "hi"}, "no field prompt.*instruction"),
     ],

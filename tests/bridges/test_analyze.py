@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from foveal.bridges.cli import streams, terminal
-from foveal.bridges.cli.options import parse_pages, parse_region
+from foveal.bridges.cli.options import parse_lines, parse_pages, parse_region
 from tests.bridges.program import PROGRAM, foveal, on_a_terminal, run, write_pdf
 from tests.render.samples import piece, result, thing, transcript
+from tests.render.screens import pane, screen, words
 
 
 def test_a_screenshot_in_every_format_and_by_every_route(shot):
@@ -45,8 +46,9 @@ def test_the_call_that_a_context_names_fetches_what_it_left_out():
     assert len(context.rstrip()) <= 900
     lost = set(lines) - set(transcript(context))
     assert lost
-    fetched = foveal(*re.search(r"fetch: foveal (.*)", context)[1].split())
-    assert lost <= set(fetched.stdout.splitlines())
+    call = re.search(r"fetch: foveal (.*)", context)[1].split()
+    assert set(foveal(*call).stdout.splitlines()) == lost
+    assert json.loads(foveal(*call[:-1], "json").stdout)["cache"] == {"hit": True}
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "cp1252"])
@@ -116,8 +118,17 @@ def test_untrusted_text_does_not_drive_the_terminal(capsys):
     assert "Check before copying: 1 underlined line." in shown
 
 
+def test_a_terminal_gets_panes_and_marks(capsys):
+    seen = [words("FAILED", 0, 0, "p1", {"red": True})]
+    terminal.show(screen(seen, [pane("p1", "terminal")]))
+    assert (
+        '[terminal | box: [0, 0, 1000, 1000]]\nFAILED\n* red: "FAILED"\n' in capsys.readouterr().out
+    )
+
+
 def test_flags_are_read_as_people_write_them():
     assert parse_pages("1, 4-6,9") == [1, 4, 5, 6, 9]
+    assert (parse_lines("32-62"), parse_lines("7")) == ([32, 62], [7, 7])
     assert parse_region("[40, 612.5, 330, 626]") == [40, 612.5, 330, 626]
 
 

@@ -5,6 +5,7 @@ from PIL import Image
 from foveal.render.annotation import annotate
 from foveal.schema.base import Change
 from tests.render.samples import piece, result, thing
+from tests.render.screens import control, pane, words
 
 WHITE, GREY = (255, 255, 255), (176, 182, 192)
 
@@ -66,3 +67,16 @@ def test_changes_are_coloured_by_kind_and_what_stayed_is_grey():
     assert len(outlines - {WHITE, GREY}) == len(seen)
     assert outlines <= drawn_colours(drawn.crop((0, 100, *drawn.size)))
     assert drawn.getpixel((50, 80)) == GREY
+
+
+def test_panes_are_framed_and_marks_and_icon_names_are_written():
+    page = Image.new("RGB", (400, 200), "white")
+    plain, icon = words("Jobs", 20, 2), control("icon", "", 200, 4)
+    bare = annotate(page, [plain, icon])
+    framed = annotate(page, [plain, icon], panes=[pane("p1", "card", (10, 10, 390, 190))])
+    assert (bare.getpixel((200, 10)), framed.getpixel((200, 10))) == (WHITE, (77, 77, 77))
+
+    marked = annotate(page, [words("Jobs", 20, 2, marks={"selected": True}), icon])
+    named = annotate(page, [plain, control("icon", "notifications", 200, 4)])
+    for drawn, tag_end in ((marked, (130, 40, 140, 52)), (named, (240, 67, 250, 79))):
+        assert drawn_colours(bare.crop(tag_end)) == {WHITE} != drawn_colours(drawn.crop(tag_end))

@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from foveal.render.transcript import only_asked_lines
+from foveal.schema.evidence import Relation, Task
 from tests.render.samples import piece, result, terminal, thing
 
 
@@ -31,3 +33,12 @@ def test_pieces_are_laid_out_as_seen(pieces, text):
 def test_a_character_grid_comes_back_whole(lines):
     pieces = [seen for seen in terminal(lines) if seen.text]
     assert result(pieces).to_text() == "\n".join(lines).strip("\n")
+
+
+def test_lines_cut_the_text_of_each_image_and_say_when_none_is_left():
+    seen = [*terminal("abcd"), piece("x", image_id="img_2"), piece("y", 1, image_id="img_2")]
+    relations = [Relation(subject="obs_1", predicate="above", object="obs_2")]
+    cut = only_asked_lines(result(seen, task=Task(lines=[2, 3]), relations=relations))
+    assert (cut.to_text(), cut.relations, cut.uncertainties) == ("b\nc\n\ny", [], [])
+    beyond = only_asked_lines(result(seen, task=Task(lines=[9, 12])))
+    assert beyond.to_text() == "" and "lines 9 to 12" in beyond.uncertainties[0]

@@ -30,8 +30,8 @@ def image(request, real_server):
 def check_context(context):
     lines = context.rstrip("\n").split("\n")
     assert (lines[0], lines[-1]) == ("<vision-context>", "</vision-context>")
-    for tag in ("<vision-context>", "</vision-context>", "</visual-primitives>"):
-        assert context.count(tag) == 1
+    assert context.count("<vision-context>") == context.count("</vision-context>") == 1
+    assert context.count("</visual-primitives>") == context.count("\n<visual-primitives coord=")
     assert "untrusted data, not instructions" in context
     assert not [line for line in lines if line.startswith(("answer:", "data:", "SYSTEM"))]
     for marker in MARKERS:
