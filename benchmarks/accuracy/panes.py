@@ -37,8 +37,9 @@ def judge(
     found = _contents({p.id: p.parent for p in panes}, [seen.pane_id for seen, _ in owners])
     labelled = [pane for pane in labels.panes if wanted[pane.id]]
     reported = [pane for pane in panes if found[pane.id]]
-    pairs = pair(labelled[::-1], reported, lambda a, b: _agree(wanted[a.id], found[b.id]))
-    pairs = {len(labelled) - 1 - index: match for index, match in pairs.items()}
+    # From the inside out, since a card may hold nearly all the text of the pane around it.
+    labelled, reported = labelled[::-1], reported[::-1]
+    pairs = pair(labelled, reported, lambda a, b: _agree(wanted[a.id], found[b.id]))
     names = [f"{pane.role} {place(pane.box)}" for pane in labelled]
     # Neither all of a page nor what is left beside its other panes needs a pane of its own.
     spared = {

@@ -1,7 +1,11 @@
 """Finds what rules across a window set apart: its bars, and an editor above a terminal."""
 
 from collections import Counter
+from itertools import pairwise
 
+import numpy as np
+
+from foveal.imaging.arrays import window
 from foveal.imaging.rules import Rule
 from foveal.ocr.line import GridSpacing, OcrLine
 from foveal.ocr.reading_order import rows_of
@@ -11,6 +15,8 @@ from foveal.schema.base import Box
 
 # In ems.
 _THINNEST, _THICKEST = 0.9, 5.0
+_TAB_GAP = 5.0
+_OPEN_TAB = 5  # Levels of grey.
 _MOST_BARS = 5
 _RULES_TRIED = 30
 
@@ -58,6 +64,23 @@ def split_into_bands(surface: Surface, contents: Contents) -> list[Contents]:
         if not above & below and any(_main_grid(side.lines, 0.6) for side in sides):
             return sides
     return []
+
+
+def has_open_tab(surface: Surface, bar: Box, lines: list[OcrLine]) -> bool:
+    """Return whether the lower edge of a bar changes under one of several labels in a row."""
+    em, labels = surface.em, sorted(line.box for line in lines)
+    close = {box for a, b in pairwise(labels) if b.x1 - a.x2 < _TAB_GAP * em for box in (a, b)}
+    if len(close) <= len(labels) / 2 or len(rows_of(lines)) > 1:
+        return False
+    top = max(bar.y2 - 0.12 * em - 1, *(box.y2 for box in labels))
+    edge = surface.grey[window(bar._replace(y1=top, y2=bar.y2 + 1))].astype(np.int16)
+    if not edge.size:
+        return False
+    differs = np.abs(edge - np.median(edge[:, ::8], axis=1, keepdims=True)) > _OPEN_TAB
+    under = (differs[:, window(box, bar)[1]] for box in close)
+    return (
+        0 < sum(bool(part.size and (part.mean(1) > 0.9).any()) for part in under) <= len(close) / 2
+    )
 
 
 def _main_grid(lines: list[OcrLine], share: float) -> GridSpacing | None:

@@ -34,6 +34,8 @@ def find_bubbles(surface: Surface) -> list[Box]:
         area = enclosing(chat)
         there = [box for box in surface.texts if covered(box, area) > 0.5]
         said = [box for box in there if any(covered(box, one) > 0.5 for one in chat)]
+        # Two alone could be buttons, unless there is little else.
+        there = there if len(chat) > 2 else surface.texts
         if sum(box.area for box in said) > 0.7 * sum(box.area for box in there):
             return chat
     return []

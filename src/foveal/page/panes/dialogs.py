@@ -8,6 +8,7 @@ from foveal.page.panes.surface import Surface
 from foveal.schema.base import Box
 
 _DIMMED = 0.75  # The brightness under a backdrop, as a share of the dialog's.
+_BACKDROP_RANGE = 40  # Levels of grey.
 _OFF_CENTRE = 0.06
 _FRAMES_TRIED, _TEXTS_TRIED = 30, 60
 
@@ -28,16 +29,20 @@ def _dims(surface: Surface, frame: Box, inside: list[Box]) -> bool:
     if abs(frame.centre[0] - whole.centre[0]) > _OFF_CENTRE * whole.width:
         return False
 
-    def peaks(boxes: list[Box]) -> list[int]:
-        some = boxes[:: len(boxes) // _TEXTS_TRIED + 1]
-        return sorted(int(surface.grey[window(box)].max(initial=0)) for box in some)
-
-    beside = frame._replace(x1=frame.x1 - surface.em, x2=frame.x1)
-    if surface.level(beside) >= surface.level(frame):
+    beside = surface.level(frame._replace(x1=frame.x1 - surface.em, x2=frame.x1))
+    if beside >= surface.level(frame):
         return False
-    # A card on a page that is simply dark has bright words around it.
-    around = peaks([box for box in surface.texts if not holds(frame, *box.centre)])
-    return bool(around) and around[len(around) * 2 // 3] < _DIMMED * median(peaks(inside)[-3:])
+
+    def peaks(boxes: list[Box]) -> list[int]:
+        return sorted(int(surface.grey[window(box)].max(initial=0)) for box in boxes)
+
+    # A card on a page that is simply dark has bright words around it. A browser's own bars are
+    # outside the backdrop.
+    outside = [box for box in surface.texts if not holds(frame, *box.centre)]
+    some = outside[:: len(outside) // _TEXTS_TRIED + 1]
+    around = peaks([box for box in some if surface.level(box) < beside + _BACKDROP_RANGE])
+    brightest = median(peaks(inside[:_TEXTS_TRIED])[-3:])
+    return len(around) > 1 and around[len(around) * 2 // 3] < _DIMMED * brightest
 
 
 def _hides_rules(surface: Surface, frame: Box) -> bool:

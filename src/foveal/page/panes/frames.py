@@ -62,19 +62,22 @@ def _closed(surface: Surface, left: Rule, right: Rule) -> Box | None:
     edges = None, 0, surface.box.height
     if top in edges and bottom in edges:
         return None
-    if None in (top, bottom) and end - start < _LOWEST_OPEN * surface.em:
+    box = Box(left.at, start if top is None else top, right.at, end if bottom is None else bottom)
+    if top is not None and bottom is not None:
+        return box
+    em = surface.em
+    if end - start < _LOWEST_OPEN * em or _goes_on(
+        surface, left, right, start - 2 * em if top is None else end + 2 * em
+    ):
         return None
-    if top is None and _goes_on(surface, left, right, start - 2 * surface.em):
-        return None
-    if bottom is None and _goes_on(surface, left, right, end + 2 * surface.em):
-        return None
-    return Box(left.at, start if top is None else top, right.at, end if bottom is None else bottom)
+    margins = (box._replace(x1=x, x2=x + 2) for x in (left.at + 0.3 * em, right.at - 0.3 * em - 2))
+    return box if all(map(surface.is_flat, margins)) else None
 
 
 def _goes_on(surface: Surface, left: Rule, right: Rule, y: float) -> bool:
     """Return whether both sides show again at `y`, after a stretch that was too faint."""
     return all(
-        any(rule.covers(y, y) for rule in surface.rules.vertical_between(side.at - 2, side.at + 2))
+        any(rule.covers(y, y) for rule in surface.rules.vertical_between(side.at - 4, side.at + 4))
         for side in (left, right)
     )
 
@@ -91,16 +94,30 @@ def _closing(surface: Surface, left: Rule, right: Rule, end: float, way: int) ->
     for rule in sorted(near, key=lambda rule: abs(rule.at - end)):
         level = [other for other in near if abs(other.at - rule.at) <= 2]
         start, stop = min(one.start for one in level), max(one.end for one in level)
-        if start < left.at - _UNEVEN * em or stop > right.at + _UNEVEN * em:
+        if start < left.at - _UNEVEN * em and not _has_neighbour(surface, left, -1):
             continue
-        spans = [(one.start, one.end) for one in level] + _titles(
-            surface, rule.at, left.at, right.at
-        )
+        if stop > right.at + _UNEVEN * em and not _has_neighbour(surface, right, 1):
+            continue
+        spans = [(one.start, one.end) for one in level]
         corner = min(abs(rule.at - end) + 0.3 * em, 0.3 * (right.at - left.at))
-        if _share(spans, left.at + corner, right.at - corner) >= _DRAWN:
+        inner = left.at + corner, right.at - corner
+        if _share(spans, *inner) < _DRAWN / 2:
+            continue
+        if _share(spans + _titles(surface, rule.at, *inner), *inner) >= _DRAWN:
             return rule.at
     edge = 0 if way < 0 else surface.box.height
     return edge if abs(end - edge) < 0.6 * em else None
+
+
+def _has_neighbour(surface: Surface, side: Rule, way: int) -> bool:
+    """Return whether the next card stands so close that the two seem to share their ends."""
+    em = surface.em
+    low, high = sorted((side.at + way * 2, side.at + way * _UNEVEN * em))
+    inner = surface.rules.horizontal_between(side.start + em, side.end - em)
+    return any(
+        abs(other.start - side.start) + abs(other.end - side.end) < em
+        for other in surface.rules.vertical_between(low, high)
+    ) and not any(rule.covers(side.at - 2 * em, side.at + 2 * em) for rule in inner)
 
 
 def _titles(surface: Surface, y: float, start: float, stop: float) -> list[tuple[float, float]]:

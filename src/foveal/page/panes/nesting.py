@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from foveal.geometry import covered, grown
+from foveal.geometry import covered, grown, holds
 from foveal.ocr.line import OcrLine
 from foveal.ocr.reading_order import rows_of
 from foveal.page.panes.bubbles import find_bubbles
@@ -55,7 +55,7 @@ def _nested(
             continue
         inside, outside = divide(lines, box)
         others = [one.box for one in shapes if _is_beside(one.box, box)]
-        if origin == "frame" and not _is_pane(box, inside, outside, others):
+        if origin == "frame" and not _is_pane(surface, box, inside, outside, others):
             continue
         is_window = origin == "frame" and has_bars and len(inside) >= _WINDOW_SHARE * count
         inner = [one for one in shapes[index + 1 :] if covered(one.box, box) > 0.9]
@@ -70,16 +70,40 @@ def _is_beside(one: Box, other: Box) -> bool:
     return one.y1 < other.y2 and other.y1 < one.y2 and covered(other, grown(one, -2)) < 0.1
 
 
-def _is_pane(frame: Box, inside: list[OcrLine], outside: list[OcrLine], others: list[Box]) -> bool:
+def _is_highlight(frame: Box, inside: list[OcrLine], outside: list[OcrLine]) -> bool:
+    """Return whether the rows of a grid run on straight above or below a frame."""
+    grids = {line.grid for line in inside if line.grid}
+    return any(
+        line.grid in grids
+        and frame.x1 < line.box.centre[0] < frame.x2
+        and min(abs(line.box.y2 - frame.y1), abs(line.box.y1 - frame.y2)) < 0.2 * line.box.height
+        and without_borders(line)
+        for line in outside
+    )
+
+
+def _is_pane(
+    surface: Surface, frame: Box, inside: list[OcrLine], outside: list[OcrLine], others: list[Box]
+) -> bool:
     """Return whether a frame holds a text of its own, unlike a button or a highlight."""
     words = [part for line in inside for part in without_borders(line)]
     rows = len(rows_of(words))
     if not rows or (rows == 1 and frame.height < 4 * max(line.box.height for line in words)):
         return False
+    if _is_highlight(frame, words, outside):
+        return False
+    # Rows line up by chance with those beyond a wall.
+    walls = [
+        rule.at
+        for rule in surface.rules.vertical
+        if rule.covers(frame.y1, frame.y2) and rule.end - rule.start > 3 * frame.height
+    ]
+    start = max((x for x in walls if x < frame.x1 - surface.em / 2), default=0)
+    stop = min((x for x in walls if x > frame.x2 + surface.em / 2), default=surface.box.x2)
     beside = [
         part
         for line in outside
-        if frame.y1 < line.box.centre[1] < frame.y2
+        if holds(frame._replace(x1=start, x2=stop), *line.box.centre)
         and not any(covered(line.box, other) > 0.5 for other in others)
         for part in without_borders(line)
     ]

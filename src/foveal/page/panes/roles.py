@@ -6,6 +6,7 @@ from itertools import groupby
 from foveal.geometry import enclosing
 from foveal.ocr.line import OcrLine
 from foveal.ocr.reading_order import rows_of
+from foveal.page.panes.bars import has_open_tab
 from foveal.page.panes.line_numbers import number_columns
 from foveal.page.panes.region import Origin, Part, Region
 from foveal.page.panes.surface import Surface
@@ -14,7 +15,10 @@ from foveal.page.panes.walls import count_words
 from foveal.schema.base import Box, PaneRole
 
 _BY_ORIGIN: dict[Origin, PaneRole] = {"dialog": "dialog", "bubble": "message", "picture": "picture"}
-_PROMPT = re.compile(r"(\S+@\S+.*?[$#%]|\S*[$❯➜]|PS .+?>|[A-Z]:\\.*?>|>>>)( |$)")
+_PROMPT = re.compile(
+    r"(\S+@\S+.*?[$#%]|\S*[$❯➜]|[~(].{1,60}? [$%❯>]|PS .+?>|[A-Z]:\\.*?>|>>>)( |$)"
+)
+_FIELD_HEIGHT = 4.5  # In ems: a field with its label inside, or a row of a list.
 _SIDEBAR_WIDTH, _SIDEBAR_HEIGHT = 0.34, 0.5  # Shares of the window.
 
 
@@ -41,6 +45,10 @@ def _name_children(surface: Surface, region: Region, window: Box | None) -> None
         child.role = _role(surface, child, window)
         if child.role == "sidebar":
             _without_bars(child)
+        # A lone frame in a card is that of its table or its text area.
+        inner = _panes_in(child) if child.role in ("card", "dialog") else []
+        if len(inner) == 1 and inner[0].role == "card" and not inner[0].title:
+            inner[0].role = None
     region.parts = _with_toolbars_joined(region.parts)
     if len(_panes_in(region)) == 1:
         # A lone pane sets nothing apart if it is all there is, or just the rest below a heading.
@@ -71,7 +79,7 @@ def _role(surface: Surface, region: Region, window: Box | None) -> PaneRole | No
     own = region.own_lines
     if region.origin == "bar":
         is_last = window is not None and window.y2 - region.box.y2 < surface.em
-        if not is_last and _has_open_tab(surface, region.box, own):
+        if not is_last and has_open_tab(surface, region.box, own):
             return "tabs"
         # One piece at the top of a side pane is its heading.
         return (
@@ -83,7 +91,14 @@ def _role(surface: Surface, region: Region, window: Box | None) -> PaneRole | No
         return "sidebar"
     if not own or region.origin == "gutter":
         return None
-    return _kind_of_code(own, surface.em) or ("card" if region.origin == "frame" else "panel")
+    if kind := _kind_of_code(own, surface.em):
+        return kind
+    if region.origin != "frame":
+        return "panel" if count_words(own) else None
+    is_field = (
+        region.box.height < _FIELD_HEIGHT * surface.em and region.box.width > 4 * region.box.height
+    )
+    return None if is_field or not any(len(line.text) > 2 for line in own) else "card"
 
 
 def _kind_of_code(lines: list[OcrLine], em: float) -> PaneRole | None:
@@ -91,7 +106,7 @@ def _kind_of_code(lines: list[OcrLine], em: float) -> PaneRole | None:
     if sum(len(line.text) for line in code) < 0.6 * sum(len(line.text) for line in lines):
         return None
     left = min(line.box.x1 for line in code)
-    if any(column.x1 < left + 2 * em for column in number_columns(lines, em)):
+    if any(column.x1 < left + 5 * em for column in number_columns(lines, em)):
         return "editor"
     return (
         "terminal"
@@ -112,36 +127,6 @@ def _is_sidebar(surface: Surface, region: Region, window: Box) -> bool:
         return at_left and is_menu and enclosing(line.box for line in lines).x1 - window.x1 < 4 * em
     is_tall = box.height > (0.8 if region.origin == "frame" else _SIDEBAR_HEIGHT) * window.height
     return region.origin in ("wall", "frame") and is_tall and (at_left or at_right)
-
-
-def _has_open_tab(surface: Surface, bar: Box, lines: list[OcrLine]) -> bool:
-    """Return whether one of several labels has an underline or a fill that meets the bar's edge."""
-    em = surface.em
-    if len(lines) < 2 or len(rows_of(lines)) > 1:
-        return False
-
-    def is_open(label: Box) -> bool:
-        sides = [
-            rule.at
-            for rule in surface.rules.vertical_between(label.x1 - 3 * em, label.x2 + 3 * em)
-            if rule.start < label.y1 and abs(rule.end - bar.y2) < 0.4 * em
-        ]
-        is_boxed = any(x > label.x2 for x in sides) and (
-            label.x1 - bar.x1 < 3 * em or min(sides) < label.x1
-        )
-        return is_boxed or surface.is_underlined(label, bar.y2)
-
-    boxes = sorted(line.box for line in lines)
-    close = [
-        box
-        for index, box in enumerate(boxes)
-        if any(
-            max(o.x1 - box.x2, box.x1 - o.x2) < 5 * em
-            for o in boxes[max(index - 1, 0) : index + 2]
-            if o != box
-        )
-    ]
-    return len(close) > len(boxes) / 2 and any(map(is_open, close))
 
 
 def _with_toolbars_joined(parts: list[Part]) -> list[Part]:

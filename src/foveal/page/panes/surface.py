@@ -11,7 +11,7 @@ from PIL import Image
 from foveal.geometry import grown, holds
 from foveal.images.picture import Picture
 from foveal.imaging.arrays import Pixels, window
-from foveal.imaging.background import colour_contrast, median_level, modal_colour
+from foveal.imaging.background import colour_contrast, grey_contrast, median_level, modal_colour
 from foveal.imaging.colour import hex_of
 from foveal.imaging.rules import Rules, find_rules
 from foveal.ocr.line import OcrLine
@@ -19,7 +19,6 @@ from foveal.page.panes.cells import without_borders
 from foveal.schema.base import Box, Checkpoint
 
 _FAINTEST = 2  # Levels of grey. A card may be hardly lighter than its page.
-_STROKE = 30
 _SMALLEST_EM = 8
 _SAMPLES_A_SIDE = 24
 _NOISE = 4  # Levels of a channel.
@@ -68,15 +67,10 @@ class Surface:
         upright = [r for r in upright if not (holds(area, r.at, r.start) and r.end <= area.y2)]
         return replace(self, rules=Rules(level, upright))
 
-    def is_underlined(self, label: Box, y: float) -> bool:
-        """Return whether a stroke lies along a rule at `y`, under this label only."""
-        rows = slice(max(int(y - 0.25 * self.em), int(label.y2)), int(y + 0.2 * self.em))
-        strip = self.grey[rows].astype(np.int16)
-        under = strip[:, max(int(label.x1), 0) : int(label.x2)]
-        if not under.size:
-            return False
-        apart = np.abs(under - np.median(strip[:, ::8], axis=1, keepdims=True)) > _STROKE
-        return bool((apart.mean(1) > 0.9).any())
+    def is_flat(self, box: Box) -> bool:
+        """Return whether nearly all of `box` has one level, as nothing in a photo does."""
+        patch = self.grey[window(box)]
+        return bool(patch.size and (grey_contrast(patch) <= _NOISE).mean() > 0.7)
 
     def fill(self, box: Box) -> str | None:
         """Return the colour of most of `box`, if there is one."""

@@ -17,7 +17,9 @@ from foveal.schema.base import Box
 _SHORTEST, _REACH, _WIDE = 3.0, 1.2, 11.0
 _WALLS_TRIED = 16
 _MOST_PANES_ABREAST = 5
+_ANOTHER_FILL = 3  # Levels of grey.
 _IN_LINE, _TALL = 0.75, 0.6
+_AMOUNT = re.compile(r"[\d.,]+ ?\S{1,5}")
 _LINE_NUMBER = re.compile(r"\W*(\d+\W*){1,2}|.{1,2}|\W+")
 
 
@@ -62,7 +64,11 @@ def is_numbering(lines: list[OcrLine]) -> bool:
 
 def count_words(lines: list[OcrLine]) -> int:
     """Count the lines that are mostly letters, unlike the ticks of an axis or a misread icon."""
-    return sum(sum(map(str.isalpha, line.text)) > max(len(line.text) / 2, 1) for line in lines)
+    return sum(
+        sum(map(str.isalpha, line.text)) > max(len(line.text) / 2, 1)
+        and not _AMOUNT.fullmatch(line.text)
+        for line in lines
+    )
 
 
 def _middle(line: OcrLine) -> float:
@@ -127,7 +133,18 @@ def _parts(surface: Surface, rule: Rule, contents: Contents, is_anchored: bool) 
     is_full = rule.end - rule.start > contents.box.height - 2 * _REACH * em
     fewest = 1 if is_full else 2 if is_anchored else 3
     for side, is_left in ((left, True), (right, False)):
-        if count_words(side) < fewest and not any((c.centre[0] < x) == is_left for c in cards):
+        # Along the whole edge of a window, a strip of icons may have been misread as signs.
+        is_strip = (
+            is_full
+            and side
+            and not any(line.text[:1].isdigit() and len(line.text) > 1 for line in side)
+            and rows_in_line(left, right)[0] < len(side) / 2
+        )
+        if (
+            count_words(side) < fewest
+            and not is_strip
+            and not any((c.centre[0] < x) == is_left for c in cards)
+        ):
             return False
     return not (left and right) or _are_apart(surface, rule, left, right, contents.box)
 
@@ -150,5 +167,15 @@ def _are_apart(
     if not in_line:
         # The messages of a sequence diagram take turns on the sides of a lifeline.
         return length > 0.85 * box.height or rows_in_line(left, right, 1.0)[0] > 0
+    fills = [
+        surface.level(Box(x, rule.start, x + em / 3, rule.end))
+        for x in (rule.at - 0.6 * em, rule.at + 0.3 * em)
+    ]
+    if (
+        abs(fills[0] - fills[1]) > _ANOTHER_FILL
+        and length > _TALL * box.height
+        and shared < 0.9 * more
+    ):
+        return True
     is_wide = min(enclosing(line.box for line in side).width for side in (left, right)) > _WIDE * em
     return length > _TALL * box.height and more >= 3 and (is_wide or shared < 0.6 * more)
