@@ -14,14 +14,13 @@ from corpus import npm
 from foveal.imaging.arrays import Pixels
 from foveal.page.icon_names.glyph_input import glyph_input
 from foveal.page.icon_names.vocabulary import NO_ICON, OTHER
-from foveal.schema.base import Box
+from training.icon_model.look_alikes import look_alikes
 from training.icon_model.meanings import CLASSES, MEANINGS
 from training.icon_model.screens import on_a_screen
 from training.icon_model.sets import POPULAR, SIDE, SYSTEM, Icon
 
 _FONTS = {"inter": "5.3.1", "roboto": "5.3.0", "source-serif-4": "5.3.1", "cousine": "5.3.0"}
 _OTHER_SHARE, _NO_ICON_SHARE, _AVATAR_SHARE = 0.09, 0.04, 0.003
-_SAME_SHAPE = 0.93
 _COMMON_WEIGHT, _POPULAR_WEIGHT = 3, 3
 # Alone, these are the same shapes as some icon.
 _LIKE_ICONS = set("xXoO0vVBIUTHAilf")
@@ -33,7 +32,10 @@ class Sampler:
 
     def __init__(self, icons: Sequence[Icon]) -> None:
         self.named = [icon for icon in icons if icon.meaning != OTHER]
-        self.others = _unlike([icon for icon in icons if icon.meaning == OTHER], self.named)
+        others = [icon for icon in icons if icon.meaning == OTHER]
+        # One that looks like a named icon is that icon, under a name that is not listed.
+        twins = look_alikes(others, self.named)
+        self.others = [icon for icon, twin in zip(others, twins, strict=True) if twin is None]
         # Within a meaning each set counts alike, however many styles it has.
         styles = Counter((icon.meaning, icon.icon_set) for icon in self.named)
         votes = {key: _votes(key[1]) for key in styles}
@@ -59,22 +61,6 @@ class Sampler:
             meaning, pixels = icon.meaning, _redesigned(rng, icon)
         picture, box, meaning = on_a_screen(rng, pixels, meaning)
         return glyph_input(picture, box), _INDEX[meaning]
-
-
-def _unlike(others: Sequence[Icon], named: Sequence[Icon]) -> list[Icon]:
-    """Drop the `others` that look like a named icon: they are it, under a name not listed."""
-    known, shapes = _shapes(named), _shapes(others)
-    likeness = np.concatenate([(part @ known.T).max(1) for part in np.array_split(shapes, 16)])
-    return [icon for icon, like in zip(others, likeness, strict=True) if like < _SAME_SHAPE]
-
-
-def _shapes(icons: Sequence[Icon]) -> np.ndarray:
-    """Return a unit vector for each icon, whose product with another is their correlation."""
-    covers = (icon.pixels if icon.pixels.ndim == 2 else icon.pixels[..., 3] for icon in icons)
-    glyphs = (glyph_input(cv2.merge([one] * 3), Box(0, 0, SIDE, SIDE)) for one in covers)
-    shapes = np.float32([cv2.pyrDown(glyph).ravel() for glyph in glyphs])
-    shapes -= shapes.mean(1, keepdims=True)
-    return shapes / (np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-6)
 
 
 def _votes(icon_set: str) -> int:

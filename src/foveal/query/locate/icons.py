@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import permutations
+from statistics import fmean
 
 from foveal.query.locate.glossary import other_names
 from foveal.query.locate.text_similarity import key_of, singular, words_of
@@ -31,7 +32,7 @@ _SIGNS = {
     "heart": "♡♥",
 }
 _NAME_OF_SIGN = {sign: name for name, signs in _SIGNS.items() for sign in signs}
-_SYNONYM, _WORD_BY_WORD, _PART_OF_A_PHRASE = 0.9, 0.9, 0.6
+_SYNONYM, _WORD_BY_WORD, _PART_OF_A_PHRASE = 0.9, 0.9, 0.4
 _USUAL = 0.8
 _MOST_WORDS, _MOST_REORDERED = 4, 3
 
@@ -70,13 +71,13 @@ def is_named_icon(element: BoxedElement) -> bool:
 def _called(words: Sequence[str]) -> dict[str, float]:
     called = _as_a_phrase(words)
     if 1 < len(words) <= _MOST_WORDS and all(word.isascii() for word in words):
-        # "Notification bell" is in no set, but both of its words point the same way.
-        share = (_PART_OF_A_PHRASE if called else _WORD_BY_WORD) / len(words)
-        sums: dict[str, float] = defaultdict(float)
-        for word in words:
-            for name, weight in _as_a_phrase([word]).items():
-                sums[name] += share * weight
-        called |= {name: total for name, total in sums.items() if total > called.get(name, 0)}
+        # "Notification bell" is in no set, but its words point the same way. In "next page",
+        # one word tells all, so the best word counts as much as their mean.
+        trust = _PART_OF_A_PHRASE if max(called.values(), default=0) >= _USUAL else _WORD_BY_WORD
+        each = [_as_a_phrase([word]) for word in words]
+        for name in {name: None for one in each for name in one}:
+            weights = [one.get(name, 0) for one in each]
+            called[name] = max(called.get(name, 0), trust * (max(weights) + fmean(weights)) / 2)
     return called
 
 
