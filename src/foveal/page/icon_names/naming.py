@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.imaging.arrays import Pixels
-from foveal.ocr.models import _session
+from foveal.ocr.models import shipped_model
 from foveal.page.icon_names.glyph_input import glyph_input
 from foveal.page.icon_names.vocabulary import NO_ICON, OTHER
 from foveal.schema.base import Box
@@ -59,4 +59,4 @@ def _naming(probabilities: NDArray[np.float32]) -> Naming:
 
 
 def _model() -> Any:
-    return _session(Path(__file__).with_name("icons.onnx"), 1)
+    return shipped_model(Path(__file__).with_name("icons.onnx"))
