@@ -12,6 +12,9 @@ SIDE = 32
 _INK_SIDE = 28
 _INK_SHARE = 0.3
 _LEAST_CONTRAST = 12
+_RADII = np.hypot(*(np.indices((SIDE, SIDE)) - (SIDE - 1) / 2)) / (_INK_SIDE / 2)
+_INSIDE_DISC, _OUTSIDE_DISC = _RADII < 0.8, _RADII > 1.12
+_FULL_INK, _HALF_INK = 180, 128
 
 
 def glyph_input(rgb: Pixels, box: Box) -> Pixels:
@@ -32,3 +35,8 @@ def glyph_input(rgb: Pixels, box: Box) -> Pixels:
     left, top = (SIDE - across) // 2, (SIDE - down) // 2
     glyph[top : top + down, left : left + across] = cv2.convertScaleAbs(ink, alpha=255 / peak)
     return glyph
+
+
+def is_disc(glyph: Pixels) -> bool:
+    """Whether the model's input is a filled circle with nothing on it."""
+    return bool(glyph[_INSIDE_DISC].min() > _FULL_INK and glyph[_OUTSIDE_DISC].max() < _HALF_INK)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from foveal.imaging.arrays import Pixels
 from foveal.ocr.models import shipped_model
-from foveal.page.icon_names.glyph_input import glyph_input
+from foveal.page.icon_names.glyph_input import glyph_input, is_disc
 from foveal.page.icon_names.vocabulary import NO_ICON, OTHER
 from foveal.schema.base import Box
 
@@ -36,8 +36,7 @@ def name_icons(rgb: Pixels, boxes: Sequence[Box]) -> list[Naming]:
     for start in range(0, len(boxes), _BATCH):
         glyphs = np.stack([glyph_input(rgb, box) for box in boxes[start : start + _BATCH]])
         (rows,) = _model().run(None, {"glyphs": glyphs})
-        for glyph, probabilities in zip(glyphs, rows, strict=True):
-            namings.append(_naming(probabilities) if glyph.any() else Naming("", (), 1.0))
+        namings.extend(map(_naming, glyphs, rows))
     return namings
 
 
@@ -47,7 +46,11 @@ def classes() -> tuple[str, ...]:
     return tuple(_model().get_modelmeta().custom_metadata_map["alphabet"].split("\n"))
 
 
-def _naming(probabilities: NDArray[np.float32]) -> Naming:
+def _naming(glyph: Pixels, probabilities: NDArray[np.float32]) -> Naming:
+    if not glyph.any():
+        return Naming("", (), 1.0)
+    if is_disc(glyph):  # The model doubts a large one, since it learned to look past discs.
+        return Naming("dot", (("dot", 1.0),), 0.0)
     likeliest = np.argsort(-probabilities)[:_MOST_GUESSES]
     guesses = {
         classes()[index]: round(float(probabilities[index]), 2)
