@@ -20,7 +20,7 @@ from foveal.ocr import describe_engine, read_text
 from foveal.page.coordinates import place_box
 from foveal.page.model import Page
 from foveal.schema.base import Box, Checkpoint, Record
-from foveal.schema.elements import Control, Extraction, PageText
+from foveal.schema.elements import Control, Extraction, PageText, TextLine
 from foveal.schema.page_reading import Frame
 from foveal.schema.request import Request
 from foveal.settings import Settings
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 # Raise the first when the same file would decode to other pixels, text spans, word boxes or
 # panes, and the second when the same two pages would give other changes.
-_INTAKE_VERSION, _COMPARE_VERSION = 2, 1
+_INTAKE_VERSION, _COMPARE_VERSION = 3, 1
 
 
 class _RecentLines(Record):
@@ -140,9 +140,21 @@ class Measurer:
         text = read_text(view.picture, engine, detail, self.checkpoint, memory.answers, arranger)
         if memory.answers:
             self.store.keep_reading(key, memory)
-        lines = self._scene(source, text).indexed_lines()
+        lines = self._marked(self._scene(source, text), faults)
         notes = [*view.notes, *text.uncertainties]
         return text.model_copy(update={"lines": lines, "uncertainties": notes})
+
+    def _marked(self, scene: "Scene", faults: list[str]) -> list[TextLine]:
+        """Return the indexed lines with their marks. If those fail, note the fault."""
+        lines = scene.indexed_lines()
+        try:
+            found = self._isolation.attempt("Marks were not read", partial(scene.marked, lines))
+        except DeadlineError:
+            found = Extraction(uncertainties=["Time ran out before marks were read."])
+        if isinstance(found, Extraction):
+            faults += found.uncertainties
+            return lines
+        return found
 
     def _lay_out(self, view: View, faults: list[str], lines: "list[OcrLine]") -> "Layout":
         """Return the lines pane by pane. If that fails, order them without, and note the fault."""

@@ -15,13 +15,16 @@ from foveal.imaging.arrays import Pixels, window
 from foveal.imaging.colour_names import name_colours
 from foveal.imaging.image_type import ImageType, classify_image
 from foveal.ocr.reread import Reread, Rereader
+from foveal.page.marks import Medium, mark_lines
+from foveal.page.marks.annotations import Annotation, find_annotations
 from foveal.page.membership import innermost
-from foveal.page.marks import mark_lines
 from foveal.page.model import line_height
 from foveal.page.words import WordBox, split_words
-from foveal.schema.base import Box, Checkpoint, Corners
-from foveal.schema.elements import AnyElement, BoxedElement, PagePane, TextLine, Word
+from foveal.schema.base import Box, Checkpoint, Corners, Mark
+from foveal.schema.elements import AnyElement, BoxedElement, Control, PagePane, TextLine, Word
 from foveal.settings import Settings
+
+_MEDIA: dict[ImageType, Medium] = {"drawn": "screen", "paper": "paper"}
 
 
 @dataclass(eq=False)
@@ -60,6 +63,21 @@ class Scene:
         scene.rereader = self.rereader.renewed(asked)
         return scene
 
+    @cached_property
+    def annotations(self) -> list[Annotation]:
+        """What the sender drew to point at something."""
+        # If the search fails, that costs the marks once, and not every extractor's result.
+        vars(self)["annotations"] = []
+        if self._medium is None:
+            return []
+        return find_annotations(self.pixels, self.lines, self.checkpoint)
+
+    @cached_property
+    def _medium(self) -> Medium | None:
+        if self.picture.text_layer:
+            return "document"
+        return _MEDIA.get(self.image_type)
+
     def within(self, box: Box) -> Corners:
         """Return the whole pixels of the picture that `box` touches."""
         return whole_pixels(clamp(box, *self.picture.image.size))
@@ -77,7 +95,7 @@ class Scene:
         return self.rereader.read(self.pixels, box)
 
     def indexed_lines(self) -> list[TextLine]:
-        """Return the lines with their words, colours and marks, which is all that a query needs."""
+        """Return the lines with their words and colours, which is all that a query needs."""
         indexed = []
         for line in self.lines:
             words = tuple(
@@ -86,12 +104,19 @@ class Scene:
             )
             colours = tuple(dict.fromkeys(name for word in words for name in word.colours))
             indexed.append(line.model_copy(update={"words": words, "colours": colours}))
-        return mark_lines(self.pixels, indexed, self.checkpoint)
+        return indexed
+
+    def marked(self, lines: Sequence[TextLine]) -> list[TextLine]:
+        """Return indexed lines with their marks. Those of a photo have none."""
+        if self._medium is None:
+            return list(lines)
+        return mark_lines(self.pixels, lines, self.annotations, self._medium, self.checkpoint)
 
     def with_colours(self, element: AnyElement) -> AnyElement:
-        """Return the element with the names of the colours in its box."""
+        """Return the element with the names of the colours in its box, and `pointed` if it is."""
         if not isinstance(element, BoxedElement):
             return element
-        return element.model_copy(
-            update={"colours": name_colours(self.pixels[window(element.box)])}
-        )
+        colours, marks = name_colours(self.pixels[window(element.box)]), element.marks
+        if isinstance(element, Control) and any(one.holds(element.box) for one in self.annotations):
+            marks = (*(marks or ()), Mark(mark="pointed", text=element.text))
+        return element.model_copy(update={"colours": colours, "marks": marks})

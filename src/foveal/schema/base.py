@@ -80,6 +80,8 @@ class Mark(Record):
     mark: MarkName
     text: str
     """The words that it covers: all of the observation's text, or a part."""
+    start: int | None = None
+    """Where they begin in that text, in characters. Given only if they also occur earlier."""
 
 
 class Plot(Record):

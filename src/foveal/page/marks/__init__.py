@@ -2,58 +2,90 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
 
 from foveal.imaging.arrays import Pixels
-from foveal.page.marks.decorations import squiggled_words, struck_words
+from foveal.page.marks.annotations import Annotation
 from foveal.page.marks.diffs import find_changes
 from foveal.page.marks.layout import Layout
 from foveal.page.marks.passages import find_passages
+from foveal.page.marks.pointing import pointed_words
 from foveal.page.marks.signals import find_signals
-from foveal.page.marks.words import StyledWord, measure_words, split_phrases
-from foveal.page.model import line_height
+from foveal.page.marks.squiggles import squiggled_words
+from foveal.page.marks.states import find_states
+from foveal.page.marks.strikes import struck_words
+from foveal.page.marks.words import StyledWord
 from foveal.schema.base import Checkpoint, Mark, MarkName
 from foveal.schema.elements import TextLine
 
+Medium = Literal["screen", "document", "paper"]
+"""Nothing is selected in a document, and the colours of scanned paper mean little."""
 
-def mark_lines(pixels: Pixels, lines: Sequence[TextLine], checkpoint: Checkpoint) -> list[TextLine]:
+
+def mark_lines(
+    pixels: Pixels,
+    lines: Sequence[TextLine],
+    annotations: Sequence[Annotation],
+    medium: Medium,
+    checkpoint: Checkpoint,
+) -> list[TextLine]:
     """Return the lines with their marks. They must have their words."""
-    words = measure_words(pixels, lines, checkpoint)
-    phrases = [p for line, own in zip(lines, words, strict=True) for p in split_phrases(line, own)]
-    layout = Layout(pixels, phrases, checkpoint)
+    layout = Layout(pixels, lines, checkpoint)
     marked: dict[int, dict[MarkName, set[StyledWord]]] = defaultdict(lambda: defaultdict(set))
-    for word, name in _find(layout, line_height(lines)):
+    for word, name in _find(layout, annotations, medium):
         marked[word.line][name].add(word)
     result = list(lines)
     for number, by_name in marked.items():
-        line = lines[number]
+        text = lines[number].text
         marks = [
-            Mark(mark=name, text=text)
+            Mark(mark=name, text=text[start:stop], start=_start(text, start, stop))
             for name, own in by_name.items()
-            for text in _stretches(line.text, words[number], own)
+            for start, stop in _stretches(layout.words[number], own)
         ]
-        result[number] = line.model_copy(update={"marks": tuple(marks) or None})
+        result[number] = lines[number].model_copy(update={"marks": tuple(marks)})
     return result
 
 
-def _find(layout: Layout, unit: float) -> Iterator[tuple[StyledWord, MarkName]]:
-    for phrase in layout.phrases:
+def _find(
+    layout: Layout, annotations: Sequence[Annotation], medium: Medium
+) -> Iterator[tuple[StyledWord, MarkName]]:
+    pointed = set(pointed_words(layout, annotations))
+    yield from ((word, "pointed") for word in pointed)
+    for phrase in layout.wordy:
         layout.checkpoint()
         yield from ((word, "struck") for word in struck_words(layout.pixels, phrase))
-    passages = find_passages(layout, unit)
+        if medium == "screen":
+            yield from ((word, "squiggle") for word in squiggled_words(layout.pixels, phrase))
+    if medium == "paper":
+        return
+    passages = find_passages(layout)
     changes = find_changes(layout, passages)
-    yield from ((word, name) for phrase, name in changes.items() for word in phrase.words)
-    taken = {phrase.words[0].line for phrase in changes}
-    yield from (one for one in find_signals(layout, passages, ()) if one[0].line not in taken)
+    states = find_states(layout) if medium == "screen" else {}
+    fills = states | changes
+    yield from ((word, name) for phrase, name in fills.items() for word in phrase.words)
+    # A colour that shows a state or a change, or that the sender's pen left, is not told again.
+    told = {word for phrase in fills for word in phrase.words}
+    selected = [phrase for phrase, name in fills.items() if name == "selected"]
+    for word, hue in find_signals(layout, passages, selected, changes):
+        is_senders = (hue == "yellow" and word in pointed) or any(
+            one.crosses(word.box) for one in annotations
+        )
+        if word not in told and not is_senders:
+            yield word, hue
 
 
-def _stretches(text: str, words: Iterable[StyledWord], marked: set[StyledWord]) -> Iterator[str]:
-    """Yield the text of each run of marked words. Signs between them do not end a run."""
+def _stretches(words: Iterable[StyledWord], marked: set[StyledWord]) -> Iterator[tuple[int, int]]:
+    """Yield the offsets of each run of marked words. Signs between them do not end a run."""
     start = stop = -1
     for word in words:
         if word in marked:
             start, stop = word.start if start < 0 else start, word.start + len(word.text)
         elif word.has_letters and start >= 0:
-            yield text[start:stop]
+            yield start, stop
             start = -1
     if start >= 0:
-        yield text[start:stop]
+        yield start, stop
+
+
+def _start(text: str, start: int, stop: int) -> int | None:
+    return start if text.find(text[start:stop]) < start else None

@@ -1,9 +1,13 @@
 """Finds the added and removed lines of a diff."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from foveal.imaging.colour import Colour, chroma, colour_distance
+import numpy as np
+
+from foveal.imaging.arrays import runs, window
+from foveal.imaging.colour import Colour, chroma
 from foveal.page.marks.hues import INK_CHROMA, Hue, hue_of, tint_of
 from foveal.page.marks.layout import Layout
 from foveal.page.marks.passages import Passage
@@ -13,75 +17,82 @@ from foveal.schema.base import Box, MarkName
 _SIGNS: dict[str, tuple[Hue, MarkName]] = {"+": ("green", "added"), "-": ("red", "removed")}
 _SIGNED = re.compile(r"(?:\d+\s*){0,2}([-+])")
 _HEADER = re.compile(r"(?:\+\+\+|---) [ab/]")
-_LEAST_TINT = 9
-_STRONGEST_FILL = 150
-_SHORTEST_BAND = 10
-"""In line heights."""
+_GUTTER = re.compile(r"[-+\d\s]+")
+_LEAST_TINT, _STRONGEST_FILL = 9, 170
+# In line heights.
+_SHORTEST_BAND, _WIDEST_BREAK = 9, 0.6
 
 
 def find_changes(layout: Layout, passages: Sequence[Passage]) -> dict[Phrase, MarkName]:
     """Return the phrases on the tinted bands of a diff, or on its signed and coloured lines."""
-    code = [p for passage in passages if _may_be_diff(passage) for p in passage.phrases]
-    return {**_banded(layout, code), **dict(_signed(layout, code))}
-
-
-def _may_be_diff(passage: Passage) -> bool:
-    return passage.is_monospaced or passage.is_code
+    code = [p for one in passages if one.is_monospaced or one.is_code for p in one.phrases]
+    return _banded(layout, code) or dict(_signed(layout, code)) if code else {}
 
 
 def _banded(layout: Layout, code: Sequence[Phrase]) -> dict[Phrase, MarkName]:
-    base = _usual_fill(layout, code)
+    base = _usual_fill(code)
     tints: dict[Phrase, Hue] = {}
     for phrase in code:
-        tint = tint_of(phrase.fill, base, _LEAST_TINT)
-        if phrase in tints or tint not in ("red", "green", "teal", "yellow"):
-            continue
-        layout.checkpoint()
-        if band := _band(layout, phrase, base):
-            level = Box(band.x1, phrase.box.y1, band.x2, phrase.box.y2)
-            tint = "green" if tint == "yellow" and phrase.fill[1] > phrase.fill[0] else tint
-            for other in layout.near(level):
-                if colour_distance(other.fill, base) >= _LEAST_TINT / 2:
-                    tints.setdefault(other, tint)
-    # One red band is as often the line that failed, and a teal one a selection.
+        if phrase not in tints and (tint := _tint(phrase.fill, base)):
+            layout.checkpoint()
+            band = _band(layout, phrase, base)
+            # JPEG spreads the colour of letters around them, but not along the row.
+            is_bleed = (
+                hue_of(phrase.ink, INK_CHROMA) and band.width < phrase.box.width + phrase.height
+            )
+            if band.width > _SHORTEST_BAND * phrase.height and not is_bleed:
+                tints |= dict.fromkeys(layout.near(band), tint)
+    # A red band alone is as often the line that failed, and a teal one a selection.
     hues = set(tints.values())
-    is_paired = "red" in hues and bool(hues & {"green", "teal"})
+    is_paired = "red" in hues and len(hues) > 1
     has_minus = any(tint == "red" and _sign(phrase) == "-" for phrase, tint in tints.items())
     names: dict[Hue, MarkName] = {"green": "added"}
     if is_paired or has_minus:
         names["red"] = "removed"
     if is_paired and "green" not in hues:
         names["teal"] = "added"
+    if not is_paired and not any(_sign(p) or p.line.text[0].isdigit() for p in code):
+        return {}
     return {p: names[tint] for p, tint in tints.items() if tint in names and not _is_gutter(p)}
 
 
-def _band(layout: Layout, phrase: Phrase, base: Colour) -> Box | None:
-    """Return the tinted row behind a phrase, if it is long and the text on it keeps its colour."""
-    if chroma(phrase.fill) > _STRONGEST_FILL:
+def _tint(fill: Colour, base: Colour) -> Hue | None:
+    """Return the hue that a diff has laid over its page, if it has."""
+    tint, own = tint_of(fill, base, _LEAST_TINT), hue_of(fill, _LEAST_TINT // 2)
+    if tint == "yellow" and fill[1] >= fill[0] + _LEAST_TINT // 2:
+        tint = "green"
+    is_faint_on_tinted = chroma(base) > _LEAST_TINT and chroma(fill) < chroma(base) / 2
+    if not own or is_faint_on_tinted or chroma(fill) > _STRONGEST_FILL:
         return None
-    band = layout.patch(phrase, colour_distance(phrase.fill, base) * 0.5, bridge=0.3)
-    # Changed words have a stronger tint than their row, and so look like its ends.
-    for side in (band.x1 - phrase.height, band.x2):
-        beyond = layout.colour_in(Box(side, phrase.box.y1, side + phrase.height, phrase.box.y2))
-        if beyond and tint_of(beyond, base, _LEAST_TINT) == tint_of(phrase.fill, base, _LEAST_TINT):
-            line = phrase.line.box
-            return Box(min(band.x1, line.x1), band.y1, max(band.x2, line.x2), band.y2)
-    return band if band.width > _SHORTEST_BAND * phrase.height else None
+    return tint if tint in ("red", "green", "teal") else None
+
+
+def _band(layout: Layout, phrase: Phrase, base: Colour) -> Box:
+    """Return how far a row is tinted as a phrase is, faintly or, behind changed words, strongly."""
+    row = layout.pixels[window(phrase.box)[0]][1::2].astype(np.int16)
+    shift = np.subtract(phrase.fill, base)
+    more, less = int(shift.argmax()), int(shift.argmin())
+    tint = row[..., more] - row[..., less] - (base[more] - base[less])
+    is_tinted = (tint >= 0.7 * _LEAST_TINT).mean(0) > 0.45
+    middle, bands = phrase.box.centre[0], runs(is_tinted, _WIDEST_BREAK * phrase.height)
+    left, right = next((band for band in bands if band[0] <= middle < band[1]), (middle, middle))
+    return phrase.box._replace(x1=left, x2=right)
 
 
 def _signed(layout: Layout, code: Sequence[Phrase]) -> Iterator[tuple[Phrase, MarkName]]:
     found: dict[Phrase, MarkName] = {}
     for phrase in code:
-        hue, name = _SIGNS.get(_sign(phrase), (None, None))
-        if not name or phrase.words[0].start or _HEADER.match(phrase.text):
+        hue, name = _SIGNS.get(phrase.text[0], (None, None))
+        if not name or phrase.words[0].start or hue_of(phrase.ink, INK_CHROMA) != hue:
             continue
+        layout.checkpoint()
         rest = layout.near(phrase.box._replace(x2=layout.pixels.shape[1]))
         row = []
         for other in sorted(rest, key=lambda one: one.box.x1):
-            if hue_of(other.ink, INK_CHROMA) != hue:
+            if any(hue_of(w.ink, INK_CHROMA) != hue for w in other.words if len(w.text) > 2):
                 break
             row.append(other)
-        if any(other.is_label for other in row):
+        if any(other.is_label for other in row) and not _HEADER.match(phrase.text):
             found |= dict.fromkeys(row, name)
     # A list or a column of losses has one sign too, so a diff shows both or a hunk's header.
     if len(set(found.values())) == 2 or any(p.text.startswith("@@") for p in code):
@@ -94,16 +105,14 @@ def _sign(phrase: Phrase) -> str:
 
 
 def _is_gutter(phrase: Phrase) -> bool:
-    return all(word.text.strip("+-").isdigit() or word.text in "+-" for word in phrase.words)
+    return bool(_GUTTER.fullmatch(phrase.text))
 
 
-def _usual_fill(layout: Layout, code: Sequence[Phrase]) -> Colour:
-    """Return the fill of unchanged code: of the fills that are common, the greyest."""
-    widths: dict[Colour, float] = {}
+def _usual_fill(code: Sequence[Phrase]) -> Colour:
+    """Return the fill of unchanged code: the commonest, unless that is a tint of another."""
+    widths: Counter[Colour] = Counter()
     for phrase in code:
-        widths[phrase.fill] = widths.get(phrase.fill, 0) + phrase.box.width
-    most = max(widths.values(), default=0)
-    common = [fill for fill, width in widths.items() if width > 0.25 * most]
-    return min(
-        common, key=lambda fill: (chroma(fill) // 6, -widths[fill]), default=layout.background
-    )
+        widths[phrase.fill] += int(phrase.box.width)
+    ranked = [fill for fill, _ in widths.most_common(4)]
+    greyest = min(ranked, key=chroma)
+    return greyest if _tint(ranked[0], greyest) else ranked[0]

@@ -9,13 +9,15 @@ import numpy as np
 
 from foveal.geometry import grown, whole_pixels
 from foveal.imaging.arrays import Pixels, window
-from foveal.imaging.background import colour_contrast, dominant_colour
+from foveal.imaging.background import dominant_colour
 from foveal.imaging.colour import Colour
-from foveal.page.marks.words import Phrase
+from foveal.page.marks.words import Phrase, measure_words, split_phrases
+from foveal.page.model import line_height
 from foveal.schema.base import Box, Checkpoint
+from foveal.schema.elements import TextLine
 
 # In line heights: how far a fill is followed.
-_REACH_ACROSS, _REACH_DOWN = 120, 8
+_REACH_ACROSS, _REACH_DOWN = 30, 8
 _FILLED = 0.22 * 255
 """A row or column that has less of the fill than this is outside it, or a border."""
 
@@ -23,12 +25,25 @@ _FILLED = 0.22 * 255
 class Layout:
     """Answers questions about the surroundings of phrases."""
 
-    def __init__(self, pixels: Pixels, phrases: Sequence[Phrase], checkpoint: Checkpoint) -> None:
+    def __init__(self, pixels: Pixels, lines: Sequence[TextLine], checkpoint: Checkpoint) -> None:
         self.pixels, self.checkpoint = pixels, checkpoint
+        self.words = measure_words(pixels, lines, checkpoint)
+        """Those of each line."""
+        phrases = [
+            phrase
+            for line, words in zip(lines, self.words, strict=True)
+            for phrase in split_phrases(pixels, line, words)
+        ]
         self.phrases = sorted(phrases, key=lambda phrase: phrase.box.centre[1])
+        self.unit = line_height(lines)
         self._middles = [phrase.box.centre[1] for phrase in self.phrases]
         self._lefts = np.array([phrase.box.x1 for phrase in self.phrases])
         self._rights = np.array([phrase.box.x2 for phrase in self.phrases])
+
+    @cached_property
+    def wordy(self) -> list[Phrase]:
+        """The phrases that have letters or digits, from the top down."""
+        return [p for p in self.phrases if any(word.has_letters for word in p.words)]
 
     @cached_property
     def background(self) -> Colour:
@@ -40,8 +55,8 @@ class Layout:
         reaches = (self._rights[first:last] > box.x1) & (self._lefts[first:last] < box.x2)
         return [self.phrases[first + index] for index in reaches.nonzero()[0].tolist()]
 
-    def patch(self, phrase: Phrase, tolerance: float, bridge: float = 0) -> Box:
-        """Return how far a phrase's fill reaches. Sideways it crosses `bridge` line heights."""
+    def patch(self, phrase: Phrase, tolerance: float) -> Box:
+        """Return how far a phrase's fill reaches, within `tolerance` levels a channel."""
         x1, y1, x2, y2 = whole_pixels(phrase.ink_box)
         across, down = int(_REACH_ACROSS * phrase.height), int(_REACH_DOWN * phrase.height)
         left, top = max(x1 - across, 0), max(y1 - down, 0)
@@ -53,11 +68,10 @@ class Layout:
             return bytes((cv2.reduce(mask, axis, cv2.REDUCE_AVG) > _FILLED).tobytes())
 
         rows = filled(self.pixels[top : y2 + down, x1:x2], 1)
-        y1, y2 = (top + end for end in _stretch(rows, y1 - top, y2 - top, 0, slack=1))
+        y1, y2 = (top + end for end in _stretch(rows, y1 - top, y2 - top))
         band = slice(max(y1, int(phrase.box.y1) - 1), min(y2, int(phrase.box.y2) + 1))
         columns = filled(self.pixels[band, left : x2 + across], 0)
-        gap = int(bridge * phrase.height)
-        x1, x2 = (left + end for end in _stretch(columns, x1 - left, x2 - left, gap, slack=1))
+        x1, x2 = (left + end for end in _stretch(columns, x1 - left, x2 - left))
         return Box(x1, y1, x2, y2)
 
     def colour_in(self, box: Box) -> Colour | None:
@@ -75,16 +89,8 @@ class Layout:
             self.colour_in(Box(patch.x1, inner.y2, patch.x2, outer.y2)),
         ]
 
-    def weight(self, phrase: Phrase) -> float:
-        """Return the mean width of a phrase's strokes in pixels: their area over their outline."""
-        ink = colour_contrast(self.pixels[window(grown(phrase.ink_box, 1))], phrase.fill)
-        outline = cv2.norm(ink[1:], ink[:-1], cv2.NORM_L1)
-        outline += cv2.norm(ink[:, 1:], ink[:, :-1], cv2.NORM_L1)
-        return 2 * cv2.norm(ink, cv2.NORM_L1) / outline if outline else 0.0
 
-
-def _stretch(flags: bytes, start: int, stop: int, gap: int, slack: int) -> tuple[int, int]:
-    """Widen a range up to the first run of more than `gap` zeros, `slack` or more away."""
-    wall = bytes(gap + 1)
-    before, after = flags.rfind(wall, 0, max(start - slack, 0)), flags.find(wall, stop + slack)
-    return before + len(wall) if before >= 0 else 0, after if after >= 0 else len(flags)
+def _stretch(flags: bytes, start: int, stop: int) -> tuple[int, int]:
+    """Widen a range up to the nearest zeros, but for those right beside it, where letters blur."""
+    before, after = flags.rfind(0, 0, max(start - 1, 0)), flags.find(0, stop + 1)
+    return before + 1, after if after >= 0 else len(flags)

@@ -17,9 +17,11 @@ from foveal.schema.elements import TextLine
 _DOWN, _ACROSS = np.linspace(0.04, 0.96, 9), np.linspace(0.02, 0.98, 9)
 _FLAT_SAMPLES = 28
 """Of the 81 in a word's box, at least so many fall between the strokes."""
-_PHRASE_GAP = 0.75
+_PHRASE_GAP, _MONOSPACED_GAP = 0.6, 0.95
 """In line heights."""
-_OTHER_FILL = 12
+_OTHER_FILL, _DIVIDER = 12, 40
+_VISIBLE_GAP = 5
+"""In pixels. A narrower gap is blurred by the letters beside it."""
 _SEPARATOR = re.compile("[|\u2500-\u259f]+")
 
 
@@ -34,7 +36,7 @@ class StyledWord:
     fill: Colour
     ink: Colour
 
-    @property
+    @cached_property
     def has_letters(self) -> bool:
         return any(map(str.isalnum, self.text))
 
@@ -89,12 +91,12 @@ def measure_words(
     return measured
 
 
-def split_phrases(line: TextLine, words: Sequence[StyledWord]) -> Iterator[Phrase]:
+def split_phrases(pixels: Pixels, line: TextLine, words: Sequence[StyledWord]) -> Iterator[Phrase]:
     """Cut a line at wide gaps, at drawn separators, and where its fill changes."""
     run: list[StyledWord] = []
     for word in words:
         is_separator = bool(_SEPARATOR.fullmatch(word.text))
-        if run and (is_separator or _are_apart(run[-1], word, line)):
+        if run and (is_separator or _are_apart(pixels, run[-1], word, line)):
             yield Phrase(run, line)
             run = []
         if not is_separator:
@@ -103,12 +105,19 @@ def split_phrases(line: TextLine, words: Sequence[StyledWord]) -> Iterator[Phras
         yield Phrase(run, line)
 
 
-def _are_apart(word: StyledWord, following: StyledWord, line: TextLine) -> bool:
-    if colour_distance(word.fill, following.fill) > _OTHER_FILL:
+def _are_apart(pixels: Pixels, word: StyledWord, following: StyledWord, line: TextLine) -> bool:
+    gap, height = following.box.x1 - word.box.x2, line.box.height
+    widest = _MONOSPACED_GAP if line.is_monospaced else _PHRASE_GAP
+    if gap > widest * height or colour_distance(word.fill, following.fill) > _OTHER_FILL:
         return True
-    if line.is_monospaced:
-        return following.start - word.start - len(word.text) > 1
-    return following.box.x1 - word.box.x2 > _PHRASE_GAP * line.box.height
+    if line.is_monospaced and following.start - word.start - len(word.text) > 1:
+        return True
+    if gap < _VISIBLE_GAP:
+        return False
+    # Two keys or tabs of one fill have another between them.
+    x, y = int(word.box.x2 + gap / 2), line.box.y1
+    between = (pixels[int(y + share * height), x].tolist() for share in (0.3, 0.7))
+    return all(colour_distance(colour, word.fill) > _DIVIDER for colour in between)
 
 
 def _is_upright(line: TextLine) -> bool:

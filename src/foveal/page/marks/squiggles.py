@@ -1,0 +1,69 @@
+"""Finds the wavy lines that editors draw under mistakes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import cv2
+import numpy as np
+
+from foveal.geometry import whole_pixels
+from foveal.imaging.arrays import Pixels, runs
+from foveal.imaging.background import colour_contrast
+from foveal.page.marks.neighbours import Floats
+from foveal.page.marks.words import Phrase, StyledWord
+
+# In line heights.
+_TOP, _BOTTOM = 0.62, 1.25
+_DEPTH, _WINDOW, _LONGEST_WAVE = 0.1, 0.9, 0.55
+_FEWEST_WAVES, _PERIODIC, _FAINTEST = 3, 0.45, 14
+_OPPOSED = 0.75
+"""The mean product of two rows over the product of their means, which is 1 for unrelated rows."""
+
+
+def squiggled_words(pixels: Pixels, phrase: Phrase) -> Iterator[StyledWord]:
+    """Yield the words over a wavy line."""
+    x1, y1, x2, y2 = whole_pixels(phrase.box)
+    height = y2 - y1
+    strip = pixels[y1 + int(_TOP * height) : y1 + int(_BOTTOM * height) + 1, x1:x2]
+    depth = max(round(_DEPTH * height), 2)
+    if len(strip) <= depth + 2 or x2 - x1 < height:
+        return
+    levels = colour_contrast(strip, phrase.fill).astype(np.float32)
+
+    def local(values: Any) -> Any:
+        return cv2.blur(values, (int(_WINDOW * height) | 1, 1))
+
+    # Where a wave's crest has ink its trough has none. The strokes of letters run through both,
+    # and a straight or dotted line keeps to one.
+    means = local(levels)
+    crest, trough = means[:-depth], means[depth:]
+    is_wave = cv2.min(crest, trough) > cv2.max(0.45 * cv2.max(crest, trough), _FAINTEST)
+    is_wave &= local(levels[:-depth] * levels[depth:]) < _OPPOSED * crest * trough
+    for row in np.flatnonzero(is_wave.sum(1) > 0.8 * height).tolist():
+        for start, stop in runs(is_wave[row], bridge=height / 2):
+            if stop - start > height and _is_wavy(levels[:, start:stop], row, depth, height):
+                for word in phrase.words:
+                    shared = min(word.box.x2, x1 + stop) - max(word.box.x1, x1 + start)
+                    if shared > min(word.box.width, stop - start) / 2:
+                        yield word
+
+
+def _is_wavy(levels: Floats, row: int, depth: int, height: int) -> bool:
+    """Return whether the ink in `depth` rows is unbroken, stands free, and swings at one period."""
+    band = levels[row : row + depth + 1]
+    above, below = levels[max(row - depth, 0) : row], levels[row + depth + 1 :][:depth]
+    if any(len(side) and side.mean(1).min() > 0.55 * band.mean() for side in (above, below)):
+        return False
+    mass = band.sum(0) + below[:1].sum(0)
+    mass = np.minimum(mass, np.median(mass)) + 1
+    inked = np.flatnonzero(mass > 0.5 * mass.mean())
+    band, mass = (one[..., inked[0] : inked[-1] + 1] for one in (band, mass))
+    if not len(above) or len(inked) < 0.88 * len(mass):
+        return False
+    swing = (band[0] - band[-1]) / mass
+    power = np.abs(np.fft.rfft(swing - swing.mean())) ** 2
+    first = max(_FEWEST_WAVES, int(len(swing) / (_LONGEST_WAVE * height)))
+    if first >= len(power):
+        return False
+    peak = first + int(power[first:].argmax())
+    return bool(power[peak - 1 : peak + 2].sum() > _PERIODIC * power.sum())

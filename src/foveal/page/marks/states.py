@@ -1,0 +1,28 @@
+"""Tells selected and disabled phrases from the rest, with a small graph network."""
+
+from pathlib import Path
+
+from foveal.ocr.models import shipped_model
+from foveal.page.marks.layout import Layout
+from foveal.page.marks.model_input import STATES, describe
+from foveal.page.marks.words import Phrase
+from foveal.schema.base import MarkName
+
+_MODEL = Path(__file__).with_name("states.onnx")
+_LEAST_LOGITS = 1.0, 0.5
+"""For each of `STATES`. They are above 0 since real screens have fewer states than drawn ones."""
+
+
+def find_states(layout: Layout) -> dict[Phrase, MarkName]:
+    """Return the phrases that are selected or disabled."""
+    if not layout.wordy:
+        return {}
+    graph = describe(layout.pixels, layout.wordy, layout.checkpoint)
+    margins = shipped_model(_MODEL).run(None, graph._asdict())[0] - _LEAST_LOGITS
+    found = {}
+    for index in (margins.max(1) > 0).nonzero()[0].tolist():
+        phrase, state = layout.wordy[index], STATES[margins[index].argmax()]
+        # A lone letter is more often a misread icon.
+        if phrase.is_label or (state == "selected" and any(map(str.isdigit, phrase.text))):
+            found[phrase] = state
+    return found

@@ -1,0 +1,1 @@
+"""Trains the model that tells selected and disabled text from the rest."""
