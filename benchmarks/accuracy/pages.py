@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import foveal
-from benchmarks.accuracy import clicks, controls, figures, icons, panes, text
+from benchmarks.accuracy import clicks, controls, figures, icons, marks, panes, text
 from benchmarks.accuracy.cases import Case
 from corpus.labels import Labels
 
 MEASURES = (
     *text.MEASURES,
     *panes.MEASURES,
+    *marks.MEASURES,
     *controls.MEASURES,
     *clicks.MEASURES,
     *icons.MEASURES,
@@ -29,6 +30,7 @@ def _cases(labels: Labels, image: Path, reader: foveal.Foveal) -> Iterator[Case]
     default = evidence.observations
     yield from panes.judge(labels, default, evidence.panes or [])
     yield from text.judge(labels, default)
+    yield from marks.judge(labels, default)
     yield from figures.judge(labels, default)
     operable = reader.analyze(image, mode="ui").observations
     yield from controls.judge(labels, operable)

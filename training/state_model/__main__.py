@@ -113,7 +113,7 @@ def main() -> None:
     parser.add_argument(
         "--corpus", type=Path, required=True, help="pages made by `python -m corpus`"
     )
-    parser.add_argument("--screens", type=int, default=6000)
+    parser.add_argument("--screens", type=int, default=3600)
     parser.add_argument("--epochs", type=int, default=8)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()

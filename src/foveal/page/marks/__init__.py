@@ -7,6 +7,7 @@ from typing import Literal
 from foveal.imaging.arrays import Pixels
 from foveal.page.marks.annotations import Annotation
 from foveal.page.marks.diffs import find_changes
+from foveal.page.marks.hues import FILL_CHROMA, INK_CHROMA, SIGNALS, hue_of
 from foveal.page.marks.layout import Layout
 from foveal.page.marks.passages import find_passages
 from foveal.page.marks.pointing import pointed_words
@@ -58,7 +59,7 @@ def _find(
             yield from ((word, "squiggle") for word in squiggled_words(layout.pixels, phrase))
     if medium == "paper":
         return
-    passages = find_passages(layout)
+    passages = find_passages(layout) if _has_signal_hue(layout) else []
     changes = find_changes(layout, passages)
     states = find_states(layout) if medium == "screen" else {}
     fills = states | changes
@@ -72,6 +73,15 @@ def _find(
         )
         if word not in told and not is_senders:
             yield word, hue
+
+
+def _has_signal_hue(layout: Layout) -> bool:
+    """Return whether any word could be a signal or a change, which on many pages none is."""
+    return any(
+        hue_of(word.ink, INK_CHROMA) in SIGNALS or hue_of(word.fill, FILL_CHROMA // 3) in SIGNALS
+        for words in layout.words
+        for word in words
+    )
 
 
 def _stretches(words: Iterable[StyledWord], marked: set[StyledWord]) -> Iterator[tuple[int, int]]:

@@ -38,7 +38,8 @@ def _banded(layout: Layout, code: Sequence[Phrase]) -> dict[Phrase, MarkName]:
             band = _band(layout, phrase, base)
             # JPEG spreads the colour of letters around them, but not along the row.
             is_bleed = (
-                hue_of(phrase.ink, INK_CHROMA) and band.width < phrase.box.width + phrase.height
+                hue_of(phrase.ink, INK_CHROMA)
+                and band.width < phrase.line.box.width + phrase.height
             )
             if band.width > _SHORTEST_BAND * phrase.height and not is_bleed:
                 tints |= dict.fromkeys(layout.near(band), tint)

@@ -15,6 +15,7 @@ _CODE = re.compile(
     r"|^(?:\d+\s+)?(?:(?:import|from|def|class|return|const|let|var|func|fn|pub|use)\s|//|/\*|#\s?\w)"
     r"|^(?:SELECT|FROM|WHERE|GROUP BY|ORDER BY)\b"
 )
+_PROMPT = re.compile(r"^(?:[$❯➜]|PS .*>|\S*\w@\w[^$#%]*[$#%]|\(\S+\) \S+ [$#%>]) ")
 # In line heights: half of the gaps that a passage spans.
 _ACROSS, _DOWN = 1.5, 0.9
 _CODE_SHARE, _OTHER_HUES_SHARE, _COLOURED_LINES_SHARE = 0.25, 0.025, 0.55
@@ -36,8 +37,18 @@ class Passage:
         count = sum(bool(_CODE.search(text)) for text in texts)
         return count > max(_CODE_SHARE * len(texts), 0 if self.is_monospaced else 1)
 
+    def is_highlighted(self, phrase: Phrase) -> bool:
+        """Return whether a phrase's colours are those of syntax."""
+        # A terminal shows some code among messages, whose colours do mean something.
+        is_own = self._is_listing or bool(_CODE.search(phrase.line.text))
+        return is_own and self._has_syntax_colours
+
     @cached_property
-    def has_syntax_colours(self) -> bool:
+    def _is_listing(self) -> bool:
+        return not any(_PROMPT.search(phrase.line.text) for phrase in self.phrases)
+
+    @cached_property
+    def _has_syntax_colours(self) -> bool:
         """Whether it is code in hues that signal nothing, or with colour on most of its lines."""
         if not self.is_code:
             return False

@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from foveal.imaging.arrays import window
 from foveal.imaging.colour import chroma, colour_distance
 from foveal.page.marks.hues import FILL_CHROMA, INK_CHROMA, SIGNALS, Hue, Signal, hue_of, tint_of
 from foveal.page.marks.layout import Layout
@@ -11,10 +14,11 @@ from foveal.page.marks.passages import Passage
 from foveal.page.marks.words import Phrase, StyledWord
 
 _STRONG_FILL = 70
+_PARTS = 4
 _PALE_YELLOW = 28
 """Paper and tooltips are cream without meaning anything."""
 # In line heights.
-_TALLEST_BADGE, _TALLEST_NOTICE, _WIDEST_CELL, _BANNER = 1.7, 7.0, 9.0, 25.0
+_TALLEST_BADGE, _TALLEST_NOTICE, _WIDEST_CELL, _BANNER = 1.55, 7.0, 9.0, 25.0
 _USUAL_INK, _USUAL_FILL, _FEW_WORDS = 0.6, 0.3, 30
 """A lone colour on this share of a page's words sets nothing apart."""
 
@@ -54,22 +58,33 @@ def find_signals(
                 if _is_legible(phrase.text):
                     found += [_Found(word, hue, True, False) for word in phrase.words]
             elif role == "page":
-                is_syntax = (is_diff or passage.has_syntax_colours) and not _is_message(phrase)
-                found += () if is_syntax else _by_ink(phrase, passage)
+                is_syntax = (is_diff or passage.is_highlighted(phrase)) and not _is_message(phrase)
+                found += () if is_syntax else _by_ink(layout, phrase, passage)
     usual = _usual(found, sum(len(phrase.words) for phrase in layout.phrases))
     for word, hue, is_fill, may_be_accent in found:
         if (hue, is_fill) not in usual and not (may_be_accent and hue in accents):
             yield word, hue
 
 
-def _by_ink(phrase: Phrase, passage: Passage) -> Iterator[_Found]:
+def _by_ink(layout: Layout, phrase: Phrase, passage: Passage) -> Iterator[_Found]:
     # A figure in the accent's colour is more likely a gain or a loss than a link.
     may_be_accent = not (passage.is_monospaced or any(map(str.isdigit, phrase.text)))
     inked = [(word, _as_signal(hue_of(word.ink, INK_CHROMA))) for word in phrase.words]
+    counts = Counter(hue for _, hue in inked)
     for word, hue in inked:
         is_own = hue != hue_of(word.fill, INK_CHROMA) and word.has_letters
-        if hue and is_own and (_is_legible(word.text) or sum(one == hue for _, one in inked) > 1):
+        is_word = _is_legible(word.text) or counts[hue] > 1
+        if hue and is_own and is_word and _is_coloured_throughout(layout, word):
             yield _Found(word, hue, False, may_be_accent)
+
+
+def _is_coloured_throughout(layout: Layout, word: StyledWord) -> bool:
+    """Return whether the colour is the letters' own, and not that of a bar or an icon by them."""
+    area = layout.pixels[window(word.box)].astype(np.int16)
+    more, less = int(np.argmax(word.ink)), int(np.argmin(word.ink))
+    tint = area[..., more] - area[..., less] - (word.fill[more] - word.fill[less])
+    parts = [part.sum() for part in np.array_split(tint.sum(0), _PARTS)]
+    return bool(np.median(parts) > 0.4 * np.mean(parts))
 
 
 def _usual(found: Sequence[_Found], total: int) -> set[tuple[Signal, bool]]:
@@ -106,6 +121,9 @@ def _role_of_fill(
     strength = chroma(phrase.fill)
     least = _PALE_YELLOW if hue == "yellow" else FILL_CHROMA
     if strength < least or not tint_of(phrase.fill, layout.background, least):
+        return "page"
+    # JPEG tints single pixels by the letters, so a fill must also be the colour of the whole box.
+    if hue_of(layout.colour_in(phrase.box) or phrase.fill, least) != hue:
         return "page"
     layout.checkpoint()
     patch = layout.patch(phrase, min(max(strength / 3, 5), 20))

@@ -13,9 +13,9 @@ from foveal.page.marks.neighbours import Floats
 from foveal.page.marks.words import Phrase, StyledWord
 
 # In line heights.
-_TOP, _BOTTOM = 0.62, 1.25
+_TOP, _BASELINE, _BOTTOM = 0.62, 0.72, 1.25
 _DEPTH, _WINDOW, _LONGEST_WAVE = 0.1, 0.9, 0.55
-_FEWEST_WAVES, _PERIODIC, _FAINTEST = 3, 0.45, 14
+_FEWEST_WAVES, _PERIODIC, _FAINTEST = 4, 0.45, 14
 _OPPOSED = 0.75
 """The mean product of two rows over the product of their means, which is 1 for unrelated rows."""
 
@@ -39,6 +39,7 @@ def squiggled_words(pixels: Pixels, phrase: Phrase) -> Iterator[StyledWord]:
     crest, trough = means[:-depth], means[depth:]
     is_wave = cv2.min(crest, trough) > cv2.max(0.45 * cv2.max(crest, trough), _FAINTEST)
     is_wave &= local(levels[:-depth] * levels[depth:]) < _OPPOSED * crest * trough
+    is_wave[: round((_BASELINE - _TOP) * height)] = False
     for row in np.flatnonzero(is_wave.sum(1) > 0.8 * height).tolist():
         for start, stop in runs(is_wave[row], bridge=height / 2):
             if stop - start > height and _is_wavy(levels[:, start:stop], row, depth, height):
@@ -54,16 +55,19 @@ def _is_wavy(levels: Floats, row: int, depth: int, height: int) -> bool:
     above, below = levels[max(row - depth, 0) : row], levels[row + depth + 1 :][:depth]
     if any(len(side) and side.mean(1).min() > 0.55 * band.mean() for side in (above, below)):
         return False
-    mass = band.sum(0) + below[:1].sum(0)
-    mass = np.minimum(mass, np.median(mass)) + 1
-    inked = np.flatnonzero(mass > 0.5 * mass.mean())
+    # A tall wave reaches a row further.
+    band = levels[row : row + depth + 2]
+    mass = band.sum(0) + 1
+    inked = np.flatnonzero(mass > 0.5 * np.median(mass))
     band, mass = (one[..., inked[0] : inked[-1] + 1] for one in (band, mass))
     if not len(above) or len(inked) < 0.88 * len(mass):
         return False
-    swing = (band[0] - band[-1]) / mass
+    swing = np.arange(len(band)) @ band / mass
     power = np.abs(np.fft.rfft(swing - swing.mean())) ** 2
     first = max(_FEWEST_WAVES, int(len(swing) / (_LONGEST_WAVE * height)))
     if first >= len(power):
         return False
     peak = first + int(power[first:].argmax())
+    if power[first - 1] > power[peak]:
+        return False
     return bool(power[peak - 1 : peak + 2].sum() > _PERIODIC * power.sum())
