@@ -172,7 +172,15 @@ def test_a_value_needs_its_series_and_to_be_within_two_percent_of_the_largest():
     labels = chart_page("bar", ["Mon", "Tue"], api=[100, 50], web=[20, 30])
     rows = [["", "api", "web"], ["Mon", "98", "23"], ["Tue", "30", ""]]
     scores = counts(figures.judge(labels, [seen("chart", WHOLE, rows=rows)]))
-    assert scores == {"values_found": (1, 4), "values_real": (1, 3)}
+    assert scores == {"values_found": (1, 4), "values_real": (0, 3)}
+
+
+@pytest.mark.parametrize(("tolerance", "real"), [(1.9, 0), (2, 1), (3, 2)])
+def test_a_value_is_real_within_the_tolerance_that_its_chart_states(tolerance, real):
+    labels = chart_page("bar", ["Mon", "Tue"], api=[100, 50], web=[20, 30])
+    rows = [["", "api", "web"], ["Mon", "98", "23"], ["Tue", "30", ""]]
+    read = seen("chart", WHOLE, rows=rows, plot={"type": "bar", "tolerance": tolerance})
+    assert counts(figures.judge(labels, [read]))["values_real"] == (real, 3)
 
 
 def test_a_pie_is_scored_in_percent_and_only_printed_categories_are_owed():

@@ -7,6 +7,7 @@ from foveal.render import mermaid
 from foveal.render.colour_words import colour_word
 from foveal.render.omissions import count
 from foveal.render.quoting import cite, quote_field
+from foveal.render.series import summary_lines
 from foveal.schema.base import Plot
 from foveal.schema.evidence import Observation
 
@@ -15,6 +16,7 @@ FIGURE_KINDS = ("table", "chart", "diagram")
 _INDENT = "  "
 _DOUBTFUL_CELLS = "? starts one that is not safe to copy"
 _SAMPLED = "a sample, with the ends, the highest and the lowest"
+_UNREAD = "none, values not read"
 _MOST_COLOURS = 12
 _VALUE_MARKS = {"measured": "~", "vlm": "?"}
 
@@ -48,7 +50,7 @@ def write_figure(seen: Observation, with_image: bool, only: Sequence[int] | None
         seen.kind: seen.text or "untitled",
         **(_about_plot(seen.plot) if seen.plot else {}),
         "colors": _colours(seen),
-        "rows": _SAMPLED if skipped else None,
+        "rows": _about_rows(seen, skipped),
         "cells": _DOUBTFUL_CELLS if seen.doubtful_cells else None,
         "box": list(seen.box) if seen.box else None,
         "confidence": seen.confidence,
@@ -63,7 +65,16 @@ def write_figure(seen: Observation, with_image: bool, only: Sequence[int] | None
         return Figure(seen, heading)
     head, *body = (_markdown_row(row) for row in _marked_cells(seen))
     rows = body if only is None else [body[number] for number in only]
-    return Figure(seen, heading, [head, "|" + "---|" * len(seen.rows[0])], rows, skipped=skipped)
+    opening = summary_lines(seen)
+    if rows or not skipped:
+        opening += [head, "|" + "---|" * len(seen.rows[0])]
+    return Figure(seen, heading, opening, rows, skipped=skipped)
+
+
+def _about_rows(seen: Observation, skipped: int) -> str:
+    if seen.kind == "chart" and not seen.rows:
+        return _UNREAD
+    return _SAMPLED if skipped and not (seen.plot and seen.plot.summaries) else ""
 
 
 def _about_plot(plot: Plot) -> dict[str, str | None]:

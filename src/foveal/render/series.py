@@ -1,27 +1,52 @@
-"""Picks the rows that stand for a long series, where its chart is only a part of the page."""
+"""Shortens a long series for a context: to its summary, or to the rows that give its shape."""
 
 from contextlib import suppress
 
+from foveal.render.quoting import cite, quote_field
 from foveal.render.relevance import pointed_to
-from foveal.schema.base import NORM, Box
+from foveal.schema.base import NORM, Box, SeriesPoint
 from foveal.schema.evidence import Observation, Task
 
-_LONGEST_IN_FULL = 16
+_LONGEST_IN_FULL, _LONGEST_ALONE = 16, 64
 _LARGEST_PART = 0.5
 _EVENLY_SPACED, _MOST_LABELLED = 5, 8
 _MOST_ASKED = 3
+
+
+def summary_lines(chart: Observation) -> list[str]:
+    """Return a line for each long series: its first, last, lowest and highest point, and trend."""
+    if not (chart.plot and chart.plot.summaries):
+        return []
+    lines = []
+    for one in chart.plot.summaries:
+        points = {"first": one.first, "last": one.last}
+        if one.trend != "flat":
+            points |= {"lowest": one.lowest, "highest": one.highest}
+        told = ", ".join(f"{word} {_point(point)}" for word, point in points.items())
+        lines.append(f"{cite(one.series)}: {told}; trend: {one.trend}")
+    return lines
+
+
+def _point(point: SeriesPoint) -> str:
+    return quote_field(f"~{point.value} at {point.at}" if point.at else f"~{point.value}")
 
 
 def telling_rows(chart: Observation, task: Task) -> list[int]:
     """Return the rows of a chart's body to show: all, or those that give a long series' shape.
 
     Those are its ends, each series' highest and lowest, some at even steps, and any asked about.
+    On a page with more than the chart, a summary stands for all but those asked about.
     """
     body = (chart.rows or ())[1:]
     page = Box(*task.region or (0, 0, NORM, NORM))
     is_part = chart.box is not None and Box(*chart.box).area < _LARGEST_PART * page.area
-    if task.mode == "chart" or not is_part or len(body) <= _LONGEST_IN_FULL:
+    is_summed_up = bool(chart.plot and chart.plot.summaries)
+    is_short = len(body) <= (_LONGEST_IN_FULL if is_part else _LONGEST_ALONE)
+    if task.mode == "chart" or is_short or not (is_part or is_summed_up):
         return list(range(len(body)))
+    asked = pointed_to(task.instruction, [cells[0] for cells in body])[:_MOST_ASKED]
+    if is_part and is_summed_up:
+        return sorted(asked)
     series: dict[int, dict[int, float]] = {}
     for row, cells in enumerate(body):
         for column, cell in enumerate(cells[1:]):
@@ -33,7 +58,6 @@ def telling_rows(chart: Observation, task: Task) -> list[int]:
         return list(range(len(body)))
     labelled = [row for row in filled if body[row][0]]
     extremes = (pick(own, key=own.__getitem__) for own in series.values() for pick in (min, max))
-    asked = pointed_to(task.instruction, [cells[0] for cells in body])[:_MOST_ASKED]
     between = _evenly(filled, _EVENLY_SPACED) if len(labelled) < len(filled) else []
     return sorted({*_evenly(labelled, _MOST_LABELLED), *between, *extremes, *asked})
 

@@ -105,6 +105,8 @@ def are_stacked(strokes: Strokes, lines: dict[Colour, Trace], baseline: float) -
     the area of the line above it. None if the shading is neither.
     """
     traces = list(lines.values())
+    if len(traces) < 2:
+        return False
     for lower, upper in pairwise(traces):
         if (lower.ys < np.interp(lower.xs, upper.xs, upper.ys) - 3).mean() > 0.03:
             return False

@@ -13,15 +13,16 @@ import numpy as np
 from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.numbers import Number
 from foveal.extract.charts.units import parse_together, unit_size, unrounded
-from foveal.geometry import enclosing
+from foveal.geometry import enclosing, grown, moved
 from foveal.imaging.arrays import runs
 from foveal.imaging.background import colour_contrast, dominant_colour
+from foveal.imaging.components import bounding_box
 from foveal.schema.base import Box
 from foveal.schema.elements import PagePane
 
 MIN_TICKS = 3
 _MAX_MISSES = 3
-_POWER_OF_TEN = re.compile(r"10\^?(-?\d{1,2})")
+_POWER_OF_TEN = re.compile(r"10\^?(-?\d{0,2})")
 _FROM_SUPERSCRIPT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–°", "0123456789---0", " ")
 _RUN_OF_NUMBERS = re.compile(r"(?:-?\$?\d[\d.,]*[%kKM]? )+-?\$?\d[\d.,]*[%kKM]?")
 _MAY_BE_TICK = re.compile(r".{0,4}\d|[Oo]$")
@@ -130,8 +131,10 @@ def _tick_candidates(canvas: Canvas) -> Iterator[ChartLabel]:
         if not _MAY_BE_TICK.match(label.text):
             continue
         if power := _POWER_OF_TEN.fullmatch(label.text.translate(_FROM_SUPERSCRIPT)):
-            if _ends_in_superscript(canvas, label):
-                yield replace(label, text=f"1e{power[1]}")
+            if superscript := _superscript(canvas, label):
+                # By itself it is read at full size, and far more surely.
+                again = canvas.original.reread(grown(superscript, 0.3 * superscript.height))
+                yield replace(label, text=f"1e{again.number.plain if again.number else power[1]}")
                 continue
         elif canvas.is_transposed and not label.number and _RUN_OF_NUMBERS.fullmatch(label.text):
             yield from canvas.words(label)
@@ -140,14 +143,18 @@ def _tick_candidates(canvas: Canvas) -> Iterator[ChartLabel]:
         yield label if text == label.text else replace(label, text=text)
 
 
-def _ends_in_superscript(canvas: Canvas, label: ChartLabel) -> bool:
-    """Return whether the last digit is raised. OCR reads 10² as 102."""
-    pixels = canvas.original.crop(canvas.orient(label.box))
+def _superscript(canvas: Canvas, label: ChartLabel) -> Box | None:
+    """Return the box of the raised digits that follow "10", if any. OCR reads 10² as 102."""
+    box = canvas.original.clip(canvas.orient(label.box))
+    pixels = canvas.original.crop(box)
     contrast = colour_contrast(pixels, dominant_colour(pixels))
     ink = contrast > 0.45 * contrast.max()
-    glyphs = [np.flatnonzero(ink[:, a:b].any(1)) for a, b in runs(ink.any(0))]
-    tall = [rows for rows in glyphs if len(rows) > 0.17 * len(ink)]
-    return len(tall) > 1 and tall[0][-1] - tall[-1][-1] > 0.25 * len(tall[0])
+    glyphs = [moved(bounding_box(ink[:, a:b].astype(np.uint8)), a, 0) for a, b in runs(ink.any(0))]
+    tall = [glyph for glyph in glyphs if glyph.height > 0.17 * len(ink)]
+    if len(tall) < 2 or tall[0].y2 - tall[-1].y2 <= 0.25 * tall[0].height:
+        return None
+    start = max(glyph.x2 for glyph in tall if tall[0].y2 - glyph.y2 <= 0.25 * tall[0].height)
+    return moved(enclosing(g for g in glyphs if start <= g.x1 <= tall[-1].x1), box.x1, box.y1)
 
 
 def _aligned(

@@ -25,7 +25,9 @@ def plot_background(pixels: Pixels, page: Colour | None = None) -> Colour:
     The dominant colour would not do, since bars may cover more pixels.
     """
     sample = np.ascontiguousarray(pixels[::3, ::3])
-    if page and morph(colour_contrast(sample, page) <= 4, cv2.MORPH_ERODE, 3, 3).mean() > _MIN_BARE:
+    # The far end may be a legend that stands on the page.
+    middle = np.ascontiguousarray(sample[:, sample.shape[1] // 10 : 2 * sample.shape[1] // 3 + 1])
+    if page and morph(colour_contrast(middle, page) <= 4, cv2.MORPH_ERODE, 3, 3).mean() > _MIN_BARE:
         return page
     border = dominant_colour(border_pixels(sample))
 

@@ -112,7 +112,7 @@ def _measurement(
 def _above(lower: Measurement, upper: Measurement) -> Measurement:
     """Return the band between two edges of a stack."""
     box = upper.box._replace(y2=max(lower.box.y1, upper.box.y1))
-    value, error = max(upper.value - lower.value, 0), lower.error + upper.error
+    value, error = max(upper.value - lower.value, 0), math.hypot(lower.error, upper.error)
     return Measurement(box, value, error, lower.visible and upper.visible)
 
 
