@@ -65,7 +65,7 @@ export function lightFact(seen) {
   const box = `box: [${seen.box?.join(", ")}]`;
   for (const line of byId("context").children) {
     const words = line.textContent;
-    const quotes = /^[|?] /.test(words) && seen.text !== "" && words.includes(seen.text);
+    const quotes = /^ *[|?*] /.test(words) && seen.text !== "" && words.includes(seen.text);
     if (line.classList.toggle("lit", quotes || words.includes(box))) reveal(byId("context"), line);
   }
 }
