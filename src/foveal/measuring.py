@@ -18,6 +18,7 @@ from foveal.images.view import View
 from foveal.isolation import Isolation
 from foveal.ocr import describe_engine, read_text
 from foveal.page.coordinates import place_box
+from foveal.page.cropping import crop_text
 from foveal.page.model import Page
 from foveal.schema.base import Box, Checkpoint, Record
 from foveal.schema.elements import Control, Extraction, PageText
@@ -120,7 +121,7 @@ class Measurer:
         if not (stored := self.store.load_reading(key, _StoredText)):
             self.all_stored = False
             self.checkpoint()
-            text = self._read_text(source, faults)
+            text = self._cropped_text(source) or self._read_text(source, faults)
             stored = _StoredText(frame=_frame_of(source.view()), text=text)
             if not (text.unfinished or faults):
                 self.store.keep_reading(key, stored)
@@ -131,6 +132,19 @@ class Measurer:
             return page
         left = place_box(enclosing(Box(*box) for box in text.unfinished), frame).get("box", ())
         return page.cut_short(f"Time ran out with text still unread in region {list(left)}.")
+
+    def _cropped_text(self, source: PageSource) -> PageText | None:
+        """Return a region's part of the whole page's stored text, if that reads no worse."""
+        if not self.request.region or self.request.detail == "high":
+            return None
+        key = f"text:{self._text_key(source.sha256, source.number, whole=True)}"
+        if not (whole := self.store.load_reading(key, _StoredText)):
+            return None
+        part = _frame_of(source.view())
+        # A PDF's region is drawn again, more sharply.
+        frames = whole.frame, part
+        is_cut_out = all(one.picture_size == (one.area.width, one.area.height) for one in frames)
+        return crop_text(whole.text, part.area) if is_cut_out else None
 
     def _read_text(self, source: PageSource, faults: list[str]) -> PageText:
         key, view = f"lines:{_digest([__version__, self.engine])}", source.view()
@@ -223,8 +237,11 @@ class Measurer:
             )
         return source.scene
 
-    def _text_key(self, sha256: str, number: int) -> str:
-        return f"{sha256}:{number}:{self._text_recipe}"
+    def _text_key(self, sha256: str, number: int, whole: bool = False) -> str:
+        """Return all that decides a page's text, or with `whole` that of more than its region."""
+        versions = [__version__, _INTAKE_VERSION, self.settings.ocr, self.engine]
+        region = None if whole else self.request.region
+        return f"{sha256}:{number}:{_digest([*versions, self.request.detail, region])}"
 
     def _recipe(self, name: ExtractorName, asked: bool) -> str:
         """Return all that decides an extractor's result, beside the pixels and the text."""
@@ -238,12 +255,6 @@ class Measurer:
     @cached_property
     def _plan(self) -> Plan:
         return plan_for(self.request)
-
-    @cached_property
-    def _text_recipe(self) -> str:
-        """All that decides the text, beside the file. The question does not."""
-        versions = [__version__, _INTAKE_VERSION, self.settings.ocr, self.engine]
-        return _digest([*versions, self.request.detail, self.request.region])
 
 
 def _frame_of(view: View) -> Frame:
