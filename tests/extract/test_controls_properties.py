@@ -8,7 +8,9 @@ from PIL import Image, ImageDraw
 
 from foveal.extract.controls import extract_controls
 from foveal.extract.controls.colours import fill_of
+from foveal.extract.controls.model_input import CLOSE_ROWS, views_of
 from foveal.extract.controls.phrases import split_by_widths
+from foveal.extract.controls.proposals import Proposal
 from foveal.extract.controls.screen import prepare_screen
 from foveal.images.picture import Picture
 from foveal.ocr.reread import Rereader
@@ -31,6 +33,23 @@ def test_a_rounded_rectangle_is_found_once_with_its_box_and_fill(seed):
     (rectangle,) = screen.find_rectangles()
     assert np.allclose(rectangle.box, Box(x, y, x + width, y + height), atol=1)
     assert fill_of(screen, rectangle.box) == f"#{fill.hex()}"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_view_shows_both_ends_of_its_box_at_any_size_and_place(seed):
+    rng = random.Random(seed)
+    height = rng.randint(16, 150)
+    width = round(height * rng.uniform(1, 9))
+    # OpenCV cannot remap from a picture as tall as the second.
+    x, y = rng.randint(60, 99), rng.choice([80, 33_000]) if width < 200 else 80
+    image = Image.new("RGB", (x + width + 60, y + height + 60), "white")
+    image.paste("red", (x, y, x + width // 2, y + height))
+    image.paste("blue", (x + width // 2, y, x + width, y + height))
+    screen = prepare_screen(Scene(Picture(image), []))
+    boxes = Box(0, 0, 9, 9), screen.from_scene(Box(x, y, x + width, y + height))
+    row = views_of(screen, [Proposal(box) for box in boxes])[1, CLOSE_ROWS // 2].tolist()
+    assert row[0] == row[-1] == [255, 255, 255]
+    assert (row[14], row[-15]) == ([255, 0, 0], [0, 0, 255])
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -1,16 +1,18 @@
 """Finds what can be clicked or typed into, with its label and state."""
 
 from foveal.extract.controls.candidates import ControlCandidate
-from foveal.extract.controls.colours import fill_of
+from foveal.extract.controls.colours import fill_of, hue_of_glyph
 from foveal.extract.controls.contents import find_contents
 from foveal.extract.controls.detection import find_controls
-from foveal.extract.controls.panes import group_into_panes
+from foveal.extract.controls.icons import finish_icons
 from foveal.extract.controls.screen import Screen, prepare_screen
 from foveal.extract.controls.screen_classifier import is_interface, may_be_interface
+from foveal.extract.controls.spatial_index import rows_of
 from foveal.page.scene import Scene
 from foveal.schema.base import Confidence
 from foveal.schema.elements import Control, Extraction
 
+_FILLED = ("button", "input", "select")
 _NONE_FOUND = (
     "No controls were found. Buttons that are drawn as bare words are listed only as text; "
     "use mode locate to find one by its words."
@@ -22,7 +24,7 @@ _COMPRESSED = (
 
 
 def extract_controls(scene: Scene, asked: bool) -> Extraction:
-    """Return the scene's controls in reading order, pane by pane."""
+    """Return the scene's controls row by row."""
     if not (asked or may_be_interface(scene)):
         return Extraction()
     screen = prepare_screen(scene)
@@ -30,18 +32,15 @@ def extract_controls(scene: Scene, asked: bool) -> Extraction:
     controls = find_controls(contents)
     if not (asked or is_interface(scene, controls, screen.em)):
         return Extraction()
-    found = [
-        _to_element(screen, control, pane.name)
-        for pane in group_into_panes(contents, controls)
-        for control in pane.controls
-    ]
+    finish_icons(screen, [control for control in controls if control.role == "icon"])
+    found = [_to_element(screen, one) for row in rows_of(controls, 0.7 * screen.em) for one in row]
     if not found:
         return Extraction(uncertainties=[_NONE_FOUND])
-    is_inexact = screen.lossy and any(element.fill for element in found)
+    is_inexact = screen.lossy and any(element.role in _FILLED for element in found)
     return Extraction(elements=found, uncertainties=[_COMPRESSED] * is_inexact, exhaustive=True)
 
 
-def _to_element(screen: Screen, control: ControlCandidate, pane: str) -> Control:
+def _to_element(screen: Screen, control: ControlCandidate) -> Control:
     """Return the control as an element, in the scene's pixels."""
     return Control(
         text=control.text,
@@ -51,11 +50,14 @@ def _to_element(screen: Screen, control: ControlCandidate, pane: str) -> Control
         checked=control.checked,
         disabled=control.disabled,
         value=control.value,
-        fill=fill_of(screen, control.box)
-        if control.role in ("button", "input", "select")
-        else None,
-        pane=pane,
+        fill=_fill(screen, control),
     )
+
+
+def _fill(screen: Screen, control: ControlCandidate) -> str | None:
+    if control.role == "icon":
+        return hue_of_glyph(screen, control.box)
+    return fill_of(screen, control.box) if control.role in _FILLED else None
 
 
 def _confidence(control: ControlCandidate) -> Confidence:

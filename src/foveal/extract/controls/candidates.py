@@ -1,10 +1,11 @@
 """The working types that the steps of control detection hand to each other."""
 
 from dataclasses import dataclass
+from typing import Final
 
 from foveal.schema.base import Box, Role
 
-CHECKABLE_ROLES = ("checkbox", "radio", "toggle")
+CHECKABLE_ROLES: Final = ("checkbox", "radio", "toggle")
 
 
 @dataclass(eq=False)

@@ -4,11 +4,12 @@ import numpy as np
 
 from foveal.extract.controls.screen import Screen
 from foveal.geometry import grown
-from foveal.imaging.background import median_colour, modal_colour
+from foveal.imaging.arrays import border_pixels
+from foveal.imaging.background import colour_contrast, median_colour, modal_colour
 from foveal.imaging.colour import Colour, as_colour, chroma, hex_of
 from foveal.schema.base import Box
 
-_GREY = 26  # The widest spread between the channels.
+_MIN_CHROMA = 70  # Above the coloured fringes of subpixel rendering.
 _TO_YCC = np.array([[0.299, 0.587, 0.114], [-0.1687, -0.3313, 0.5], [0.5, -0.4187, -0.0813]]).T
 
 
@@ -25,9 +26,14 @@ def fill_of(screen: Screen, box: Box) -> str:
     return hex_of(colour)
 
 
-def is_grey(colour: Colour) -> bool:
-    """Return whether the colour has next to no hue."""
-    return chroma(colour) <= _GREY
+def hue_of_glyph(screen: Screen, box: Box) -> str | None:
+    """Return the colour of an icon's ink as `#rrggbb`, or None if it is grey or has several."""
+    pixels = screen.colours(grown(box, 1))
+    contrast = colour_contrast(pixels, median_colour(border_pixels(pixels)))
+    ink = pixels[contrast >= 0.7 * contrast.max()]
+    colour = median_colour(ink)
+    is_even = (colour_contrast(ink[None], colour) < _MIN_CHROMA).mean() > 0.7
+    return hex_of(colour) if is_even and chroma(colour) >= _MIN_CHROMA else None
 
 
 def ink_contrast(screen: Screen, box: Box) -> int:

@@ -5,11 +5,12 @@ from functools import cached_property
 
 from foveal.extract.controls.blobs import find_blobs
 from foveal.extract.controls.candidates import ControlCandidate, InkBlob, ScreenPhrase
-from foveal.extract.controls.checkables import find_checkables
+from foveal.extract.controls.classifier import Prediction, classify
 from foveal.extract.controls.colours import ink_contrast
-from foveal.extract.controls.icons import find_icons
 from foveal.extract.controls.phrases import find_phrases
+from foveal.extract.controls.proposals import find_proposals
 from foveal.extract.controls.screen import Screen
+from foveal.extract.controls.shapes import find_shapes
 from foveal.extract.controls.spatial_index import SpatialIndex
 from foveal.geometry import enclosing
 from foveal.imaging.rectangles import RoundedRectangle
@@ -27,15 +28,16 @@ class ScreenContents:
     screen: Screen
     rectangles: SpatialIndex[RoundedRectangle]
     blobs: SpatialIndex[InkBlob]
+    predictions: list[Prediction]
     shapes: SpatialIndex[ControlCandidate]
     """The checkables and icons."""
     phrases: SpatialIndex[ScreenPhrase]
 
-    def read_missed_label(self, rectangle: RoundedRectangle) -> ScreenPhrase | None:
+    def read_missed_label(self, box: Box) -> ScreenPhrase | None:
         """Read the text in the middle of a small rectangle where OCR found none, or return None."""
-        box, em = rectangle.box, self.screen.em
+        em = self.screen.em
         inks = [blob.box for blob in self.blobs.within(box)]
-        if not (inks and rectangle.isolated and box.width < 14 * em):
+        if not (inks and box.width < 14 * em):
             return None
         ink = enclosing(inks)
         is_centred = abs(ink.centre[0] - box.centre[0]) < em / 3
@@ -55,15 +57,6 @@ class ScreenContents:
         """Return whether the phrase is as faint as a placeholder."""
         return ink_contrast(self.screen, phrase.box) < _FAINT * self._body_contrast
 
-    def is_captioned(self, box: Box) -> bool:
-        """Return whether text stands just above the box's left end, or just before it."""
-        em = self.screen.em
-        above = self.phrases.in_band(box.y1 - 2 * em, box.y1)
-        beside = self.phrases.in_band(box.y1, box.y1 + 2 * em)
-        return any(abs(phrase.box.x1 - box.x1) < 0.6 * em for phrase in above) or any(
-            0 < box.x1 - phrase.box.x2 < 8 * em and phrase.text[-1] in ":：" for phrase in beside
-        )
-
     @cached_property
     def cards(self) -> list[Box]:
         """The rectangles that are large enough to be a card or a dialog."""
@@ -82,8 +75,7 @@ def find_contents(screen: Screen) -> ScreenContents:
     """Find the screen's rectangles, blobs, checkables, icons and phrases."""
     rectangles = SpatialIndex(screen.find_rectangles())
     blobs = find_blobs(screen, rectangles)
-    checkables = find_checkables(screen, rectangles, blobs)
-    shapes = SpatialIndex([*checkables, *find_icons(screen, blobs, checkables)])
-    return ScreenContents(
-        screen, rectangles, blobs, shapes, find_phrases(screen, blobs, shapes, rectangles)
-    )
+    predictions = classify(screen, find_proposals(screen, rectangles, blobs))
+    shapes = SpatialIndex(find_shapes(predictions, screen.em))
+    phrases = find_phrases(screen, blobs, shapes, rectangles)
+    return ScreenContents(screen, rectangles, blobs, predictions, shapes, phrases)

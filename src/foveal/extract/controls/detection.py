@@ -3,19 +3,19 @@
 from foveal.extract.controls.candidates import ControlCandidate
 from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.dialogs import without_dimmed
-from foveal.extract.controls.icons import icon_cell
+from foveal.extract.controls.frames import find_framed
 from foveal.extract.controls.labels import label_controls
 from foveal.extract.controls.links import find_links, find_menus
-from foveal.extract.controls.rectangle_classifier import classify_rectangles
 from foveal.extract.controls.spatial_index import SpatialIndex, outside
 from foveal.extract.controls.tabs import find_segments, find_tabs
 from foveal.extract.controls.underlined_fields import find_underlined_fields
+from foveal.schema.base import Box
 
 
 def find_controls(contents: ScreenContents) -> list[ControlCandidate]:
     """Return every control. Each step sees only the phrases that earlier steps left free."""
     screen = contents.screen
-    fields = classify_rectangles(contents)
+    fields = find_framed(contents)
     free = SpatialIndex(outside(contents.phrases, (field.box for field in fields)))
     tabs = find_segments(contents, free, fields) + find_tabs(contents, free, fields)
     free = SpatialIndex(outside(free, (tab.box for tab in tabs)))
@@ -27,9 +27,6 @@ def find_controls(contents: ScreenContents) -> list[ControlCandidate]:
 
     shapes = _standalone_shapes(contents, fields)
     label_controls(contents, [*shapes, *fields], free)
-    for shape in shapes:
-        if shape.role == "icon":
-            shape.box = icon_cell(shape, screen.em)
     captions = {field.label for field in fields}
     links = find_links(screen, [phrase for phrase in free if phrase not in captions])
     return without_dimmed(contents, [*shapes, *fields, *tabs, *entries, *links])
@@ -38,17 +35,18 @@ def find_controls(contents: ScreenContents) -> list[ControlCandidate]:
 def _standalone_shapes(
     contents: ScreenContents, fields: list[ControlCandidate]
 ) -> list[ControlCandidate]:
-    """Return the shapes that are controls of their own.
-
-    An icon in a button is part of it. One at the end of a field clears or reveals it.
-    """
-    inner = {
+    """Return the shapes but for a dropdown's arrow and a text area's grip."""
+    em, parts = contents.screen.em, []
+    for field in fields:
+        x1, y1, x2, y2 = field.box
+        if field.role == "select":
+            parts.append(Box(max(x2 - 2.4 * em, (x1 + x2) / 2), y1, x2, y2))
+        elif field.role == "input":
+            parts.append(Box(x2 - em, y2 - 0.6 * em, x2, y2))
+    small = {
         shape
-        for field in fields
-        for shape in contents.shapes.within(field.box)
-        if field.role != "input"
-        or shape.box.x1 < field.box.x2 - 3 * contents.screen.em
-        or shape.box.height > 0.9 * field.box.height
-        or field.box.height > 4 * contents.screen.em
+        for part in parts
+        for shape in contents.shapes.within(part)
+        if min(shape.box.width, shape.box.height) < 0.8 * em
     }
-    return [shape for shape in contents.shapes if shape not in inner]
+    return [shape for shape in contents.shapes if shape not in small]

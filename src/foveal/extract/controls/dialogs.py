@@ -1,4 +1,4 @@
-"""Recognises dialogs, and the page that a modal one puts out of reach."""
+"""Leaves out the page that a modal dialog puts out of reach."""
 
 from foveal.extract.controls.candidates import ControlCandidate
 from foveal.extract.controls.contents import ScreenContents
@@ -7,16 +7,7 @@ from foveal.imaging.background import median_level
 from foveal.schema.base import Box
 
 _DIMMED = 0.78  # The brightness under a backdrop, as a share of the dialog's.
-_TITLE_BAR = 3.5  # em
 _MIN_DIM_WORDS = 3
-
-
-def is_dialog(contents: ScreenContents, card: Box) -> bool:
-    """Return whether the card dims the page around it, or has a cross at its top right."""
-    reach = _TITLE_BAR * contents.screen.em
-    corner = Box(card.x2 - reach, card.y1, card.x2, card.y1 + reach)
-    has_cross = any(shape.text == "close" for shape in contents.shapes.within(corner))
-    return has_cross or _backdrop_level(contents, card) is not None
 
 
 def without_dimmed(

@@ -47,7 +47,7 @@ def find_menus(
 ) -> list[ControlCandidate]:
     """Find a bar of short names at the top, and lists of names that each follow an icon.
 
-    The highlighted entry of such a list looks like a field, and becomes a link here.
+    The names in line with a highlighted entry are entries too.
     """
     em = contents.screen.em
     entries = []
@@ -66,12 +66,8 @@ def find_menus(
         if len(_column_at(after_icons, p.box, em)) >= _MIN_ENTRIES - 1 and p not in entries
     ]
     for field in fields:
-        if field.role == "input" and field.label and field.label.box.x1 - field.box.x1 > 0.5 * em:
-            column = _column_at(phrases, field.label.box, em)
-            if len(column) >= _MIN_ENTRIES - 1 and not contents.is_captioned(field.box):
-                field.role, field.text, field.value = "link", field.label.text, None
-                field.checked, field.certain = True, False
-                entries += [p for p in column if p not in entries]
+        if field.role == "link" and field.label:
+            entries += [p for p in _column_at(phrases, field.label.box, em) if p not in entries]
     return [_link(entry) for entry in entries]
 
 

@@ -49,6 +49,11 @@ class Screen:
         """The least step in brightness at the edge of a letter or an icon."""
         return 44 if self.lossy else 30
 
+    @property
+    def faint_threshold(self) -> int:
+        """The same for a disabled icon, or a switch that is off."""
+        return 24 if self.lossy else 12
+
     def contours(self, threshold: int) -> ContourSet:
         """Return the contours, outer and inner, of the edges stronger than `threshold`."""
         if threshold not in self._contours:

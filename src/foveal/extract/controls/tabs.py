@@ -46,7 +46,7 @@ def find_segments(
 
     The names are returned as tabs, and the button becomes the open tab.
     """
-    buttons = SpatialIndex(field for field in fields if field.role == "button")
+    buttons = SpatialIndex(field for field in fields if field.role in ("button", "tab"))
     found = []
     for rectangle in contents.rectangles:
         held = buttons.within(rectangle.box) if rectangle.isolated else []

@@ -1,0 +1,87 @@
+"""Turns the rectangles that the element model accepts into buttons, fields and tabs."""
+
+from collections.abc import Sequence
+
+from foveal.extract.controls.candidates import ControlCandidate, ScreenPhrase
+from foveal.extract.controls.classifier import CERTAIN, DISABLED, Prediction
+from foveal.extract.controls.contents import ScreenContents
+from foveal.extract.controls.model_input import Kind
+from foveal.extract.controls.spatial_index import SpatialIndex
+from foveal.geometry import covered, enclosing, grown
+from foveal.schema.base import Box
+
+_KINDS: tuple[Kind, ...] = ("button", "input", "select", "tab", "entry")
+_LIKELY = 0.6
+_MAX_LABEL_LENGTH = 48  # Characters.
+
+
+def find_framed(contents: ScreenContents) -> list[ControlCandidate]:
+    """Return the buttons, inputs, dropdowns, framed tabs and highlighted entries of menus."""
+    found = []
+    for prediction in contents.predictions:
+        if prediction.proposal.rectangle and prediction.any_of(*_KINDS) > _LIKELY:
+            contents.screen.scene.checkpoint()
+            if control := _as_control(contents, prediction):
+                found.append(control)
+    index = SpatialIndex(found)
+    return [one for one in found if _may_hold(one.box, index.within(one.box))]
+
+
+def _may_hold(box: Box, controls: Sequence[ControlCandidate]) -> bool:
+    """Return whether a control may hold these: only a search field has a button, at its right."""
+    inner = [control for control in controls if control.box.area < box.area]
+    return len(inner) < 2 and all(held.box.x1 > box.x1 + 0.6 * box.width for held in inner)
+
+
+def _as_control(contents: ScreenContents, prediction: Prediction) -> ControlCandidate | None:
+    """Return the control with the text that it holds, or None if that is not a control's."""
+    box, em, kind = prediction.proposal.box, contents.screen.em, prediction.likeliest(*_KINDS)
+    if any(shape.role != "icon" for shape in contents.shapes.within(box)):
+        return None
+    phrases = contents.phrases.within(box)
+    if any(covered(phrase.box, grown(box, 2)) < 0.8 for phrase in phrases):
+        return None
+    if kind != "button" and box.height < 4 * em:
+        phrases = _leading(phrases, em)
+    label = _joined(phrases, em) if phrases else contents.read_missed_label(box)
+    control = ControlCandidate(box, "button", label=label, certain=prediction.kinds[kind] > CERTAIN)
+    control.disabled = prediction.disabled > DISABLED or None
+    if kind in ("input", "select"):
+        control.role = "input" if kind == "input" else "select"
+        control.value = label.text if label else "" if _is_empty(contents, box) else None
+        return control
+    if not label or len(label.text) > _MAX_LABEL_LENGTH:
+        return None
+    control.text = label.text
+    if kind == "entry":
+        control.role, control.checked, control.certain = "link", True, False
+    elif kind == "tab" and control.certain:
+        control.role, control.checked = "tab", prediction.checked > 0.5
+    return control
+
+
+def _leading(phrases: Sequence[ScreenPhrase], em: float) -> list[ScreenPhrase]:
+    """Return the phrases up to the first wide gap, after which comes a count, unit or shortcut."""
+    kept: list[ScreenPhrase] = []
+    for phrase in sorted(phrases, key=lambda phrase: phrase.box.x1):
+        if not kept or phrase.box.x1 - kept[-1].box.x2 < 1.5 * em:
+            kept.append(phrase)
+    return kept
+
+
+def _joined(phrases: Sequence[ScreenPhrase], em: float) -> ScreenPhrase:
+    """Join the phrases in reading order."""
+    whole = enclosing(phrase.box for phrase in phrases)
+    ordered = sorted(phrases, key=lambda p: (round((p.box.y1 - whole.y1) / em), p.box.x1))
+    text = " ".join(phrase.text for phrase in ordered)
+    return ScreenPhrase(
+        whole, text, all(p.confident for p in phrases), all(p.monospaced for p in phrases)
+    )
+
+
+def _is_empty(contents: ScreenContents, box: Box) -> bool:
+    """Return whether a field holds icons at most, and nothing unread such as a password's dots."""
+    blobs, em = contents.blobs.within(box), contents.screen.em
+    return len(blobs) < 4 and all(
+        blob.box.x1 > box.centre[0] or blob.box.width < 1.6 * em for blob in blobs
+    )

@@ -1,0 +1,146 @@
+"""What the element model must tell apart, in drawn screens and with real OCR."""
+
+import math
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+import foveal
+from tests.drawing import MONO, SANS, font
+
+FINE = 4  # Pillow draws jagged curves, so a screen is drawn larger and then reduced.
+THEMES = {"light": ("#ffffff", "#202226", "#b9bdc4"), "dark": ("#1b1c20", "#e4e6ea", "#55585f")}
+
+
+class Drawing:
+    def __init__(self, width, height, theme="light"):
+        self.paper, self.ink, self.faint = THEMES[theme]
+        self.image = Image.new("RGB", (width * FINE, height * FINE), self.paper)
+        self.pen = ImageDraw.Draw(self.image)
+
+    def box(self, box, fill=None, outline=None, radius=0):
+        x1, y1, x2, y2 = (side * FINE for side in box)
+        self.pen.rounded_rectangle((x1, y1, x2 - 1, y2 - 1), radius * FINE, fill, outline, FINE)
+
+    def line(self, *points, colour=None, weight=2):
+        path = [(x * FINE, y * FINE) for x, y in points]
+        self.pen.line(path, colour or self.ink, round(weight * FINE), joint="curve")
+
+    def disc(self, x, y, radius, colour=None):
+        self.pen.circle((x * FINE, y * FINE), radius * FINE, colour or self.ink)
+
+    def gear(self, x, y):
+        for angle in np.arange(8) * math.pi / 4:
+            self.line((x, y), (x + 9 * math.cos(angle), y + 9 * math.sin(angle)), weight=3.5)
+        self.disc(x, y, 6.5)
+        self.disc(x, y, 3, self.paper)
+
+    def write(self, x, y, text, colour=None, face=SANS, size=14):
+        place = x * FINE, y * FINE
+        self.pen.text(place, text, colour or self.ink, font(face, size * FINE), anchor="lm")
+
+    def controls(self, density=1, mode="ui"):
+        evidence = foveal.analyze(self.image.reduce(FINE // density), mode=mode)
+        return [seen for seen in evidence.observations if seen.role]
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_a_gear_is_an_icon_and_no_radio(theme):
+    screen = Drawing(300, 130, theme)
+    for y, text in ((30, "General settings"), (65, "Advanced options"), (100, "Manage devices")):
+        screen.gear(26, y)
+        screen.write(46, y, text)
+    assert [seen.role for seen in screen.controls(2) if seen.role != "link"] == ["icon"] * 3
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_round_letters_are_neither_radios_nor_icons(theme):
+    screen = Drawing(320, 150, theme)
+    for row, text in enumerate(["O   Oxygen", "0   errors found", "o   other files", "Q   Quit now"]):
+        screen.write(20, 24 + 32 * row, text, size=16)
+    assert screen.controls() == []
+
+
+def test_a_class_diagram_has_no_checkboxes_or_fields():
+    screen = Drawing(520, 190)
+    for x, name in ((20, "Invoice"), (300, "Customer")):
+        screen.box((x, 20, x + 180, 160), "#f4f2d8", "#44403a")
+        screen.write(x + 58, 36, name)
+        for y in (52, 146):
+            screen.line((x, y), (x + 180, y), weight=1)
+        for y, member in ((72, "number: int"), (98, "created: Date"), (124, "total: float")):
+            screen.box((x + 8, y - 3, x + 15, y + 4), outline="#b02a30")
+            screen.write(x + 22, y, member)
+    screen.line((200, 90), (300, 90), weight=1)
+    screen.line((288, 84), (300, 90), (288, 96), weight=1)
+    assert not {seen.role for seen in screen.controls()} - {"icon", "link"}
+    assert screen.controls(mode="auto") == []
+
+
+def test_the_shaded_lines_of_a_traceback_are_no_fields():
+    screen = Drawing(620, 220)
+    screen.write(16, 20, "Traceback (most recent call last)", size=16)
+    for row, code in enumerate(["return view(request)", "total = add_up(rows)", "raise KeyError(name)"]):
+        y = 54 + 56 * row
+        screen.write(16, y, f'File "shop/orders.py", line {31 + 17 * row}, in handle')
+        screen.box((16, y + 12, 604, y + 36), "#e9edf1")
+        screen.write(44, y + 24, code, face=MONO, size=13)
+    assert screen.controls() == []
+
+
+@pytest.mark.parametrize("cell", [14, 20])
+def test_graph_paper_has_no_controls(cell):
+    screen = Drawing(420, 320)
+    screen.write(20, 20, "Sketch the floor plan below")
+    for at in range(0, 380, cell):
+        screen.line((20.5 + at, 40), (20.5 + at, 320), colour="#8fa8c8", weight=1)
+        screen.line((20, 40.5 + at), (400, 40.5 + at), colour="#8fa8c8", weight=1)
+    assert screen.controls() == []
+
+
+def test_a_narrow_grey_dropdown_is_no_button():
+    screen = Drawing(300, 90)
+    screen.write(16, 30, "Country:")
+    screen.box((86, 20, 168, 40), "#efefef", "#767676", 2)
+    screen.write(91, 30, "Portugal", size=13)
+    screen.line((156, 28), (160, 32), (164, 28))
+    screen.box((16, 56, 82, 78), "#efefef", "#767676", 2)
+    screen.write(26, 67, "Submit", size=13)
+    found = [(seen.role, seen.text, seen.value) for seen in screen.controls()]
+    assert found == [("select", "Country", "Portugal"), ("button", "Submit", None)]
+
+
+def test_a_badge_is_no_button():
+    screen = Drawing(340, 110)
+    for y, name, state, fill in ((30, "Nightly backup", "Done", "#d5f2dc"), (70, "Weekly report", "Late", "#fbdada")):
+        screen.write(16, y, name)
+        screen.box((140, y - 9, 186, y + 9), fill, radius=9)
+        screen.write(149, y, state, size=11)
+    assert screen.controls() == []
+
+
+@pytest.mark.parametrize(("theme", "density"), [("light", 1), ("dark", 1), ("dark", 2)])
+def test_each_icon_has_one_box_wherever_it_stands(theme, density):
+    screen = Drawing(420, 150, theme)
+    screen.write(16, 26, "Recent builds of the project")
+    for offset in (-6, 0, 6):
+        screen.disc(390, 26 + offset, 1.7)
+        screen.line((342, 26 + offset), (358, 26 + offset))
+    screen.line((316, 19), (309, 26), (316, 33), colour=screen.faint)
+    screen.line((17, 66), (22, 71), (30, 60), colour="#22a34a")
+    screen.write(37, 66, "Packaging passed")
+    screen.disc(226, 66, 5, "#e0352b")
+    screen.write(238, 66, "Server offline")
+    screen.box((16, 98, 130, 132), "#2c6fb5", radius=5)
+    screen.line((29, 115), (43, 115), colour="white")
+    screen.line((36, 108), (36, 122), colour="white")
+    screen.write(51, 115, "New build", "white")
+    found = screen.controls(density)
+    icons = [seen for seen in found if seen.role == "icon"]
+    centres = [(312, 26), (350, 26), (390, 26), (23, 66), (226, 66), (36, 115)]
+    assert len(icons) == len(centres)
+    for centre in centres:
+        assert min(math.dist(np.divide(seen.click, density), centre) for seen in icons) < 3
+    assert [seen.text for seen in found if seen.role == "button"] == ["New build"]
+    assert [seen.fill for seen in icons if seen.fill] == ["#22a34a", "#e0352b"]
