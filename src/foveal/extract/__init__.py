@@ -10,8 +10,8 @@ VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
     "charts": 2,
     "diagrams": 2,
-    "tables": 2,
-    "controls": 2,
+    "tables": 3,
+    "controls": 3,
     "photos": 1,
     "colours": 1,
 }
