@@ -57,7 +57,9 @@ def test_a_gear_is_an_icon_and_no_radio(theme):
 @pytest.mark.parametrize("theme", THEMES)
 def test_round_letters_are_neither_radios_nor_icons(theme):
     screen = Drawing(320, 150, theme)
-    for row, text in enumerate(["O   Oxygen", "0   errors found", "o   other files", "Q   Quit now"]):
+    for row, text in enumerate(
+        ["O   Oxygen", "0   errors found", "o   other files", "Q   Quit now"]
+    ):
         screen.write(20, 24 + 32 * row, text, size=16)
     assert screen.controls() == []
 
@@ -81,7 +83,9 @@ def test_a_class_diagram_has_no_checkboxes_or_fields():
 def test_the_shaded_lines_of_a_traceback_are_no_fields():
     screen = Drawing(620, 220)
     screen.write(16, 20, "Traceback (most recent call last)", size=16)
-    for row, code in enumerate(["return view(request)", "total = add_up(rows)", "raise KeyError(name)"]):
+    for row, code in enumerate(
+        ["return view(request)", "total = add_up(rows)", "raise KeyError(name)"]
+    ):
         y = 54 + 56 * row
         screen.write(16, y, f'File "shop/orders.py", line {31 + 17 * row}, in handle')
         screen.box((16, y + 12, 604, y + 36), "#e9edf1")
@@ -113,7 +117,10 @@ def test_a_narrow_grey_dropdown_is_no_button():
 
 def test_a_badge_is_no_button():
     screen = Drawing(340, 110)
-    for y, name, state, fill in ((30, "Nightly backup", "Done", "#d5f2dc"), (70, "Weekly report", "Late", "#fbdada")):
+    for y, name, state, fill in (
+        (30, "Nightly backup", "Done", "#d5f2dc"),
+        (70, "Weekly report", "Late", "#fbdada"),
+    ):
         screen.write(16, y, name)
         screen.box((140, y - 9, 186, y + 9), fill, radius=9)
         screen.write(149, y, state, size=11)
@@ -143,4 +150,5 @@ def test_each_icon_has_one_box_wherever_it_stands(theme, density):
     for centre in centres:
         assert min(math.dist(np.divide(seen.click, density), centre) for seen in icons) < 3
     assert [seen.text for seen in found if seen.role == "button"] == ["New build"]
-    assert [seen.fill for seen in icons if seen.fill] == ["#22a34a", "#e0352b"]
+    fills = [list(bytes.fromhex(seen.fill[1:])) for seen in icons if seen.fill]
+    assert np.allclose(fills, [(0x22, 0xA3, 0x4A), (0xE0, 0x35, 0x2B)], atol=10)

@@ -34,7 +34,9 @@ def icon(sheet: Sheet, box: Box, colour: Colour | None = None) -> None:
         sheet.label(box, "icon")
         sheet.label(inner, None)
         return
-    colour = colour or rng.choices((sheet.tint(0.5, 1), sheet.tint(0.15, 0.5), vivid(rng)), (6, 1, 2))[0]
+    colour = (
+        colour or rng.choices((sheet.tint(0.5, 1), sheet.tint(0.15, 0.5), vivid(rng)), (6, 1, 2))[0]
+    )
     if style > 0.86:
         ink = _simple_glyph(sheet, grown(box, -rng.uniform(0.08, 0.26) * box.height), colour)
     else:

@@ -15,8 +15,9 @@ from foveal.imaging.arrays import Pixels
 
 ASSETS = Path("build/element-assets")
 SIZE = 64
-PLAIN = """mdi@1.2.3 lucide@1.2.164 codicon@1.2.74 octicon@1.2.36 ant-design@1.2.9 bi@1.2.7
-fa6-solid@1.2.4 ic@1.2.4 fluent@1.2.60 fluent-mdl2@1.2.1 f7@1.2.2 tabler@1.2.46 ep@1.2.4""".split()
+_PLAIN = """mdi@1.2.3 lucide@1.2.164 codicon@1.2.74 octicon@1.2.36 ant-design@1.2.9 bi@1.2.7
+fa6-solid@1.2.4 ic@1.2.4 fluent@1.2.60 fluent-mdl2@1.2.1 f7@1.2.2 tabler@1.2.46 ep@1.2.4"""
+PLAIN = _PLAIN.split()
 COLOURED = ["flat-color-icons@1.2.3", "fluent-color@1.2.21"]
 BRANDS = ["simple-icons@1.2.102"]
 

@@ -56,7 +56,11 @@ def _window_buttons(sheet: Sheet, bar: Box) -> None:
         for place in range(3)
     )
     least = least._replace(y1=round(bar.centre[1]), y2=round(bar.centre[1]) + sheet.hair)
-    sheet.text(sheet.em, bar.centre[1], sheet.words(3, 6))
+    sheet.text(5.5 * sheet.em, bar.centre[1], sheet.words(3, 6))
+    # The three lights of a Mac's window are no status dots.
+    light, lights = sheet.ems(0.8, 1), ((250, 95, 87), (250, 188, 46), (40, 200, 64))
+    for place, hue in enumerate(lights if sheet.chance(0.6) else ()):
+        sheet.shape(glyphs.cell(light * (0.7 + 1.65 * place), bar.centre[1], light), light, hue)
     sheet.stroke(close, glyphs.CROSS, colour, 1.2 * sheet.hair)
     sheet.shape(largest, sheet.rng.choice((0, 0, 0.2 * size)), None, colour)
     sheet.shape(least, 0, colour)

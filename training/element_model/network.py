@@ -27,7 +27,9 @@ class ElementNetwork(nn.Module):
         )
         self.block = _convolution(48, 48, 3, 1)
         self.seen = nn.Linear(48 * (_ROWS // 8) * (WIDTH // 8), _HIDDEN)
-        self.measured = nn.Sequential(nn.Linear(MEASURES + 2, 64), nn.ReLU(), nn.Linear(64, _HIDDEN))
+        self.measured = nn.Sequential(
+            nn.Linear(MEASURES + 2, 64), nn.ReLU(), nn.Linear(64, _HIDDEN)
+        )
         self.mix, self.head = nn.Linear(_HIDDEN, _HIDDEN), nn.Linear(_HIDDEN, len(KINDS) + 2)
         self.dropout = nn.Dropout(0.1)
 

@@ -14,23 +14,23 @@ from foveal.imaging.background import colour_contrast, median_colour
 from foveal.imaging.colour import Colour, as_colour
 from foveal.imaging.components import bounding_box
 from foveal.schema.base import Box
-from training.element_model import lists, lookalikes, ticks, widgets
+from training.element_model import figures, forms, lists, lookalikes, navigation, ticks
 from training.element_model.sheet import WHITE, Sheet, Truth, mix, vivid
 
 _BLOCKS = {
     ticks.tick_list: 9,
-    widgets.buttons: 6,
-    widgets.fields: 8,
-    widgets.toolbars: 4,
-    widgets.menu: 4,
-    widgets.tabs: 1.5,
+    forms.buttons: 6,
+    forms.fields: 8,
+    navigation.toolbars: 4,
+    navigation.menu: 4,
+    navigation.tabs: 1.5,
     lists.records: 5,
     lists.bars: 4,
     lookalikes.letters: 2.5,
-    lookalikes.code: 2,
-    lookalikes.grid: 1.5,
-    lookalikes.diagram: 2,
-    lookalikes.chart: 1.5,
+    lookalikes.code: 3,
+    figures.grid: 1.5,
+    figures.diagram: 2,
+    figures.chart: 1.5,
     lookalikes.banners: 2.5,
 }
 
@@ -45,7 +45,10 @@ class Page:
 def draw_page(rng: random.Random) -> Page:
     """Return a screen of six blocks, each with its own font, colours and style."""
     em = rng.uniform(11, 16) * rng.choice((1, 1, 1, 1, 1.25, 1.5, 2))
-    widths, height = [round(em * rng.uniform(15, 32)) for _ in range(3)], round(em * 15)
+    widths, height = (
+        [round(em * rng.uniform(15, rng.choice((26, 30, 46)))) for _ in range(3)],
+        round(em * 15),
+    )
     image, truths, lines = Image.new("RGB", (sum(widths), 2 * height)), [], []
     is_dark = rng.random() < 0.4
     for y in (0, height):

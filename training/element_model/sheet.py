@@ -73,7 +73,9 @@ class Sheet:
             self.accent = vivid(rng)
         self.hair = max(round(em / rng.uniform(12, 18)), 1)
         self.language = rng.choices(("en", "zh", "ru"), (16, 3, 1))[0]
-        self.face, self.bold = pick_faces(rng, {"zh": "中", "ru": "ж"}.get(self.language, "a"), False)
+        self.face, self.bold = pick_faces(
+            rng, {"zh": "中", "ru": "ж"}.get(self.language, "a"), False
+        )
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
@@ -109,7 +111,9 @@ class Sheet:
         top, left = max(-y, 0), max(-x, 0)
         part = slice(top, top + len(target)), slice(left, left + target.shape[1])
         source = np.asarray(colour, np.float32)
-        target += ((source[part] if source.ndim > 1 else source) - target) * coverage[part][..., None]
+        target += ((source[part] if source.ndim > 1 else source) - target) * coverage[part][
+            ..., None
+        ]
 
     def shape(
         self,
@@ -121,7 +125,7 @@ class Sheet:
         shadow: float = 0,
         shading: float = 0,
     ) -> None:
-        """Draw a rounded rectangle. `shading` is how many levels darker its foot is than its top."""
+        """Draw a rounded rectangle. `shading` darkens its foot by that many levels."""
         x1, y1, x2, y2 = (round(side) for side in box)
         width, height = max(x2 - x1, 1), max(y2 - y1, 1)
         radius, margin = min(radius, width / 2, height / 2), 4 * self.hair if shadow else 0
@@ -182,7 +186,9 @@ class Sheet:
 
     def stamp(self, box: Box, icon: Pixels, colour: Colour | None) -> Box:
         """Draw an RGBA picture in one colour, or in its own. Return the box of its ink."""
-        small = cv2.resize(icon, (round(box.width), round(box.height)), interpolation=cv2.INTER_AREA)
+        small = cv2.resize(
+            icon, (round(box.width), round(box.height)), interpolation=cv2.INTER_AREA
+        )
         alpha = small[..., 3]
         self.paint(box.x1, box.y1, alpha / np.float32(255), colour or small[..., :3])
         ink = sized(*cv2.boundingRect((alpha > 0.25 * alpha.max()).view(np.uint8)))

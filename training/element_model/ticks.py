@@ -12,7 +12,9 @@ from training.element_model.sheet import WHITE, Sheet, ink_on, mix
 def tick_list(sheet: Sheet) -> None:
     """Draw ticks in one style: before their labels, at the ends of rows, or in a line."""
     rng, em = sheet.rng, sheet.em
-    kind: Kind = rng.choice(("checkbox", "checkbox", "checkbox", "radio", "radio", "toggle", "toggle"))
+    kind: Kind = rng.choice(
+        ("checkbox", "checkbox", "checkbox", "radio", "radio", "toggle", "toggle")
+    )
     is_switch = kind == "toggle"
     height = sheet.ems(0.85, 2.1) if is_switch else sheet.ems(0.75, rng.choice((1.2, 1.6)))
     width = round(height * rng.uniform(1.55, 2.3)) if is_switch else height
@@ -31,7 +33,9 @@ def tick_list(sheet: Sheet) -> None:
             x, y = (end + em, y) if is_inline and end < sheet.width / 2 else (left, y + step)
             continue
         start = sheet.width - left - width if is_trailing and not is_inline else x
-        box = sized(round(start), round(y - height / 2 + rng.uniform(-0.1, 0.1) * em), width, height)
+        box = sized(
+            round(start), round(y - height / 2 + rng.uniform(-0.1, 0.1) * em), width, height
+        )
         before = sheet.pixels.copy() if is_disabled else None
         sheet.label(draw(sheet, box, is_on, random.Random(style)), kind, is_on, is_disabled)
         x = x if start != x else box.x2 + gap
@@ -47,7 +51,9 @@ def tick_list(sheet: Sheet) -> None:
             sheet.pixels += (before - sheet.pixels) * rng.uniform(0.5, 0.68)
         if not is_inline or x > sheet.width - 7 * em:
             if is_ruled and not has_hints:
-                sheet.shape(sized(0, y + step / 2, sheet.width, sheet.hair), 0, sheet.tint(0.1, 0.15))
+                sheet.shape(
+                    sized(0, y + step / 2, sheet.width, sheet.hair), 0, sheet.tint(0.1, 0.15)
+                )
             x, y = left, y + step
 
 
@@ -72,16 +78,24 @@ def checkbox(sheet: Sheet, box: Box, is_on: bool, style: random.Random) -> Box:
     radius = box.height * style.choice((0, 0.1, 0.15, 0.2, 0.25, 0.28, 0.33))
     _empty(sheet, box, radius, style)
     if is_on:
-        well = sheet.pixels[min(int(box.centre[1]), sheet.height - 1), int(box.x1 + 4) % sheet.width]
+        well = sheet.pixels[
+            min(int(box.centre[1]), sheet.height - 1), int(box.x1 + 4) % sheet.width
+        ]
         colour = mix(ink_on(tuple(well)), tuple(well), style.uniform(0, 0.3))
         if style.random() < 0.6:
-            fill = sheet.accent if style.random() < 0.8 else mix(sheet.paper, sheet.ink, style.uniform(0.5, 1))
+            fill = (
+                sheet.accent
+                if style.random() < 0.8
+                else mix(sheet.paper, sheet.ink, style.uniform(0.5, 1))
+            )
             sheet.shape(box, radius, fill, shading=style.choice((0, 0, 25)))
             colour = sheet.paper if style.random() < 0.3 else ink_on(fill)
         elif style.random() < 0.3:
             colour = sheet.accent
             sheet.shape(box, radius, None, colour if style.random() < 0.5 else None)
-        points = [(x + style.uniform(-0.04, 0.04), y + style.uniform(-0.05, 0.05)) for x, y in glyphs.TICK]
+        points = [
+            (x + style.uniform(-0.04, 0.04), y + style.uniform(-0.05, 0.05)) for x, y in glyphs.TICK
+        ]
         if style.random() < 0.08:
             points[-1] = 1, 0.02  # Older systems let the tick run out of its box.
         area = grown(box, box.height * style.uniform(-0.17, 0.1))

@@ -11,7 +11,7 @@ VERSIONS: dict[ExtractorName, int] = {
     "charts": 2,
     "diagrams": 2,
     "tables": 3,
-    "controls": 3,
+    "controls": 2,
     "photos": 1,
     "colours": 1,
 }

@@ -4,7 +4,6 @@ from foveal.extract.controls.candidates import ControlCandidate
 from foveal.extract.controls.colours import fill_of, hue_of_glyph
 from foveal.extract.controls.contents import find_contents
 from foveal.extract.controls.detection import find_controls
-from foveal.extract.controls.icons import finish_icons
 from foveal.extract.controls.screen import Screen, prepare_screen
 from foveal.extract.controls.screen_classifier import is_interface, may_be_interface
 from foveal.extract.controls.spatial_index import rows_of
@@ -32,7 +31,6 @@ def extract_controls(scene: Scene, asked: bool) -> Extraction:
     controls = find_controls(contents)
     if not (asked or is_interface(scene, controls, screen.em)):
         return Extraction()
-    finish_icons(screen, [control for control in controls if control.role == "icon"])
     found = [_to_element(screen, one) for row in rows_of(controls, 0.7 * screen.em) for one in row]
     if not found:
         return Extraction(uncertainties=[_NONE_FOUND])
@@ -50,6 +48,7 @@ def _to_element(screen: Screen, control: ControlCandidate) -> Control:
         checked=control.checked,
         disabled=control.disabled,
         value=control.value,
+        guesses=control.guesses,
         fill=_fill(screen, control),
     )
 

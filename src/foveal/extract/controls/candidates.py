@@ -36,5 +36,6 @@ class ControlCandidate:
     value: str | None = None
     disabled: bool | None = None
     label: ScreenPhrase | None = None
+    guesses: tuple[tuple[str, float], ...] = ()
     certain: bool = True
-    """Its shape leaves little doubt about its role."""
+    """There is little doubt about its role."""

@@ -31,7 +31,7 @@ def hue_of_glyph(screen: Screen, box: Box) -> str | None:
     pixels = screen.colours(grown(box, 1))
     contrast = colour_contrast(pixels, median_colour(border_pixels(pixels)))
     ink = pixels[contrast >= 0.7 * contrast.max()]
-    colour = median_colour(ink)
+    colour = median_colour(pixels[contrast >= 0.95 * contrast.max()])
     is_even = (colour_contrast(ink[None], colour) < _MIN_CHROMA).mean() > 0.7
     return hex_of(colour) if is_even and chroma(colour) >= _MIN_CHROMA else None
 

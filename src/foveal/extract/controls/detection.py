@@ -3,9 +3,10 @@
 from foveal.extract.controls.candidates import ControlCandidate
 from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.dialogs import without_dimmed
-from foveal.extract.controls.frames import find_framed
+from foveal.extract.controls.frames import MAX_ARROW_SIZE, find_framed
+from foveal.extract.controls.icons import finish_icons
 from foveal.extract.controls.labels import label_controls
-from foveal.extract.controls.links import find_links, find_menus
+from foveal.extract.controls.links import find_links, find_menus, is_in_a_menu
 from foveal.extract.controls.spatial_index import SpatialIndex, outside
 from foveal.extract.controls.tabs import find_segments, find_tabs
 from foveal.extract.controls.underlined_fields import find_underlined_fields
@@ -22,11 +23,13 @@ def find_controls(contents: ScreenContents) -> list[ControlCandidate]:
     lines = find_underlined_fields(contents, free)
     free = SpatialIndex(outside(free, (line.box for line in lines)))
     fields += lines
+    fields = [one for one in fields if one.role != "link" or is_in_a_menu(one, free, screen.em)]
     entries = find_menus(contents, free, fields)
     free = SpatialIndex(outside(free, (entry.box for entry in entries)))
 
     shapes = _standalone_shapes(contents, fields)
     label_controls(contents, [*shapes, *fields], free)
+    finish_icons(screen, [shape for shape in shapes if shape.role == "icon"])
     captions = {field.label for field in fields}
     links = find_links(screen, [phrase for phrase in free if phrase not in captions])
     return without_dimmed(contents, [*shapes, *fields, *tabs, *entries, *links])
@@ -47,6 +50,6 @@ def _standalone_shapes(
         shape
         for part in parts
         for shape in contents.shapes.within(part)
-        if min(shape.box.width, shape.box.height) < 0.8 * em
+        if min(shape.box.width, shape.box.height) < MAX_ARROW_SIZE * em
     }
     return [shape for shape in contents.shapes if shape not in small]

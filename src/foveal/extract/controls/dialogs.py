@@ -2,12 +2,13 @@
 
 from foveal.extract.controls.candidates import ControlCandidate
 from foveal.extract.controls.contents import ScreenContents
+from foveal.extract.controls.spatial_index import outside
 from foveal.geometry import covered
 from foveal.imaging.background import median_level
 from foveal.schema.base import Box
 
 _DIMMED = 0.78  # The brightness under a backdrop, as a share of the dialog's.
-_MIN_DIM_WORDS = 3
+_MIN_DIM_WORDS, _SAMPLED_WORDS = 3, 40
 
 
 def without_dimmed(
@@ -35,6 +36,7 @@ def _backdrop_level(contents: ScreenContents, card: Box) -> float | None:
         return None
     # A card on a page that is simply dark has bright words around it, or none.
     limit = _DIMMED * int(inside.max())
-    words = [phrase.box for phrase in contents.phrases if not covered(phrase.box, card)]
+    words = [phrase.box for phrase in outside(contents.phrases, [card])]
+    words = words[:: len(words) // _SAMPLED_WORDS + 1]
     dim = sum(int(screen.patch(box).max()) < limit for box in words)
     return limit if dim >= max(len(words) / 2, _MIN_DIM_WORDS) else None

@@ -13,6 +13,9 @@ from foveal.schema.base import Box
 _KINDS: tuple[Kind, ...] = ("button", "input", "select", "tab", "entry")
 _LIKELY = 0.6
 _MAX_LABEL_LENGTH = 48  # Characters.
+# In em.
+MAX_ARROW_SIZE = 0.85
+_MAX_LINE_HEIGHT = 4.6
 
 
 def find_framed(contents: ScreenContents) -> list[ControlCandidate]:
@@ -41,13 +44,13 @@ def _as_control(contents: ScreenContents, prediction: Prediction) -> ControlCand
     phrases = contents.phrases.within(box)
     if any(covered(phrase.box, grown(box, 2)) < 0.8 for phrase in phrases):
         return None
-    if kind != "button" and box.height < 4 * em:
+    if kind != "button" and box.height < _MAX_LINE_HEIGHT * em:
         phrases = _leading(phrases, em)
     label = _joined(phrases, em) if phrases else contents.read_missed_label(box)
     control = ControlCandidate(box, "button", label=label, certain=prediction.kinds[kind] > CERTAIN)
     control.disabled = prediction.disabled > DISABLED or None
     if kind in ("input", "select"):
-        control.role = "input" if kind == "input" else "select"
+        control.role = "select" if kind == "select" and _may_open(contents, box) else "input"
         control.value = label.text if label else "" if _is_empty(contents, box) else None
         return control
     if not label or len(label.text) > _MAX_LABEL_LENGTH:
@@ -58,6 +61,14 @@ def _as_control(contents: ScreenContents, prediction: Prediction) -> ControlCand
     elif kind == "tab" and control.certain:
         control.role, control.checked = "tab", prediction.checked > 0.5
     return control
+
+
+def _may_open(contents: ScreenContents, box: Box) -> bool:
+    """Return whether a field may be a dropdown: it is one line, with no large icon at its end."""
+    em = contents.screen.em
+    last = contents.shapes.within(box._replace(x1=box.x2 - 2.2 * em))
+    is_arrow = all(min(one.box.width, one.box.height) < MAX_ARROW_SIZE * em for one in last)
+    return is_arrow and box.height < _MAX_LINE_HEIGHT * em
 
 
 def _leading(phrases: Sequence[ScreenPhrase], em: float) -> list[ScreenPhrase]:

@@ -28,7 +28,9 @@ def label_controls(
         if control.role in CHECKABLE_ROLES:
             control.label = _checkable_label(control, free, others, em)
             control.text = control.label.text if control.label else ""
-            is_known = control.label or control.checked or control.certain
+            is_known = control.label or (
+                control.role != "radio" and (control.checked or control.certain)
+            )
             if not (is_known or _is_in_a_row(control.box, free, em)):
                 control.role, control.checked, control.certain = "icon", None, False
         elif control.role in ("input", "select"):

@@ -30,7 +30,9 @@ def find_links(screen: Screen, phrases: Sequence[ScreenPhrase]) -> list[ControlC
     """Return the blue or underlined text among the phrases, as links."""
     found = []
     for phrase in phrases:
-        if phrase.monospaced or len(phrase.text) < 2 or phrase.box.height > _MAX_HEIGHT * screen.em:
+        is_number = not any(letter.isalpha() or letter == "#" for letter in phrase.text)
+        is_code = phrase.monospaced or len(phrase.text) < 2
+        if is_number or is_code or phrase.box.height > _MAX_HEIGHT * screen.em:
             continue
         screen.scene.checkpoint()
         if runs := _blue_runs(screen, phrase):
@@ -69,6 +71,12 @@ def find_menus(
         if field.role == "link" and field.label:
             entries += [p for p in _column_at(phrases, field.label.box, em) if p not in entries]
     return [_link(entry) for entry in entries]
+
+
+def is_in_a_menu(entry: ControlCandidate, phrases: SpatialIndex[ScreenPhrase], em: float) -> bool:
+    """Return whether a highlighted entry has others in line with it, as a heading has not."""
+    label = entry.label
+    return bool(label and _is_entry(label) and _column_at(phrases, label.box, em))
 
 
 def _link(phrase: ScreenPhrase) -> ControlCandidate:

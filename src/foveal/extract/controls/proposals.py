@@ -58,7 +58,9 @@ def find_proposals(
         return int(text[int(y), int(x)])
 
     found = [
-        Proposal(one.box, one, read_at(one.box) > 0 and one.box.height < 1.1 * em, blobs.within(one.box))
+        Proposal(
+            one.box, one, read_at(one.box) > 0 and one.box.height < 1.1 * em, blobs.within(one.box)
+        )
         for one in rectangles
         if one.box.height < _MAX_FRAME_HEIGHT * em
         and 0.7 < one.box.width / one.box.height < _LONGEST

@@ -12,7 +12,8 @@ _TERMINAL_SHARE = 0.9
 _PRINTED_PAGE = 0.25
 _FEW = 4
 _WORD = re.compile(r"[^\W\d_]{2}")
-_NAVIGATION = {"close", "menu", "search", "more", "settings", "back"}
+_NAVIGATION = {"close", "menu", "search", "more", "more vertical", "settings", "refresh", "filter"}
+_NAVIGATION |= {"chevron down", "chevron left", "chevron right"}
 _ACTION = re.compile(
     r"(?:ok|cancel|save|submit|send|apply|close|continue|next|done|retry|try again|accept|allow"
     r"|delete|download|search|buy|get started|(?:sign|log) ?(?:in|up|out))\b"
@@ -35,19 +36,17 @@ def is_interface(scene: Scene, controls: Sequence[ControlCandidate], em: float) 
 
     A logo, a legend or a diagram's node each pass for a control, so one is seldom enough.
     """
-    nameless = sum(control.role == "input" and not control.text for control in controls)
-    if nameless >= _FEW and nameless > len(controls) / 2:
-        return False  # The cells of a grid, or a chart's bars.
     certain = [c for c in controls if c.certain and c.role != "icon" and _WORD.search(c.text)]
-    if _is_dense_text(scene):  # Its bullets pass for checkables, and its headings for tabs.
-        return any(_is_strong_evidence(c) for c in certain if c.role not in ("checkbox", "radio"))
     if any(map(_is_strong_evidence, certain)):
         return True
-    icons = [control.text for control in controls if control.role == "icon"]
-    links = sum(control.role == "link" for control in controls)
-    signs = {control.role for control in certain} | _NAVIGATION.intersection(icons)
-    if links >= _FEW and len(icons) >= _FEW:
+    icons = {c.text for c in controls if c.role == "icon" and c.certain} - {""}
+    signs = {control.role for control in certain} | (icons & _NAVIGATION)
+    if len(icons) >= _FEW:
+        signs.add("icon")
+    if len(icons) > 1 and sum(control.role == "link" for control in controls) >= _FEW:
         signs.add("link")
+    if _is_dense_text(scene):  # Its headings pass for tabs.
+        signs.discard("tab")
     return len(signs) > 1 or _has_group(certain, em)
 
 
