@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.imaging.arrays import Pixels
-from foveal.ocr.models import _session
-from foveal.page.icon_names.glyph_input import glyph_input
+from foveal.ocr.models import shipped_model
+from foveal.page.icon_names.glyph_input import glyph_input, is_disc
 from foveal.page.icon_names.vocabulary import NO_ICON, OTHER
 from foveal.schema.base import Box
 
@@ -36,8 +36,7 @@ def name_icons(rgb: Pixels, boxes: Sequence[Box]) -> list[Naming]:
     for start in range(0, len(boxes), _BATCH):
         glyphs = np.stack([glyph_input(rgb, box) for box in boxes[start : start + _BATCH]])
         (rows,) = _model().run(None, {"glyphs": glyphs})
-        for glyph, probabilities in zip(glyphs, rows, strict=True):
-            namings.append(_naming(probabilities) if glyph.any() else Naming("", (), 1.0))
+        namings.extend(map(_naming, glyphs, rows))
     return namings
 
 
@@ -47,7 +46,11 @@ def classes() -> tuple[str, ...]:
     return tuple(_model().get_modelmeta().custom_metadata_map["alphabet"].split("\n"))
 
 
-def _naming(probabilities: NDArray[np.float32]) -> Naming:
+def _naming(glyph: Pixels, probabilities: NDArray[np.float32]) -> Naming:
+    if not glyph.any():
+        return Naming("", (), 1.0)
+    if is_disc(glyph):  # The model doubts a large one, since it learned to look past discs.
+        return Naming("dot", (("dot", 1.0),), 0.0)
     likeliest = np.argsort(-probabilities)[:_MOST_GUESSES]
     guesses = {
         classes()[index]: round(float(probabilities[index]), 2)
@@ -59,4 +62,4 @@ def _naming(probabilities: NDArray[np.float32]) -> Naming:
 
 
 def _model() -> Any:
-    return _session(Path(__file__).with_name("icons.onnx"), 1)
+    return shipped_model(Path(__file__).with_name("icons.onnx"))
