@@ -18,7 +18,7 @@ _MAX_BANDS = 12
 _MIN_AREA, _MIN_SPAN = 0.004, 0.25
 """As shares of the plot's area and of its width."""
 _MIN_AGREEMENT, _MIN_PAINTED = 0.96, 0.6
-_MIN_FILL_CONTRAST, _MAX_BLEND_MISS = 8, 14
+_MIN_FILL_CONTRAST, _MAX_BLEND_MISS, _RULE_CONTRAST = 8, 14, 45
 
 
 def find_bands(strokes: Strokes, baseline: float, em: float) -> dict[Colour, Trace]:
@@ -49,14 +49,16 @@ def find_bands(strokes: Strokes, baseline: float, em: float) -> dict[Colour, Tra
     under, floor = np.zeros_like(known), np.full(stop - start, float(len(pixels)))
     # A gridline that fills a column hides the edges there.
     seen = known.mean(0) > 0.5
-    for mask in (empty, *masks.values()):
-        whole = morph(mask[columns], cv2.MORPH_CLOSE, max(0.25 * em, 5), 1).sum(0)
-        seen &= mask[columns].sum(0) + 3 > 0.8 * whole
+    for colour, mask in ((strokes.background, empty), *masks.items()):
+        whole = morph(mask[columns], cv2.MORPH_CLOSE, max(0.25 * em, 5), 1) > 0
+        is_rule = strokes.grey[: len(pixels)] | (colour_contrast(pixels, colour) < _RULE_CONTRAST)
+        seen &= (whole & ~known & is_rule[columns]).sum(0) < 0.2 * whole.sum(0) + 3
     bands = {}
     for colour in order:
         own = masks[colour][columns]
         under |= own
-        edge = np.minimum(_boundary(known & ~under, under), floor)
+        first, last = _boundary(known & ~under, under)
+        edge = np.minimum((first + last) / 2, floor)
         painted = (rows > edge) & (rows < floor) & seen
         if (painted & own).sum() < max(
             _MIN_AGREEMENT * ((painted & known) | (own & seen)).sum(),
@@ -64,7 +66,8 @@ def find_bands(strokes: Strokes, baseline: float, em: float) -> dict[Colour, Tra
             1,
         ):
             return {}
-        bands[colour] = Trace(np.flatnonzero(seen) + left + start + 0.5, edge[seen] + top)
+        halves = np.where(edge < floor, (last - first) / 2, 0)[seen]
+        bands[colour] = Trace(np.flatnonzero(seen) + left + start + 0.5, edge[seen] + top, halves)
         floor = edge
     return bands
 
@@ -83,7 +86,7 @@ def _is_band(mask: Mask, em: float) -> bool:
 
 
 def _span(filled: Mask, em: float) -> tuple[int, int]:
-    """Return the columns that the areas cover. They are none if the shapes stand apart like bars."""
+    """Return the columns that the areas cover. None do if the shapes stand apart like bars."""
     heights = filled.sum(0)
     pieces = runs(heights, 0.25 * em)
     cliffs = sum(heights[start : start + 3].max() > em for start, _ in pieces[1:])
@@ -91,11 +94,11 @@ def _span(filled: Mask, em: float) -> tuple[int, int]:
     return (pieces[0][0] + 1, pieces[-1][1] - 1) if pieces and not cliffs else (0, 0)
 
 
-def _boundary(above: Mask, below: Mask) -> Floats:
-    """Return the row that best parts two masks in each column: the middle of a stroke between."""
+def _boundary(above: Mask, below: Mask) -> tuple[Floats, Floats]:
+    """Return the first and last row that best part two masks in each column: a stroke's edges."""
     votes = np.pad(above.view(np.int8) - below.view(np.int8), ((1, 0), (0, 0)))
     score = np.cumsum(votes, axis=0, dtype=np.int16)
-    return np.asarray((score.argmax(0) + len(above) - score[::-1].argmax(0)) / 2)
+    return score.argmax(0).astype(float), (len(above) - score[::-1].argmax(0)).astype(float)
 
 
 def are_stacked(strokes: Strokes, lines: dict[Colour, Trace], baseline: float) -> bool | None:

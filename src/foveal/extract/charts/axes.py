@@ -10,7 +10,7 @@ from statistics import median_high
 
 import numpy as np
 
-from foveal.extract.charts.canvas import Canvas, ChartLabel
+from foveal.extract.charts.canvas import Canvas, ChartLabel, Floats
 from foveal.extract.charts.numbers import Number
 from foveal.extract.charts.units import parse_together, unit_size, unrounded
 from foveal.geometry import enclosing, grown, moved
@@ -25,7 +25,7 @@ _MAX_MISSES = 3
 _POWER_OF_TEN = re.compile(r"10\^?(-?\d{0,2})")
 _FROM_SUPERSCRIPT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–°", "0123456789---0", " ")
 _RUN_OF_NUMBERS = re.compile(r"(?:-?\$?\d[\d.,]*[%kKM]? )+-?\$?\d[\d.,]*[%kKM]?")
-_MAY_BE_TICK = re.compile(r".{0,4}\d|[Oo]$")
+_MAY_BE_TICK = re.compile(r".{0,4}\d|[Oo°]$")
 _ROUND = re.compile(r"\d\.[05]0+e")
 _FACTOR = re.compile(r"(?:[1l]e|[x×]10\^?)(-?\d{1,2})")
 
@@ -62,6 +62,11 @@ class Axis:
         """Return the value at a position."""
         transform = self.slope * position + self.offset
         return float(10 ** min(transform, 300)) if self.logarithmic else transform
+
+    def values_at(self, positions: Floats) -> Floats:
+        """Return the value at each position."""
+        transform = self.slope * positions + self.offset
+        return 10 ** np.minimum(transform, 300) if self.logarithmic else transform
 
     def position(self, value: float) -> float:
         """Return the position of a value."""
@@ -139,7 +144,7 @@ def _tick_candidates(canvas: Canvas) -> Iterator[ChartLabel]:
         elif canvas.is_transposed and not label.number and _RUN_OF_NUMBERS.fullmatch(label.text):
             yield from canvas.words(label)
         # A tick mark is read as a dash, and a lone zero as a letter.
-        text = re.sub("^[Oo]$", "0", label.text.rstrip(" -–—"))
+        text = re.sub("^[Oo°]$", "0", label.text.rstrip(" -–—"))
         yield label if text == label.text else replace(label, text=text)
 
 

@@ -11,7 +11,9 @@ from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
 from foveal.extract.charts.categories import categories_under, join_labels, row_under
 from foveal.extract.charts.chart_data import NO_SCALE, ChartCell, ChartData
 from foveal.extract.charts.data_labels import numbers_in
+from foveal.extract.charts.numbers import Number
 from foveal.extract.charts.side_labels import categories_beside
+from foveal.extract.charts.units import in_unit, unit_size
 from foveal.geometry import distance, enclosing, grown, intersection
 from foveal.imaging.colour import Colour, hex_of
 from foveal.schema.base import Box
@@ -61,7 +63,9 @@ def _read_cluster(canvas: Canvas, rects: list[FilledRectangle]) -> ChartData | N
         return None
     numbers = numbers_in(canvas, grown(plot, 4 * em))
     printed, scale = _match_printed_values(canvas, rects, numbers)
-    if not (scale or canvas.asked):
+    if not scale and len(bars) == len(rects):
+        printed = _match_by_order(canvas, rects, numbers)
+    if not (printed or canvas.asked):
         return None
     original = canvas.orient(plot)
     values = [ChartLabel("", canvas.orient(label.box)) for label in printed.values()]
@@ -80,13 +84,17 @@ def _read_cluster(canvas: Canvas, rects: list[FilledRectangle]) -> ChartData | N
     if chart.warnings and canvas.is_transposed:
         _name_by_headings(chart, canvas.original, groups[0], colours)
     named = sum(bool(group.name.text) for group in groups)
-    chart.certain = bool(scale) and named >= 0.75 * len(groups)
-    if not scale:
+    chart.certain = bool(printed) and named >= 0.75 * len(groups)
+    if not printed:
         chart.abstain(NO_SCALE)
         return chart if named > 1 or len(bars) > 2 else None
 
     names = [canvas.orient(label.box) for label in categories.labels]
     unused = [n for n in numbers if n not in printed.values() and n.box not in names]
+
+    largest = max((label.number for label in printed.values() if label.number), key=_size)
+    if not scale:
+        chart.notes.append("the bars are not drawn in proportion to their printed values")
 
     def cell(group: BarGroup, colour: Colour | None) -> ChartCell:
         for index, rect in enumerate(rects):
@@ -94,8 +102,11 @@ def _read_cluster(canvas: Canvas, rects: list[FilledRectangle]) -> ChartData | N
             if is_here and colour in (None, rect.colour):
                 label = printed.get(index)
                 if label and label.number:
-                    return ChartCell.printed(label.number, label.confident)
-                measured = ChartCell.measured(scale * rect.box.height, scale * _ERROR)
+                    return ChartCell.printed(in_unit(label.number, largest.unit), label.confident)
+                if not scale:
+                    break
+                pixel = scale / unit_size(largest.unit)
+                measured = ChartCell.measured(pixel * rect.box.height, pixel * _ERROR)
                 beside = (n for n in unused if _lies_on(rect.box, n, 0.5 * em) and n.confident)
                 return measured._replace(label=next((n.text for n in beside), ""))
         return ChartCell()
@@ -133,27 +144,57 @@ def _lies_on(rect: Box, label: ChartLabel, reach: float) -> bool:
     return is_in_line and distance(rect, label.x, label.y) - label.box.height / 2 < reach
 
 
-def _match_printed_values(
+def _size(number: Number) -> float:
+    """Return a number's magnitude in its base unit."""
+    return abs(number.value) * unit_size(number.unit)
+
+
+def _numbers_near(
     canvas: Canvas, rects: list[FilledRectangle], labels: list[ChartLabel]
-) -> tuple[dict[int, ChartLabel], float]:
-    """Return each bar's number and the value of a pixel, which is 0 if too few numbers agree."""
-    near = [
+) -> list[tuple[float, int, int, Number]]:
+    """Return each number that lies on a bar, with its distance and the indexes of both."""
+    return [
         (distance(rect.box, label.x, label.y), index, order, label.number)
         for index, rect in enumerate(rects)
         for order, label in enumerate(labels)
         if label.number and _lies_on(rect.box, label, 1.2 * canvas.em)
     ]
 
+
+def _match_by_order(
+    canvas: Canvas, rects: list[FilledRectangle], labels: list[ChartLabel]
+) -> dict[int, ChartLabel]:
+    """Return the number at each bar's end if longer bars have larger ones, as on a cut-off axis."""
+    near = []
+    for _, index, order, _ in _numbers_near(canvas, rects, labels):
+        bar, label = rects[index].box, labels[order]
+        past = label.y - bar.centre[1] if canvas.is_transposed else bar.centre[1] - label.y
+        # A badge's text is in its middle.
+        if past > 0.2 * bar.height:
+            near.append((abs(past - bar.height / 2), index, order))
+    pairs = {index: labels[order] for index, order in greedy_match(near).items()}
+    sizes = sorted((_size(n.number), rects[at].box.height) for at, n in pairs.items() if n.number)
+    is_rising = all(short <= long + _ERROR for (_, short), (_, long) in pairwise(sizes))
+    is_enough = len(dict(sizes)) > _MIN_PRINTED and len(pairs) >= 0.8 * len(rects)
+    return pairs if is_rising and is_enough else {}
+
+
+def _match_printed_values(
+    canvas: Canvas, rects: list[FilledRectangle], labels: list[ChartLabel]
+) -> tuple[dict[int, ChartLabel], float]:
+    """Return each bar's number and the value of a pixel, which is 0 if too few numbers agree."""
+    near = _numbers_near(canvas, rects, labels)
+
     def agreeing(scale: float) -> dict[int, int]:
         return greedy_match(
             (cost, index, order)
             for cost, index, order, number in near
-            if abs(abs(number.value) - scale * rects[index].box.height)
-            <= min(number.step / 2, 0.05 * abs(number.value)) + _ERROR * scale
+            if abs(_size(number) - scale * rects[index].box.height)
+            <= min(number.step * unit_size(number.unit) / 2, 0.05 * _size(number)) + _ERROR * scale
         )
 
     longest = sorted(near, key=lambda candidate: -rects[candidate[1]].box.height)[:12]
-    scales = [abs(number.value) / rects[index].box.height for _, index, _, number in longest]
+    scales = [_size(number) / rects[index].box.height for _, index, _, number in longest]
     scale = max(scales, key=lambda scale: len(agreeing(scale)), default=0)
     pairs = agreeing(scale)
     distinct = len({labels[order].text for order in pairs.values()})

@@ -10,9 +10,12 @@ from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
 from foveal.extract.charts.categories import Categories, categories_under, row_under
 from foveal.extract.charts.category_scale import fit_scale
 from foveal.extract.charts.chart_data import ChartCell, ChartData
+from foveal.extract.charts.colour_map import hatching_of
 from foveal.extract.charts.data_labels import Measurement, cells_for
 from foveal.extract.charts.legend import find_legend, match_legend, series_names, unused_entries
 from foveal.extract.charts.legend_by_colour import completed_legend
+from foveal.extract.charts.overlaid_lines import read_overlaid_lines
+from foveal.extract.charts.palette import is_similar
 from foveal.extract.charts.plot_area import PlotArea
 from foveal.extract.charts.redraw import bars_match
 from foveal.extract.charts.side_labels import categories_beside
@@ -35,6 +38,7 @@ class BarGroup:
 
 def read_bars(plot_area: PlotArea) -> ChartData | None:
     """Return the bar chart in the plot area, or None if there is none."""
+    plot_area = replace(plot_area, hatching=hatching_of(plot_area))
     bars, base = find_bars(plot_area)
     canvas, axis, em = plot_area.canvas, plot_area.axis, plot_area.canvas.em
     ends = [segment.end for bar in bars for segment in bar.segments]
@@ -63,25 +67,29 @@ def read_bars(plot_area: PlotArea) -> ChartData | None:
         row = row_under(canvas, under, plot_area.ticks)
         categories = categories_under(canvas, row, plot_area.box, [group.x for group in groups])
     groups = name_groups(canvas, groups, categories)
-    named = sum(bool(group.name.text and group.bars) for group in groups)
-    certain = (varies or len(bars) > _MANY) and named >= min(2, len(groups))
-    if not (certain or canvas.asked):
-        return None
+    groups = [group for group in groups if group.bars or group.name.text]
     drawn = canvas.orient(plot_area.inner._replace(y1=min(base, *ends), y2=max(base, *ends)))
     extent = enclosing([plot_area.extent, drawn, *(label.box for label in categories.labels)])
-    chart = ChartData("bar", extent, unit=axis.unit, logarithmic=axis.logarithmic, certain=certain)
+    chart = ChartData("bar", extent, unit=axis.unit, logarithmic=axis.logarithmic)
     ticks = [replace(label, box=canvas.orient(label.box)) for label in axis.labels]
     colours = name_series(chart, canvas, groups, extent, [*ticks, *categories.labels])
+    named = sum(bool(group.name.text and group.bars) for group in groups)
+    chart.certain = (varies or len(bars) > _MANY) and named >= min(2, len(groups))
+    if not (chart.certain or canvas.asked):
+        return None
     measurements = [
         _measure(plot_area, group, colour, base) for group in groups for colour in colours
     ]
     taken = [replace(label, box=canvas.orient(label.box)) for label in categories.labels]
     cells = iter(cells_for(plot_area, measurements, taken))
     chart.rows = [(group.name, [next(cells) for _ in colours]) for group in groups]
-    chart.rows = [row for row in chart.rows if row[0].text or any(c.text for c in row[1])]
     chart.is_sequence = any(name.origin == "measured" for name, _ in chart.rows)
+    chart.twin = read_overlaid_lines(chart, plot_area, chart.unused, [g.x for g in groups])
+    if chart.twin:
+        chart.unused = [one for one in chart.unused if one.name.text not in chart.twin.series]
     if plot_area.second_axis:
-        chart.warnings.append("there are two value axes; the bars were read against the left one")
+        told = chart.notes if chart.twin else chart.warnings
+        told.append("there are two value axes; the bars were read against the left one")
         chart.box = enclosing([chart.box, plot_area.second_axis.box])
     return chart
 
@@ -166,22 +174,21 @@ def name_series(
     if any(len(set(own)) > 1 for own in by_group):
         legend = completed_legend(canvas.original, plot, colours, legend)
     entries = match_legend(colours, legend)
-    if left_out := [entry.name for entry in unused_entries(legend, list(entries.values()))]:
-        chart.notes.append(f"no bars were found for {', '.join(n.text for n in left_out)}")
-    chart.labels += left_out
+    chart.unused = unused_entries(legend, list(entries.values()))
+    chart.labels += [entry.name for entry in chart.unused]
     chart.labels += [replace(entry.name, box=entry.box) for entry in entries.values()]
     chart.labels += taken
     chart.horizontal = canvas.is_transposed
     names = {index: entry.name.text for index, entry in entries.items()}
     several = sum(len(set(own)) > 1 for own in by_group)
-    if not several or (several < 0.3 * len(groups) and len(names) < 2):
+    if not several or (len(names) < 2 and (several < 0.3 * len(groups) or _are_shaded(groups))):
         chart.series = [names.get(0, "") if len(colours) == 1 else ""]
         for group, own in zip(groups, by_group, strict=True):
             if own and not group.name.text and len(colours) == len(groups):
                 group.name = ChartCell(names.get(colours.index(own[0]), ""))
         if len(colours) == 1:
             chart.colours = colours
-        else:
+        elif not _are_shaded(groups):
             chart.category_colours = [own[0] for own in by_group if own]
         colours = []
     else:
@@ -191,6 +198,17 @@ def name_series(
     if any(not group.name.text for group in groups):
         chart.notes.append("bars without a label of their own have an empty category")
     return colours or [None]
+
+
+def _are_shaded(groups: Sequence[BarGroup]) -> bool:
+    """Return whether the bars' segments are the steps of a gradient."""
+    seams = [
+        is_similar(lower.colour, upper.colour)
+        for group in groups
+        for bar in group.bars
+        for lower, upper in pairwise(bar.segments)
+    ]
+    return sum(seams) > 0.8 * len(seams)
 
 
 def _measure(

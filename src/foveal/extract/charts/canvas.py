@@ -40,11 +40,11 @@ class ChartLabel:
         """The number that the text is, or None."""
         return parse_number(self.text)
 
-    @property
+    @cached_property
     def x(self) -> float:
         return self.box.centre[0]
 
-    @property
+    @cached_property
     def y(self) -> float:
         return self.box.centre[1]
 
@@ -150,7 +150,8 @@ class Canvas:
 
     def within(self, box: Box) -> list[ChartLabel]:
         """Return the labels whose centre is in `box`."""
-        return [label for label in self.labels if holds(box, label.x, label.y)]
+        x1, y1, x2, y2 = box
+        return [label for label in self.labels if y1 <= label.y <= y2 and x1 <= label.x <= x2]
 
     def words(self, label: ChartLabel) -> list[ChartLabel]:
         """Split a horizontal label into its words, each with a tight box."""

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from foveal.extract.charts.canvas import Canvas, ChartLabel, is_false_text
+from foveal.extract.charts.legend import LegendEntry
 from foveal.extract.charts.numbers import Number, rounded
+from foveal.extract.charts.palette import is_similar
 from foveal.extract.charts.summaries import summarise
 from foveal.geometry import holds, scaled
 from foveal.imaging.colour import Colour, hex_of
@@ -86,8 +88,10 @@ class ChartData:
     unread: str = ""
     """Why no values are given."""
     strays: list[Box] = field(default_factory=list)
+    unused: list[LegendEntry] = field(default_factory=list)
+    """The entries of its legend for which no bars were found."""
     twin: "ChartData | None" = None
-    """The series that are drawn against a second value axis."""
+    """The series that are drawn against a second value axis, or as lines over its bars."""
 
     def abstain(self, reason: str) -> None:
         """Give up the values, and keep only the chart's name and place."""
@@ -100,6 +104,23 @@ class ChartData:
         self.series, self.colours = [self.series[n] for n in kept], [self.colours[n] for n in kept]
         self.rows = [(name, [cells[n] for n in kept]) for name, cells in self.rows]
 
+    def take_names(self, other: "ChartData") -> bool:
+        """Name the series as the other chart does, if both have the same colours. Say if so."""
+        known = list(zip(other.series, other.colours, strict=True))
+        names = []
+        for own, colour in zip(self.series, self.colours, strict=True):
+            name = next((name for name, theirs in known if is_similar(colour, theirs)), None)
+            if name and own in (name, hex_of(colour)):
+                names.append(name)
+        if is_same := len(set(names)) == len(self.series) == len(known):
+            self.series = names
+        return is_same
+
+    @property
+    def name(self) -> str:
+        """What a sentence calls it."""
+        return f'the chart "{self.title}"' if self.title else f"the {self.type} chart"
+
     @property
     def values(self) -> list[ChartCell]:
         """The value cells that are not empty."""
@@ -108,15 +129,16 @@ class ChartData:
     @property
     def uncertainties(self) -> list[str]:
         """The warnings and notes, as whole sentences."""
-        name = f'the chart "{self.title}"' if self.title else f"the {self.type} chart"
         sentences = [*self.warnings, *self.notes]
+        if self.unused:
+            listed = ", ".join(entry.name.text for entry in self.unused)
+            sentences.append(f"no bars were found for {listed}")
         if disputed := [f"{c.label} for {c.text}" for c in self.values if c.label][:_MAX_LISTED]:
             sentences.append(
                 "measured values are given where the number on a bar does not match its length"
                 f" ({', '.join(disputed)})"
             )
-        unread = [f"Values not read in {name}: {self.unread}."] * bool(self.unread)
-        return [*unread, *(f"In {name}, {note}." for note in sentences)]
+        return [f"In {self.name}, {note}." for note in sentences]
 
     def to_element(self, canvas: Canvas) -> Chart:
         """Return the chart as an element, in the scene's pixels."""

@@ -13,14 +13,16 @@ from foveal.extract.charts.palette import (
     plot_background,
     quantise,
 )
-from foveal.extract.charts.plot_area import PlotArea
-from foveal.imaging.arrays import Mask, morph, runs, window
+from foveal.extract.charts.plot_area import Hatching, PlotArea
+from foveal.imaging.arrays import Mask, channel_max, morph, runs, window
+from foveal.imaging.background import colour_contrast
 from foveal.imaging.colour import Colour, as_colour, colour_distance
 
 BASELINE_MARGIN = 2
 """Pixels from the baseline to the first row that its own line cannot cover."""
 MAX_GAP = 3
 """The widest gridline or border that may cross a bar."""
+_HATCH_CONTRAST, _MIN_HATCHED = 50, 0.05
 _LEGEND_TRANSPARENCY = 0.2
 """How much of a bar is seen through a legend that lies over it."""
 
@@ -37,11 +39,7 @@ class ColourMap(NamedTuple):
     @classmethod
     def of(cls, plot_area: PlotArea) -> "ColourMap":
         """Return the colour map of a plot area."""
-        pixels, box, page = (
-            plot_area.canvas.crop(plot_area.box),
-            plot_area.box,
-            plot_area.page_colour,
-        )
+        pixels, box, page = plot_area.fills(plot_area.box), plot_area.box, plot_area.page_colour
         palette = palette_of(pixels, plot_background(plot_area.canvas.crop(plot_area.inner), page))
         colours = quantise(pixels, palette)
         text_mask = np.zeros(colours.shape, bool)
@@ -53,6 +51,22 @@ class ColourMap(NamedTuple):
         base = _baseline(plot_area, colours)
         _undo_legend_overlay(palette, colours, text_mask, base)
         return cls(palette, colours, text_mask, base)
+
+
+def hatching_of(plot_area: PlotArea) -> Hatching | None:
+    """Return the shade of the strokes that cross the fills at the low end of the axis, if any."""
+    axis, em = plot_area.axis, plot_area.canvas.em
+    low, direction = axis.position(min(axis.values)), 1 if axis.slope > 0 else -1
+    top, bottom = sorted(low + direction * reach * em for reach in (0.2, 1.2))
+    pixels = plot_area.canvas.crop(plot_area.box._replace(y1=top, y2=bottom))
+    smooth = np.asarray(cv2.medianBlur(pixels, max(int(0.4 * em) | 1, 5)))
+    painted = colour_contrast(smooth, plot_area.page_colour) > _HATCH_CONTRAST / 2
+    crossed = channel_max(cv2.absdiff(pixels, smooth)) > _HATCH_CONTRAST
+    # An outline crosses every row of its columns, and a gridline every column of its rows.
+    crossed &= (crossed.mean(0) < 0.8) & (crossed.mean(1) < 0.6)[:, None] & painted
+    if painted.mean() < 0.15 or crossed.sum() < _MIN_HATCHED * painted.sum():
+        return None
+    return "dark" if pixels[crossed].mean() < smooth[crossed].mean() else "light"
 
 
 def _baseline(plot_area: PlotArea, colours: PaletteIndexes) -> int:

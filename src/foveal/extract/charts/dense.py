@@ -15,6 +15,10 @@ _MIN_PITCH, _MIN_FITTED_PITCH = 1.9, 3.5
 _MAX_FITTED = 300
 _MAX_MISFIT, _MAX_NOISE = 0.5, 1.3
 """By how many pixels, on average, a line drawn through the points may miss the traced one."""
+_STEEP = 4
+"""A slope, in pixels down for one across."""
+_MAX_TIP_SHIFT, _TIP_ERROR = 1.5, 2.5
+"""In pixels: how far sideways the flanks of a spike may be off, and how far up its tip."""
 
 
 class Samples(NamedTuple):
@@ -100,10 +104,11 @@ def _fit_polyline(line: Trace, xs: Floats, em: float) -> tuple[Samples, float]:
 
     for _ in range(3):
         near, far = weights * (1 - share), weights * share
-        normal = np.diag(gathered(near * (1 - share), far * share) + stiffness)
-        rows = np.arange(count - 1)
-        normal[rows, rows + 1] = normal[rows + 1, rows] = np.bincount(at, near * share, count - 1)
-        ys = np.linalg.solve(normal, gathered(near * line.ys, far * line.ys) + stiffness * prior)
+        ys = _solve_tridiagonal(
+            gathered(near * (1 - share), far * share) + stiffness,
+            np.bincount(at, near * share, count - 1),
+            gathered(near * line.ys, far * line.ys) + stiffness * prior,
+        )
         slopes = np.diff(ys) / np.diff(xs)
         offsets = np.abs(ys[at] + share * np.diff(ys)[at] - line.ys)
         misses = offsets / np.hypot(1, slopes[at])
@@ -111,27 +116,53 @@ def _fit_polyline(line: Trace, xs: Floats, em: float) -> tuple[Samples, float]:
     support = gathered(1 - share, share)
     local = gathered((1 - share) * offsets, share * offsets) / np.maximum(support, 1)
     steepness = np.abs(np.r_[slopes[0], slopes] + np.r_[slopes, slopes[-1]]) / 2
+    errors = 0.5 + np.abs(local) + 0.7 * steepness
+    # Steep flanks meet far from where they should if they are a little off, so a tip is measured.
+    highs, lows = _extremes_around(line, xs)
+    before, after = np.r_[0, slopes], np.r_[slopes, 0]
+    is_tip = (before * after < 0) & (np.abs(before - after) > 2 * _STEEP)
+    tips = np.where(after > 0, highs, lows)
+    is_tip &= np.abs(tips - ys) < _MAX_TIP_SHIFT * np.abs(before - after)
+    ys, errors = np.where(is_tip, tips, ys), np.where(is_tip, _TIP_ERROR, errors)
     ys[_gaps(line, xs) > min(0.5 * em, max(0.5 * np.diff(xs).max(), 2))] = np.nan
     # A lone spike hardly moves the mean, and must not be smoothed away.
-    spike = max(np.nanmin([*ys, math.inf]) - line.ys.min(), line.ys.max() - np.nanmax([*ys, 0]))
-    misfit = float(misses.mean()) + _MAX_NOISE * (spike > 0.3 * em)
-    return Samples(ys, 0.5 + np.abs(local) + 0.7 * steepness), misfit
+    spike = max(np.nanmin([*ys, math.inf]) - highs.min(), lows.max() - np.nanmax([*ys, 0]))
+    return Samples(ys, errors), float(misses.mean()) + _MAX_NOISE * (spike > 0.4 * em)
+
+
+def _solve_tridiagonal(diagonal: Floats, beside: Floats, right: Floats) -> Floats:
+    """Solve a symmetric tridiagonal system by the Thomas algorithm."""
+    pivots, links, found = diagonal.tolist(), beside.tolist(), right.tolist()
+    for row, link in enumerate(links):
+        pivots[row + 1] -= link * link / pivots[row]
+        found[row + 1] -= link * found[row] / pivots[row]
+    found[-1] /= pivots[-1]
+    for row in reversed(range(len(links))):
+        found[row] = (found[row] - links[row] * found[row + 1]) / pivots[row]
+    return np.array(found)
+
+
+def _extremes_around(line: Trace, xs: Floats) -> tuple[Floats, Floats]:
+    """Return the highest and the lowest that the line gets in the columns nearest to each x."""
+    nearest = np.searchsorted((xs[1:] + xs[:-1]) / 2, line.xs)
+    tops, bottoms = line.outline
+    highs = np.interp(xs, line.xs, line.ys)
+    lows = highs.copy()
+    np.minimum.at(highs, nearest, tops)
+    np.maximum.at(lows, nearest, bottoms)
+    return highs, lows
 
 
 def _thin(line: Trace, xs: Floats) -> Samples:
     """Return the line's height at each x, or that of a peak or dip that is nearest to this x."""
     ys = np.interp(xs, line.xs, line.ys)
-    nearest = np.searchsorted((xs[1:] + xs[:-1]) / 2, line.xs)
-    tops, bottoms = line.outline
-    highs, lows = ys.copy(), ys.copy()
-    np.minimum.at(highs, nearest, tops)
-    np.maximum.at(lows, nearest, bottoms)
+    highs, lows = _extremes_around(line, xs)
     around = np.pad(highs, 1, "edge"), np.pad(lows, 1, "edge")
     is_peak = (highs <= around[0][:-2]) & (highs <= around[0][2:])
     is_dip = (lows >= around[1][:-2]) & (lows >= around[1][2:])
     ys = np.where(is_peak, highs, np.where(is_dip, lows, ys))
     ys[_gaps(line, xs) > max(np.diff(xs).min(), 3)] = np.nan
-    return Samples(ys, np.full(len(xs), 1.5))
+    return Samples(ys, np.full(len(xs), _TIP_ERROR))
 
 
 def _gaps(line: Trace, xs: Floats) -> Floats:

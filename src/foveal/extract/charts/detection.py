@@ -12,12 +12,14 @@ from foveal.extract.charts.canvas import Canvas
 from foveal.extract.charts.chart_data import ChartData
 from foveal.extract.charts.circles import find_discs, make_thumbnail
 from foveal.extract.charts.heat_maps import read_heat_map
+from foveal.extract.charts.legend import UNNAMED
 from foveal.extract.charts.lines import read_lines
-from foveal.extract.charts.missed_ticks import with_missed_ticks
+from foveal.extract.charts.missed_ticks import with_missed_ticks, with_outer_ticks
 from foveal.extract.charts.pies import read_pie
 from foveal.extract.charts.plot_area import PlotArea, find_plot_area
 from foveal.extract.charts.second_axis import find_second_axis
 from foveal.extract.charts.titles import add_titles
+from foveal.extract.charts.unscaled import find_unscaled
 from foveal.geometry import covered
 from foveal.schema.base import Box
 
@@ -35,9 +37,24 @@ def find_charts(canvas: Canvas) -> list[ChartData]:
             (kept if chart.certain else uncertain).append(chart)
     if canvas.asked and uncertain and not kept:
         kept = [max(uncertain, key=lambda chart: (len(chart.values), chart.box.area))]
+    for chart in find_unscaled(canvas):
+        if _is_free(chart.box, kept):
+            kept.append(chart)
     add_titles(canvas, kept)
+    _share_legends(canvas, kept)
     kept.sort(key=lambda chart: (chart.box.y1 // (6 * canvas.em), chart.box.x1))
     return [part for chart in kept for part in _by_axis(chart)]
+
+
+def _share_legends(canvas: Canvas, charts: Sequence[ChartData]) -> None:
+    """Name the series of a figure's plots from the one that stands by their common legend."""
+    named = [chart for chart in charts if len(chart.colours) > 1 and UNNAMED not in chart.warnings]
+    for chart in (chart for chart in charts if UNNAMED in chart.warnings):
+        for other in named:
+            is_one_figure = canvas.around(chart.box).panel == canvas.around(other.box).panel
+            if is_one_figure and chart.take_names(other):
+                chart.warnings.remove(UNNAMED)
+                break
 
 
 def _by_axis(chart: ChartData) -> list[ChartData]:
@@ -59,7 +76,7 @@ def _candidates(canvas: Canvas, kept: Sequence[ChartData]) -> Iterator[ChartData
     """Yield each reader's result. `kept` grows meanwhile, and what lies in it is skipped."""
 
     def rest() -> Canvas:
-        return replace(canvas, labels=[n for n in canvas.labels if _is_free(n.box, kept)])
+        return canvas.without({label for chart in kept for label in canvas.within(chart.box)})
 
     asked = canvas.asked
     yield from _read_with_axes(canvas, kept)
@@ -91,7 +108,11 @@ def _read_with_axes(canvas: Canvas, kept: Sequence[ChartData]) -> Iterator[Chart
             canvas.scene.checkpoint()
             if _is_free(view.orient(axis.box), kept):
                 others = [other for other in axes if 2 * len(other.labels) >= len(axis.labels)]
-                if plot_area := find_plot_area(view, axis, side, others):
+                plot_area = find_plot_area(view, axis, side, others)
+                whole = with_outer_ticks(view, axis) if plot_area and view is canvas else axis
+                if len(whole.labels) > len(axis.labels):
+                    plot_area = find_plot_area(view, whole, side, others)
+                if plot_area:
                     second = None if view.is_transposed else find_second_axis(plot_area, axes)
                     yield replace(plot_area, second_axis=second)
 

@@ -13,6 +13,7 @@ from foveal.imaging.background import colour_contrast, dominant_colour
 from foveal.imaging.colour import Colour, colour_distance, hex_of
 from foveal.schema.base import Box
 
+UNNAMED = "a series whose name was not found goes by its colour"
 _REACH = 3.6
 """How far left of its name a swatch may start, in heights of the name."""
 _MAX_LABELS = 60
@@ -114,9 +115,8 @@ def series_names(colours: Sequence[Colour], names: dict[int, str]) -> tuple[list
     """Return a name for each series, and a warning if some have to go by their colour."""
     if len(colours) == 1:
         return [names.get(0, "")], []
-    warning = "a series whose name was not found goes by its colour"
     listed = [names.get(index, hex_of(colour)) for index, colour in enumerate(colours)]
-    return listed, [warning] if len(names) < len(colours) else []
+    return listed, [UNNAMED] if len(names) < len(colours) else []
 
 
 def _is_name(label: ChartLabel) -> bool:

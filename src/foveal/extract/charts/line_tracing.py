@@ -23,14 +23,12 @@ class Trace:
 
     xs: Floats
     ys: Floats
-    halves: Floats | None = None
-    """Half the height of the stroke in each column. The edge of an area has none."""
+    halves: Floats
+    """Half the height of the stroke in each column."""
 
     @property
     def outline(self) -> tuple[Floats, Floats]:
         """The highest and lowest that the line's middle gets in each column."""
-        if self.halves is None:
-            return self.ys, self.ys
         reach = np.maximum(self.halves - max(np.percentile(self.halves, 20), 1), 0)
         return self.ys - reach, self.ys + reach
 
@@ -50,6 +48,13 @@ class Trace:
     def end(self) -> tuple[float, float]:
         """The line's last point."""
         return float(self.xs[-1]), float(np.median(self.ys[-3:]))
+
+    def without_ends_in(self, is_text: Mask) -> "Trace":
+        """Return the line without the pieces at its ends that lie in text, such as its name."""
+        pieces = np.split(np.arange(len(self.xs)), np.flatnonzero(np.diff(self.xs) > 2) + 1)
+        own = [piece for piece in pieces if not is_text[piece].all()] or pieces
+        kept = slice(own[0][0], own[-1][-1] + 1)
+        return Trace(self.xs[kept], self.ys[kept], self.halves[kept])
 
     def height_at(self, x: float, reach: float) -> tuple[float, float]:
         """Return the height at `x` and its error, both in pixels.

@@ -24,12 +24,15 @@ from foveal.extract.charts.series_table import Series, tabulate
 from foveal.extract.charts.strokes import Strokes
 from foveal.geometry import covered, enclosing, swapped
 from foveal.imaging.arrays import morph
+from foveal.imaging.background import colour_contrast
 from foveal.imaging.colour import Colour, colour_distance
 from foveal.schema.base import Box
 
 _MAX_UNEXPLAINED = 0.4
 """The share of a plot's strokes that may lie off the lines that were read."""
-_TINT = 6
+_MAX_UNNAMED = 6
+"""More lines than this hide one another, and no legend says which there should be."""
+_TINT, _SAME_COLOUR = 6, 20
 _NOT_REDRAWN = "its marks are too many or too mixed to be told apart"
 
 
@@ -72,6 +75,8 @@ def read_lines(plot_area: PlotArea, horizontal_axes: Sequence[Axis]) -> ChartDat
         if x_axis and read_scatter(chart, plot_area, x_axis, strokes, masks, legend):
             return chart
         series = line_series(plot_area, strokes, masks, legend, taken) or series
+        if sum(not one.name for one in series) > _MAX_UNNAMED:
+            series = []
         rising = sorted(series, key=lambda one: -float(np.mean(one.line.ys)))
         stacked = are_stacked(strokes, {one.colour: one.line for one in rising}, baseline)
         chart.stacked, series = bool(stacked), series if stacked is False else rising
@@ -104,7 +109,7 @@ def _strokes_and_bands(
     strokes = Strokes.of(canvas, box, background, ticks)
     bands = find_bands(strokes, baseline, canvas.em)
     if not bands and colour_distance(background, page) > _TINT:
-        # Areas that fill the plot were taken for its tint, unless their top is level as a tint's is.
+        # Areas that fill the plot were taken for its tint, unless their top is as level.
         on_page = find_bands(replace(strokes, background=page), baseline, canvas.em)
         if on_page and np.ptp(np.percentile([*on_page.values()][-1].ys, [5, 95])) > 3:
             return Strokes.of(canvas, box, page, ticks), on_page
@@ -133,6 +138,8 @@ def _is_complete(
 ) -> bool:
     """Return whether the bands are all that the plot holds, with no line across them."""
     rest = unexplained_ink(strokes, [band.line for band in bands], em)
+    for band in bands:  # A narrow peak is as thin as a stroke.
+        rest &= colour_contrast(strokes.pixels, band.colour) > _SAME_COLOUR
     rest = rest[: round(baseline - strokes.box.y1 - 0.25 * em)]
     return not _unmatched(bands, legend) and bool(rest.any(0).mean() < 0.25)
 

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from statistics import median_high
 
 import cv2
 import numpy as np
 
-from foveal.extract.charts.axes import MIN_TICKS
+from foveal.extract.charts.axes import MIN_TICKS, Axis
 from foveal.extract.charts.canvas import Canvas, ChartLabel
-from foveal.geometry import grown, holds, moved, sized
+from foveal.extract.charts.units import in_unit
+from foveal.geometry import covered, grown, holds, moved, sized
 from foveal.imaging.arrays import morph
+from foveal.imaging.background import grey_contrast
 from foveal.imaging.components import connected_components
 from foveal.schema.base import Box
 
-_MAX_COMPONENTS = 400
+_MAX_COMPONENTS, _MAX_OUTER = 400, 10
 _MIN_CONTRAST = 40
 _MARGIN = 0.18
 """The share of a picture, at its left and bottom, where a chart alone has its ticks."""
@@ -35,6 +38,39 @@ def with_missed_ticks(canvas: Canvas) -> Canvas | None:
                         break  # Icons or letters.
                     ticks.append(label)
     return replace(canvas, labels=[*canvas.labels, *ticks]) if ticks else None
+
+
+def with_outer_ticks(canvas: Canvas, axis: Axis) -> Axis:
+    """Return the upright axis with the ticks that OCR missed where its steps lead on."""
+    if axis.logarithmic:
+        return axis
+    ticks, box = list(zip(axis.labels, axis.values, strict=True)), axis.box
+    half = median_high(label.box.height for label in axis.labels) / 2
+    step = float(np.abs(np.diff(axis.values)).min())
+    for end, change in ((max(axis.values), step), (min(axis.values), -step)):
+        for value in (end + change * n for n in range(1, _MAX_OUTER)):
+            y = axis.position(value)
+            place = Box(box.x1 - half, y - half, box.x2, y + half)
+            if not (label := _unread_number(canvas, place)) or not label.number:
+                break
+            # A thin minus sign is often lost.
+            if abs(abs(in_unit(label.number, axis.unit).value) - abs(value)) > 0.01 * step:
+                break
+            ticks.append((label, value))
+    labels, values = zip(*sorted(ticks, key=lambda tick: tick[0].y), strict=True)
+    return replace(axis, labels=labels, values=values)
+
+
+def _unread_number(canvas: Canvas, place: Box) -> ChartLabel | None:
+    """Read the ink in the middle of `place`, unless it is known to be something else."""
+    if covered(place, canvas.bounds) < 0.7 or any(n.confident for n in canvas.within(place)):
+        return None
+    place = canvas.clip(place)
+    inked = grey_contrast(canvas.grey(place)) > _MIN_CONTRAST
+    if not 0.3 < inked.any(1).mean() < 0.9:
+        return None
+    start = int(inked.any(0).argmax())
+    return canvas.reread(place._replace(x1=place.x1 + max(start - 3, 0)))
 
 
 def _digit_sized_blobs(canvas: Canvas, area: Box) -> list[Box]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median_high
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -14,6 +15,8 @@ from foveal.imaging.arrays import Mask, Pixels, morph, runs, window
 from foveal.imaging.background import dominant_colour, grey_contrast, median_level
 from foveal.imaging.colour import Colour
 from foveal.schema.base import Box
+
+Hatching = Literal["dark", "light"]
 
 _FAINT, _STRONG = 4, 45
 _MAX_TEXT_SHARE = 0.3
@@ -34,6 +37,13 @@ class PlotArea:
     """The part of it that is within the outer ticks, or within a drawn border."""
     second_axis: Axis | None = None
     """One with another scale, on the far side."""
+    hatching: Hatching | None = None
+
+    def fills(self, box: Box) -> Pixels:
+        """Return the pixels in `box`, without the thin strokes of any hatching."""
+        pixels, side = self.canvas.crop(box), max(0.4 * self.canvas.em, 5)
+        operation = cv2.MORPH_CLOSE if self.hatching == "dark" else cv2.MORPH_OPEN
+        return morph(pixels, operation, side, side) if self.hatching else pixels
 
     @property
     def ticks(self) -> list[ChartLabel]:
@@ -165,7 +175,11 @@ def gridlines_near(grey: Pixels, positions: Sequence[float], reach: float) -> di
     profile, score, weights = profiles[best], scores(profiles[best]), ridges[best].mean(1)
     found = {}
     for index, row in enumerate(rows[score.argmax()] if score.max() > 0.4 else []):
-        near = np.arange(max(row - 2, 0), min(row + 3, len(grey)))
+        # Loosely boxed labels give a scale that drifts off the lines towards its ends.
+        wide = np.arange(max(row - 4, 0), min(row + 5, len(grey)))
+        is_off = profile[max(row - 2, 0) : row + 3].max() < 0.5 * profile[wide].max()
+        centre = wide[profile[wide].argmax()] if is_off else row
+        near = np.arange(max(centre - 2, 0), min(centre + 3, len(grey)))
         near = near[profile[near] > max(0.5 * profile[near].max(), 0.15 * score.max())]
         if len(near):
             found[index] = float(np.average(near, weights=weights[near])) + 0.5

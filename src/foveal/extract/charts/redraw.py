@@ -28,7 +28,7 @@ def bars_match(plot_area: PlotArea, bars: Sequence[Bar]) -> bool:
     touching = sum(b.left - a.right < 1 for a, b in pairwise(bars))
     if touching > len(bars) / 2 and np.median([bar.width for bar in bars]) <= _THIN:
         return False
-    pixels = canvas.crop(box)
+    pixels = plot_area.fills(box)
     painted, drawn = np.zeros((2, *pixels.shape[:2]), bool)
     for colour in {segment.colour for bar in bars for segment in bar.segments}:
         if colour_distance(colour, plot_area.page_colour) > _SAME_COLOUR:

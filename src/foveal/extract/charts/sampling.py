@@ -78,7 +78,7 @@ def _dense_names(
 def _dense_grid(plot_area: PlotArea, dense: DensePoints) -> list[list[Measurement]]:
     columns = [
         [
-            _measurement(plot_area, x, y, error, True) if y == y else Measurement.unseen(x)
+            point_measurement(plot_area, x, y, error, True) if y == y else Measurement.unseen(x)
             for x, y, error in zip(dense.xs.tolist(), ys.tolist(), errors.tolist(), strict=True)
         ]
         for ys, errors in dense.lines
@@ -97,12 +97,13 @@ def _measure(
     around = window(grown(Box(x, y, x, y), 3), strokes.box)
     is_hidden = bool((strokes.ink[around] | strokes.text_mask[around]).any())
     visible = gap < 0.5 * em or (line.xs[0] < x < line.xs[-1] and (gap < em or is_hidden))
-    return _measurement(plot_area, x, y, error, visible)
+    return point_measurement(plot_area, x, y, error, visible)
 
 
-def _measurement(
+def point_measurement(
     plot_area: PlotArea, x: float, y: float, error: float, visible: bool
 ) -> Measurement:
+    """Return the value of a line's point, whose height is known to `error` pixels."""
     axis = plot_area.axis
     is_sure = error <= max(_MAX_ERROR * plot_area.inner.height, _ALWAYS_KEPT)
     span = axis.value_span(y, math.hypot(error, axis.error) + _BLUR)

@@ -104,6 +104,9 @@ def find_series(
     """Return each colour's line, and the colours with a second one. `listed` are the legend's."""
     left, top = strokes.box[:2]
     found = {colour: line for colour, mask in masks.items() if (line := trace(mask, left, top))}
+    for colour, line in found.items():
+        is_text = strokes.text_mask[(line.ys - top).astype(int), (line.xs - left).astype(int)]
+        found[colour] = line.without_ends_in(is_text)
     kept: dict[Colour, Trace] = {}
     for colour in sorted(found, key=lambda colour: (colour not in listed, -len(found[colour].xs))):
         if _is_line(found[colour], colour, colour in listed, list(kept.values()), strokes, em):

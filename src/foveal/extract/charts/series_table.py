@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foveal.extract.charts.axes import Axis
-from foveal.extract.charts.canvas import Canvas, ChartLabel
+from foveal.extract.charts.canvas import Canvas, ChartLabel, Floats
 from foveal.extract.charts.categories import Categories
 from foveal.extract.charts.chart_data import ChartCell, ChartData
 from foveal.extract.charts.legend import series_names
@@ -101,6 +101,9 @@ def _fill(
         key=lambda stacked: len(contradicted(stacked)) + 1.5 * (stacked > chart.stacked),
     )
     wrong = contradicted(chart.stacked)
+    if not (wrong or chart.stacked or plot_area.second_axis or contradicted(True)):
+        alone, piled = (_mean_miss(series, printed, plot_area.axis, way) for way in (False, True))
+        chart.stacked = piled + _LEGEND_ERROR / 2 < alone
     checked = [one for one in series if not printed[one].is_empty]
     if wrong and (chart.stacked or len(wrong) > len(checked) / 2):
         chart.abstain(_CONTRADICTED)
@@ -140,9 +143,24 @@ def _agrees(printed: LegendValues, series: Series, floor: Series | None, axis: A
     """Return whether the series, above its `floor` if any, has the values that its legend gives."""
     if printed.is_empty:
         return True
-    line, size = series.line, unit_size(axis.unit)
-    values = np.array([axis.value(y) for y in line.ys.tolist()])
-    if floor:
-        values -= [axis.value(y) for y in np.interp(line.xs, floor.line.xs, floor.line.ys).tolist()]
-    error = axis.value_span(float(line.ys.min()), _LEGEND_ERROR)
-    return printed.agree_with(values * size, error * size)
+    error = axis.value_span(float(series.line.ys.min()), _LEGEND_ERROR)
+    return printed.agree_with(_values(series, floor, axis), error * unit_size(axis.unit))
+
+
+def _values(series: Series, floor: Series | None, axis: Axis) -> Floats:
+    """Return the series' value in each column, above its `floor` if any, in the base unit."""
+    line = series.line
+    under = axis.values_at(np.interp(line.xs, floor.line.xs, floor.line.ys)) if floor else 0
+    return (axis.values_at(line.ys) - under) * unit_size(axis.unit)
+
+
+def _mean_miss(
+    series: Sequence[Series], printed: dict[Series, LegendValues], axis: Axis, stacked: bool
+) -> float:
+    """Return by how many pixels, in all, the series miss the means that their legend gives."""
+    pixel = axis.value_span(axis.positions[0], 1) * unit_size(axis.unit)
+    return sum(
+        abs(float(_values(one, floor if stacked else None, axis).mean()) - mean) / pixel
+        for one, floor in zip(series, [None, *series[:-1]], strict=True)
+        if (mean := printed[one].mean) is not None
+    )

@@ -7,7 +7,7 @@ import numpy as np
 
 from foveal.extract.charts.palette import text_colour
 from foveal.imaging.arrays import Mask, Pixels, channel_max, morph, runs
-from foveal.imaging.background import colour_contrast, median_colour
+from foveal.imaging.background import colour_contrast, dominant_colour, median_colour
 from foveal.imaging.colour import Colour, as_colour, chroma, colour_distance
 
 _FAINT, _CLEAR, _BOLD = 14, 40, 60
@@ -79,6 +79,9 @@ def _swatches(
         part, own_contrast, filled = (a[:, start:stop] for a in (pixels, contrast, solid))
         strongest = median_colour(part[own_contrast >= 0.85 * own_contrast.max()])
         colour = median_colour(part[filled]) if filled.sum() > 3 else strongest
+        patch = ink[:, start:stop]
+        if filled.sum() <= 3 and (patch.mean(1) > 0.9).sum() > 0.3 * height:
+            colour = dominant_colour(part[patch])  # A hatched block.
         before = np.s_[:, max(start - round(0.25 * height), 0) : start]
         alike = ink[before] & (colour_contrast(pixels[before], colour) < _ALIKE)
         runs_on = start < text_start and alike.any()

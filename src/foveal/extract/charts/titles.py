@@ -1,12 +1,14 @@
 """Finds a chart's title and the names of its axes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median_high
 
 from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.categories import join_labels
-from foveal.extract.charts.chart_data import ChartData
+from foveal.extract.charts.chart_data import NO_SCALE, ChartData
 from foveal.extract.charts.palette import text_colour
-from foveal.geometry import covered, enclosing, grown, holds
+from foveal.geometry import enclosing, grown, holds
 from foveal.imaging.colour import colour_distance
 from foveal.schema.base import Box
 
@@ -23,14 +25,14 @@ def add_titles(canvas: Canvas, charts: Sequence[ChartData]) -> None:
         if not label.number
     ]
 
-    panels = {id(chart): canvas.around(grown(chart.box, -0.5 * canvas.em)) for chart in charts}
+    panels = {id(chart): _surroundings(canvas, chart) for chart in charts}
 
     def free(chart: ChartData) -> list[ChartLabel]:
         panel = panels[id(chart)].bounds
         owned = [label.box for other in charts for label in other.labels]
         owned += [other.box for other in charts if other is not chart]
         inside = (label for label in words if holds(panel, label.x, label.y))
-        return [label for label in inside if sum(covered(label.box, box) for box in owned) < 0.5]
+        return [label for label in inside if not any(holds(b, label.x, label.y) for b in owned)]
 
     # Titles go first: one chart's title stands where the name of another's axis would.
     for chart in charts:
@@ -38,7 +40,9 @@ def add_titles(canvas: Canvas, charts: Sequence[ChartData]) -> None:
         panel, labels = panels[id(chart)], free(chart)
         is_alone = sum(other.panel == panel.panel for other in panels.values()) == 1
         heading = _panel_heading(panel, labels, chart.box) if is_alone else None
-        if title := heading or _title(panel, labels, chart.box, whole.x1):
+        # Of a chart without a scale, only a part may be boxed, so what is above it says little.
+        is_placed = chart.unread != NO_SCALE or not chart.certain
+        if title := heading or (_title(panel, labels, chart.box, whole.x1) if is_placed else None):
             chart.title = title.text
             chart.labels.append(title)
     for chart in charts:
@@ -52,6 +56,13 @@ def add_titles(canvas: Canvas, charts: Sequence[ChartData]) -> None:
             chart.labels += filter(None, found)
     for chart in charts:
         chart.box = enclosing([chart.box, *(label.box for label in chart.labels)])
+
+
+def _surroundings(canvas: Canvas, chart: ChartData) -> Canvas:
+    """Return the chart's card, or the page, with distances in the chart's own smaller text."""
+    heights = [label.box.height for label in canvas.within(chart.box)]
+    em = min(canvas.em, 1.2 * median_high(heights or [canvas.em]))
+    return replace(canvas.around(grown(chart.box, -0.5 * canvas.em)), em=em)
 
 
 def _panel_heading(panel: Canvas, labels: Sequence[ChartLabel], box: Box) -> ChartLabel | None:
@@ -76,7 +87,8 @@ def _title(
     stack: list[ChartLabel] = []
     top = box.y1 - 3.5 * em
     for label in sorted(above, key=lambda label: -label.y):
-        if label.box.y2 < top - 2 * em:
+        is_toolbar = sum(abs(other.y - label.y) < 0.3 * em for other in above) > 2
+        if label.box.y2 < top - 2 * em or (is_toolbar and stack and label.y < stack[0].box.y1):
             break
         top = min(top, label.box.y1) if stack else min(label.box.y1, box.y1 - em)
         stack.insert(0, label)
