@@ -130,6 +130,22 @@ def find_axes(canvas: Canvas) -> list[Axis]:
     return kept
 
 
+def two_tick_axis(canvas: Canvas) -> Axis | None:
+    """Return an axis of just two round numbers, which is too few but beside a known chart."""
+    em = canvas.em
+    sure = sorted((n for n in canvas.labels if n.number and n.confident), key=lambda label: label.y)
+    for upper, lower in pairwise(sure):
+        high, low = parse_together([upper.text, lower.text])
+        if not (high and low and high.unit == low.unit and high.value > low.value):
+            continue
+        step = high.value - low.value
+        is_round = _ROUND.match(f"{step:e}") and round(low.value / step, 6).is_integer()
+        if is_round and abs(upper.box.x2 - lower.box.x2) < 0.3 * em < 0.2 * (lower.y - upper.y):
+            axis = Axis.fitted([(upper, high.value), (lower, low.value)], False)
+            return replace(axis, unit=high.unit)
+    return None
+
+
 def _tick_candidates(canvas: Canvas) -> Iterator[ChartLabel]:
     """Yield the labels that may be ticks, with common OCR errors corrected."""
     for label in canvas.labels:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from foveal.extract.charts.axes import Axis, find_axes
+from foveal.extract.charts.axes import Axis, find_axes, two_tick_axis
 from foveal.extract.charts.axisless_bars import read_axisless_bars
 from foveal.extract.charts.axisless_lines import read_axisless_lines
 from foveal.extract.charts.bar_candidates import find_bar_candidates, propose_bar_regions
@@ -14,9 +14,13 @@ from foveal.extract.charts.circles import find_discs, make_thumbnail
 from foveal.extract.charts.heat_maps import read_heat_map
 from foveal.extract.charts.legend import UNNAMED
 from foveal.extract.charts.lines import read_lines
-from foveal.extract.charts.missed_ticks import with_missed_ticks, with_outer_ticks
+from foveal.extract.charts.missed_ticks import (
+    with_missed_ticks,
+    with_outer_ticks,
+    with_ticks_beside,
+)
 from foveal.extract.charts.pies import read_pie
-from foveal.extract.charts.plot_area import PlotArea, find_plot_area
+from foveal.extract.charts.plot_area import TWO_TICK_ERROR, PlotArea, find_plot_area
 from foveal.extract.charts.second_axis import find_second_axis
 from foveal.extract.charts.titles import add_titles
 from foveal.extract.charts.unscaled import find_unscaled
@@ -39,11 +43,26 @@ def find_charts(canvas: Canvas) -> list[ChartData]:
         kept = [max(uncertain, key=lambda chart: (len(chart.values), chart.box.area))]
     for chart in find_unscaled(canvas):
         if _is_free(chart.box, kept):
-            kept.append(chart)
+            kept.append(_read_after_all(canvas, chart) or chart)
     add_titles(canvas, kept)
     _share_legends(canvas, kept)
     kept.sort(key=lambda chart: (chart.box.y1 // (6 * canvas.em), chart.box.x1))
     return [part for chart in kept for part in _by_axis(chart)]
+
+
+def _read_after_all(canvas: Canvas, unread: ChartData) -> ChartData | None:
+    """Read what is surely a chart against ticks that OCR missed, or against only two."""
+    canvas, (x1, y1, _, y2), em = with_ticks_beside(canvas, unread.box), unread.box, canvas.em
+    beside = replace(canvas, labels=canvas.within(Box(x1 - 6 * em, y1 - 4 * em, x1 + em, y2)))
+    regular = (axis for axis in find_axes(beside) if axis.is_regular)
+    if not (axis := next(regular, None) or two_tick_axis(beside)):
+        return None
+    plot_area = find_plot_area(canvas, with_outer_ticks(canvas, axis), 1, [])
+    # Such ticks count only if lines are drawn at them.
+    if not plot_area or plot_area.axis.error > TWO_TICK_ERROR:
+        return None
+    chart = read_bars(plot_area) if unread.type == "bar" else read_lines(plot_area, [])
+    return chart if chart and chart.certain else None
 
 
 def _share_legends(canvas: Canvas, charts: Sequence[ChartData]) -> None:

@@ -62,8 +62,7 @@ def find_legend(canvas: Canvas, plot: Box, taken: Sequence[ChartLabel] = ()) -> 
     entries = [
         entry
         for entry in entries
-        if distance(plot, *entry.swatch.centre) < 3.5 * canvas.em
-        or any(other is not entry and _are_adjacent(entry, other) for other in entries)
+        if distance(plot, *entry.swatch.centre) < 3.5 * canvas.em or is_in_list(entry, entries)
     ]
     return [_with_next_line(canvas, entry, near) for entry in entries]
 
@@ -101,6 +100,11 @@ def legend_box(entry: LegendEntry, legend: Sequence[LegendEntry]) -> Box:
     """Return the box of the entry and its neighbours, with any border around them."""
     listed = [other.box for other in legend if _are_adjacent(entry, other)]
     return grown(enclosing([entry.box, *listed]), 0.45 * entry.box.height if len(listed) > 1 else 2)
+
+
+def is_in_list(entry: LegendEntry, legend: Sequence[LegendEntry]) -> bool:
+    """Return whether another entry stands next to this one."""
+    return any(other is not entry and _are_adjacent(entry, other) for other in legend)
 
 
 def _are_adjacent(one: LegendEntry, other: LegendEntry) -> bool:

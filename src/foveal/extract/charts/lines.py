@@ -96,7 +96,7 @@ def read_lines(plot_area: PlotArea, horizontal_axes: Sequence[Axis]) -> ChartDat
     is_long = max(one.line.box.width for one in series) > 0.25 * box.width
     bends = max(one.line.box.height for one in series) > 0.4 * canvas.em
     is_wide = max(one.line.box.width for one in series) > 0.5 * box.width
-    chart.certain = len(row) > 1 and ((is_wide and bends) or (is_long and chart.is_sequence))
+    chart.certain = (len(row) > 1 and is_wide and bends) or (is_long and chart.is_sequence)
     return chart
 
 
@@ -140,6 +140,7 @@ def _is_complete(
     rest = unexplained_ink(strokes, [band.line for band in bands], em)
     for band in bands:  # A narrow peak is as thin as a stroke.
         rest &= colour_contrast(strokes.pixels, band.colour) > _SAME_COLOUR
+    rest &= morph(rest & strokes.grey, cv2.MORPH_OPEN, 3 * em, 1) == 0  # The frame.
     rest = rest[: round(baseline - strokes.box.y1 - 0.25 * em)]
     return not _unmatched(bands, legend) and bool(rest.any(0).mean() < 0.25)
 

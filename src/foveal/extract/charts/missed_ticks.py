@@ -11,7 +11,7 @@ from foveal.extract.charts.axes import MIN_TICKS, Axis
 from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.units import in_unit
 from foveal.geometry import covered, grown, holds, moved, sized
-from foveal.imaging.arrays import morph
+from foveal.imaging.arrays import morph, runs
 from foveal.imaging.background import grey_contrast
 from foveal.imaging.components import connected_components
 from foveal.schema.base import Box
@@ -38,6 +38,25 @@ def with_missed_ticks(canvas: Canvas) -> Canvas | None:
                         break  # Icons or letters.
                     ticks.append(label)
     return replace(canvas, labels=[*canvas.labels, *ticks]) if ticks else None
+
+
+def with_ticks_beside(canvas: Canvas, marks: Box) -> Canvas:
+    """Return the canvas around a chart's marks, with the unread numbers just left of them."""
+    canvas, em = canvas.around(marks), canvas.em
+    area = canvas.clip(Box(marks.x1 - 6 * em, marks.y1 - 3 * em, marks.x1, marks.y2))
+    ink = grey_contrast(canvas.grey(area)) > _MIN_CONTRAST
+    for width, height in ((1.5 * em, 1), (1, 1.5 * em)):
+        ink &= morph(ink, cv2.MORPH_OPEN, width, height) == 0
+    ink &= morph(morph(ink, cv2.MORPH_DILATE, 3, 1), cv2.MORPH_OPEN, 1, 3) > 0  # Tick marks.
+    found = []
+    for left, right in [run for run in runs(ink.any(0), 0.3 * em) if run[1] - run[0] > 2][-1:]:
+        for top, bottom in runs(ink[:, left:right].any(1))[:_MAX_OUTER]:
+            start = left + int(ink[top:bottom, left:right].any(0).argmax())
+            box = moved(Box(start, top, right, bottom), area.x1, area.y1)
+            if 0.3 * em < box.height < 1.2 * em and not canvas.within(grown(box, 2)):
+                found.append(canvas.reread(grown(box, 0.3 * box.height)))
+    numbers = [replace(label, confident=True) for label in found if label.number]
+    return replace(canvas, labels=[*canvas.labels, *numbers])
 
 
 def with_outer_ticks(canvas: Canvas, axis: Axis) -> Axis:

@@ -18,6 +18,8 @@ from foveal.schema.base import Box
 
 Hatching = Literal["dark", "light"]
 
+TWO_TICK_ERROR = 1.5
+"""In pixels, for an axis that has two ticks, both on a line."""
 _FAINT, _STRONG = 4, 45
 _MAX_TEXT_SHARE = 0.3
 """The share of a plot that text may cover."""
@@ -148,6 +150,8 @@ def snap_axis(axis: Axis, strips: Sequence[Pixels], top: float, em: float) -> Ax
     for strip in strips:
         found = gridlines_near(strip, [position - top for position in axis.positions], 0.6 * em)
         points = [(top + found[n], value) for n, value in enumerate(axis.values) if n in found]
+        if len(points) == len(axis.values) == 2:
+            return replace(axis.refitted(points), error=TWO_TICK_ERROR)
         while len(points) >= max(0.6 * len(axis.values), 3):
             fitted = axis.refitted(points)
             residuals = [abs(fitted.position(value) - position) for position, value in points]

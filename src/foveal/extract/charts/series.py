@@ -8,7 +8,7 @@ import numpy as np
 
 from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
 from foveal.extract.charts.end_labels import names_at_ends
-from foveal.extract.charts.legend import LegendEntry, match_legend
+from foveal.extract.charts.legend import LegendEntry, is_in_list, match_legend
 from foveal.extract.charts.legend_by_colour import completed_legend
 from foveal.extract.charts.line_tracing import Trace, trace
 from foveal.extract.charts.palette import blend_of
@@ -44,10 +44,17 @@ def line_series(
     canvas, listed = plot_area.canvas, legend_colours(legend, strokes.background)
     traces, shared = find_series(strokes, masks, listed, canvas.em)
     legend = completed_legend(canvas, plot_area.inner, list(traces), legend)
-    named = named_series(canvas, traces, match_legend(list(traces), legend), taken)
+    entries = match_legend(list(traces), legend)
+    named = named_series(_without_list(canvas, legend), traces, entries, taken)
     found = [replace(one, is_ambiguous=one.colour in shared) for one in named]
     longest = max(found, key=lambda one: (bool(one.name), len(one.line.xs)), default=None)
     return [one for one in found if one.name or one is longest or _stands_alone(one, found)]
+
+
+def _without_list(canvas: Canvas, legend: Sequence[LegendEntry]) -> Canvas:
+    """Return the canvas without a legend's list of names, which must not pass for end labels."""
+    listed = [entry for entry in legend if is_in_list(entry, legend)]
+    return canvas.without([label for entry in listed for label in canvas.within(entry.box)])
 
 
 def _stands_alone(series: Series, found: Sequence[Series]) -> bool:
@@ -77,7 +84,7 @@ def band_series(
             if opacity > 0.04 and miss < 4 + 0.12 * colour_distance(fill, background):
                 candidates.append((miss + 3 * (1 - opacity), index, order))
     entries = {index: legend[order] for index, order in greedy_match(candidates).items()}
-    found = named_series(canvas, bands, entries, taken)
+    found = named_series(_without_list(canvas, legend), bands, entries, taken)
     is_solid = all(colour_distance(fill, background) > _MIN_SOLID_CONTRAST for fill in bands)
     is_level = any(one.line.box.height < 2 for one in found)
     is_plain = len(found) == 1 or (is_solid and not is_level and not entries)

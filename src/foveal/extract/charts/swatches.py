@@ -82,6 +82,8 @@ def _swatches(
         patch = ink[:, start:stop]
         if filled.sum() <= 3 and (patch.mean(1) > 0.9).sum() > 0.3 * height:
             colour = dominant_colour(part[patch])  # A hatched block.
+        if max(chroma(colour), chroma(strongest)) < _ALIKE and (rim := _rim_colour(part[patch])):
+            colour = strongest = rim
         before = np.s_[:, max(start - round(0.25 * height), 0) : start]
         alike = ink[before] & (colour_contrast(pixels[before], colour) < _ALIKE)
         runs_on = start < text_start and alike.any()
@@ -93,6 +95,14 @@ def _swatches(
         if not runs_on and (not may_be_letters or has_stroke or filled.sum() > 0.03 * height**2):
             found.append(LegendSwatch(start, stop, colour, strongest))
     return found
+
+
+def _rim_colour(listed: Pixels) -> Colour | None:
+    """Return the colour around a hollow marker, whose white middle says nothing of its series."""
+    tints = np.ptp(listed, axis=1)
+    if not len(listed) or (tints > _CLEAR).mean() < 0.25:
+        return None
+    return median_colour(listed[tints >= 0.85 * np.percentile(tints, 95)])
 
 
 def _is_centred(blob: Mask) -> bool:
