@@ -18,7 +18,6 @@ from foveal.imaging.arrays import runs
 from foveal.imaging.background import colour_contrast, dominant_colour
 from foveal.imaging.components import bounding_box
 from foveal.schema.base import Box
-from foveal.schema.elements import PagePane
 
 MIN_TICKS = 3
 _MAX_MISSES = 3
@@ -108,7 +107,7 @@ class Axis:
 
 def find_axes(canvas: Canvas) -> list[Axis]:
     """Find every aligned run of numbers whose positions follow their values, longest first."""
-    by_card: dict[PagePane | None, list[ChartLabel]] = {}
+    by_card: dict[int, list[ChartLabel]] = {}
     for label in _tick_candidates(canvas):
         if label.number:
             by_card.setdefault(canvas.card_at(label.x, label.y), []).append(label)

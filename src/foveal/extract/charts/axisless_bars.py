@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median_high
 
+import numpy as np
+
 from foveal.extract.charts.bar_candidates import FilledRectangle
 from foveal.extract.charts.bar_segments import Bar, BarSegment
 from foveal.extract.charts.bars import BarGroup, group_bars, name_groups, name_series
@@ -14,7 +16,7 @@ from foveal.extract.charts.data_labels import numbers_in
 from foveal.extract.charts.numbers import Number
 from foveal.extract.charts.side_labels import categories_beside
 from foveal.extract.charts.units import in_unit, unit_size
-from foveal.geometry import distance, enclosing, grown, intersection
+from foveal.geometry import distance, enclosing, grown
 from foveal.imaging.colour import Colour, hex_of
 from foveal.schema.base import Box
 
@@ -35,21 +37,20 @@ def read_axisless_bars(canvas: Canvas, rects: Sequence[FilledRectangle]) -> Iter
 
 def _clusters(rects: list[FilledRectangle], em: float) -> Iterator[list[FilledRectangle]]:
     """Yield each group of nearby rectangles that have one width and different lengths."""
-    left = sorted((b for b in rects if b.box.width >= 0.55 * em), key=lambda b: -b.box.area)
-    left = left[:_MAX_RECTANGLES]
-    while left:
-        cluster = [left.pop(0)]
-        width = cluster[0].box.width
-        for member in cluster:
-            reach = grown(member.box, max(2.5 * width, 4 * em))
-            near = [
-                rect
-                for rect in left
-                if abs(rect.box.width - width) <= max(2, 0.06 * width)
-                and intersection(rect.box, reach).area
-            ]
-            cluster += near
-            left = [rect for rect in left if rect not in near]
+    wide = sorted((b for b in rects if b.box.width >= 0.55 * em), key=lambda b: -b.box.area)
+    boxes = np.array([rect.box for rect in wide[:_MAX_RECTANGLES]]).reshape(-1, 4)
+    apart = (boxes[:, None, :2] - boxes[:, 2:]).max(2)
+    gaps, widths = np.maximum(apart, apart.T), boxes[:, 2] - boxes[:, 0]
+    left = np.ones(len(boxes), bool)
+    while left.any():
+        members = [int(left.argmax())]
+        width, left[members] = widths[members[0]], False
+        alike = np.abs(widths - width) <= max(2, 0.06 * width)
+        for member in members:
+            near = left & alike & (gaps[member] < max(2.5 * width, 4 * em))
+            members += np.flatnonzero(near).tolist()
+            left &= ~near
+        cluster = [wide[member] for member in members]
         lengths = [rect.box.height for rect in cluster]
         if len(cluster) >= 2 and max(lengths) > max(1.08 * min(lengths), 2 * em):
             yield cluster
@@ -185,13 +186,13 @@ def _match_printed_values(
     """Return each bar's number and the value of a pixel, which is 0 if too few numbers agree."""
     near = _numbers_near(canvas, rects, labels)
 
+    sizes = np.array([_size(number) for *_, number in near])
+    steps = np.array([number.step * unit_size(number.unit) for *_, number in near])
+    lengths = np.array([rects[index].box.height for _, index, _, _ in near])
+
     def agreeing(scale: float) -> dict[int, int]:
-        return greedy_match(
-            (cost, index, order)
-            for cost, index, order, number in near
-            if abs(_size(number) - scale * rects[index].box.height)
-            <= min(number.step * unit_size(number.unit) / 2, 0.05 * _size(number)) + _ERROR * scale
-        )
+        fits = np.abs(sizes - scale * lengths) <= np.minimum(steps / 2, sizes / 20) + _ERROR * scale
+        return greedy_match(near[at][:3] for at in np.flatnonzero(fits))
 
     longest = sorted(near, key=lambda candidate: -rects[candidate[1]].box.height)[:12]
     scales = [_size(number) / rects[index].box.height for _, index, _, number in longest]

@@ -21,6 +21,7 @@ from foveal.schema.base import Box
 
 _MIN_CONTRAST = 40
 _MIN_NUMBERS, _MAX_PROBED = 3, 100
+_MIN_ON_BARS = 0.3
 _MAX_BAR_WIDTH = 8
 """In text heights."""
 _PROBES = np.array([(-1, 0), (1, 0), (0, 1)])
@@ -65,7 +66,13 @@ def propose_bar_regions(canvas: Canvas, thumbnail: Pixels, stride: float) -> lis
             areas.remove(other)
             box, texts = enclosing([box, other[0]]), texts | other[1]
         areas.append((box, texts))
-    found = [grown(box, 24 * em) for box, texts in areas if len(texts) >= _MIN_NUMBERS]
+    # Where most numbers have no bar, the colour is that of a table's cells.
+    found = [
+        grown(box, 24 * em)
+        for box, texts in areas
+        if len(texts) >= _MIN_NUMBERS
+        if on_bar[((centres > box[:2]) & (centres < box[2:])).all(1)].mean() > _MIN_ON_BARS
+    ]
     return [enclosing(found)] if len(found) > _MIN_NUMBERS else found
 
 

@@ -105,10 +105,10 @@ class Canvas:
         cards = (pane for pane in self.scene.panes if pane.role == "card")
         return sorted(cards, key=lambda pane: pane.box.area)
 
-    def card_at(self, x: float, y: float) -> PagePane | None:
-        """Return the smallest card that holds a point."""
-        point = scaled(self.orient(Box(x, y, x, y)), self.downscale)
-        return next((card for card in self._cards if holds(card.box, *point[:2])), None)
+    def card_at(self, x: float, y: float) -> int:
+        """Return a number for the smallest card that holds a point, or -1."""
+        x, y = (self.downscale * at for at in ((y, x) if self.is_transposed else (x, y)))
+        return next((n for n, card in enumerate(self._cards) if holds(card.box, x, y)), -1)
 
     def around(self, box: Box) -> "Canvas":
         """Return the canvas confined to the smallest card that holds `box`, if one does."""

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -40,6 +40,7 @@ class CategoryScale:
     """The values of the labels that agree with it."""
     time_format: str = ""
     unit: str = ""
+    half_days: tuple[str, str] = "AM", "PM"
 
     def value(self, x: float) -> float:
         return self.slope * x + self.offset
@@ -90,7 +91,9 @@ class CategoryScale:
         grain = 1 if "%S" in layout else _MINUTE if "%M" in layout else _DAY
         seconds = round(value / grain) * grain
         text = (_EPOCH + timedelta(seconds=seconds)).strftime(layout)
-        return text.removeprefix("0") if "%I" in layout else text
+        if "%I" not in layout:
+            return text
+        return text.removeprefix("0")[:-2] + self.half_days[text.endswith("PM")]
 
 
 def fit_scale(labels: Sequence[ChartLabel], xs: Sequence[float]) -> CategoryScale | None:
@@ -106,6 +109,10 @@ def fit_scale(labels: Sequence[ChartLabel], xs: Sequence[float]) -> CategoryScal
         if len(set(numbers[agrees])) == agrees.sum() >= fewest:
             slope, offset = np.polyfit(positions[agrees], numbers[agrees], 1).tolist()
             best = CategoryScale(slope, offset, tuple(numbers[agrees].tolist()), time_format, unit)
+    if best and (half := _HALF_DAY.search(labels[0].text)):
+        first, rest = half[1], half[0].strip()[1:]
+        morning, evening = "AP" if first.isupper() else "ap"
+        return replace(best, half_days=(morning + rest, evening + rest))
     return best
 
 

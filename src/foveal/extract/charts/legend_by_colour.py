@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from foveal.extract.charts.canvas import Canvas
 from foveal.extract.charts.legend import LegendEntry, match_legend, without_bullet
 from foveal.geometry import covered, grown, holds, moved
 from foveal.imaging.arrays import runs, window
 from foveal.imaging.background import colour_contrast, dominant_colour
 from foveal.imaging.colour import Colour, chroma
-from foveal.imaging.components import connected_components
+from foveal.imaging.components import bounding_box, find_contours
 from foveal.schema.base import Box
 
 _REACH = 6
@@ -46,15 +44,14 @@ def _swatch(canvas: Canvas, area: Box, plot: Box, colour: Colour) -> Box | None:
     """Return the largest patch of the colour that is outside the plot and of a swatch's size."""
     own = colour_contrast(canvas.crop(area), colour) <= _SAME_COLOUR
     own[window(plot, area)] = False
-    parts, em = connected_components(own), canvas.em
-    widths, heights = parts.stats[:, 2], parts.stats[:, 3]
-    fits = (
-        (0.35 * em < widths) & (widths < 4 * em) & (heights < 1.2 * em) & (heights < 1.3 * widths)
-    )
-    if not fits.any():
-        return None
-    x, y, width, height, _ = parts.stats[np.argmax(parts.areas * fits)].tolist()
-    return moved(Box(x, y, x + width, y + height), area.x1, area.y1)
+    em, patches = canvas.em, map(bounding_box, find_contours(own))
+    fitting = [
+        box
+        for box in patches
+        if 0.35 * em < box.width < 4 * em and box.height < min(1.2 * em, 1.3 * box.width)
+    ]
+    best = max(fitting, key=lambda box: own[window(box)].sum(), default=None)
+    return best and moved(best, area.x1, area.y1)
 
 
 def _is_listed(swatch: Box, others: Sequence[Box], em: float) -> bool:

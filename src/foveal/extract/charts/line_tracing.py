@@ -90,32 +90,36 @@ def trace(mask: Mask, left: float, top: float) -> Trace | None:
 
     The mask starts at `left`, `top`.
     """
-    padded = np.pad(mask.T, ((0, 0), (1, 1)))
-    columns, rows = np.nonzero(padded[:, 1:] != padded[:, :-1])
-    xs, tops, bottoms = columns[::2], rows[::2], rows[1::2]
-    if not 4 <= len(xs) <= _MAX_RUNS * mask.shape[1]:
+    rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    # Counted down each column in turn, with a spare row between columns, a run is consecutive.
+    places = np.sort(columns * (len(mask) + 1) + rows)
+    starts = np.flatnonzero(np.diff(places, prepend=-2) > 1)
+    if not 4 <= len(starts) <= _MAX_RUNS * mask.shape[1]:
         return None
-    firsts = np.searchsorted(xs, xs).tolist()
-    ys, halves = (tops + bottoms) / 2, (bottoms - tops) / 2
-    scores, before = np.ones(len(xs)), [-1] * len(xs)
-    uppers, lowers, leader = tops.tolist(), bottoms.tolist(), 0
+    xs, tops = np.divmod(places[starts], len(mask) + 1)
+    halves = np.diff(starts, append=len(places)) / 2
+    ys, firsts = tops + halves, np.searchsorted(xs, xs).tolist()
+    uppers, lowers = tops.tolist(), (ys + halves).tolist()
+    scores, before, leader, best = [1.0] * len(xs), [-1] * len(xs), 0, 0
     for index, first in enumerate(firsts):
         if not first:
             continue
         if index == first:
-            leader = max(leader, *range(firsts[first - 1], first), key=scores.__getitem__)
+            leader = best
         # Nearly always, a run touches the end of the best path so far, and no search is needed.
         touches = uppers[index] <= lowers[leader] and uppers[leader] <= lowers[index]
         if touches and first - leader < _LOOK_BACK:
             scores[index], before[index] = scores[leader] + 1, leader
-            continue
-        past = slice(max(first - _LOOK_BACK, 0), first)
-        jumps = np.abs(ys[past] - ys[index]) - halves[past] - halves[index]
-        candidates = scores[past] - _JUMP_COST * np.maximum(jumps - 0.5 * (xs[index] - xs[past]), 0)
-        best = int(candidates.argmax())
-        if candidates[best] > 0:
-            scores[index], before[index] = candidates[best] + 1, past.start + best
-    path = [int(scores.argmax())]
+        else:
+            past = slice(max(first - _LOOK_BACK, 0), first)
+            jumps = np.abs(ys[past] - ys[index]) - halves[past] + 0.5 * xs[past]
+            jumps = np.maximum(jumps - (halves[index] + 0.5 * xs[index]), 0)
+            candidates = np.array(scores[past]) - _JUMP_COST * jumps
+            if candidates[at := int(candidates.argmax())] > 0:
+                scores[index], before[index] = float(candidates[at]) + 1, past.start + at
+        if scores[index] > scores[best]:
+            best = index
+    path = [best]
     while before[path[-1]] >= 0:
         path.append(before[path[-1]])
     return Trace(xs[path[::-1]] + left + 0.5, ys[path[::-1]] + top, halves[path[::-1]])

@@ -95,6 +95,11 @@ def hue_distance(one: Colour, other: Colour) -> float:
     )
 
 
+def is_same_hue(one: Colour, other: Colour) -> bool:
+    """Return whether both have a clear hue, and it is about the same."""
+    return min(chroma(one), chroma(other)) > _SIMILAR and hue_distance(one, other) < 0.2
+
+
 def is_similar(one: Colour, other: Colour) -> bool:
     """Return whether two colours may be the same one, compressed or blended."""
     return colour_distance(one, other) <= _SIMILAR

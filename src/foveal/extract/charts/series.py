@@ -11,13 +11,14 @@ from foveal.extract.charts.end_labels import names_at_ends
 from foveal.extract.charts.legend import LegendEntry, is_in_list, match_legend
 from foveal.extract.charts.legend_by_colour import completed_legend
 from foveal.extract.charts.line_tracing import Trace, trace
-from foveal.extract.charts.palette import blend_of
+from foveal.extract.charts.palette import blend_of, is_same_hue
 from foveal.extract.charts.plot_area import PlotArea
 from foveal.extract.charts.series_table import Series
 from foveal.extract.charts.strokes import Strokes
 from foveal.imaging.arrays import Mask
 from foveal.imaging.colour import Colour, chroma, colour_distance
 
+_BLEACHED_COST = 100
 _MIN_SOLID_CONTRAST = 85
 """With the background. Paler bands that have no names may be the steps of one gradient."""
 
@@ -83,6 +84,8 @@ def band_series(
             opacity, miss = min(blends, key=lambda blend: blend[1])
             if opacity > 0.04 and miss < 4 + 0.12 * colour_distance(fill, background):
                 candidates.append((miss + 3 * (1 - opacity), index, order))
+            elif is_same_hue(fill, entry.colour):  # Compression bleaches a small swatch.
+                candidates.append((miss + _BLEACHED_COST, index, order))
     entries = {index: legend[order] for index, order in greedy_match(candidates).items()}
     found = named_series(_without_list(canvas, legend), bands, entries, taken)
     is_solid = all(colour_distance(fill, background) > _MIN_SOLID_CONTRAST for fill in bands)

@@ -82,7 +82,7 @@ def _swatches(
         patch = ink[:, start:stop]
         if filled.sum() <= 3 and (patch.mean(1) > 0.9).sum() > 0.3 * height:
             colour = dominant_colour(part[patch])  # A hatched block.
-        if max(chroma(colour), chroma(strongest)) < _ALIKE and (rim := _rim_colour(part[patch])):
+        if chroma(colour) < _ALIKE and (rim := _rim_colour(part[patch])):
             colour = strongest = rim
         before = np.s_[:, max(start - round(0.25 * height), 0) : start]
         alike = ink[before] & (colour_contrast(pixels[before], colour) < _ALIKE)

@@ -64,7 +64,7 @@ def _coloured(canvas: Canvas) -> tuple[Pixels, float]:
     chroma = channel_max(small) - ~channel_max(~small)
     mask, stride = chroma > median_level(chroma[::8, ::8]) + _MIN_CHROMA, step / canvas.downscale
     for label in canvas.labels:
-        if label.confident:
+        if label.confident or (len(label.text) > 4 and label.box.height < 1.5 * canvas.em):
             mask[window(scaled(label.box, 1 / stride))] = False
     return morph(mask, cv2.MORPH_DILATE, 3, 3), stride
 
@@ -100,7 +100,7 @@ def _plot_of(
     row = _row_along(canvas, curve)
     if row and (waves or all(any(map(str.isdigit, label.text)) for label in row)):
         return enclosing([curve, *(label.box for label in row)])
-    is_stroke = np.median((shape & inked).sum(0)) < max(0.5 * em, 6)
+    is_stroke = np.median((shape & inked).sum(0)) < min(max(0.5 * em, 6), 0.2 * box.height)
     return _down_to_axis(canvas, curve) if waves and is_stroke else None
 
 
