@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from foveal.render import repeats
+from foveal.render.cell_names import with_cell_names
 from foveal.render.figures import FIGURE_KINDS, Figure, write_figure
 from foveal.render.items import Item, items
 from foveal.render.neighbours import Neighbours
@@ -71,6 +72,7 @@ class Outline:
     def _add_figure(self, seen: Observation) -> None:
         held, shown = self._near.inside(seen), None
         if seen.kind == "table":
+            seen = with_cell_names(seen)
             rows_of = {} if self._is_code(held) else repeats.in_table(seen, held)
             seen = repeats.with_struck_cells(seen, held, rows_of)
         elif seen.kind == "chart":

@@ -98,6 +98,8 @@ class Table(BoxedElement):
     rows: Rows
     spans: tuple[Corners, ...] = ()
     doubtful_cells: tuple[tuple[int, int], ...] | None = None
+    column_letters: tuple[str, ...] | None = None
+    row_numbers: tuple[str, ...] | None = None
 
 
 class Chart(BoxedElement):

@@ -62,6 +62,10 @@ class Observation(Record):
     """A table's merged cells, as row, column, rows covered and columns covered."""
     doubtful_cells: tuple[tuple[int, int], ...] | None = None
     """The row and column of each table cell that is not safe to copy."""
+    column_letters: tuple[str, ...] | None = None
+    """A spreadsheet's own name for each column of `rows`."""
+    row_numbers: tuple[str, ...] | None = None
+    """A spreadsheet's own number for each of `rows`."""
     plot: Plot | None = None
     nodes: tuple[str, ...] | None = None
     edges: Rows | None = None

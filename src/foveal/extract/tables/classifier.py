@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from foveal.extract.tables.cells import TableCell
-from foveal.extract.tables.fragments import are_aligned
+from foveal.extract.tables.fragments import are_aligned, em_of
 from foveal.extract.tables.layout import TableLayout
 
 _MARKER = re.compile(
@@ -53,8 +53,10 @@ def is_surely_table(
         return False
     if (len(columns) > 2 and is_grid and across and headed) or (is_covered and row_ruled):
         return True
+    if headed and _has_header_bar(layout):
+        return True
     if height < 3 or len(dense) < 2:
-        return False
+        return headed and len(dense) > 2 and _is_lone_row(layout)
     if is_grid and row_ruled:
         return True
 
@@ -86,6 +88,29 @@ def _is_grid(layout: TableLayout) -> bool:
     gutters = layout.columns.gutters
     separated = sum(gutter.has_separator_at(y) for gutter in gutters for y in layout.line_ys)
     return separated >= _MAJORITY * len(gutters) * len(layout.lines)
+
+
+def _is_lone_row(layout: TableLayout) -> bool:
+    """Return whether one row, in the header's size of type, lies between two full rules."""
+    area, em = layout.area, layout.em
+    below = layout.rules.horizontal_between(area.y2, area.y2 + 2 * em)
+    return (
+        len(layout.lines) == 2
+        and len(layout.ruled[1]) == len(layout.columns)
+        and any(rule.covers(area.x1, area.x2) for rule in below)
+        and 0.75 < em_of(layout.lines[0]) / em_of(layout.lines[1]) < 1.33
+    )
+
+
+def _has_header_bar(layout: TableLayout) -> bool:
+    """Return whether dividers part three or more headings, as in a desktop's list view."""
+    gutters, y = layout.columns.gutters, layout.line_ys[0]
+    edges = [
+        [rule for rule in layout.rules.vertical_between(a.box.x2, b.box.x1) if rule.covers(y, y)]
+        for a, b in pairwise(layout.lines[0])
+    ]
+    # Fields and buttons in a row have two edges between them.
+    return len(edges) == len(gutters) > 1 and all(len(between) == 1 for between in edges)
 
 
 def _is_aligned(layout: TableLayout, least: float) -> bool:

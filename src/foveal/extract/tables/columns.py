@@ -107,7 +107,9 @@ def _separators(lines: Sequence[FragmentLine], rules: Rules) -> list[Gutter]:
     for group in groups:
         group.sort(key=lambda rule: rule.start - rule.end)
         x, count = group[0].at, len({line for rule in group for line in passed(rule)})
-        is_long = len(passed(group[0])) >= 2 and count >= _MIN_RULED_SHARE * len(lines)
+        # The sides of buttons that are stacked in a cell are short, and many.
+        least = 3 if len(group) > 3 else 2
+        is_long = len(passed(group[0])) >= least and count >= _MIN_RULED_SHARE * len(lines)
         if is_long and bisect(text_xs, x) > (
             bisect(text_xs, separators[-1].x) if separators else 0
         ):
@@ -162,8 +164,9 @@ def _merge_offset_headings(columns: Columns, lines: Sequence[FragmentLine]) -> C
     filled: list[set[int]] = [set() for _ in range(len(columns))]
     for number, line in enumerate(lines):
         for fragment in line:
-            if len(place := columns.range_of(fragment)) == 1:
-                filled[place[0]].add(number)
+            place = columns.range_of(fragment)
+            for column in place if len(place) == 1 or (number == 0 and len(line) > 2) else ():
+                filled[column].add(number)
     kept, before = [], filled[0]
     for gutter, after in zip(columns.gutters, filled[1:], strict=True):
         is_heading = {0} in (before, after) and not before & after

@@ -15,8 +15,11 @@ from foveal.schema.base import Box, Confidence
 from foveal.schema.elements import TextLine
 
 _BARS = "|│┃║"
-_DRAWN_RULE = re.compile(r"(?=.*[-─━═=]{3})[-=+:| \u2500-\u257f\ufffd]{4,}|_{8,}")
+_DRAWN_RULE = re.compile(r"(?=.*[-─━═=]{3})[-=+:| \u2500-\u257f\ufffd]{4,}")
+_UNDERLINES = re.compile(r"(?=.*[-─=]{3})[-─= ]+")
 _CELL_TEXT = re.compile(rf"[^\s{_BARS}]+(?: [^\s{_BARS}]+)*")
+_PICTOGRAM = re.compile(r"(?<!\S)[\ue000-\uf8ff\ufffd■◆](?!\S)")
+_SORT_ARROWS = re.compile(r"(?<=[^\W\d]) ?(?:[↓↑]{2}|[⇅↕])$")
 _LEADER = re.compile(r"(?: ?[.…·]){5,} ?")
 _NUMBER = re.compile(r"[^\w(\[]{0,3}\d[\d\W]*(?:[^\W\d]{1,3}\W*)?")
 _USUAL_MARGIN, _WIDEST_MARGIN = 0.14, 0.26
@@ -89,10 +92,14 @@ def to_fragments(
         if not (box.area and text.text.strip()):
             continue
         whole = _fragment(text, margin)
-        if _DRAWN_RULE.fullmatch(text.text):
+        if whole.monospaced and _UNDERLINES.fullmatch(text.text):
+            dashes = [whole.substring(*run.span()).box for run in re.finditer(r"\S+", text.text)]
+            drawn.horizontal.extend(Rule(whole.y, run.x1, run.x2) for run in dashes)
+        elif _DRAWN_RULE.fullmatch(text.text):
             drawn.horizontal.append(Rule(whole.y, box.x1, box.x2))
         elif whole.monospaced or text.text == "|" or "│" in text.text:
             plain = _LEADER.sub(lambda dots: " " * len(dots[0]), text.text)
+            plain = _PICTOGRAM.sub(" ", plain)
             fragments += [whole.substring(*found.span()) for found in _CELL_TEXT.finditer(plain)]
             reach = 0.8 * whole.box.height
             drawn.vertical.extend(
@@ -100,7 +107,7 @@ def to_fragments(
                 for bar in re.finditer(f"[{_BARS}]", text.text)
             )
         else:
-            fragments += _without_leader(whole)
+            fragments += _without_leader(_without_sort_arrows(whole))
     return fragments, drawn
 
 
@@ -156,6 +163,12 @@ def _fragment(text: TextLine, margin: float) -> Fragment:
         across, down = _USUAL_MARGIN * min(box.width, box.height), margin * box.height
     core = Box(box.x1 + across, box.y1 + down, box.x2 - across, box.y2 - down)
     return Fragment(text.text, core, text.confidence, monospaced, from_pdf)
+
+
+def _without_sort_arrows(fragment: Fragment) -> Fragment:
+    """Drop the pair of arrows that marks a heading as sortable. One arrow may be data."""
+    text = _SORT_ARROWS.sub("", fragment.text)
+    return fragment if text == fragment.text else replace(fragment, text=text)
 
 
 def _without_leader(fragment: Fragment) -> list[Fragment]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
-from foveal.extract.tables.columns import Columns
+from foveal.extract.tables.columns import Columns, find_columns
 from foveal.extract.tables.fragments import (
     Fragment,
     FragmentLine,
@@ -120,3 +120,8 @@ class TableLayout:
         """The share of the gutters that hold a vertical rule."""
         gutters = self.columns.gutters
         return sum(bool(gutter.separators) for gutter in gutters) / max(len(gutters), 1)
+
+
+def layout_of(lines: list[FragmentLine], rules: Rules) -> TableLayout:
+    """Return the lines with the columns that their gaps and the rules give."""
+    return TableLayout(lines, find_columns(lines, rules), rules)

@@ -1,6 +1,6 @@
 """Re-reads the cells that OCR missed, and those in very small print."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _SMALL_PRINT = 10.5
 _MIN_CONTRAST, _INK_CONTRAST = 45, 32
 # In ems.
 _DASH_HEIGHT, _DASH_WIDTH = 0.3, 0.25
-_CLOSE_CROP = 1.2
+_CLOSE_CROP, _DIGIT_WIDTH = 1.2, 0.7
 _LONGEST_REREAD = 20
 
 
@@ -31,7 +31,10 @@ class CellRereader:
     """Re-reads cells through the scene. `unread` counts those with ink that gave no text."""
 
     scene: Scene
+    asked: bool
     unread: int = 0
+    _icons: set[tuple[int, int, int]] = field(default_factory=set)
+    """The left edge, width and height of each mark that gave no text. Its like give none."""
 
     def complete(self, layout: TableLayout, overlay: Box | None) -> TableLayout:
         """Return the layout with missed cells added and small print read again."""
@@ -44,6 +47,7 @@ class CellRereader:
                 for fragment in layout.fragments
                 if not (fragment.from_pdf or fragment.monospaced)
                 and len(fragment.text) <= _LONGEST_REREAD
+                and (self.asked or fragment.confidence != "high")
             ]
             doubtful.sort(key=lambda fragment: not fragment.is_number)
             better = {
@@ -63,7 +67,7 @@ class CellRereader:
             slot = _slot(layout, number, column)
             is_hidden = overlay is not None and covered(slot, overlay) > 0
             ink = None if column in filled or is_hidden else self._ink(slot)
-            if ink and (fragment := self._read_missed(ink, y, layout.em)):
+            if ink and (fragment := self._read_missed(layout, ink, y, column)):
                 line.append(fragment)
         return sorted(line, key=lambda fragment: fragment.box.x1)
 
@@ -82,16 +86,19 @@ class CellRereader:
         central = [box for box in marks if abs(box.centre[1] - slot.centre[1]) < 0.3 * slot.height]
         return enclosing(central) if central else None
 
-    def _read_missed(self, ink: Box, y: float, em: float) -> Fragment | None:
+    def _read_missed(self, layout: TableLayout, ink: Box, y: float, column: int) -> Fragment | None:
         """Return the ink in an empty cell as a dash or as text, if it is either."""
+        em = layout.em
         box = Box(ink.x1, y - em / 2, ink.x2, y + em / 2)
         if ink.height <= _DASH_HEIGHT * em:
             is_dash = max(_DASH_WIDTH * em, 1.5 * ink.height) <= ink.width < 1.5 * em
             return Fragment("-", box, "medium") if is_dash else None
-        text = self._read(grown(box, 0.15 * em))
-        # Icons and tick boxes come back as ideographs and shapes.
-        if text and text.isascii():
+        shape = round(ink.x1 / 2), round(ink.width / 2), round(ink.height / 2)
+        text = "" if shape in self._icons else self._read(grown(box, 0.15 * em))
+        if _is_cell_text(text, layout.by_column[column]):
             return Fragment(text, box, "medium")
+        if ink.width > _DIGIT_WIDTH * em:
+            self._icons.add(shape)
         self.unread += 1
         return None
 
@@ -112,6 +119,14 @@ class CellRereader:
     def _read(self, box: Box) -> str:
         text, confidence = self.scene.reread(box)
         return "" if confidence == "low" else text
+
+
+def _is_cell_text(text: str, in_column: list[Fragment]) -> bool:
+    """Return whether a second reading is text. Icons come back as ideographs, signs or letters."""
+    if not (text.isascii() and any(map(str.isalnum, text))):
+        return False
+    is_like_others = any(len(fragment.text) <= 2 for fragment in in_column[1:])
+    return len(text) > 2 or is_like_others or (text.isdecimal() and len(in_column) > 1)
 
 
 def _slot(layout: TableLayout, number: int, column: int) -> Box:

@@ -1,40 +1,22 @@
 """Runs the steps from a scene to its tables."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
-from foveal.extract.tables.by_pane import lines_by_pane
-from foveal.extract.tables.captions import find_caption
+from foveal.extract.tables.candidates import Candidate, find_candidates
 from foveal.extract.tables.cells import TableCell, find_cells
-from foveal.extract.tables.classifier import could_be_table, is_surely_table
-from foveal.extract.tables.columns import find_columns
+from foveal.extract.tables.classifier import could_be_table
 from foveal.extract.tables.deskew import Deskewed, deskew, quarter_turns
-from foveal.extract.tables.fragments import (
-    Fragment,
-    FragmentLine,
-    em_of,
-    extent_of,
-    ocr_margin,
-    to_fragments,
-    to_lines,
-)
-from foveal.extract.tables.layout import TableLayout
+from foveal.extract.tables.fragments import to_fragments, to_lines
+from foveal.extract.tables.layout import TableLayout, layout_of
 from foveal.extract.tables.missed_cells import CellRereader, is_small_print
-from foveal.extract.tables.overlays import find_overlay, rules_under
-from foveal.extract.tables.plots import without_plots
-from foveal.extract.tables.region_growing import CAPTION
-from foveal.extract.tables.regions import find_regions
-from foveal.extract.tables.seeds import rank_seeds
-from foveal.extract.tables.splitting import split_at_wide_gaps, split_cells
-from foveal.extract.tables.trimming import trim
-from foveal.geometry import clamp, covered, grown
-from foveal.imaging.rules import Rules, find_rules
+from foveal.extract.tables.splitting import split_at_gutters, split_cells
+from foveal.extract.tables.spreadsheets import Sheet
+from foveal.geometry import grown
 from foveal.page.scene import Scene
 from foveal.schema.base import Box, Confidence
 from foveal.schema.elements import Extraction, Table
 
-_FAINTEST_DRAWN, _FAINTEST_PRINTED = 4, 14
-_MARGIN = 4
 _SMALL_PRINT = (
     "A table is in very small print, in which a decimal point or a sign is easily lost."
     " Check the figures that matter in a larger image."
@@ -51,15 +33,6 @@ _NONE_FOUND = (
     "No table was found: no text stands in two or more rows and columns. If there is one,"
     " give its region, or a sharper image."
 )
-
-
-class _Candidate(NamedTuple):
-    """A region that passed the classifier, before its cells are read again."""
-
-    layout: TableLayout
-    caption: str
-    is_sure: bool
-    overlay: Box | None
 
 
 def extract_tables(scene: Scene, asked: bool) -> Extraction:
@@ -81,19 +54,15 @@ def _has_rows(scene: Scene) -> bool:
 def _read_tables(deskewed: Deskewed, asked: bool) -> Extraction:
     """Find the tables, correct their cells, and note what could not be read."""
     scene, tables, notes = deskewed.scene, list[Table](), list[str]()
-    rereader = CellRereader(scene)
-    for found in _find_candidates(scene, asked):
-        unread, rules = rereader.unread, found.layout.rules
-        layout = _layout_of(split_cells(scene, found.layout.lines, rules), rules)
-        layout = rereader.complete(layout, found.overlay)
-        cells = find_cells(layout)
-        if not could_be_table(layout, cells):
+    rereader = CellRereader(scene, asked)
+    for found in find_candidates(scene, asked):
+        sheet = found.sheet
+        table = _read_sheet(rereader, found.layout, sheet) if sheet else _read(rereader, found)
+        if not table:
             continue
-        box = deskewed.to_original(grown(layout.area, 0.4 * layout.em))
-        has_holes = rereader.unread > unread or found.overlay is not None
-        confidence = _confidence(layout, cells, has_holes) if found.is_sure else "low"
-        tables.append(_to_table(cells, found.caption, box, confidence))
-        for note, applies in ((_SMALL_PRINT, is_small_print(layout)), (_COVERED, found.overlay)):
+        tables.append(table.model_copy(update={"box": deskewed.to_original(table.box)}))
+        is_small = is_small_print(found.layout)
+        for note, applies in ((_SMALL_PRINT, is_small), (_COVERED, found.overlay)):
             if applies and note not in notes:
                 notes.append(note)
     if rereader.unread and tables:
@@ -101,54 +70,34 @@ def _read_tables(deskewed: Deskewed, asked: bool) -> Extraction:
     return Extraction(elements=tables, uncertainties=notes)
 
 
-def _find_candidates(scene: Scene, asked: bool) -> list[_Candidate]:
-    """Return the tables from the top, with their text as OCR first read it."""
-    margin, found = ocr_margin(scene), list[_Candidate]()
-    for lines in lines_by_pane(scene):
-        fragments, drawn = to_fragments(lines, margin)
-        found += _candidates_in_pane(scene, without_plots(fragments), drawn, asked)
-    # Beside a real table, a few words that happen to line up are not wanted.
-    least = max((len(one.layout.fragments) for one in found if one.is_sure), default=0) / 2
-    wanted = [one for one in found if one.is_sure or len(one.layout.fragments) >= least]
-    return sorted(wanted, key=lambda one: (one.layout.area.y1, one.layout.area.x1))
+def _read(rereader: CellRereader, found: Candidate) -> Table | None:
+    unread, rules = rereader.unread, found.layout.rules
+    layout = found.layout
+    if not found.is_split:
+        layout = layout_of(split_cells(rereader.scene, layout.lines, rules), rules)
+    layout = rereader.complete(layout, found.overlay)
+    cells = find_cells(layout)
+    if not could_be_table(layout, cells):
+        return None
+    has_holes = rereader.unread > unread or found.overlay is not None
+    confidence = _confidence(layout, cells, has_holes) if found.is_sure else "low"
+    return _to_table(cells, found.caption, grown(layout.area, 0.4 * layout.em), confidence)
 
 
-def _candidates_in_pane(
-    scene: Scene, fragments: list[Fragment], drawn: Rules, asked: bool
-) -> list[_Candidate]:
-    # A screen is full of chance alignments, and has to be turned down quickly.
-    only_clear = not asked and not any(p.from_pdf or CAPTION.match(p.text) for p in fragments)
-    if len(fragments) < 2 or (
-        only_clear and not rank_seeds(to_lines(fragments), drawn, only_clear)
-    ):
-        return []
-    fragments = split_at_wide_gaps(scene, fragments)
-    rules, found = _rules(scene, fragments, drawn), []
-    for lines in find_regions(fragments, rules, only_clear, scene.checkpoint):
-        layout = _layout_of(lines, rules)
-        if overlay := find_overlay(layout, [pane.box for pane in scene.panes]):
-            lines = to_lines(p for p in layout.fragments if covered(p.box, overlay) < 0.5)
-            layout = _layout_of(lines, rules_under(layout, overlay))
-        if (kept := trim(layout)) != lines:
-            layout = _layout_of(kept, layout.rules)
-        cells, caption = find_cells(layout), find_caption(layout, fragments)
-        is_sure = is_surely_table(layout, cells, bool(caption), overlay is not None)
-        is_minor = len(kept) < 3 and 2 * len(layout.fragments) < len(scene.lines)
-        if (is_sure or (asked and not is_minor)) and could_be_table(layout, cells):
-            found.append(_Candidate(layout, caption, is_sure, overlay))
-    return found
-
-
-def _rules(scene: Scene, fragments: Sequence[Fragment], drawn: Rules) -> Rules:
-    """Return the rules around the text, with those that are `drawn` with characters."""
-    em = em_of(fragments)
-    area = clamp(grown(extent_of(fragments), _MARGIN * em), *scene.picture.image.size)
-    contrast = _FAINTEST_DRAWN if scene.image_type == "drawn" else _FAINTEST_PRINTED
-    return find_rules(scene.grey, area, [p.box for p in fragments], em, contrast).joined(drawn, em)
-
-
-def _layout_of(lines: list[FragmentLine], rules: Rules) -> TableLayout:
-    return TableLayout(lines, find_columns(lines, rules), rules)
+def _read_sheet(rereader: CellRereader, layout: TableLayout, sheet: Sheet) -> Table | None:
+    """Return a spreadsheet's used range, with the letters and numbers that name its cells."""
+    unread = rereader.unread
+    layout = replace(layout, lines=split_at_gutters(rereader.scene, layout.lines, layout.columns))
+    cells = sheet.cells_of(rereader.complete(layout, None))
+    if not cells:
+        return None
+    is_safe = all(p.confidence == "high" for cell in cells for p in cell.fragments)
+    is_certain = is_safe and rereader.unread == unread and not is_small_print(layout)
+    table = _to_table(cells, "", sheet.box, "high" if is_certain else "medium")
+    letters, numbers = sheet.letters[: len(table.rows[0])], sheet.numbers[: len(table.rows)]
+    return table.model_copy(
+        update={"column_letters": tuple(letters), "row_numbers": tuple(numbers)}
+    )
 
 
 def _confidence(layout: TableLayout, cells: Sequence[TableCell], has_holes: bool) -> Confidence:

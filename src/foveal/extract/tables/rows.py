@@ -54,11 +54,35 @@ class _RowFinder:
 
     def split(self, band: range) -> list[range]:
         """Return the rows of a band."""
-        tops = [band.start]
+        tops, keyed = [band.start], self._keyed_lines(band)
         for number in band[1:]:
-            if not self._continues(range(tops[-1], number), number):
+            if number in keyed if keyed else not self._continues(range(tops[-1], number), number):
                 tops.append(number)
         return [range(*pair) for pair in pairwise([*tops, band.stop])]
+
+    def _keyed_lines(self, band: range) -> set[int]:
+        """Return the lines that fill a column of numbers, if the others plainly wrap from those."""
+        numeric = [
+            column
+            for column, held in enumerate(self._layout.by_column)
+            if 2 * sum(fragment.is_number for fragment in held) > len(held)
+        ]
+        keyed = [n for n in band if any(column in self._cells[n] for column in numeric)]
+        followed = [n for n in keyed if n + 1 in band and n + 1 not in keyed]
+        if len(followed) < max(3, len(keyed) / 2) or keyed[0] > band.start + 1:
+            return set()
+        wrapped = sum(
+            any(
+                (above := self._cells[n].get(column))
+                and " " in above.text
+                and self._is_cut_off(above, fragment)
+                and not fragment.text[0].isupper()
+                for column, fragment in self._cells[n + 1].items()
+            )
+            for n in followed
+        )
+        is_even = max(self._steps[n] for n in band[1:]) < _LOOSEST_WRAP
+        return set(keyed) if is_even and wrapped >= 0.8 * len(followed) else set()
 
     def _continues(self, row: range, number: int) -> bool:
         """Return whether line `number` belongs to the row above it."""
@@ -130,9 +154,7 @@ class _RowFinder:
             above = self._above(column, range(top, number))
             if not above or above.text.endswith(":"):
                 continue
-            runs_on = fragment.text[0].islower() or (
-                not fragment.text.isascii() and fragment.text[0] > "\u2e7f"
-            )
+            runs_on = fragment.text[0].islower() or fragment.text[0] > "\u2e7f"
             is_remark = fragment.text[0] in "([" and above.text[0] not in "(["
             is_long = above.text.count(" ") > 2 and not self._is_full[number] and column > 0
             cell = " ".join(

@@ -17,18 +17,19 @@ def rank_seeds(lines: Sequence[FragmentLine], rules: Rules, only_clear: bool = F
             continue
         below = [other for other in lines[number + 1 : number + 1 + _LINES_AHEAD] if len(other) > 1]
         counts = [n for other in below[:_ROWS_AHEAD] if (n := _count_aligned(line, other)) > 1]
-        if _is_clear(line, counts) if only_clear else (counts or _is_in_grid(line, rules)):
+        is_aligned = _is_clear(line, counts) if only_clear else bool(counts)
+        if is_aligned or ((len(line) > 3 or not only_clear) and _is_in_grid(line, rules)):
             supports[number] = sum(max(2 * count - len(line), 1) for count in counts)
     return sorted(supports, key=lambda number: -supports[number])
 
 
 def _is_clear(line: FragmentLine, counts: list[int]) -> bool:
-    """Return whether alignment beats chance: four rows of two, three of three, or two of four."""
+    """Return whether alignment beats chance: four rows of two, or two of three or more."""
     most = [count for count in counts if 2 * count >= len(line)]
     return (
         len(most) >= 3
         or sum(count >= 3 for count in most) >= 2
-        or (len(line) in most[:1] and len(line) > 3)
+        or (bool(most) and most[0] >= max(0.6 * len(line), 3))
     )
 
 

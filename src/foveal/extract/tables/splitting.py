@@ -67,13 +67,20 @@ def split_cells(scene: Scene, lines: list[FragmentLine], rules: Rules) -> list[F
     if not any(gutter.separators for gutter in columns.gutters):
         lines = _split_at_shared_spaces(lines)
         columns = find_columns(lines, rules)
-    lines = _split_each(
-        lines, lambda fragment: _cut(scene, fragment, _gaps_at_gutters(scene, fragment, columns))
-    )
+    lines = split_at_gutters(scene, lines, columns)
     return [
         flatten(_split_under_headings(scene, fragment, columns, above) for fragment in line)
         for above, line in pairwise([[], *lines])
     ]
+
+
+def split_at_gutters(
+    scene: Scene, lines: list[FragmentLine], columns: Columns
+) -> list[FragmentLine]:
+    """Split the fragments that have a gap where they cross from one column into the next."""
+    return _split_each(
+        lines, lambda fragment: _cut(scene, fragment, _gaps_at_gutters(scene, fragment, columns))
+    )
 
 
 def _split_under_headings(
@@ -136,7 +143,9 @@ def _gaps_at_gutters(scene: Scene, fragment: Fragment, columns: Columns) -> list
         near = [gap for gap in gaps if gap[0] < gutter.right and gap[1] > gutter.left]
         widest = max(near, key=lambda gap: gap[1] - gap[0], default=(0, 0))
         fills_it = widest[1] - widest[0] > 0.8 * (gutter.right - gutter.left)
-        return widest if widest[1] - widest[0] > least and (fills_it or all_numbers) else None
+        width, spaces = widest[1] - widest[0], [b - a for a, b in gaps if (a, b) != widest]
+        stands_out = " " in fragment.text.partition(" ")[2] and width > 1.5 * max(spaces, default=0)
+        return widest if width > least and (fills_it or all_numbers or stands_out) else None
 
     return sorted(set(filter(None, map(gap_at, columns.gutters[place[0] : place[-1]]))))
 

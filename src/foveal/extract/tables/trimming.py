@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from foveal.extract.tables.fragments import Fragment, FragmentLine, are_aligned, flatten
 from foveal.extract.tables.layout import TableLayout
 
-_LONGEST_ICON = 3
+_LONGEST_ICON, _MAX_BARS = 3, 3
 _ROUND = tuple("OQCD")
 # In ems.
 _WRAPPED = 1.6
@@ -16,9 +15,7 @@ _WIDEST_PADDING, _TALLEST_BUTTON, _WIDEST_CORNER = 2, 3, 0.6
 
 def trim(layout: TableLayout) -> list[FragmentLine]:
     """Return the lines that belong to the table itself."""
-    if used := _used_spreadsheet_range(layout):
-        return used
-    lines = layout.lines[_toolbar_length(layout) :]
+    lines = layout.lines[max(_toolbar_length(layout), _lines_above_header(layout)) :]
     while len(lines) > 2 and _is_title(layout, lines[0], lines[1]):
         del lines[0]
     icons = set(flatten(_icon_columns(replace(layout, lines=lines))))
@@ -50,6 +47,30 @@ def _are_icons(in_column: Sequence[Fragment], line_count: int) -> bool:
     numbers = {text for text in texts if text.strip("-.%").isdecimal() or "." in text}
     is_varied = len(set(filter(str.isascii, texts))) > max(0.6 * line_count, 2)
     return 2 * doubted >= len(in_column) and len(numbers) < 2 and not is_varied
+
+
+def _lines_above_header(layout: TableLayout) -> int:
+    """Count the tabs and buttons above a line that names every column."""
+    every = [range(n, n + 1) for n in range(len(layout.columns))]
+    for number, line in enumerate(layout.lines[: min(_MAX_BARS + 1, len(layout.lines) - 1)]):
+        if [layout.column_ranges[fragment] for fragment in line] == every:
+            is_header = len(every) > 2 and not any(fragment.is_number for fragment in line)
+            return number if number and is_header and _is_bar(layout, number - 1) else 0
+    return 0
+
+
+def _is_bar(layout: TableLayout, number: int) -> bool:
+    """Return whether a line ignores the header under it, which headings over groups never do."""
+    line, header = layout.lines[number : number + 2]
+    y, header_y = layout.line_ys[number : number + 2]
+    gutters = layout.columns.gutters
+    parted = sum(gutter.has_separator_at(y) for gutter in gutters)
+    if header_y - y < _WRAPPED * layout.em or 3 * parted > len(gutters):
+        return False
+    if len(line) < 2 or line[0].from_pdf or layout.column_ranges[line[0]][0] > 0:
+        return False
+    is_over_grid = all(gutter.has_separator_at(header_y) for gutter in gutters)
+    return is_over_grid or not are_aligned(line[0], header[0], 0.3)
 
 
 def _toolbar_length(layout: TableLayout) -> int:
@@ -93,33 +114,3 @@ def _is_title(layout: TableLayout, line: FragmentLine, following: FragmentLine) 
         and following[0].y - first.y > _WRAPPED * layout.em
         and not any(gutter.has_separator_at(first.y) for gutter in layout.columns.gutters)
     )
-
-
-def _used_spreadsheet_range(layout: TableLayout) -> list[FragmentLine]:
-    """Return a spreadsheet from its column letters down, without its empty end; else []."""
-    top = next((n for n, line in enumerate(layout.lines) if _are_column_letters(line)), None)
-    if top is None or layout.separator_share < 0.5:
-        return []
-    letters, *rows = layout.lines[top:]
-    last = max(
-        layout.column_ranges[fragment][-1] for fragment in letters if fragment.text.isalpha()
-    )
-    rows = [
-        kept for line in rows if (kept := [p for p in line if layout.column_ranges[p][0] <= last])
-    ]
-    # Below the last numbered row stand the sheets' tabs and the status bar.
-    numbered = [n for n, line in enumerate(rows) if line[0].text.isdigit()]
-    if 2 * len(numbered) > len(rows):
-        rows = rows[: numbered[-1] + 1]
-    while rows and layout.column_ranges[rows[-1][-1]][-1] == 0:
-        rows.pop()
-    if not rows:
-        return []
-    last = max(layout.column_ranges[line[-1]][-1] for line in rows)
-    return list(filter(None, [[p for p in letters if layout.column_ranges[p][0] <= last], *rows]))
-
-
-def _are_column_letters(line: FragmentLine) -> bool:
-    """Return whether a line counts A, B, C, as a spreadsheet's header does."""
-    letters = [ord(fragment.text.upper()[0]) for fragment in line if len(fragment.text) == 1]
-    return sum(b == a + 1 and b > ord("A") for a, b in pairwise(letters)) >= max(len(line) / 2, 3)
