@@ -18,9 +18,10 @@ from foveal.images.view import View
 from foveal.isolation import Isolation
 from foveal.ocr import describe_engine, read_text
 from foveal.page.coordinates import place_box
+from foveal.page.cropping import crop_text
 from foveal.page.model import Page
 from foveal.schema.base import Box, Checkpoint, Record
-from foveal.schema.elements import Control, Extraction, PageText
+from foveal.schema.elements import Control, Extraction, PageText, TextLine
 from foveal.schema.page_reading import Frame
 from foveal.schema.request import Request
 from foveal.settings import Settings
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 
 # Raise the first when the same file would decode to other pixels, text spans, word boxes or
 # panes, and the second when the same two pages would give other changes.
-_INTAKE_VERSION, _COMPARE_VERSION = 2, 1
+_INTAKE_VERSION, _COMPARE_VERSION = 3, 1
 
 
 class _RecentLines(Record):
@@ -120,7 +121,7 @@ class Measurer:
         if not (stored := self.store.load_reading(key, _StoredText)):
             self.all_stored = False
             self.checkpoint()
-            text = self._read_text(source, faults)
+            text = self._cropped_text(source) or self._read_text(source, faults)
             stored = _StoredText(frame=_frame_of(source.view()), text=text)
             if not (text.unfinished or faults):
                 self.store.keep_reading(key, stored)
@@ -132,6 +133,19 @@ class Measurer:
         left = place_box(enclosing(Box(*box) for box in text.unfinished), frame).get("box", ())
         return page.cut_short(f"Time ran out with text still unread in region {list(left)}.")
 
+    def _cropped_text(self, source: PageSource) -> PageText | None:
+        """Return a region's part of the whole page's stored text, if that reads no worse."""
+        if not self.request.region or self.request.detail == "high":
+            return None
+        key = f"text:{self._text_key(source.sha256, source.number, whole=True)}"
+        if not (whole := self.store.load_reading(key, _StoredText)):
+            return None
+        part = _frame_of(source.view())
+        # A PDF's region is drawn again, more sharply.
+        frames = whole.frame, part
+        is_cut_out = all(one.picture_size == (one.area.width, one.area.height) for one in frames)
+        return crop_text(whole.text, part.area) if is_cut_out else None
+
     def _read_text(self, source: PageSource, faults: list[str]) -> PageText:
         key, view = f"lines:{_digest([__version__, self.engine])}", source.view()
         memory = self.store.load_reading(key, _RecentLines) or _RecentLines(answers={})
@@ -140,9 +154,21 @@ class Measurer:
         text = read_text(view.picture, engine, detail, self.checkpoint, memory.answers, arranger)
         if memory.answers:
             self.store.keep_reading(key, memory)
-        lines = self._scene(source, text).indexed_lines()
+        lines = self._marked(self._scene(source, text), faults)
         notes = [*view.notes, *text.uncertainties]
         return text.model_copy(update={"lines": lines, "uncertainties": notes})
+
+    def _marked(self, scene: "Scene", faults: list[str]) -> list[TextLine]:
+        """Return the indexed lines with their marks. If those fail, note the fault."""
+        lines = scene.indexed_lines()
+        try:
+            found = self._isolation.attempt("Marks were not read", partial(scene.marked, lines))
+        except DeadlineError:
+            found = Extraction(uncertainties=["Time ran out before marks were read."])
+        if isinstance(found, Extraction):
+            faults += found.uncertainties
+            return lines
+        return found
 
     def _lay_out(self, view: View, faults: list[str], lines: "list[OcrLine]") -> "Layout":
         """Return the lines pane by pane. If that fails, order them without, and note the fault."""
@@ -223,8 +249,11 @@ class Measurer:
             )
         return source.scene
 
-    def _text_key(self, sha256: str, number: int) -> str:
-        return f"{sha256}:{number}:{self._text_recipe}"
+    def _text_key(self, sha256: str, number: int, whole: bool = False) -> str:
+        """Return all that decides a page's text, or with `whole` that of more than its region."""
+        versions = [__version__, _INTAKE_VERSION, self.settings.ocr, self.engine]
+        region = None if whole else self.request.region
+        return f"{sha256}:{number}:{_digest([*versions, self.request.detail, region])}"
 
     def _recipe(self, name: ExtractorName, asked: bool) -> str:
         """Return all that decides an extractor's result, beside the pixels and the text."""
@@ -238,12 +267,6 @@ class Measurer:
     @cached_property
     def _plan(self) -> Plan:
         return plan_for(self.request)
-
-    @cached_property
-    def _text_recipe(self) -> str:
-        """All that decides the text, beside the file. The question does not."""
-        versions = [__version__, _INTAKE_VERSION, self.settings.ocr, self.engine]
-        return _digest([*versions, self.request.detail, self.request.region])
 
 
 def _frame_of(view: View) -> Frame:

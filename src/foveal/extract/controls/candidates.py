@@ -1,10 +1,11 @@
 """The working types that the steps of control detection hand to each other."""
 
 from dataclasses import dataclass
+from typing import Final
 
 from foveal.schema.base import Box, Role
 
-CHECKABLE_ROLES = ("checkbox", "radio", "toggle")
+CHECKABLE_ROLES: Final = ("checkbox", "radio", "toggle")
 
 
 @dataclass(eq=False)
@@ -35,5 +36,6 @@ class ControlCandidate:
     value: str | None = None
     disabled: bool | None = None
     label: ScreenPhrase | None = None
+    guesses: tuple[tuple[str, float], ...] = ()
     certain: bool = True
-    """Its shape leaves little doubt about its role."""
+    """There is little doubt about its role."""
