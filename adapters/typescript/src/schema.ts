@@ -160,6 +160,8 @@ export interface Observation {
   rows?: string[][] | null;
   spans?: number[][] | null;
   doubtfulCells?: number[][] | null;
+  columnLetters?: string[] | null;
+  rowNumbers?: string[] | null;
   plot?: Plot | null;
   nodes?: string[] | null;
   edges?: string[][] | null;
@@ -186,6 +188,7 @@ export interface Place {
 export interface Mark {
   mark: "selected" | "added" | "removed" | "struck" | "squiggle" | "disabled" | "pointed" | "red" | "green" | "yellow";
   text: string;
+  start?: number | null;
 }
 /**
  * What a chart's numbers mean, and where each came from.
