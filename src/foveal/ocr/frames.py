@@ -28,7 +28,8 @@ def is_frame(shape: NDArray[np.bool_], box: Boxes, boxes: Boxes, letter: float) 
     count = (held[:, 3] - held[:, 1] > SMALLEST_LETTER).sum()
     is_sparse = shape.sum() < 8 * (height + width)
     if is_outline and is_sparse:
-        return bool(count or width > 3 * height) and shape[3:-3].mean() < 0.3
+        inner = shape[3:-3]
+        return bool((count or width > 3 * height) and inner.sum() < 0.3 * inner.size)
     # A huge letter has at most three holes.
     return bool(is_large and (count > 3 or width > 2 * height))
 
