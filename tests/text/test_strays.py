@@ -50,7 +50,7 @@ def test_a_lone_ideograph_is_an_icon_unless_the_page_is_chinese():
         ]
         return [line.text for line in without_strays(lines)]
 
-    assert kept(*NAMES, "木", "十") == [*NAMES, "+"]
+    assert kept(*NAMES, "木", "田田", "十") == [*NAMES, "+"]
     assert kept(*NAMES, "木", "木材") == [*NAMES, "木", "木材"]
 
 
@@ -68,3 +68,17 @@ def test_a_loose_box_is_fitted_to_its_letters():
     output = read_fitted(np.asarray(draw_list()), corners(Box(14, 16, 150, 56)))
     _, top, _, bottom = bounds(output.quad)
     assert 17 <= top <= 22 and 38 <= bottom <= 43
+
+
+def test_a_lone_seven_that_touches_its_cell_is_kept():
+    pen = ImageDraw.Draw(image := Image.new("RGB", (260, 170), "white"))
+    for row, figure in enumerate("34975286"):
+        top = 10 + 18 * row
+        pen.rectangle((10, top, 50, top + 18), outline="#999999")
+        pen.rectangle((50, top, 250, top + 18), outline="#999999")
+        pen.text((70, top + 14), f"{480 + row}", "black", font(SANS, 14), anchor="ls")
+        if figure == "7":
+            pen.line([(27, top + 2), (33, top + 2), (29, top + 13)], "black")
+        else:
+            pen.text((26, top + 14), figure, "black", font(SANS, 14), anchor="ls")
+    assert [text for text in texts(image) if len(text) == 1] == list("34975286")

@@ -24,7 +24,7 @@ _LARGEST_SCREEN = 25_000_000
 _MOST_COMPONENTS = 60_000
 _CHANNEL_WEIGHTS = np.array([[0.45, 0.4, 0.25]], np.float32)
 """More even than luminance, which hardly sees red on red."""
-_THIN = 5
+_THIN, _LEVEL = 5, 2
 _LOWEST_FRAME = 14
 _FEWEST_DASHES = 8
 _LOWEST_PHOTO = 6
@@ -89,11 +89,18 @@ def _differs(one: Pixels, other: Pixels, least: int, border: tuple[int, int, int
 
 
 def _beside_letters(strokes: Boxes, boxes: Boxes, letter: float) -> Boxes:
-    """Return the strokes that are level with a letter nearby. A lone one is an axis's tick."""
+    """Return the strokes that are letters by their neighbours. A lone one is an axis's tick."""
     letters = boxes[boxes[:, 3] - boxes[:, 1] > SMALLEST_LETTER]
-    reach = np.array([-0.5, 0.3, 0.5, -0.3]) * letter
-    is_beside = [touching(letters, Box(*(stroke + reach))).any() for stroke in strokes]
-    return np.asarray(strokes[np.array(is_beside, bool)])
+    beside, above_or_below = np.array([[-0.5, 0.3, 0.5, -0.3], [0.2, -1.2, -0.2, 1.2]]) * letter
+
+    def is_letter(stroke: Boxes) -> bool:
+        if touching(letters, Box(*(stroke + beside))).any():
+            return True
+        # A 1 or a 7 alone in a tight cell has other figures in its row and in its column.
+        is_level = (np.abs(letters - stroke)[:, 1::2] <= _LEVEL).all(1).any()
+        return bool(is_level and touching(letters, Box(*(stroke + above_or_below))).any())
+
+    return np.asarray(strokes[np.array([*map(is_letter, strokes)], bool)])
 
 
 def _without_dashed_rules(boxes: Boxes, axis: int, letter: float) -> Boxes:

@@ -24,11 +24,11 @@ def without_strays(lines: list[OcrLine]) -> list[OcrLine]:
         return lines
     usual = median(min(sides(line.quad)) for line in lines)
     lines = [line for line in lines if line.grid or not _is_drawing(line, usual)]
-    if any(sum(map(is_wide, line.text)) > 1 for line in lines):
+    if any(sum(map(is_wide, set(line.text))) > 1 for line in lines):
         return lines
-    # On a page with no Chinese word, a lone ideograph is an icon or a sign.
+    # On a page with no Chinese word, an ideograph alone or repeated is an icon or a sign.
     signed = (replace(line, text=_SIGNS.get(line.text, line.text)) for line in lines)
-    return [line for line in signed if not (len(line.text) == 1 and _is_ideograph(line.text))]
+    return [line for line in signed if not all(map(_is_ideograph, line.text))]
 
 
 def _is_strokes(line: OcrLine) -> bool:

@@ -17,11 +17,12 @@ from foveal.ocr.segmentation import Segment
 from foveal.schema.base import Box
 
 Kind = Literal["text", "no text", "doubtful icon", "unclear"]
-_CLEAR, _PROBABLE = 0.8, 0.5
+_SURE, _CLEAR, _PROBABLE = 0.95, 0.8, 0.5
 # In heights of the usual letter.
 _FARTHEST_NEIGHBOUR, _LOWEST_WORD, _WIDEST_SIGN, _LINE_HEIGHTS = 40, 0.65, 1.6, (1.7, 2.2)
 _TALLEST_WORD, _TALLEST_BRACKET, _LARGEST_ICON = 1.5, 1.9, 2.2
 _SIGN = re.compile(r"[-+=*~–—±×]|--")
+_WORD = re.compile(r"\w{2,}")
 _CARETS = re.compile(r"[~^]*\^[~^]*")
 
 
@@ -41,17 +42,22 @@ class Verifier:
 
     def classify(self, segment: Segment) -> tuple[Kind, Box]:
         """Return what a segment holds, and its box. An unclear one needs the detector."""
-        area, line = segment.area, segment.line
+        area = segment.area
         if self._is_low(area) and (mark := self._as_mark(area)):
             return "text", mark
         if area.height < SMALLEST_LETTER or (self._is_low(area) and area.width <= self.letter):
             return "no text", area
-        if not line:
+        if not segment.line:
             return "unclear", area
+        line = own = segment.line
         # Only its size beside other text tells a plus sign from an icon, or `o` from `O`.
         if (row := self._row_of(area)) and 1.1 * line.height < row.height < 2.6 * line.height:
             line = row
         symbols = rated_symbols(read_line(self.pixels, corners(line)))
+        # The row may belong to another pane, and leave a short word too small or off centre.
+        is_wide = line != own and area.width > 1.1 * area.height
+        if is_wide and ICON in spell(symbols) and self._reads_as(own, _WORD, _SURE):
+            return "text", own
         symbols = [one for one in symbols if one.text != " "]
         text = [one for one in symbols if one.text not in (ICON, BORDER)]
         weakest = min((one.probability for one in symbols), default=0)
@@ -93,9 +99,9 @@ class Verifier:
         row = self._row_of(area) if is_level and is_alone else None
         return row if row and self._reads_as(row, _SIGN) else None
 
-    def _reads_as(self, box: Box, pattern: re.Pattern[str]) -> bool:
+    def _reads_as(self, box: Box, pattern: re.Pattern[str], least: float = _PROBABLE) -> bool:
         symbols = rated_symbols(read_line(self.pixels, corners(box)))
-        return bool(pattern.fullmatch(spell(symbols))) and mean_probability(symbols) > _PROBABLE
+        return bool(pattern.fullmatch(spell(symbols))) and mean_probability(symbols) > least
 
     def _row_of(self, area: Box) -> Box | None:
         """Return a box around the area with the rows of the nearest line that is level with it."""
