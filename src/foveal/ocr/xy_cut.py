@@ -2,9 +2,10 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foveal.geometry import enclosing, grown
 from foveal.ocr.line import GridSpacing, OcrLine
@@ -124,10 +125,9 @@ def _gutters(bands: list[list[Unit]], height: float) -> Iterator[tuple[float, in
 def _read_apart(left: list[Unit], right: list[Unit], height: float) -> bool:
     """Return whether the two sides of a gutter are read one after the other."""
     near = _nearest_strip(left, leftward=True), _nearest_strip(right, leftward=False)
-    boxes = [np.array([line.box for line in _lines(side)]) for side in (left, right)]
-    middles = [(side[:, 1] + side[:, 3]) / 2 for side in boxes]
+    middles = [np.array([line.box.centre[1] for line in _lines(side)]) for side in (left, right)]
     fewer, more = sorted(middles, key=len)
-    apart = np.abs(fewer[:, None] - more).min(1) / height
+    apart = distances_to_nearest(fewer, more) / height
     same_row = apart < 0.9
     if same_row.sum() < max(0.3 * len(fewer), 2):
         # The two sides take turns, as in a chat; or one stands wholly above the other.
@@ -141,6 +141,13 @@ def _read_apart(left: list[Unit], right: list[Unit], height: float) -> bool:
     by_chance = 0.5 * height / np.median([*steps[steps > height / 2]] or [np.inf])
     in_line = (apart[same_row] < 0.25).mean()
     return bool(same_row.sum() >= 3 and in_line < np.clip(by_chance + 0.25, 0.5, 0.8))
+
+
+def distances_to_nearest(points: NDArray[Any], others: NDArray[Any]) -> NDArray[np.float64]:
+    """Return how far each point on a line is from the nearest of the others."""
+    ordered = np.concatenate([[-np.inf], np.sort(others), [np.inf]])
+    after = ordered.searchsorted(points)
+    return np.asarray(np.minimum(ordered[after] - points, points - ordered[after - 1]))
 
 
 def _has_many_more_rows(strip: list[Unit], lines_beside: int) -> bool:
@@ -176,12 +183,15 @@ def _is_running_text(strip: list[Unit], height: float) -> bool:
     lines = [line for line in _lines(strip) if len(line.text) > 4]
     if len(lines) < 3:
         return False
-    widths = np.array([line.box.width for line in lines])
+    widths = np.sort([line.box.width for line in lines])
     if any(line.grid for line in lines):
         return enclosing(box for box, _ in strip).width > 10 * height
     middles = np.sort([line.box.centre[1] for line in lines])
     close_set = np.median(np.diff(middles)) < 1.75 * height
-    justified = np.median((np.abs(widths[:, None] - widths) < height / 2).sum(1)) >= 10
+    alike = widths.searchsorted(widths + height / 2) - widths.searchsorted(
+        widths - height / 2, "right"
+    )
+    justified = np.median(alike) >= 10
     full = justified or np.median(widths) > 0.7 * np.percentile(widths, 80)
     return bool(close_set and full and np.percentile(widths, 60) > 7 * height)
 

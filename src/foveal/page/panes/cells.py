@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -19,12 +19,12 @@ _UPRIGHT = re.compile(f"[{_BORDER}\u2588-\u2590| ]")
 
 def without_borders(line: OcrLine) -> list[OcrLine]:
     """Return the parts of a line between its box-drawing characters."""
-    return list(_matches(line, _NO_BORDER)) if line.grid else [line]
+    return list(_matches(line, _NO_BORDER)) if _fills_cells(line) else [line]
 
 
 def words_of(line: OcrLine) -> list[OcrLine]:
     """Return the words of a line on a grid. Any other line stays whole."""
-    return list(_matches(line, _WORD)) if line.grid else [line]
+    return list(_matches(line, _WORD)) if _fills_cells(line) else [line]
 
 
 def split_at(line: OcrLine, x: float) -> list[OcrLine]:
@@ -32,7 +32,7 @@ def split_at(line: OcrLine, x: float) -> list[OcrLine]:
 
     The line stays whole if it is off a grid, or if the wall would cut a word.
     """
-    if not line.grid or not line.box.x1 < x < line.box.x2:
+    if not (line.box.x1 < x < line.box.x2 and _fills_cells(line)):
         return [line]
     edges, text = _edges(line), line.text
     at = next(index for index, edge in enumerate(edges[1:]) if edge >= x or index == len(text) - 1)
@@ -77,6 +77,21 @@ def divide(lines: list[OcrLine], box: Box) -> tuple[list[OcrLine], list[OcrLine]
     return inside, outside
 
 
+def _fills_cells(line: OcrLine) -> bool:
+    """Return whether each character has a cell or two, so that its place can be counted."""
+    return (
+        line.grid is not None
+        and 0.9 < line.box.width / line.grid.pitch / max(_count_cells(line.text)[-1], 1) < 1.1
+    )
+
+
+def _count_cells(text: str) -> Sequence[int]:
+    """Return the number of cells before each character, and lastly that of all."""
+    if text.isascii():
+        return range(len(text) + 1)
+    return [0, *accumulate(1 + (unicodedata.east_asian_width(one) in "WF") for one in text)]
+
+
 def _matches(line: OcrLine, pattern: re.Pattern[str]) -> Iterator[OcrLine]:
     spans = [match.span() for match in pattern.finditer(line.text)]
     if spans == [(0, len(line.text))]:
@@ -88,7 +103,7 @@ def _matches(line: OcrLine, pattern: re.Pattern[str]) -> Iterator[OcrLine]:
 
 def _edges(line: OcrLine) -> list[float]:
     """Return the x at which each character starts, and at which the last one ends."""
-    cells = [0, *accumulate(1 + (unicodedata.east_asian_width(one) in "WF") for one in line.text)]
+    cells = _count_cells(line.text)
     return [line.box.x1 + line.box.width * cell / max(cells[-1], 1) for cell in cells]
 
 

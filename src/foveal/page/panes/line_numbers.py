@@ -13,8 +13,8 @@ from foveal.page.panes.cells import words_of
 from foveal.page.panes.surface import Surface
 from foveal.schema.base import Box
 
-_NUMBER = re.compile(r"[0-9]{1,6}[-+]?")
-_HAS_NUMBER = re.compile(r"(?<!\S)[0-9]{1,6}[-+]?(?!\S)")
+_NUMBER = re.compile(r"[0-9]{1,6}[-+\ufffd]?")
+_HAS_NUMBER = re.compile(r"(?<!\S)[0-9]{1,6}[-+\ufffd]?(?!\S)")
 _MOST_COLUMNS = 24
 # In ems.
 _NARROWEST_SIDE, _WIDEST_GUTTER, _WIDEST_GAP = 8.0, 3.5, 2.5
@@ -71,7 +71,7 @@ def _is_one_column(lines: list[OcrLine]) -> bool:
 
 
 def _value(number: OcrLine) -> int:
-    return int(number.text.rstrip("-+"))
+    return int(number.text.rstrip("-+\ufffd"))
 
 
 def _counts_up(run: list[OcrLine]) -> bool:

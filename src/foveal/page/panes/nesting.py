@@ -1,5 +1,6 @@
 """Builds the tree of regions: gives each frame its lines, and the frames inside it."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from foveal.geometry import covered, grown, holds
@@ -12,8 +13,8 @@ from foveal.page.panes.frames import find_frames
 from foveal.page.panes.ordering import DEEPEST, in_order
 from foveal.page.panes.pictures import find_pictures
 from foveal.page.panes.region import Contents, Origin, Region
+from foveal.page.panes.rows import count_words, is_numbering, rows_in_line
 from foveal.page.panes.surface import Surface
-from foveal.page.panes.walls import count_words, is_numbering, rows_in_line
 from foveal.schema.base import Box
 
 _WINDOW_SHARE = 0.9
@@ -54,7 +55,7 @@ def _nested(
         if any(covered(box, child.box) > 0.5 for child in children):
             continue
         inside, outside = divide(lines, box)
-        others = [one.box for one in shapes if _is_beside(one.box, box)]
+        others = (one.box for one in shapes if _is_beside(one.box, box))
         if origin == "frame" and not _is_pane(surface, box, inside, outside, others):
             continue
         is_window = origin == "frame" and has_bars and len(inside) >= _WINDOW_SHARE * count
@@ -83,13 +84,20 @@ def _is_highlight(frame: Box, inside: list[OcrLine], outside: list[OcrLine]) -> 
 
 
 def _is_pane(
-    surface: Surface, frame: Box, inside: list[OcrLine], outside: list[OcrLine], others: list[Box]
+    surface: Surface,
+    frame: Box,
+    inside: list[OcrLine],
+    outside: list[OcrLine],
+    others: Iterable[Box],
 ) -> bool:
     """Return whether a frame holds a text of its own, unlike a button or a highlight."""
     words = [part for line in inside for part in without_borders(line)]
     rows = len(rows_of(words))
     if not rows or (rows == 1 and frame.height < 4 * max(line.box.height for line in words)):
         return False
+    outside = [
+        line for line in outside if frame.y1 - 3 * surface.em < line.box.y1 < frame.y2 + surface.em
+    ]
     if _is_highlight(frame, words, outside):
         return False
     # Rows line up by chance with those beyond a wall.
@@ -100,11 +108,12 @@ def _is_pane(
     ]
     start = max((x for x in walls if x < frame.x1 - surface.em / 2), default=0)
     stop = min((x for x in walls if x > frame.x2 + surface.em / 2), default=surface.box.x2)
+    strip, others = frame._replace(x1=start, x2=stop), list(others)
     beside = [
         part
         for line in outside
-        if holds(frame._replace(x1=start, x2=stop), *line.box.centre)
-        and not any(covered(line.box, other) > 0.5 for other in others)
+        if holds(strip, *line.box.centre)
+        and not any(holds(other, *line.box.centre) for other in others)
         for part in without_borders(line)
     ]
     left = [line for line in beside if line.box.centre[0] < frame.x1]

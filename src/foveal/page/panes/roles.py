@@ -9,9 +9,9 @@ from foveal.ocr.reading_order import rows_of
 from foveal.page.panes.bars import has_open_tab
 from foveal.page.panes.line_numbers import number_columns
 from foveal.page.panes.region import Origin, Part, Region
+from foveal.page.panes.rows import count_words
 from foveal.page.panes.surface import Surface
 from foveal.page.panes.titles import title_of
-from foveal.page.panes.walls import count_words
 from foveal.schema.base import Box, PaneRole
 
 _BY_ORIGIN: dict[Origin, PaneRole] = {"dialog": "dialog", "bubble": "message", "picture": "picture"}
@@ -36,12 +36,8 @@ def _name_children(surface: Surface, region: Region, window: Box | None) -> None
     """Name from the inside out. `window` is None within a card, which has no sidebar."""
     for child in region.children:
         surface.checkpoint()
-        is_divided = child.origin in ("wall", "gutter", "band")
-        _name_children(
-            surface,
-            child,
-            child.box if child.origin == "window" else window if is_divided else None,
-        )
+        inherited = window if child.origin in ("wall", "gutter", "band") else None
+        _name_children(surface, child, child.box if child.origin == "window" else inherited)
         child.role = _role(surface, child, window)
         if child.role == "sidebar":
             _without_bars(child)
@@ -82,11 +78,8 @@ def _role(surface: Surface, region: Region, window: Box | None) -> PaneRole | No
         if not is_last and has_open_tab(surface, region.box, own):
             return "tabs"
         # One piece at the top of a side pane is its heading.
-        return (
-            "toolbar"
-            if len(own) > 1 or (window and region.box.width > 0.9 * window.width)
-            else None
-        )
+        spans_window = window is not None and region.box.width > 0.9 * window.width
+        return "toolbar" if len(own) > 1 or spans_window else None
     if window and _is_sidebar(surface, region, window):
         return "sidebar"
     if not own or region.origin == "gutter":
@@ -95,9 +88,7 @@ def _role(surface: Surface, region: Region, window: Box | None) -> PaneRole | No
         return kind
     if region.origin != "frame":
         return "panel" if count_words(own) else None
-    is_field = (
-        region.box.height < _FIELD_HEIGHT * surface.em and region.box.width > 4 * region.box.height
-    )
+    is_field = region.box.height < min(_FIELD_HEIGHT * surface.em, region.box.width / 4)
     return None if is_field or not any(len(line.text) > 2 for line in own) else "card"
 
 
@@ -108,11 +99,8 @@ def _kind_of_code(lines: list[OcrLine], em: float) -> PaneRole | None:
     left = min(line.box.x1 for line in code)
     if any(column.x1 < left + 5 * em for column in number_columns(lines, em)):
         return "editor"
-    return (
-        "terminal"
-        if any(_PROMPT.match(line.text) for line in code if line.box.x1 < left + em)
-        else None
-    )
+    has_prompt = any(_PROMPT.match(line.text) for line in code if line.box.x1 < left + em)
+    return "terminal" if has_prompt else None
 
 
 def _is_sidebar(surface: Surface, region: Region, window: Box) -> bool:

@@ -1,15 +1,13 @@
 """Tells a wall between two panes from a table's rule or the edge of an editor's gutter."""
 
-import re
-
 import numpy as np
 
 from foveal.geometry import enclosing
-from foveal.imaging.grouping import grouped
 from foveal.imaging.rules import Rule
 from foveal.ocr.line import OcrLine
 from foveal.page.panes.cells import split_at, without_borders
 from foveal.page.panes.region import Contents
+from foveal.page.panes.rows import count_words, is_numbering, rows_in_line
 from foveal.page.panes.surface import Surface
 from foveal.schema.base import Box
 
@@ -19,8 +17,6 @@ _WALLS_TRIED = 16
 _MOST_PANES_ABREAST = 5
 _ANOTHER_FILL = 3  # Levels of grey.
 _IN_LINE, _TALL = 0.75, 0.6
-_AMOUNT = re.compile(r"[\d.,]+ ?\S{1,5}")
-_LINE_NUMBER = re.compile(r"\W*(\d+\W*){1,2}|.{1,2}|\W+")
 
 
 def find_wall(surface: Surface, contents: Contents) -> Rule | None:
@@ -43,56 +39,13 @@ def find_wall(surface: Surface, contents: Contents) -> Rule | None:
     return None
 
 
-def rows_in_line(
-    left: list[OcrLine], right: list[OcrLine], slack: float = 0.22
-) -> tuple[int, int, int]:
-    """Return how many rows the two sides share, and how many the shorter and the longer have."""
-    sides = [np.array(_levels(side)) for side in (left, right)]
-    fewer, more = sorted(sides, key=len)
-    if not len(fewer):
-        return 0, 0, len(more)
-    apart = np.abs(fewer[:, :1] - more[:, 0]).min(1)
-    return int((apart < slack * fewer[:, 1]).sum()), len(fewer), len(more)
-
-
-def is_numbering(lines: list[OcrLine]) -> bool:
-    """Return whether the rows end in line numbers or signs, which belong to what follows."""
-    rows = grouped(sorted(lines, key=_middle), _are_level)
-    last = [max(row, key=lambda line: line.box.x1) for row in rows]
-    return sum(bool(_LINE_NUMBER.fullmatch(line.text)) for line in last) > 0.6 * len(rows)
-
-
-def count_words(lines: list[OcrLine]) -> int:
-    """Count the lines that are mostly letters, unlike the ticks of an axis or a misread icon."""
-    return sum(
-        sum(map(str.isalpha, line.text)) > max(len(line.text) / 2, 1)
-        and not _AMOUNT.fullmatch(line.text)
-        for line in lines
-    )
-
-
-def _middle(line: OcrLine) -> float:
-    return (line.box.y1 + line.box.y2) / 2
-
-
-def _are_level(first: OcrLine, line: OcrLine) -> bool:
-    return _middle(line) - _middle(first) < 0.55 * first.box.height
-
-
-def _levels(lines: list[OcrLine]) -> list[tuple[float, float]]:
-    """Return the middle and the height of each row."""
-    rows = grouped(sorted(lines, key=_middle), _are_level)
-    return [(_middle(row[len(row) // 2]), row[len(row) // 2].box.height) for row in rows]
-
-
 def _touches(rule: Rule, frame: Box, em: float) -> bool:
     """Return whether a rule is a side of the frame, or runs through it."""
     shared = min(rule.end, frame.y2) - max(rule.start, frame.y1)
     if frame.x1 + em / 2 < rule.at < frame.x2 - em / 2:
         return shared > em
-    return frame.x1 - em / 2 < rule.at < frame.x2 + em / 2 and shared > 0.8 * (
-        rule.end - rule.start
-    )
+    is_near = frame.x1 - em / 2 < rule.at < frame.x2 + em / 2
+    return is_near and shared > 0.8 * (rule.end - rule.start)
 
 
 def _is_gridline(rule: Rule, rules: list[Rule], em: float) -> bool:
@@ -133,18 +86,10 @@ def _parts(surface: Surface, rule: Rule, contents: Contents, is_anchored: bool) 
     is_full = rule.end - rule.start > contents.box.height - 2 * _REACH * em
     fewest = 1 if is_full else 2 if is_anchored else 3
     for side, is_left in ((left, True), (right, False)):
-        # Along the whole edge of a window, a strip of icons may have been misread as signs.
-        is_strip = (
-            is_full
-            and side
-            and not any(line.text[:1].isdigit() and len(line.text) > 1 for line in side)
-            and rows_in_line(left, right)[0] < len(side) / 2
-        )
-        if (
-            count_words(side) < fewest
-            and not is_strip
-            and not any((c.centre[0] < x) == is_left for c in cards)
-        ):
+        has_cards = any((card.centre[0] < x) == is_left for card in cards)
+        # A strip of icons along a window's edge may have been misread as a few signs.
+        is_strip = is_full and rows_in_line(left, right)[0] < len(side) / 2
+        if not (count_words(side) >= fewest or has_cards or (is_strip and len(side) < 8)):
             return False
     return not (left and right) or _are_apart(surface, rule, left, right, contents.box)
 
@@ -167,15 +112,13 @@ def _are_apart(
     if not in_line:
         # The messages of a sequence diagram take turns on the sides of a lifeline.
         return length > 0.85 * box.height or rows_in_line(left, right, 1.0)[0] > 0
-    fills = [
-        surface.level(Box(x, rule.start, x + em / 3, rule.end))
-        for x in (rule.at - 0.6 * em, rule.at + 0.3 * em)
-    ]
-    if (
-        abs(fills[0] - fills[1]) > _ANOTHER_FILL
-        and length > _TALL * box.height
-        and shared < 0.9 * more
-    ):
+    if length < _TALL * box.height:
+        return False
+    strips = (
+        Box(x, rule.start, x + em / 3, rule.end) for x in (rule.at - 0.6 * em, rule.at + 0.3 * em)
+    )
+    before, after = map(surface.level, strips)
+    if abs(before - after) > _ANOTHER_FILL and shared < 0.9 * more:
         return True
     is_wide = min(enclosing(line.box for line in side).width for side in (left, right)) > _WIDE * em
-    return length > _TALL * box.height and more >= 3 and (is_wide or shared < 0.6 * more)
+    return more >= 3 and (is_wide or shared < 0.6 * more)
