@@ -41,7 +41,7 @@ def test_what_an_agent_reads_of_a_screen():
         "  | Name | Status |",
         "  |---|---|",
         "  | Ada | Up |",
-        '* checked: checkbox by "Ada" @83,68',
+        '* checked: checkbox left of "Ada" @83,68',
         "  | Bo | Up |",
         '* green: "Up"',
         "| Showing 2 of 72",
@@ -93,7 +93,7 @@ def test_controls_are_primitives_for_those_who_ask_and_are_not_told_twice(contex
 
 def test_a_control_that_gets_no_box_keeps_its_note():
     context = screen(ADMIN, PANES).to_context(max_objects=1)
-    assert "ref: Add User" in context and '* checked: checkbox by "Ada"' in context
+    assert "ref: Add User" in context and '* checked: checkbox left of "Ada"' in context
 
 
 def test_by_default_primitives_are_what_was_asked_changed_or_said_by_a_model():
@@ -109,10 +109,15 @@ def test_by_default_primitives_are_what_was_asked_changed_or_said_by_a_model():
     [
         (control("toggle", "Sound", 200, 1, checked=False), 'off: switch "Sound" @208,28'),
         (control("input", "Sound", 200, 1, value=""), 'empty: field "Sound" @208,28'),
+        (
+            control("input", "", 95, 1, 200, value=""),
+            'empty: field with the placeholder "Sound" @195,28',
+        ),
+        (control("select", "Low", 200, 1, value="Low"), 'dropdown showing "Low" @208,28'),
         (control("select", "Sound", 200, 1, value="Low"), 'dropdown "Sound" showing "Low" @208,28'),
         (control("button", "Sound", 100, 1, disabled=True), 'disabled: button "Sound" @108,28'),
-        (control("icon", "warning", 80, 1), 'warning icon by "Sound" @88,28'),
-        (control("icon", "dot", 500, 1, fill="#22aa44"), 'green dot icon by "Sound" @508,28'),
+        (control("icon", "warning", 80, 1), 'warning icon left of "Sound"'),
+        (control("icon", "dot", 500, 1, fill="#22aa44"), 'green dot icon right of "Sound"'),
     ],
 )
 def test_state_and_status_are_told_under_their_row(thing, note):
@@ -124,8 +129,56 @@ def test_a_grey_cross_is_no_status_and_repeated_icons_are_counted():
     seen = [words("Tab", 100, 0), words("Body", 100, 9), control("icon", "close", 185, 0)]
     seen += [control("icon", "trash", 900, row) for row in range(1, 6)]
     assert outline(screen(seen).to_context())[-1] == (
-        '* icons: close by "Tab" @193,8; trash x5, first @908,28'
+        '* icons: close (right of "Tab") @193,8; trash x5, first @908,28'
     )
+
+
+def test_an_icon_between_two_texts_belongs_to_the_one_that_follows():
+    seen = [words("2", 0, 0), control("icon", "warning", 82, 0), words("0", 102, 0)]
+    assert outline(screen(seen).to_context()) == ["| 2  0", '* warning icon left of "0"']
+
+
+def test_a_windows_buttons_are_no_status_but_a_column_of_dots_is():
+    red, green = {"fill": "#ff5f57"}, {"fill": "#28c840"}
+    seen = [words("Title", 400, 0), words("api", 400, 2), words("web", 400, 3)]
+    seen += [control("icon", "dot", 10, 0, **red), control("icon", "dot", 34, 0, **green)]
+    seen += [control("icon", "dot", 99, 2, **red), control("icon", "dot", 99, 3, **green)]
+    assert starting(screen(seen).to_context(), "*") == [
+        '* red dot icon left of "api"',
+        '* green dot icon left of "web"',
+        "* icons: dot (red) @18,8; dot (green) @42,8",
+    ]
+
+
+def test_a_status_that_every_row_has_is_told_once():
+    seen = grid((("Name", "Status"), ("Ada", "Up"), ("Bo", "Up"), ("Cy", "Up")))
+    seen += [control("icon", "check", 183, row) for row in (2, 3, 4)]
+    told = 'check icon left of "Up"'
+    assert starting(screen(seen).to_context(), "*") == [f"* in every row below: {told}"]
+    assert starting(screen(seen[:-1]).to_context(), "*") == [f"* {told}"] * 2
+
+
+def test_a_colour_that_the_pane_or_the_button_has_is_not_told_again():
+    seen = [
+        words("Take care", 0, 0, "p1", {"yellow": True}),
+        words("Late", 0, 1, "p1", {"red": True}),
+    ]
+    seen += [words("Go", 0, 2, "p1", {"green": True})]
+    seen += [control("button", "Go", 0, 2, 80, pane="p1", fill="#198754")]
+    context = screen(seen, [pane("p1", "card", fill="#fff3cd")]).to_context()
+    assert "[card | fill: light yellow |" in context
+    assert starting(context, "*") == ['* red: "Late"', '* buttons: "Go" (green) @40,48']
+
+
+def test_the_links_of_a_menu_are_counted_and_one_in_a_sentence_is_named():
+    menu = [(name, row) for row, name in enumerate(["Home", "News", "Jobs", "Help", "Shop"])]
+    seen = [words(name, 0, row) for name, row in menu]
+    seen += [control("link", name, 0, row, 80) for name, row in menu]
+    assert outline(screen(seen).to_context())[-1] == (
+        '* links: 5 of the texts above, "Home" to "Shop"'
+    )
+    seen += [words("See the terms", 0, 9), control("link", "terms", 50, 9, 30)]
+    assert outline(screen(seen).to_context())[-1].endswith('"terms" @65,188')
 
 
 def test_a_tab_that_is_marked_and_open_is_told_once():
@@ -139,7 +192,7 @@ def test_a_long_line_is_not_repeated_in_its_note():
     seen.append(control("checkbox", label, 0, 1, checked=True))
     assert starting(screen(seen).to_context(), "*") == [
         "* added: the whole line above",
-        "* checked: the checkbox of the line above @8,28",
+        "* checked: checkbox of the line above @8,28",
     ]
 
 
@@ -148,6 +201,13 @@ def test_struck_words_stand_between_tildes():
     assert evidence.to_text() == "notice: shall ~~not~~ cover"
     assert outline(evidence.to_context()) == ["| notice: shall ~~not~~ cover"]
     assert "~~ encloses struck-out words" in evidence.to_context()
+
+
+def test_of_two_like_words_the_struck_one_is_struck():
+    seen = words("no no", 0, 0).model_copy(
+        update={"marks": (Mark(mark="struck", text="no", start=3),)}
+    )
+    assert screen([seen]).to_text() == "no ~~no~~"
 
 
 def test_what_the_sender_pointed_at_comes_first_in_the_budget():

@@ -42,12 +42,20 @@ def test_a_struck_cell_is_struck_in_the_table():
     assert outline(context)[3:] == ["  | Bolt | 12 |", "  | Nut | ~~12~~ |", "  | Pin | 7 |"]
 
 
-def test_a_grid_over_an_editor_or_over_two_panes_takes_no_text():
-    context = screen(grid(PARTS, pane="p1"), [pane("p1", "editor")]).to_context()
-    assert len(transcript(context)) == len(PARTS)
-    sides = [one.model_copy(update={"pane_id": f"p{one.box[0] // 200}"}) for one in grid(PARTS)]
-    context = screen(sides, [pane("p0", "sidebar"), pane("p1", "main")]).to_context()
-    assert len(transcript(context)) == len(PARTS)
+@pytest.mark.parametrize(("mode", "lines", "tables"), [("auto", len(PARTS), 0), ("table", 0, 1)])
+def test_a_grid_in_an_editor_is_text_unless_a_table_was_asked_for(mode, lines, tables):
+    context = screen(
+        grid(PARTS, pane="p1"), [pane("p1", "editor")], task=Task(mode=mode)
+    ).to_context()
+    assert (len(transcript(context)), len(starting(context, "table:"))) == (lines, tables)
+
+
+def test_a_doubtful_piece_that_its_cell_read_again_is_not_repeated():
+    seen = [
+        one.model_copy(update={"text": "Pi", "confidence": "low"}) if one.text == "Pin" else one
+        for one in grid(PARTS)
+    ]
+    assert transcript(screen(seen).to_context()) == []
 
 
 def test_the_rows_of_a_table_are_ranked_and_fetched_as_text():
@@ -82,8 +90,20 @@ def test_a_long_series_on_a_page_is_sampled_and_keeps_its_extremes():
     shown = starting(context, "  | ")
     assert len(shown) <= 14 and f"[{61 - len(shown)} rows left out]" in context
     assert {"  | 0:00 | ~5 |", "  |  | ~99 |", "  |  | ~0.5 |"} <= set(shown)
-    assert transcript(context) == ["10"]
+    assert transcript(context) == [] and "\n  axis and other labels: 10\n" in context
     assert starting(context, "omitted:")[0].endswith("--mode chart --format csv")
+
+
+def test_a_charts_ticks_share_a_line_and_its_words_stay_text():
+    seen = [
+        words("2.5 ms", 0, 1),
+        words("1,O00", 0, 2, confidence="low"),
+        words("Beta build", 0, 3),
+    ]
+    seen += [words("7%", 0, 4, marks={"pointed": True}), at("chart", "", 0, 0, 300, 9)]
+    context = screen(seen).to_context()
+    assert "  axis and other labels: 2.5 ms\n" in context
+    assert transcript(context) == ["1,O00", "Beta build", "7%"]
 
 
 @pytest.mark.parametrize(("chart", "mode"), [(bars(1000, 45), "auto"), (bars(300, 10), "chart")])

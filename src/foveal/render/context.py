@@ -32,7 +32,7 @@ class Context:
         self.remarks = describe_pictures(evidence)
         self._text = OutlineText(evidence, outline)
         self._image_of = {entry.item: entry.image_id for entry in outline.entries}
-        self._omitted = Omissions(evidence, outline.transcript, outline.carriers, tool)
+        self._omitted = Omissions(evidence, outline.transcript, outline.text_carriers(), tool)
         self._rows_skipped = sum(figure.skipped for figure in outline.figures)
         self._relations_of: dict[str | None, list[int]] = {}
         for number, relation in enumerate(evidence.relations):

@@ -1,10 +1,12 @@
 """Writes tables, charts and diagrams as the lines of a context."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from foveal.render import mermaid
 from foveal.render.colour_words import colour_word
+from foveal.render.doubts import enclose
 from foveal.render.omissions import count
 from foveal.render.quoting import cite, quote_field
 from foveal.render.series import summary_lines
@@ -14,7 +16,6 @@ from foveal.schema.evidence import Observation
 FIGURE_KINDS = ("table", "chart", "diagram")
 # Markdown allows the indent, which keeps a row from passing for a line of the transcript.
 _INDENT = "  "
-_DOUBTFUL_CELLS = "? starts one that is not safe to copy"
 _SAMPLED = "a sample, with the ends, the highest and the lowest"
 _UNREAD = "none, values not read"
 _MOST_COLOURS = 12
@@ -32,6 +33,20 @@ class Figure:
     closing: Sequence[str] = ()
     skipped: int = 0
     """How many rows of a long series are not among `rows`."""
+    numbers: Sequence[Observation] = ()
+    """The pieces of text in a chart that are numbers and in none of its rows: mostly ticks."""
+
+    @property
+    def has_doubts(self) -> bool:
+        return bool(self.source.doubtful_cells) or not all(p.safe_to_copy for p in self.numbers)
+
+    def with_numbers(self, pieces: Sequence[Observation]) -> Self:
+        """Return the chart with one last line that lists these pieces."""
+        if not pieces:
+            return self
+        texts = dict.fromkeys(p.text if p.safe_to_copy else enclose(p.text) for p in pieces)
+        line = f"axis and other labels: {'; '.join(map(quote_field, texts))}"
+        return replace(self, closing=[*self.closing, line], numbers=pieces)
 
     def render(self, shown: Mapping[int, Sequence[str]], notes: Sequence[str] = ()) -> list[str]:
         """Return the rows `shown`, each above its lines of notes. `notes` are on the head."""
@@ -51,7 +66,6 @@ def write_figure(seen: Observation, with_image: bool, only: Sequence[int] | None
         **(_about_plot(seen.plot) if seen.plot else {}),
         "colors": _colours(seen),
         "rows": _about_rows(seen, skipped),
-        "cells": _DOUBTFUL_CELLS if seen.doubtful_cells else None,
         "box": list(seen.box) if seen.box else None,
         "confidence": seen.confidence,
         "grounding": "prompted" if seen.source == "vlm" else "measured",
@@ -117,7 +131,7 @@ def _marked_cells(seen: Observation) -> list[list[str]]:
         for column, origin in enumerate(origins[: len(row)]):
             row[column] = _VALUE_MARKS.get(origin, "") + row[column]
     for down, across in seen.doubtful_cells or ():
-        cells[down][across] = f"?{cells[down][across]}"
+        cells[down][across] = enclose(cells[down][across])
     return cells
 
 

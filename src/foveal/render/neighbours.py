@@ -8,6 +8,9 @@ from foveal.schema.base import Box
 from foveal.schema.evidence import Observation
 
 _MOSTLY = 0.6
+_REACH, _PADDING = 2.5, 0.25  # In heights of an icon.
+_LEFTWARD_COST = 2.5
+"""Words mostly follow their icon or checkbox, so those to its left count as further off."""
 
 
 class Neighbours:
@@ -22,15 +25,22 @@ class Neighbours:
         """Return the piece in its row that is its label, or else the nearest one there."""
         box = box_of(seen)
         level = [one for one in self._between(seen, box.height / 2) if are_level(box, box_of(one))]
-        return min(level, key=lambda p: (p.text != seen.text, gap(box, box_of(p))), default=None)
+        label = None if seen.role == "icon" else seen.text
+        return min(level, key=lambda p: (p.text != label, _apart(box, box_of(p))), default=None)
 
     def touching(self, seen: Observation) -> Observation | None:
-        """Return the nearest piece that is no further from it than it is high."""
+        """Return the nearest piece that is close beside it, or else straight above or below."""
         box = box_of(seen)
-        near = [p for p in self._between(seen, 2 * box.height) if gap(box, box_of(p)) <= box.height]
-        return min(
-            near, key=lambda p: (not are_level(box, box_of(p)), gap(box, box_of(p))), default=None
-        )
+        beside = self.level_with(seen)
+        if beside and _apart(box, box_of(beside)) <= _REACH * box.height:
+            return beside
+        stacked = [
+            piece
+            for piece in self._between(seen, _REACH * box.height)
+            if box_of(piece).x1 < box.centre[0] < box_of(piece).x2
+            and gap(box, box_of(piece)) <= box.height
+        ]
+        return min(stacked, key=lambda piece: gap(box, box_of(piece)), default=None)
 
     def above(self, seen: Observation) -> Observation | None:
         """Return the last piece of its pane that is higher on the page."""
@@ -58,6 +68,22 @@ class Neighbours:
 def box_of(seen: Observation) -> Box:
     """Return an observation's box in pixels. One that has none gets an empty box."""
     return Box(*seen.pixel_box or (0, 0, 0, 0))
+
+
+def side_of(seen: Observation, piece: Observation) -> str:
+    """Return where something is as seen from a piece of text, such as "left of"."""
+    box, words = box_of(seen), box_of(piece)
+    if not are_level(box, words):
+        return "above" if box.centre[1] < words.centre[1] else "below"
+    if words.x1 + box.width < box.centre[0] < words.x2 - box.width:
+        return "within"
+    return "left of" if box.centre[0] < words.centre[0] else "right of"
+
+
+def _apart(box: Box, words: Box) -> float:
+    # A line's box is padded, and so may touch an icon from either side.
+    apart = gap(box, words) + box.height * _PADDING
+    return apart * (_LEFTWARD_COST if words.centre[0] < box.x1 else 1)
 
 
 def _middle(seen: Observation) -> float:

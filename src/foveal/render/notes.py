@@ -4,14 +4,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from string import digits
+from typing import NamedTuple
 
-from foveal.page.icon_names.vocabulary import STATUS_GLYPHS
+from foveal.geometry import covered
 from foveal.render.colour_words import hue_word
+from foveal.render.neighbours import box_of, side_of
 from foveal.render.quoting import cite, quote_field
 from foveal.schema.evidence import Observation
 
 NOTE_MARK = "*"
 _POINTED = "boxed or pointed at by the sender"
+_MARK_WORDS = {"pointed": _POINTED, "squiggle": "wavy underline"}
 _ROLES = {"input": "field", "select": "dropdown", "toggle": "switch", "radio": "radio button"}
 _TICKS = {
     "checkbox": ("unchecked", "checked"),
@@ -19,11 +22,18 @@ _TICKS = {
     "toggle": ("off", "on"),
 }
 _FIELDS = ("input", "select")
-# In grey, these are buttons or bullets.
-_STATUS_IF_COLOURED = {"close", "dot", "circle", "clock", "info"}
 _LONGEST_WORDS, _LONGEST_NEIGHBOUR = 64, 28
 _SHORT_LINE = 24
-_MOST_LISTED = 12
+_MOST_LISTED, _MOST_ALIKE, _LONGEST_MENU = 12, 2, 4
+_MOSTLY = 0.7
+
+
+class Placed(NamedTuple):
+    """A control, with any piece of text that it stands by."""
+
+    control: Observation
+    piece: Observation | None
+    is_status: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,68 +73,34 @@ def has_state(control: Observation) -> bool:
     return holds_input or is_disabled or bool(control.checked or control.marks)
 
 
-def is_status(icon: Observation) -> bool:
-    """Whether an icon tells how the things in its row are doing."""
-    is_plain = icon.text in _STATUS_IF_COLOURED and hue_word(icon.fill) is None
-    return icon.role == "icon" and icon.text in STATUS_GLYPHS and not is_plain
-
-
-def row_notes(
-    pieces: Sequence[Observation], controls: Sequence[tuple[Observation, Observation | None]]
-) -> NoteLine:
-    """Return the notes on one row: its marks, then its controls, each with the piece by it."""
-    told = {(state, one.text) for one, _ in controls for state in states_of(one)}
-    ordered = sorted(controls, key=lambda pair: pair[0].pixel_box or ())
+def row_notes(pieces: Sequence[Observation], controls: Sequence[Placed]) -> NoteLine:
+    """Return the notes on one row: its marks, then its controls from left to right."""
+    told = {(state, one.control.text) for one in controls for state in states_of(one.control)}
+    # A placeholder is pale, yet its field works.
+    told |= {("disabled", words) for one in controls if (words := _placeholder(one))}
+    ordered = sorted(controls, key=lambda one: one.control.pixel_box or ())
     line = pieces[0].text if len(pieces) == 1 else ""
-    return NoteLine([*_marks(pieces, told), *(_control(*pair, line) for pair in ordered)])
+    return NoteLine([*_marks(pieces, told), *(_control(one, line) for one in ordered)])
 
 
-def control_list(controls: Sequence[tuple[Observation, Observation | None]]) -> NoteLine:
-    """Return one line for controls of one role, each with any piece by it. Repeats are counted."""
-    counts = Counter(_entry(control) for control, _ in controls)
-    notes = []
-    for control, neighbour in controls:
-        if times := counts.pop(entry := _entry(control), 0):
-            where = f" x{times}, first" if times > 1 else _beside(neighbour)
-            notes.append(Note(entry + where + _click(control), None if times > 1 else control.id))
-    role = controls[0][0].role or ""
-    return NoteLine(notes, f"{_ROLES.get(role, role)}s")
-
-
-def _marks(pieces: Sequence[Observation], told: Set[tuple[str, str]]) -> Iterator[Note]:
-    covered: dict[str, list[str]] = {}
-    for mark in (mark for piece in pieces for mark in piece.marks or ()):
-        if mark.mark != "struck" and (mark_words(mark.mark), mark.text) not in told:
-            covered.setdefault(mark.mark, []).append(mark.text)
-    whole = _letters([piece.text for piece in pieces])
-    for name, words in covered.items():
-        is_whole = len(whole) > _SHORT_LINE and _letters(words) == whole
-        cited = ", ".join(cite(_shortened(one, _LONGEST_WORDS)) for one in dict.fromkeys(words))
-        which = "the whole line above" if is_whole else cited
-        yield Note(f"{mark_words(name)}: {which}", is_pointed=name == "pointed")
-
-
-def _letters(texts: Sequence[str]) -> str:
-    """Return the letters and digits, less a gutter's number, which a mark need not cover."""
-    return "".join(filter(str.isalnum, "".join(texts))).lstrip(digits)
-
-
-def _control(control: Observation, neighbour: Observation | None, line: str) -> Note:
-    role, states = control.role or "", states_of(control)
-    colour = hue_word(control.fill) if role in ("icon", "button") else None
-    if role == "icon":
-        words = [colour, quote_field(control.text) or "unnamed", "icon" + _beside(neighbour)]
-    elif control.text == line and len(line) > _SHORT_LINE:
-        words = ["the", colour, _ROLES.get(role, role), "of the line above"]
-    elif control.text:
-        words = [colour, _ROLES.get(role, role), cite(_shortened(control.text, _LONGEST_WORDS))]
-    else:
-        words = [colour, _ROLES.get(role, role) + _beside(None if control.value else neighbour)]
-    if control.value:
-        words += ["showing", cite(_shortened(control.value, _LONGEST_WORDS))]
-    subject = " ".join(filter(None, words)) + _click(control)
-    text = f"{', '.join(states)}: {subject}" if states else subject
-    return Note(text + " (unsure)" * (control.confidence == "low"), control.id, _POINTED in states)
+def control_list(controls: Sequence[Placed]) -> NoteLine:
+    """Return one line for controls of one role. Repeats are counted, as are the links of a menu."""
+    role = controls[0].control.role or ""
+    heading = f"{_ROLES.get(role, role)}s"
+    counts = Counter(_entry(one.control) for one in controls)
+    if role == "link" and len(counts) > _LONGEST_MENU and all(map(_is_whole_piece, controls)):
+        first, last = (_entry(controls[end].control) for end in (0, -1))
+        return NoteLine([Note(f"{len(controls)} of the texts above, {first} to {last}")], heading)
+    notes, counted = [], set()
+    for one in controls:
+        entry, click = _entry(one.control), _click(one.control)
+        if counts[entry] <= _MOST_ALIKE:
+            place = _place(one) if role == "icon" else ""
+            notes.append(Note(_entry(one.control, place) + click, one.control.id))
+        elif entry not in counted:
+            counted.add(entry)
+            notes.append(Note(f"{entry} x{counts[entry]}, first{click}"))
+    return NoteLine(notes, heading)
 
 
 def states_of(control: Observation) -> list[str]:
@@ -139,22 +115,87 @@ def states_of(control: Observation) -> list[str]:
 
 
 def mark_words(mark: str) -> str:
-    return _POINTED if mark == "pointed" else mark
+    return _MARK_WORDS.get(mark, mark)
 
 
-def _entry(control: Observation) -> str:
+def _marks(pieces: Sequence[Observation], told: Set[tuple[str, str]]) -> Iterator[Note]:
+    marked: dict[str, list[str]] = {}
+    for mark in (mark for piece in pieces for mark in piece.marks or ()):
+        if mark.mark != "struck" and (mark_words(mark.mark), mark.text) not in told:
+            marked.setdefault(mark.mark, []).append(mark.text)
+    whole = _letters([piece.text for piece in pieces])
+    for name, words in marked.items():
+        is_whole = len(whole) > _SHORT_LINE and _letters(words) == whole
+        cited = ", ".join(map(_cited, dict.fromkeys(words)))
+        which = "the whole line above" if is_whole else cited
+        yield Note(f"{mark_words(name)}: {which}", is_pointed=name == "pointed")
+
+
+def _letters(texts: Sequence[str]) -> str:
+    """Return the letters and digits, less a gutter's number, which a mark need not cover."""
+    return "".join(filter(str.isalnum, "".join(texts))).lstrip(digits)
+
+
+def _control(placed: Placed, line: str) -> Note:
+    control = placed.control
+    states = states_of(control)
+    subject = _subject(placed, line)
+    if control.value:
+        subject += f" showing {_cited(control.value)}"
+    elif placeholder := _placeholder(placed):
+        subject += f" with the placeholder {_cited(placeholder)}"
+    subject += "" if placed.is_status else _click(control)
+    text = f"{', '.join(states)}: {subject}" if states else subject
+    return Note(text + " (unsure)" * (control.confidence == "low"), control.id, _POINTED in states)
+
+
+def _subject(placed: Placed, line: str) -> str:
+    """Return what a control is, with its label or else its place."""
+    control, role = placed.control, placed.control.role or ""
+    colour = hue_word(control.fill) if role in ("icon", "button") else None
+    if role == "icon":
+        name = f"{quote_field(control.text) or 'unnamed'} icon"
+    else:
+        name = _ROLES.get(role, role)
+    name = f"{colour} {name}" if colour else name
+    content = control.value or _placeholder(placed)
+    if role == "icon" or control.text in ("", content):
+        return name if content else f"{name} {_place(placed)}".rstrip()
+    if control.text == line and len(line) > _SHORT_LINE:
+        return f"{name} of the line above"
+    return f"{name} {_cited(control.text)}"
+
+
+def _placeholder(placed: Placed) -> str:
+    """Return the text that lies in an empty field."""
+    control, piece, _ = placed
+    if control.value == "" and piece and covered(box_of(piece), box_of(control)) >= _MOSTLY:
+        return piece.text
+    return ""
+
+
+def _is_whole_piece(placed: Placed) -> bool:
+    return placed.piece is not None and placed.piece.text == placed.control.text
+
+
+def _entry(control: Observation, place: str = "") -> str:
     label = _shortened(control.text, _LONGEST_NEIGHBOUR)
     name = quote_field(label) if control.role == "icon" else cite(label) if label else "unlabelled"
-    traits = [hue_word(control.fill), "disabled" if control.disabled else None]
+    traits = [hue_word(control.fill), "disabled" if control.disabled else None, place]
     return f"{name} ({', '.join(filter(None, traits))})" if any(traits) else name
 
 
-def _beside(neighbour: Observation | None) -> str:
-    return f" by {cite(_shortened(neighbour.text, _LONGEST_NEIGHBOUR))}" if neighbour else ""
+def _place(placed: Placed) -> str:
+    control, piece, _ = placed
+    return f"{side_of(control, piece)} {_cited(piece.text, _LONGEST_NEIGHBOUR)}" if piece else ""
 
 
 def _click(control: Observation) -> str:
     return " @{},{}".format(*control.click) if control.click else ""
+
+
+def _cited(text: str, length: int = _LONGEST_WORDS) -> str:
+    return cite(_shortened(text, length))
 
 
 def _shortened(text: str, length: int) -> str:

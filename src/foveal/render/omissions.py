@@ -43,7 +43,8 @@ class Omissions:
         self._text_items: dict[str, list[tuple[int, Item]]] = {}
         for line in transcript:
             # A line that only a model saw is not in the stored text.
-            own = dict.fromkeys(carriers[p.id] for p in line.pieces if p.place or p.source != "vlm")
+            stored = (piece.id for piece in line.pieces if piece.place or piece.source != "vlm")
+            own = dict.fromkeys(carriers[name] for name in stored if name in carriers)
             self._text_items.setdefault(line.image_id, []).extend((line.number, one) for one in own)
 
     def describe(self, tally: Mapping[str, int], kept: Set[Item]) -> list[str]:

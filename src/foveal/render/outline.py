@@ -9,16 +9,17 @@ from typing import NamedTuple
 from foveal.render import repeats
 from foveal.render.cell_names import with_cell_names
 from foveal.render.figures import FIGURE_KINDS, Figure, write_figure
+from foveal.render.implied import ImpliedColours
 from foveal.render.items import Item, items
 from foveal.render.neighbours import Neighbours
-from foveal.render.notes import NoteLine, control_list, has_state, is_status, row_notes
+from foveal.render.notes import NoteLine, Placed, control_list, has_state, row_notes
 from foveal.render.reading_order import ReadingOrder, SortKey
 from foveal.render.series import telling_rows
+from foveal.render.status import status_icons
 from foveal.render.transcript import TextRow, lay_out
 from foveal.schema.evidence import Evidence, Observation
 
-# A control, with the piece of text that it stands by.
-_Placed = tuple[Observation, Observation | None]
+_FEWEST_ALIKE = 3
 
 
 class Entry(NamedTuple):
@@ -57,12 +58,15 @@ class Outline:
         self._near, image_ids = Neighbours(pieces), [image.id for image in evidence.images]
         self._order = ReadingOrder(self.transcript, evidence.panes or (), image_ids)
         self._keyed: list[tuple[SortKey, Entry]] = []
-        for seen in evidence.observations:
-            if seen.kind in FIGURE_KINDS:
-                self._add_figure(seen)
+        figures = [seen for seen in evidence.observations if seen.kind in FIGURE_KINDS]
+        # A chart takes the numbers that are left in its box, so a table there must come first.
+        for seen in sorted(figures, key=lambda one: one.kind == "chart"):
+            self._add_figure(seen)
         for line in self.transcript:
             self._add_line(line)
         self._add_notes(pieces, [seen for seen in evidence.observations if seen.role])
+        for number in range(len(self.figures)):
+            self._tell_once_for_all_rows(number)
         self._add_pictures()
         self.entries = [entry for _, entry in sorted(self._keyed, key=lambda pair: pair[0])]
 
@@ -70,11 +74,22 @@ class Outline:
         first = bisect_left(self.rows, figure, key=lambda row: row.figure)
         return items("row", range(first, first + len(self.figures[figure].rows)))
 
+    def text_carriers(self) -> dict[str, Item]:
+        """Return `carriers` less the labels of charts, which a chart's rows fetch better."""
+
+        def is_chart(item: Item) -> bool:
+            figure = self.rows[item.number].figure if item.part == "row" else item.number
+            return item.part != "line" and self.figures[figure].source.kind == "chart"
+
+        return {name: item for name, item in self.carriers.items() if not is_chart(item)}
+
     def _add_figure(self, seen: Observation) -> None:
         held, shown = self._near.inside(seen), None
         if seen.kind == "table":
+            if self._is_code(held) and self._evidence.task.mode != "table":
+                return
             seen = with_cell_names(seen)
-            rows_of = {} if self._is_code(held) else repeats.in_table(seen, held)
+            rows_of = repeats.in_table(seen, held)
             seen = repeats.with_struck_cells(seen, held, rows_of)
         elif seen.kind == "chart":
             shown = telling_rows(seen, self._evidence.task)
@@ -86,6 +101,10 @@ class Outline:
             own = item if row == repeats.HEADING else Item("row", len(self.rows) + row)
             self.carriers.setdefault(name, own)
         figure = write_figure(seen, len(self._evidence.images) > 1, shown)
+        if seen.kind == "chart":
+            left = [piece for piece in held if piece.id not in self.carriers]
+            figure = figure.with_numbers(repeats.numbers_among(left))
+            self.carriers |= {piece.id: item for piece in figure.numbers}
         self.figures.append(figure)
         self.rows += [FigureRow(item.number, row) for row in range(len(figure.rows))]
         if own_pieces := [piece for piece in held if piece.id in rows_of] or held:
@@ -110,29 +129,49 @@ class Outline:
         self._enter(self._order.at(own[0]), item, own[0])
 
     def _add_notes(self, pieces: Sequence[Observation], controls: Sequence[Observation]) -> None:
-        in_row: dict[Item, list[_Placed]] = defaultdict(list)
-        listed: dict[tuple[str, str | None, str | None], list[_Placed]] = defaultdict(list)
+        near, statuses = self._near, status_icons(controls, self._near)
+        in_row: dict[Item, list[Placed]] = defaultdict(list)
+        listed: dict[tuple[str, str | None, str | None], list[Placed]] = defaultdict(list)
         for control in controls:
-            is_told_in_row = has_state(control) or is_status(control)
-            if is_told_in_row and (piece := self._near.level_with(control)):
-                in_row[self.carriers[piece.id]].append((control, piece))
+            is_status = control.id in statuses
+            if (has_state(control) or is_status) and (piece := near.level_with(control)):
+                in_row[self.carriers[piece.id]].append(Placed(control, piece, is_status))
             elif has_state(control):
-                key = self._order.under(control, self._near.above(control))
-                self._add_note(
-                    key, row_notes([], [(control, self._near.touching(control))]), control
-                )
+                notes = row_notes([], [Placed(control, near.touching(control))])
+                self._add_note(self._order.under(control, near.above(control)), notes, control)
             elif control.text:
-                piece = self._near.touching(control) if control.role == "icon" else None
-                listed[control.image_id, control.pane_id, control.role].append((control, piece))
+                group = listed[control.image_id, control.pane_id, control.role]
+                group.append(Placed(control, near.touching(control)))
 
+        implied = ImpliedColours(self._evidence.panes or (), controls)
         shown_by: dict[Item, list[Observation]] = defaultdict(list)
-        for piece in pieces:
-            shown_by[self.carriers[piece.id]].append(piece)
-        for item, own in shown_by.items():
-            if item in in_row or any(piece.marks for piece in own):
-                self.notes_on[item] = row_notes(own, in_row.get(item, []))
+        numbers = {piece.id for figure in self.figures for piece in figure.numbers}
+        for piece in (one for one in pieces if one.id not in numbers):
+            shown_by[self.carriers[piece.id]].append(implied.without(piece))
+        marked = (item for item, own in shown_by.items() if any(piece.marks for piece in own))
+        for item in dict.fromkeys([*marked, *in_row]):
+            self.notes_on[item] = row_notes(shown_by[item], in_row[item])
         for (image_id, pane_id, _), group in listed.items():
-            self._add_note(self._order.end_of(image_id, pane_id), control_list(group), group[0][0])
+            key = self._order.end_of(image_id, pane_id)
+            self._add_note(key, control_list(group), group[0].control)
+
+    def _tell_once_for_all_rows(self, figure: int) -> None:
+        """Move a status that every row of a figure has to its head."""
+        rows = self.rows_of(figure)
+        if len(rows) < _FEWEST_ALIKE or not all(row in self.notes_on for row in rows):
+            return
+        told = ({note.text for note in self.notes_on[row].notes if note.control_id} for row in rows)
+        shared = set.intersection(*told)
+        moved = [
+            replace(note, text=f"in every row below: {note.text}")
+            for note in self.notes_on[rows[0]].notes
+            if note.text in shared
+        ]
+        for row in rows:
+            rest = [note for note in self.notes_on[row].notes if note.text not in shared]
+            self.notes_on[row] = NoteLine(rest)
+        head = Item("figure", figure)
+        self.notes_on[head] = NoteLine([*self.notes_on.get(head, NoteLine()).notes, *moved])
 
     def _add_pictures(self) -> None:
         """Give an entry to each picture that holds nothing else, so that its heading is shown."""

@@ -3,18 +3,16 @@
 from collections.abc import Iterator, Mapping, Set
 from itertools import accumulate
 
+from foveal.render.doubts import SAFE_MARK, UNSURE_MARK, enclose, marked_line
 from foveal.render.headings import Headings
-from foveal.render.items import Item, numbers_of
+from foveal.render.items import Item, items, numbers_of
 from foveal.render.notes import NOTE_MARK, NoteLine
 from foveal.render.omissions import count
 from foveal.render.outline import Outline
-from foveal.render.quoting import quote, quote_field
-from foveal.render.transcript import STRUCK, TextRow, join_pieces, written
+from foveal.render.quoting import quote_field
+from foveal.render.transcript import STRUCK, written
 from foveal.schema.evidence import Evidence
 
-SAFE_MARK, UNSURE_MARK = "|", "?"
-_DOUBTFUL_PIECE = f"[{UNSURE_MARK}]"
-_MOST_SET_APART = 3
 _NO_NOTES = NoteLine()
 
 
@@ -25,12 +23,16 @@ class OutlineText:
         self._outline = outline
         self._several_images = len(evidence.images) > 1
         self._headings = Headings(evidence.panes or (), evidence.observations)
-        self._marked_lines = [_marked(line) for line in outline.lines]
+        self._marked_lines = [marked_line(line) for line in outline.lines]
         self._places = {entry.item: place for place, entry in enumerate(outline.entries)}
         is_line = (entry.item.part == "line" for entry in outline.entries)
         self._lines_before = list(accumulate(is_line, initial=0))
         pieces = (piece for line in outline.transcript for piece in line.pieces)
         self._struck = {outline.carriers[p.id] for p in pieces if p.marks and written(p) != p.text}
+        marked = enumerate(zip(outline.lines, self._marked_lines, strict=True))
+        mixed = (n for n, (line, text) in marked if text[0] == SAFE_MARK and not line.safe_to_copy)
+        doubtful = (n for n, figure in enumerate(outline.figures) if figure.has_doubts)
+        self._enclosing = {*items("line", mixed), *items("figure", doubtful)}
 
     def render(self, kept: Set[Item], boxed: Set[str | None]) -> list[str]:
         """Return the lines. `boxed` are the ids of the controls that have a primitive."""
@@ -42,9 +44,7 @@ class OutlineText:
         notes = [line for line in lines if line.startswith(NOTE_MARK)]
         signs = {
             f'"{UNSURE_MARK}" lines are not safe to copy': True,
-            f'each {_DOUBTFUL_PIECE} in a line stands for a "{UNSURE_MARK}" line under it': any(
-                "\n" in self._marked_lines[number] for number in numbers_of(kept, "line")
-            ),
+            f"nor are words in {enclose('…')}": not self._enclosing.isdisjoint(kept),
             f'"{NOTE_MARK}" lines describe what is above them': bool(notes),
             "@x,y is a pixel to click": any(" @" in line for line in notes),
             f"{STRUCK} encloses struck-out words": not self._struck.isdisjoint(kept),
@@ -88,26 +88,6 @@ class OutlineText:
             return self._outline.notes[item.number].render(boxed)
         shown = {number: notes_on(row) for number, row in rows.get(item.number, {}).items()}
         return self._outline.figures[item.number].render(shown, notes_on(item))
-
-
-def _marked(line: TextRow) -> str:
-    """Return a line with its mark. A few doubtful pieces go under it, and leave the rest safe."""
-    text = quote(line.text)
-    # A line that quoting had to change is no longer what the image shows.
-    is_verbatim = text == line.text
-    doubtful = [written(piece) for piece in line.pieces if not piece.safe_to_copy]
-    if is_verbatim and not doubtful:
-        return f"{SAFE_MARK} {text}"
-    is_mostly_safe = 2 * sum(map(len, doubtful)) < sum(len(piece.text) for piece in line.pieces)
-    if (
-        not (is_verbatim and is_mostly_safe)
-        or doubtful[_MOST_SET_APART:]
-        or _DOUBTFUL_PIECE in text
-    ):
-        return f"{UNSURE_MARK} {text}"
-    gap = {"text": _DOUBTFUL_PIECE, "marks": None}
-    rest = join_pieces(p if p.safe_to_copy else p.model_copy(update=gap) for p in line.pieces)
-    return "\n".join([f"{SAFE_MARK} {rest}", *(f"{UNSURE_MARK} {quote(one)}" for one in doubtful)])
 
 
 def _gap(lines: int) -> list[str]:

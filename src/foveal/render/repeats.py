@@ -1,10 +1,11 @@
 """Finds the pieces of text that a table, chart or diagram repeats exactly, and in which row."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from foveal.geometry import are_level
 from foveal.render import mermaid
+from foveal.render.colour_words import HUES
 from foveal.render.neighbours import box_of
 from foveal.render.quoting import quote_field
 from foveal.render.transcript import find_words, written
@@ -13,7 +14,7 @@ from foveal.schema.evidence import Observation
 HEADING = -1
 """Stands for the lines that come with any row: a figure's heading, and the head of its table."""
 _ROWS_BACK, _ROWS_AHEAD = 2, 24
-_ONE_PANE = 0.9
+_NUMBER = re.compile(r"[-−+$€£¥]? ?\d[\d.,:/ -]*[^\d;\]]{0,6}")
 _USED = "\0"
 
 
@@ -23,9 +24,8 @@ def in_table(table: Observation, held: Sequence[Observation]) -> dict[str, int]:
     `held` are the pieces in its box, from the top down. A table has no boxes for its rows, so the
     two are aligned by their text, and each word of a cell answers for one piece only.
     """
-    panes = Counter(piece.pane_id for piece in held)
-    if not table.rows or max(panes.values(), default=0) < _ONE_PANE * len(held):
-        return {}  # A grid laid over several panes would interleave their text.
+    if not table.rows:
+        return {}
     unused = [_spaced(" ".join(row)) for row in table.rows]
     found, at = {}, 0
     for band in _bands([piece for piece in held if _survives(piece.text)]):
@@ -38,6 +38,8 @@ def in_table(table: Observation, held: Sequence[Observation]) -> dict[str, int]:
             if row is not None and _can_strike(piece, table.rows[row]):
                 unused[row] = _without(text, unused[row])
                 found[piece.id] = row - 1
+            elif _was_read_again(piece, unused[at]):
+                found[piece.id] = at - 1
     return found
 
 
@@ -86,7 +88,18 @@ def chart_labels(chart: Observation, shown: Sequence[int]) -> dict[int, list[str
         sources = origins[row] if row < len(origins) else ()
         cells = zip(body[row], sources, strict=False)
         labels[place] = [cell for cell, origin in cells if cell and origin in ("", "printed")]
+        if chart.plot and (unit := chart.plot.unit):
+            labels[place] += [cell + unit for cell in labels[place][1:]]
     return labels
+
+
+def numbers_among(pieces: Sequence[Observation]) -> list[Observation]:
+    """Return the pieces that are just a number, a time or a date, with any short unit.
+
+    A number in a chart has the colour of its series, which is no mark worth telling.
+    """
+    plain = (one for one in pieces if all(mark.mark in HUES for mark in one.marks or ()))
+    return [one for one in plain if _NUMBER.fullmatch(one.text)]
 
 
 def diagram_labels(diagram: Observation) -> dict[int, list[str]]:
@@ -122,6 +135,12 @@ def _bands(pieces: Sequence[Observation]) -> Iterator[list[Observation]]:
 
 def _survives(text: str) -> bool:
     return bool(text.strip()) and quote_field(text) == text
+
+
+def _was_read_again(piece: Observation, row: str) -> bool:
+    """Whether a doubtful piece is in the row, but for spaces and signs or as part of a word."""
+    letters, whole = ("".join(filter(str.isalnum, text)) for text in (piece.text, row))
+    return not (piece.safe_to_copy or piece.marks) and bool(letters) and letters in whole
 
 
 def _can_strike(piece: Observation, cells: Sequence[str]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from foveal.geometry import enclosing, whole_pixels
-from foveal.schema.base import Box, Confidence, Corners, weakest
+from foveal.schema.base import Box, Confidence, Corners, Mark, weakest
 from foveal.schema.evidence import Evidence, Observation
 
 STRUCK = "~~"
@@ -120,18 +120,22 @@ def join_pieces(pieces: Iterable[Observation]) -> str:
 
 def written(piece: Observation) -> str:
     """Return a piece's text with its struck words between `~~`, since without that it lies."""
-    spans = [
-        (start, start + len(words))
-        for mark in piece.marks or ()
-        if mark.mark == "struck" and (words := mark.text.strip())
-        if (start := find_words(words, piece.text)) >= 0 or (start := piece.text.find(words)) >= 0
-    ]
+    struck = (mark for mark in piece.marks or () if mark.mark == "struck")
+    spans = [span for mark in struck if (span := _span(mark, piece.text))]
     text, done = "", 0
     for start, end in sorted(spans):
         if start >= done:
             text += f"{piece.text[done:start]}{STRUCK}{piece.text[start:end]}{STRUCK}"
             done = end
     return text + piece.text[done:]
+
+
+def _span(mark: Mark, text: str) -> tuple[int, int] | None:
+    """Return where the words of a mark start and end in the text, if they are there."""
+    words = mark.text.strip()
+    starts = mark.start, find_words(words, text), text.find(words)
+    found = (at for at in starts if at is not None and at >= 0 and text.startswith(words, at))
+    return next(((at, at + len(words)) for at in found if words), None)
 
 
 def find_words(words: str, text: str) -> int:

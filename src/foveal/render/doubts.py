@@ -1,0 +1,34 @@
+"""Marks text as safe to copy or doubtful: a whole line, or one piece or cell of it."""
+
+from foveal.render.quoting import quote
+from foveal.render.transcript import TextRow, join_pieces, written
+
+SAFE_MARK, UNSURE_MARK = "|", "?"
+_OPENING, _CLOSING = f"[{UNSURE_MARK}", "]"
+_MOST_ENCLOSED = 3
+
+
+def enclose(doubtful: str) -> str:
+    """Return a doubtful piece or cell between the brackets that say so."""
+    return f"{_OPENING}{doubtful}{_CLOSING}"
+
+
+def marked_line(line: TextRow) -> str:
+    """Return a line with its mark. A few doubtful pieces are enclosed, and leave the rest safe."""
+    text = quote(line.text)
+    # A line that quoting had to change is no longer what the image shows.
+    if text != line.text or not (line.safe_to_copy or _can_enclose(line)):
+        return f"{UNSURE_MARK} {text}"
+    pieces = (
+        p if p.safe_to_copy else p.model_copy(update={"text": enclose(written(p)), "marks": None})
+        for p in line.pieces
+    )
+    return f"{SAFE_MARK} {join_pieces(pieces)}"
+
+
+def _can_enclose(line: TextRow) -> bool:
+    """Whether most of a line is safe, and brackets would show plainly which part is not."""
+    doubtful = [piece.text for piece in line.pieces if not piece.safe_to_copy]
+    is_mostly_safe = 2 * sum(map(len, doubtful)) < sum(len(piece.text) for piece in line.pieces)
+    is_plain = _OPENING not in line.text and not any(_CLOSING in text for text in doubtful)
+    return is_mostly_safe and is_plain and len(doubtful) <= _MOST_ENCLOSED
