@@ -75,6 +75,9 @@ def test_letters_drawn_alike_take_the_script_of_their_word(read, meant):
     [
         ("Tenantld: 7", "TenantId: 7"),
         ("newlnput", "newInput"),
+        ("CIose the OIder CImage", "Close the Older CImage"),
+        ("userld, fileld, authorlds", "userId, fileId, authorIds"),
+        ("upheld underworld fields", "upheld underworld fields"),
         ("println the world", "println the world"),
     ],
 )

@@ -2,11 +2,15 @@
 
 import io
 
+import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 import foveal
 from foveal.ocr import detection, recognition, tesseract
+from foveal.ocr.line import corners
+from foveal.ocr.screen_text import read_screen_line
+from foveal.schema.base import Box
 from tests.drawing import SANS, SERIF, draw_text, font
 
 MENU = ["Dashboard", "Search orders", "Settings", "Export report", "Sign out"]
@@ -140,3 +144,11 @@ def test_slanted_labels_are_not_misread_as_safe():
         label = label.rotate(30, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
         image.paste(label, (30 + 105 * at, 90))
     assert set(years) <= set(foveal.analyze(image, mode="ocr").to_text().split())
+
+
+@pytest.mark.parametrize("word", ["source", "Source", "ocean", "Users", "SUM on", "versus"])
+def test_a_capital_is_told_by_its_height_where_no_letter_is_tall(word):
+    image = draw_text(word, SANS, 20)
+    ink = ImageChops.invert(image).getbbox()
+    quad = corners(Box(ink[0] - 4, ink[1] - 4, ink[2] + 4, ink[3] + 4))
+    assert [line.text for line in read_screen_line(np.asarray(image), quad).lines] == [word]

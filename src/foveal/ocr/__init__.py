@@ -18,7 +18,7 @@ def describe_engine(engine: Engine) -> str:
     """Return the engine's name, which changes whenever the same pixels could read differently."""
     if engine == "none":
         return "none"
-    names = [] if engine == "tesseract" else ["PP-OCRv6-small", "foveal-cells-2", "foveal-lines-1"]
+    names = [] if engine == "tesseract" else ["PP-OCRv6-small", "foveal-cells-2", "foveal-lines-2"]
     if engine != "ppocr" and (languages := tesseract.installed_languages()):
         names.append(f"tesseract({','.join(languages)})")
     return "+".join(names) or "tesseract"

@@ -24,6 +24,7 @@ _PIECE = re.compile(r"\S+(?: {1,2}\S+)*")
 _FOREIGN_WORD = rf"[^\W\d_]*{OTHER}(?:{OTHER}|[^\W\d_])*"
 _FOREIGN = re.compile(rf"{_FOREIGN_WORD}(?:.{{1,2}}?{_FOREIGN_WORD})*")
 _RULE = re.compile(r"[─━—_\ufffd]{8,}")
+_BOX_DRAWING = re.compile(r"[\u2500-\u257f ]+")
 
 
 class GridReader:
@@ -183,6 +184,10 @@ class GridReader:
         rows = self._under(box) or self._under(box, reach=0.6)
         under = [(row.inked[span], row.legible[span]) for row, span in rows]
         inked, legible = (sum(int(pair[k].sum()) for pair in under) for k in (0, 1))
+        # A row that runs along the frame of another text has read only that frame.
+        read = "".join("".join(row.characters[span]) for row, span in rows)
+        if box.width > 5 * box.height and _BOX_DRAWING.fullmatch(read):
+            legible = 0
         on_a_row = (
             min(abs(box.centre[1] - middle) for middle in self.rows) < 0.2 * self.spacing.step
         )

@@ -14,6 +14,7 @@ from foveal.ocr.ctc import Symbol, mean_probability, spell
 from foveal.ocr.cyrillic import count_cyrillic, restore_cyrillic
 from foveal.ocr.fusion import fuse, is_wide
 from foveal.ocr.icons import CLEAR_ICON, may_hide_a_letter, rated_symbols, split_at_icons
+from foveal.ocr.letter_case import with_measured_case
 from foveal.ocr.line import OcrLine, Quad, bounds, sides, slope
 from foveal.ocr.line_fit import read_fitted
 from foveal.ocr.line_input import ACCENTED, BORDER, CJK, CYRILLIC, ICON, UNKNOWN_SCRIPT
@@ -34,6 +35,9 @@ _LEGIBLE, _CLEAR_STROKE = 0.8, 0.7
 _RARE = re.compile(f"[{ACCENTED}{CYRILLIC}‘’“”]")
 """In Latin text, the line model is not believed on these without a second reading."""
 _STRAY_MARK = re.compile(r"[^\w+±-]")
+_LIKE_ICONS = frozenset("lJQXx×<>/@©")
+"""Alone, these are as often an icon or a part of one."""
+_LONE_BORDER = re.compile(r"^\| ([^|]+)$|^([^|]+) \|$")
 _BESIDE_WIDE_PUNCTUATION = re.compile("(?<=[，。、；！？）]) | (?=[，。、：；！？（）])")
 
 
@@ -84,14 +88,15 @@ def read_screen_line(pixels: Pixels, quad: Quad) -> LineReading:
         elif not is_cyrillic:
             symbols = _with_doubts_checked(pixels, output, symbols, part)
         for run, place in split_at_icons(output, symbols, part):
-            text, confidence = " ".join(spell(run).split()), rate_symbols(run)
+            text = " ".join(spell(with_measured_case(pixels, output, run)).split())
+            text, confidence = _LONE_BORDER.sub(r"\1\2", text), rate_symbols(run)
             if (
                 confidence != "high"
                 and _STRAY_MARK.fullmatch(text)
                 and ICON in spell(output.symbols)
             ):
                 continue  # A part of the icon or arrowhead beside it.
-            if may_hide_a_letter(output.symbols):
+            if may_hide_a_letter(output.symbols) or text in _LIKE_ICONS:
                 confidence = weakest([confidence, "medium"])
             if (mended := correct_spelling(text)) != text:
                 text, confidence = mended, weakest([confidence, "medium"])

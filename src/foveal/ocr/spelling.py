@@ -10,8 +10,12 @@ UNDECIDED = 0.6
 LOOK_ALIKES = "Il1Oo0"
 _CODE = re.compile(r"\S*(\d[IlO]|[IlOo]\d|[a-z]-[O0]\d|[Il]{2}\b(?<![a-z]ll)(?<!\b[A-HJ-Z]ll))\S*")
 _CONTRACTION = re.compile(r"(?<=[A-Za-z]['’])[Il]{2}\b(?![-'’])")
-# `I` and `l` are one shape in many fonts. After these consonants, only camel case has `Id` or `In`.
-_CAMEL_CASE_I = re.compile(r"(?<=[A-Za-z][bcdfghkmnpstvwxz])l(?=ds?(?![a-z])|n[a-z]{2})")
+# `I` and `l` are one shape in many fonts. After these letters, only camel case has `Id` or `In`.
+_CAMEL_CASE_I = re.compile(
+    r"(?<=[A-Za-z][bcdfghkmnpstvwxz])l(?=ds?(?![a-z])|n[a-z]{2})"
+    r"|(?:(?<=[a-z][a-z]er)|(?<=[a-z][a-vx-z]or)|(?<=[a-z][cdglnprstuvz]e))l(?=ds?(?![a-z]))"
+)
+_L_AFTER_A_CAPITAL = re.compile(r"(?<=\b[BCFGPS])I(?=[aeiouy][a-z]{2})|(?<=\b[EO])I(?=[a-z]{3})")
 _SIX_IN_A_WORD = re.compile(
     rf"(?<=[{CYRILLIC}aeopcyx]{{2}})6(?![\d%])|(?<![\w.,])6(?=[{CYRILLIC}aeopcyx]{{4}})"
 )
@@ -30,7 +34,7 @@ def doubt_look_alikes(symbols: list[Symbol]) -> list[Symbol]:
 
 def correct_spelling(text: str) -> str:
     """Return the line model's text, before Cyrillic is restored, with such characters exchanged."""
-    text = _CAMEL_CASE_I.sub("I", text)
+    text = _L_AFTER_A_CAPITAL.sub("l", _CAMEL_CASE_I.sub("I", text))
     if not text.isupper():
         text = _CONTRACTION.sub("ll", text)
     is_cyrillic = sum(one in CYRILLIC for one in text) > 2
