@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foveal.ocr.line import GridSpacing, OcrLine, sides, slope
+from foveal.ocr.text_blocks import split_blocks
 from foveal.ocr.xy_cut import cut_into_columns
 from foveal.schema.base import Place
 from foveal.schema.elements import PagePane
@@ -41,7 +42,8 @@ def arrange(lines: list[OcrLine]) -> list[tuple[OcrLine, Place]]:
 
 def place_in_rows(columns: Iterable[list[OcrLine]]) -> list[tuple[OcrLine, Place]]:
     """Return the lines of each column row by row, with their places."""
-    blocks = [block for column in columns for block in _by_grid(rows_of(column))]
+    runs = (run for column in columns for run in split_blocks(column))
+    blocks = [block for run in runs for block in _by_grid(rows_of(run))]
     return [
         (line, Place(block=block, row=row, column=column))
         for block, (grid, rows) in enumerate(blocks)

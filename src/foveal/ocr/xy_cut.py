@@ -7,15 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.geometry import enclosing, grown
+from foveal.geometry import enclosing
 from foveal.ocr.line import GridSpacing, OcrLine
+from foveal.ocr.text_blocks import core, find_blocks, is_running_text
 from foveal.schema.base import Box
 
 _MOST_OUTLIERS = 3
 _GUTTERS_TRIED = 12
 _PLACES_TRIED = 600
+_FEWEST_IN_COLUMN = 12
+_NARROWEST_COLUMN = 14  # In heights of a line.
 Unit = tuple[Box, list[OcrLine]]
-"""What no cut may pass through: a line, or a whole grid."""
+"""What no cut may pass through: a line, a block of prose, or a whole grid."""
 
 
 class Cut(NamedTuple):
@@ -29,10 +32,11 @@ class Cut(NamedTuple):
 
 
 def as_units(lines: list[OcrLine]) -> list[Unit]:
-    """Return a unit for each grid, and for each line that is on none."""
+    """Return a unit for each grid, each block of prose, and each other line."""
+    firsts = {line: block[0] for block in find_blocks(lines) for line in block}
     grouped: dict[OcrLine | GridSpacing, list[OcrLine]] = {}
     for line in lines:
-        grouped.setdefault(line.grid or line, []).append(line)
+        grouped.setdefault(line.grid or firsts.get(line, line), []).append(line)
     return [(enclosing(map(core, group)), group) for group in grouped.values()]
 
 
@@ -47,12 +51,6 @@ def cut_into_columns(lines: list[OcrLine]) -> list[list[OcrLine]]:
         elif units:
             columns.append(_lines(units))
     return columns
-
-
-def core(line: OcrLine) -> Box:
-    """Return a line's box without the margin that detection leaves around it."""
-    box = line.box
-    return grown(box, -0.2 * min(box.width, box.height))
 
 
 def cuts(units: list[Unit]) -> Iterator[Cut]:
@@ -88,7 +86,9 @@ def _bands(units: list[Unit]) -> list[list[Unit]]:
 def _count_outliers(bands: list[list[Unit]], height: float) -> int:
     """Count the leading bands that share the gutter by chance, such as a running head."""
     lines = 0
-    for count, (band, following) in enumerate(itertools.pairwise(bands[:-2]), 1):
+    has_prose = any(len(held) > 1 and not held[0].grid for band in bands for _, held in band)
+    leading = bands if has_prose else bands[:-2]
+    for count, (band, following) in enumerate(itertools.pairwise(leading), 1):
         lines += len(_lines(band))
         if lines > _MOST_OUTLIERS:
             break
@@ -132,9 +132,10 @@ def _read_apart(left: list[Unit], right: list[Unit], height: float) -> bool:
     if same_row.sum() < max(0.3 * len(fewer), 2):
         # The two sides take turns, as in a chat; or one stands wholly above the other.
         return any(_spans(grid, other) for grid, other in ((left, right), (right, left)))
-    if all(_is_running_text(strip, height) for strip in near) or any(
-        _has_many_more_rows(s, len(fewer)) for s in near
-    ):
+    strips = [_lines(strip) for strip in near]
+    if all(is_running_text(strip, height) for strip in strips) or _are_page_columns(strips, height):
+        return True
+    if any(_has_many_more_rows(strip, len(fewer)) for strip in near):
         return True
     # Beside close-set lines, many rows line up by chance.
     steps = np.diff(np.sort(more))
@@ -151,7 +152,7 @@ def distances_to_nearest(points: NDArray[Any], others: NDArray[Any]) -> NDArray[
 
 
 def _has_many_more_rows(strip: list[Unit], lines_beside: int) -> bool:
-    """Return whether a grid has far more rows than the other side, so they share no table."""
+    """Return whether one unit has far more rows than the other side, so they share no table."""
     rows = max(len({line.box.y1 for line in lines}) for _, lines in strip)
     return 3 <= lines_beside < 0.6 * rows
 
@@ -178,22 +179,23 @@ def _nearest_strip(units: list[Unit], leftward: bool) -> list[Unit]:
     return strip
 
 
-def _is_running_text(strip: list[Unit], height: float) -> bool:
-    """Return whether these lines run on from each other, unlike the cells of a table."""
-    lines = [line for line in _lines(strip) if len(line.text) > 4]
-    if len(lines) < 3:
+def _are_page_columns(strips: list[list[OcrLine]], height: float) -> bool:
+    """Return whether two strips are set to one measure, which some lines of each just fill.
+
+    The longest cells of a table have no such common end.
+    """
+    if any(len(strip) < _FEWEST_IN_COLUMN or any(x.grid for x in strip) for strip in strips):
         return False
-    widths = np.sort([line.box.width for line in lines])
-    if any(line.grid for line in lines):
-        return enclosing(box for box, _ in strip).width > 10 * height
-    middles = np.sort([line.box.centre[1] for line in lines])
-    close_set = np.median(np.diff(middles)) < 1.75 * height
-    alike = widths.searchsorted(widths + height / 2) - widths.searchsorted(
-        widths - height / 2, "right"
-    )
-    justified = np.median(alike) >= 10
-    full = justified or np.median(widths) > 0.7 * np.percentile(widths, 80)
-    return bool(close_set and full and np.percentile(widths, 60) > 7 * height)
+    left, right = (enclosing(line.box for line in strip) for strip in strips)
+    narrow, wide = sorted((left.width, right.width))
+    if narrow < max(_NARROWEST_COLUMN * height, 0.9 * wide) or right.x1 - left.x2 > narrow / 4:
+        return False
+    for strip, box in zip(strips, (left, right), strict=True):
+        short_by = np.array([box.x2 - x.box.x2 for x in strip if x.box.width > box.width / 2])
+        full = (short_by < height).sum()
+        if full < 3 or full < 0.35 * len(short_by):
+            return False
+    return True
 
 
 def _lines(units: list[Unit]) -> list[OcrLine]:

@@ -7,6 +7,7 @@ from foveal.images.picture import Picture
 from foveal.imaging.image_type import classify_image
 from foveal.ocr.line import OcrLine
 from foveal.ocr.reading_order import Layout, page_angle, place_in_rows, without_panes
+from foveal.ocr.text_blocks import find_blocks
 from foveal.page.panes.nesting import build_tree
 from foveal.page.panes.region import Region
 from foveal.page.panes.roles import name_regions
@@ -15,11 +16,12 @@ from foveal.schema.base import Checkpoint
 from foveal.schema.elements import PagePane
 
 _STEEPEST = 0.004  # In radians. A screen's text is level.
+_PROSE_LINES, _PROSE_SHARE = 60, 0.75
 
 
 def lay_out(picture: Picture, lines: list[OcrLine], checkpoint: Checkpoint) -> Layout:
     """Return the panes and the lines, both in reading order. Scans and photos have no panes."""
-    if len(lines) < 2 or abs(page_angle(lines)) > _STEEPEST:
+    if len(lines) < 2 or abs(page_angle(lines)) > _STEEPEST or _is_print(lines):
         return without_panes(lines)
     if classify_image(picture.image, [line.box for line in lines]) != "drawn":
         return without_panes(lines)
@@ -45,3 +47,10 @@ def lay_out(picture: Picture, lines: list[OcrLine], checkpoint: Checkpoint) -> L
     holders = {line: index for run, index in found for line in run}
     placed = place_in_rows(run for run, _ in found)
     return Layout([(line, place, holders[line]) for line, place in placed], panes)
+
+
+def _is_print(lines: list[OcrLine]) -> bool:
+    """Return whether it is a page of prose in columns, whose rules and boxes make no panes."""
+    prose = [len(line.text) for block in find_blocks(lines) for line in block]
+    total = sum(len(line.text) for line in lines)
+    return len(prose) >= _PROSE_LINES and sum(prose) >= _PROSE_SHARE * total

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from foveal.geometry import grown
 from foveal.imaging.rules import Rule
 from foveal.ocr.line import OcrLine
-from foveal.ocr.xy_cut import core
+from foveal.ocr.text_blocks import core, find_blocks
 from foveal.page.panes.bars import peel_bars, split_into_bands
 from foveal.page.panes.cells import split_at
 from foveal.page.panes.gutters import find_gutter
@@ -89,9 +89,11 @@ def _around(contents: Contents, divider: Rule) -> list[Contents]:
         across, down = box.centre
         return sides[0 if down < top else 3 if down > bottom else 1 if across < x else 2]
 
+    # A paragraph that runs past the divider's end stays in one piece.
+    middles = {one: run[len(run) // 2] for run in find_blocks(contents.lines) for one in run}
     for line in contents.lines:
         for part in split_at(line, x) if top <= line.box.centre[1] <= bottom else [line]:
-            side_of(part.box).lines.append(part)
+            side_of(middles.get(part, part).box).lines.append(part)
     for frame in contents.frames:
         side_of(frame.box).frames.append(frame)
     return sides
