@@ -144,7 +144,7 @@ def test_a_click_that_misses_is_false_and_silence_is_not():
 def test_icons_are_found_and_named():
     meanings = ["chevron-left", "trash", "search", "home", "bell"]
     labels = page(icons=[Icon(name=name, set="s", box=row(i)) for i, name in enumerate(meanings)])
-    names = {0: "back", 1: "delete", 2: "close", 3: "", 9: "plus"}
+    names = {0: "chevron back", 1: "delete", 2: "close", 3: "", 9: "plus"}
     read = [seen("control", row(i), name, role="icon") for i, name in names.items()]
     assert counts(icons.judge(labels, read)) == {
         "icons_found": (4, 5),
