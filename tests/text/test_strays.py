@@ -3,14 +3,15 @@
 import random
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 import foveal
+from foveal.ocr.ctc import spell
 from foveal.ocr.line import OcrLine, bounds, corners
 from foveal.ocr.line_fit import read_fitted
 from foveal.ocr.strays import without_strays
 from foveal.schema.base import Box
-from tests.drawing import SANS, font
+from tests.drawing import SANS, draw_text, font
 
 NAMES = ["Harbour office", "Night shift", "Spare parts", "Field visits"]
 
@@ -82,3 +83,17 @@ def test_a_lone_seven_that_touches_its_cell_is_kept():
         else:
             pen.text((26, top + 14), figure, "black", font(SANS, 14), anchor="ls")
     assert [text for text in texts(image) if len(text) == 1] == list("34975286")
+
+
+def test_small_print_in_a_tall_toolbar_keeps_its_thin_letters():
+    pen = ImageDraw.Draw(image := Image.new("RGB", (420, 44), "#292a2d"))
+    pen.ellipse((12, 8, 38, 34), "#f28b82")
+    pen.text((56, 27), "Still filling little bills", "#bdc1c6", font(SANS, 15), anchor="ls")
+    output = read_fitted(np.asarray(image), corners(Box(4, 0, 260, 44)))
+    assert spell(output.symbols).endswith("Still filling little bills")
+
+
+def test_large_thin_figures_are_one_line():
+    figures = draw_text("418.1k", SANS, 90).filter(ImageFilter.MaxFilter(5))
+    (image := draw_list()).paste(figures, (240, 40))
+    assert "418.1k" in texts(image)

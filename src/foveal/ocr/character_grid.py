@@ -86,12 +86,11 @@ class GridReader:
         area = Box(self.left, min(self.rows) - half, self.right, max(self.rows) + half)
         if covered(box, area) < 0.05:
             return [quad]
-        margin = 1.5 * self.grid.pitch
         beyond = [box._replace(x2=self.left), box._replace(x1=self.right)]
         parts = [
             (part, divided)
             for part, divided in zip(beyond, self.divided, strict=True)
-            if part.width > margin
+            if part.width > (1.5 if divided else 0.8) * self.grid.pitch
         ]
         if box not in self.others or (
             all(divided for _, divided in parts) and self._accounts_for(box)

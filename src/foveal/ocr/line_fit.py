@@ -1,5 +1,6 @@
-"""Fits a line's quad to its letters, where it was drawn around a badge or a piece of a rule."""
+"""Fits a line to the model, where its quad is loose around the letters or its font is narrow."""
 
+import itertools
 import re
 
 import numpy as np
@@ -18,29 +19,41 @@ _ABOVE, _BELOW, _LOOSEST = 1.0, 0.35, 1.75
 _SMALLEST_EM = 7
 _FAINTEST_STROKE = 0.3
 _TOLERATED_LOSS = 0.02
+_FEWEST_FRAMES, _STRETCH = 3.9, 1.15
 _SHORT_LETTERS = re.compile(r"[acegmnopqrsuvwxyz.,_\- ]+")
 _DESCENDER = re.compile(r"[gjpqy_()\[\]{}|@,]")
 
 
 def read_fitted(pixels: Pixels, quad: Quad) -> LineOutput:
-    """Run the line model on a quad, and again on its letters if they fill too little of it."""
+    """Run the line model on a quad, and again if its letters are too small or narrow in it."""
     output = read_line(pixels, quad)
-    if (fitted := _around_letters(pixels, output)) is None:
-        return output
-    again = read_line(pixels, fitted)
-    is_as_good = (
-        mean_probability(again.symbols) > mean_probability(output.symbols) - _TOLERATED_LOSS
-    )
-    return again if is_as_good and len(_text(again)) >= len(_text(output)) else output
+    if (fitted := _around_letters(pixels, output)) is not None:
+        output = _better(output, read_line(pixels, fitted))
+    if _is_crowded(output.symbols):
+        output = _better(output, read_line(pixels, output.quad, _STRETCH))
+    return output
+
+
+def _better(first: LineOutput, second: LineOutput) -> LineOutput:
+    """Return the second reading, unless it is less sure or has lost characters."""
+    loss = mean_probability(first.symbols) - mean_probability(second.symbols)
+    return second if loss < _TOLERATED_LOSS and len(_text(second)) >= len(_text(first)) else first
+
+
+def _is_crowded(symbols: list[Symbol]) -> bool:
+    """Return whether there are too few frames a letter to part two thin ones, as in `ll`."""
+    pairs = itertools.pairwise(symbols)
+    steps = [b.start - a.start for a, b in pairs if (a.text + b.text).isalnum()]
+    return len(steps) > 3 and sum(steps) < _FEWEST_FRAMES * len(steps)
 
 
 def _text(output: LineOutput) -> list[Symbol]:
-    return [one for one in output.symbols if one.text not in (ICON, BORDER, " ")]
+    return [one for one in output.symbols if one.text not in (ICON, BORDER, " ", "|")]
 
 
 def _around_letters(pixels: Pixels, output: LineOutput) -> Quad | None:
     """Return a quad of the usual height for what was read, or None if the output's is near that."""
-    symbols = _text(output)
+    symbols = _longest_run(output)
     text = spell(symbols)
     has_letters = CJK in text or any(map(str.isalnum, text))
     if slope(output.quad) or UNKNOWN_SCRIPT in text or not has_letters:
@@ -61,3 +74,10 @@ def _around_letters(pixels: Pixels, output: LineOutput) -> Quad | None:
     baseline = inner.y1 + top + ascent * em
     y1, y2 = round(baseline - _ABOVE * em), round(baseline + _BELOW * em)
     return corners(bounds(output.quad)._replace(y1=y1, y2=y2))
+
+
+def _longest_run(output: LineOutput) -> list[Symbol]:
+    """Return the most characters with no icon or border between them, which may be taller."""
+    groups = itertools.groupby(output.symbols, lambda one: one.text in (ICON, BORDER))
+    parts = [[one for one in group if one.text != " "] for is_cut, group in groups if not is_cut]
+    return max(parts, key=len, default=[])

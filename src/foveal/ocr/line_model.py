@@ -3,6 +3,7 @@
 import functools
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from foveal.imaging.arrays import Pixels
@@ -44,9 +45,12 @@ class LineOutput:
         return np.asarray(first + (last - first) * shares[[0, 1, 1, 0], None], np.float32)
 
 
-def read_line(pixels: Pixels, quad: Quad) -> LineOutput:
-    """Run the line model on the text in a quad."""
+def read_line(pixels: Pixels, quad: Quad, stretch: float = 1) -> LineOutput:
+    """Run the line model on the text in a quad, made `stretch` times as wide."""
     crop, quad = _crop(pixels, quad)
+    if stretch != 1:
+        size = round(crop.shape[1] * stretch), len(crop)
+        crop = np.asarray(cv2.resize(crop, size, interpolation=cv2.INTER_CUBIC))
     columns = max(round(crop.shape[1] * HEIGHT / len(crop)), 1)
     packed = memoised_bytes("screen line", crop, lambda: _run(crop)) if columns < _WIDEST else b""
     frames = -(-(columns + 2 * MARGIN) // STRIDE) * STRIDE // FRAME_WIDTH

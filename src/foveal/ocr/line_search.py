@@ -3,11 +3,12 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foveal.geometry import covered, enclosing, grown, holds, linked, whole_pixels
 from foveal.imaging.arrays import Pixels, border_pixels, window
 from foveal.imaging.background import median_colour
-from foveal.ocr.box_arrays import touching
+from foveal.ocr.box_arrays import Boxes, touching
 from foveal.ocr.cell_format import cut_padded
 from foveal.ocr.detection import detect_in_patch, detect_lines, in_page_order
 from foveal.ocr.foreground import Foreground
@@ -98,11 +99,19 @@ def _merged(zones: list[Box], segments: list[Segment], letter: float) -> list[Bo
     for zone in zones:
         reach = zone._replace(x1=zone.x1 - letter / 2, x2=zone.x2 + letter / 2)
         zone = enclosing([zone, *(Box(*one) for one in areas[touching(areas, reach)].tolist())])
-        while (overlaps := touching(joined, zone)).any():
+        while (overlaps := touching(joined, zone) | _is_next_letter(joined, zone)).any():
             zone = enclosing([zone, *(Box(*one) for one in joined[overlaps].tolist())])
             joined = joined[~overlaps]
         joined = np.vstack([joined, zone])
     return [Box(*zone) for zone in joined.tolist()]
+
+
+def _is_next_letter(zones: Boxes, zone: Box) -> NDArray[np.bool_]:
+    """Return which zones are level with this one and a letter's gap away, as in large thin type."""
+    slack = 0.15 * zone.height
+    is_level = (np.abs(zones[:, 1::2] - (zone.y1, zone.y2)) < slack).all(1)
+    reach = zone._replace(x1=zone.x1 - 2 * slack, x2=zone.x2 + 2 * slack)
+    return np.asarray(is_level & touching(zones, reach))
 
 
 def _combined(lines: list[Box], detected: list[Quad]) -> list[Quad]:

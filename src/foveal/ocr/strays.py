@@ -14,6 +14,7 @@ _LARGEST_SIGN, _LARGEST_DOUBTFUL_SCRAP, _LARGEST_DOUBTFUL_WORD = 1.6, 2.2, 4
 _LONGEST_SCRAP = 3
 _STROKES = re.compile(r"(?!/$)[|:·_'`/\\ ]+")
 _RULED = re.compile(r"[_\u2500-\u257f]|(?<==)=|=(?==)")
+_WORD = re.compile(r"[^\W_]{3}")
 _MOSTLY = 0.7
 _SIGNS = {"十": "+", "一": "-"}
 
@@ -34,7 +35,8 @@ def without_strays(lines: list[OcrLine]) -> list[OcrLine]:
 
 def _is_strokes(line: OcrLine) -> bool:
     """Return whether it is a rule, a tick or a menu's dots. On a grid the last two are typed."""
-    if line.confidence == "low" and len(_RULED.findall(line.text)) > _MOSTLY * len(line.text):
+    is_ruled = len(_RULED.findall(line.text)) > _MOSTLY * len(line.text)
+    if line.confidence == "low" and is_ruled and not _WORD.search(line.text):
         return True
     return not line.grid and bool(_STROKES.fullmatch(line.text))
 
