@@ -39,7 +39,7 @@ def test_rules_underlines_and_dashes_strike_nothing():
 @pytest.mark.parametrize("size", [14, 28])
 def test_a_wavy_line_is_a_squiggle_and_a_dotted_one_is_not(size):
     screen, scale = Screen(900, 200, size=size), size / 14
-    _, wrong, _ = screen.text(40, 50, "total = ", "amuont", " + tax", face=MONO)
+    _, wrong, _ = screen.text(40, 50, "total = round(", "amuont", ") + tax", face=MONO)
     xs = range(int(wrong.x1), int(wrong.x2))
     wave = [(x, 50 + scale * (8 + 1.2 * math.sin(x / scale))) for x in xs]
     screen.pen.line(wave, "#e51400", round(scale))

@@ -17,6 +17,8 @@ class TextSpan:
     """The width of a character, where the font is monospaced."""
     turn: int = 0
     """How the text is turned in the picture: 0, 90, 180 or 270 degrees, counter-clockwise."""
+    struck: tuple[tuple[int, int], ...] = ()
+    """The start and stop in `text` of each stretch with a line through it."""
 
 
 @dataclass(frozen=True)

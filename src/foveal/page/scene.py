@@ -110,7 +110,10 @@ class Scene:
         """Return indexed lines with their marks. Those of a photo have none."""
         if self._medium is None:
             return list(lines)
-        return mark_lines(self.pixels, lines, self.annotations, self._medium, self.checkpoint)
+        layer = self.picture.text_layer
+        return mark_lines(
+            self.pixels, lines, self.annotations, self._medium, self.checkpoint, layer
+        )
 
     def with_colours(self, element: AnyElement) -> AnyElement:
         """Return the element with the names of the colours in its box, and `pointed` if it is."""

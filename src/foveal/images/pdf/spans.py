@@ -12,6 +12,7 @@ from PIL import Image
 
 from foveal.geometry import clamp, enclosing, whole_pixels
 from foveal.images.pdf.glyphs import PdfGlyph
+from foveal.images.pdf.strikes import struck_ranges
 from foveal.images.pdf.trust import is_trustworthy
 from foveal.images.picture import TextSpan
 from foveal.schema.base import Box
@@ -76,17 +77,28 @@ class _Joiner:
     def span(self, run: Run) -> TextSpan:
         pitch = self._pitch(run)
         main = max(run, key=lambda glyph: glyph.em)
-        text = _spelling(run[0], main)
+        pieces = [_spelling(run[0], main)]
         for before, glyph in pairwise(run):
             if pitch and before.text.isascii():
                 spaces = max(round(_step(before, glyph) / pitch) - 1, 0)
             else:
                 spaces = glyph.after_space
-            text += " " * spaces + _spelling(glyph, main)
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        text = _PRESENTATION_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+            pieces.append(" " * spaces + _spelling(glyph, main))
+        struck = tuple(
+            (len(_joined(pieces[:first])), len(_joined(pieces[:stop])))
+            for first, stop in self._struck(run, main)
+        )
         box = enclosing(box for glyph in run for box in (glyph.ink, _body(glyph)))
-        return TextSpan(text, clamp(box, *self._background.size), pitch, run[0].turn)
+        box = clamp(box, *self._background.size)
+        return TextSpan(_joined(pieces), box, pitch, run[0].turn, struck=struck)
+
+    def _struck(self, run: Run, main: PdfGlyph) -> list[tuple[int, int]]:
+        def crop(upright: Box) -> Image.Image:
+            box = whole_pixels(_upright(upright, -main.turn % 360))
+            return self._background.crop(box).rotate(-main.turn, expand=True)
+
+        cells = [_upright(glyph.cell, glyph.turn) for glyph in run]
+        return struck_ranges(cells, _upright(_body(main), main.turn), crop)
 
     def _continues(self, before: PdfGlyph, glyph: PdfGlyph) -> bool:
         em = max(before.em, glyph.em)
@@ -143,6 +155,12 @@ def _past_bullet(run: Run) -> Run:
     Bullets often come from fonts without an encoding, which should not cost their lines.
     """
     return run[1:] if run[1:] and run[1].after_space and not is_trustworthy(run[0].text) else run
+
+
+def _joined(pieces: Sequence[str]) -> str:
+    """Return the pieces as one text, with surrogates paired and ligatures spelt out."""
+    text = "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return _PRESENTATION_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
 
 
 def _spelling(glyph: PdfGlyph, main: PdfGlyph) -> str:

@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
+from foveal.images.picture import TextSpan
 from foveal.imaging.arrays import Pixels
 from foveal.page.marks.annotations import Annotation
 from foveal.page.marks.diffs import find_changes
 from foveal.page.marks.hues import FILL_CHROMA, INK_CHROMA, SIGNALS, hue_of
 from foveal.page.marks.layout import Layout
 from foveal.page.marks.passages import find_passages
+from foveal.page.marks.pdf_strikes import struck_stretches
 from foveal.page.marks.pointing import pointed_words
 from foveal.page.marks.signals import find_signals
-from foveal.page.marks.squiggles import squiggled_words
+from foveal.page.marks.squiggles import squiggled_stretches
 from foveal.page.marks.states import find_states
 from foveal.page.marks.strikes import struck_words
 from foveal.page.marks.words import StyledWord
@@ -29,21 +31,28 @@ def mark_lines(
     annotations: Sequence[Annotation],
     medium: Medium,
     checkpoint: Checkpoint,
+    text_layer: Sequence[TextSpan] = (),
 ) -> list[TextLine]:
     """Return the lines with their marks. They must have their words."""
     layout = Layout(pixels, lines, checkpoint)
     marked: dict[int, dict[MarkName, set[StyledWord]]] = defaultdict(lambda: defaultdict(set))
     for word, name in _find(layout, annotations, medium):
         marked[word.line][name].add(word)
-    result = list(lines)
-    for number, by_name in marked.items():
-        text = lines[number].text
+    squiggles: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for phrase in layout.wordy if medium == "screen" else ():
+        checkpoint()
+        squiggles[phrase.words[0].line].extend(squiggled_stretches(pixels, phrase))
+    result, struck = [], [span for span in text_layer if span.struck]
+    for number, line in enumerate(lines):
         marks = [
-            Mark(mark=name, text=text[start:stop], start=_start(text, start, stop))
-            for name, own in by_name.items()
-            for start, stop in _stretches(layout.words[number], own)
+            _mark(name, line.text, *stretch)
+            for name, own in marked[number].items()
+            for stretch in _stretches(layout.words[number], own)
         ]
-        result[number] = lines[number].model_copy(update={"marks": tuple(marks)})
+        marks += [_mark("squiggle", line.text, *one) for one in squiggles[number]]
+        if line.source == "pdf":
+            marks += [_mark("struck", line.text, *one) for one in struck_stretches(line, struck)]
+        result.append(line.model_copy(update={"marks": tuple(marks)}) if marks else line)
     return result
 
 
@@ -54,9 +63,8 @@ def _find(
     yield from ((word, "pointed") for word in pointed)
     for phrase in layout.wordy:
         layout.checkpoint()
-        yield from ((word, "struck") for word in struck_words(layout.pixels, phrase))
-        if medium == "screen":
-            yield from ((word, "squiggle") for word in squiggled_words(layout.pixels, phrase))
+        if phrase.line.source != "pdf":
+            yield from ((word, "struck") for word in struck_words(layout.pixels, phrase))
     if medium == "paper":
         return
     passages = find_passages(layout) if _has_signal_hue(layout) else []
@@ -97,5 +105,6 @@ def _stretches(words: Iterable[StyledWord], marked: set[StyledWord]) -> Iterator
         yield start, stop
 
 
-def _start(text: str, start: int, stop: int) -> int | None:
-    return start if text.find(text[start:stop]) < start else None
+def _mark(name: MarkName, text: str, start: int, stop: int) -> Mark:
+    is_repeated = text.find(text[start:stop]) < start
+    return Mark(mark=name, text=text[start:stop], start=start if is_repeated else None)

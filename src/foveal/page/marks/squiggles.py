@@ -1,7 +1,9 @@
 """Finds the wavy lines that editors draw under mistakes."""
 
+import re
 from collections.abc import Iterator
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -18,10 +20,46 @@ _DEPTH, _WINDOW, _LONGEST_WAVE = 0.1, 0.9, 0.55
 _FEWEST_WAVES, _PERIODIC, _FAINTEST = 4, 0.45, 14
 _OPPOSED = 0.75
 """The mean product of two rows over the product of their means, which is 1 for unrelated rows."""
+_NAME = re.compile(r"\w+(?:['’-]\w+)*")
 
 
-def squiggled_words(pixels: Pixels, phrase: Phrase) -> Iterator[StyledWord]:
-    """Yield the words over a wavy line."""
+class _Token(NamedTuple):
+    """A part of a word: its offsets in the line's text, and its ends in the picture."""
+
+    start: int
+    stop: int
+    x1: float
+    x2: float
+
+
+def squiggled_stretches(pixels: Pixels, phrase: Phrase) -> Iterator[tuple[int, int]]:
+    """Yield the offsets in its line of each stretch of a phrase that is over a wavy line."""
+    if not (waves := list(_waves(pixels, phrase))):
+        return
+
+    def is_over_wave(token: _Token) -> bool:
+        return any(
+            min(token.x2, x2) - max(token.x1, x1) > min(token.x2 - token.x1, x2 - x1) / 2
+            for x1, x2 in waves
+        )
+
+    tokens = (token for word in phrase.words for token in _tokens(word))
+    for is_over, group in groupby(tokens, is_over_wave):
+        if is_over:
+            run = list(group)
+            yield run[0].start, run[-1].stop
+
+
+def _tokens(word: StyledWord) -> Iterator[_Token]:
+    """Yield the names in a word, since an editor marks just `key` in `items[key]`."""
+    cell = word.box.width / len(word.text)
+    for start, stop in [one.span() for one in _NAME.finditer(word.text)] or [(0, len(word.text))]:
+        x1, x2 = (word.box.x1 + offset * cell for offset in (start, stop))
+        yield _Token(word.start + start, word.start + stop, x1, x2)
+
+
+def _waves(pixels: Pixels, phrase: Phrase) -> Iterator[tuple[int, int]]:
+    """Yield the left and the right end of each wavy line under a phrase."""
     x1, y1, x2, y2 = whole_pixels(phrase.box)
     height = y2 - y1
     strip = pixels[y1 + int(_TOP * height) : y1 + int(_BOTTOM * height) + 1, x1:x2]
@@ -43,10 +81,7 @@ def squiggled_words(pixels: Pixels, phrase: Phrase) -> Iterator[StyledWord]:
     for row in np.flatnonzero(is_wave.sum(1) > 0.8 * height).tolist():
         for start, stop in runs(is_wave[row], bridge=height / 2):
             if stop - start > height and _is_wavy(levels[:, start:stop], row, depth, height):
-                for word in phrase.words:
-                    shared = min(word.box.x2, x1 + stop) - max(word.box.x1, x1 + start)
-                    if shared > min(word.box.width, stop - start) / 2:
-                        yield word
+                yield x1 + start, x1 + stop
 
 
 def _is_wavy(levels: Floats, row: int, depth: int, height: int) -> bool:

@@ -23,6 +23,8 @@ _OTHER_FILL, _DIVIDER = 12, 40
 _VISIBLE_GAP = 5
 """In pixels. A narrower gap is blurred by the letters beside it."""
 _SEPARATOR = re.compile("[|\u2500-\u259f]+")
+_SLANTED_EDGES = "/", "\\"
+"""What OCR makes of the edge between two tabs. In code they are operators."""
 
 
 @dataclass(eq=False)
@@ -95,7 +97,8 @@ def split_phrases(pixels: Pixels, line: TextLine, words: Sequence[StyledWord]) -
     """Cut a line at wide gaps, at drawn separators, and where its fill changes."""
     run: list[StyledWord] = []
     for word in words:
-        is_separator = bool(_SEPARATOR.fullmatch(word.text))
+        is_edge = word.text in _SLANTED_EDGES and not line.is_monospaced
+        is_separator = is_edge or bool(_SEPARATOR.fullmatch(word.text))
         if run and (is_separator or _are_apart(pixels, run[-1], word, line)):
             yield Phrase(run, line)
             run = []
