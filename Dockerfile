@@ -2,7 +2,7 @@ FROM python:3.11-slim-bookworm
 
 RUN apt-get update \
     && apt-get install -y --no-install-recommends tesseract-ocr \
-        tesseract-ocr-kor tesseract-ocr-rus tesseract-ocr-vie \
+        tesseract-ocr-kor tesseract-ocr-rus tesseract-ocr-vie fonts-liberation \
     && rm -rf /var/lib/apt/lists/*
 
 COPY pyproject.toml constraints.txt README.md LICENSE /source/

@@ -68,7 +68,7 @@ class DamagedImageError(InvalidImageError):
 
 
 class LockedFileError(InvalidImageError):
-    """The PDF needs a password."""
+    """The PDF or Office file needs a password."""
 
 
 class OcrUnavailableError(FovealError):

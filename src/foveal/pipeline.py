@@ -23,7 +23,7 @@ from foveal.images.formats import open_document
 from foveal.images.limits import too_many_pictures
 from foveal.images.pages import choose_pages
 from foveal.images.resolve import Original, Resolver
-from foveal.images.view import View
+from foveal.images.view import Document, View
 from foveal.measuring import Measurer, PageSource
 from foveal.page.model import Page, to_observations
 from foveal.render.transcript import only_asked_lines
@@ -55,7 +55,7 @@ def redraw(
                 break
     else:
         raise ImageNotFoundError(f"{image.id} is no longer in the store. Analyze its file again.")
-    with closing(open_document(original)) as document:
+    with closing(open_document(original, store)) as document:
         return document.view(image.page or 1).picture.image
 
 
@@ -139,7 +139,7 @@ class _Job:
         for reference in self.request.images:
             self.checkpoint()
             original = resolver.resolve(reference)
-            with closing(open_document(original)) as document:
+            with self._opened(original) as document:
                 pages, notes = choose_pages(document, self.request.pages, original.name)
             keys += [self._measurer.key(original.sha256, page) for page in pages]
             # Holding every file until its turn would make memory grow with their number.
@@ -173,7 +173,7 @@ class _Job:
     ) -> Iterator[tuple[Page, PageResult]]:
         """Yield a file's pages, numbered after `earlier`, to which the caller adds each."""
         original = self._original(file)
-        with closing(open_document(original)) as document:
+        with self._opened(original) as document:
             for number in file.pages:
                 self.checkpoint()
                 view = cache(partial(document.view, number, self.request.region))
@@ -224,8 +224,11 @@ class _Job:
 
     def _view_again(self, file: _File, page: int) -> View:
         """Decode a page again. Holding every picture would make memory grow with their number."""
-        with closing(open_document(self._original(file))) as document:
+        with self._opened(self._original(file)) as document:
             return document.view(page, self.request.region)
+
+    def _opened(self, original: Original) -> closing[Document]:
+        return closing(open_document(original, self.store, self.checkpoint))
 
     def _original(self, file: _File) -> Original:
         resolver = Resolver(self.settings.roots, self.store.find_image)

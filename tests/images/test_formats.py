@@ -128,7 +128,7 @@ def test_later_pages_and_frames_can_be_viewed():
         (b"", foveal.EmptyImageError, "empty"),
         (b"BMW sales are up this year", foveal.UnsupportedFormatError, "PNG, JPEG"),
         (b"<!DOCTYPE html><title>404</title>", foveal.UnsupportedFormatError, "web page"),
-        (b'<?xml version="1.0"?>\n<svg/>', foveal.UnsupportedFormatError, "SVG"),
+        (b'<?xml version="1.0"?>\n<svg><g>', foveal.DamagedImageError, "SVG"),
         (b"version https://git-lfs.github.com/spec/v1", foveal.UnsupportedFormatError, "lfs pull"),
         (locked_pdf(), foveal.LockedFileError, "password"),
         (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", foveal.DamagedImageError, "HEIF"),

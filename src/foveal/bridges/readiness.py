@@ -54,7 +54,8 @@ def run_checks() -> Iterator[Check]:
     yield Check("settings", "ok", f"{path}{'' if path.exists() else ' (no such file yet)'}")
     probes: dict[str, Callable[[Settings], Finding]] = {
         "text reader": _text_reader,
-        "pdf and heic": _decoders,
+        "decoders": _decoders,
+        "libreoffice": _libreoffice,
         "tesseract": _tesseract,
         "photos": _photos,
         "store": _store,
@@ -88,9 +89,17 @@ def _text_reader(settings: Settings) -> Finding:
 
 
 def _decoders(_: Settings) -> Finding:
-    for module in ("pypdfium2", "pi_heif"):
+    for module in ("pypdfium2", "pi_heif", "resvg_py"):
         import_module(module)
-    return "ok", "both decoders load"
+    return "ok", "those for PDF, HEIC and SVG load"
+
+
+def _libreoffice(_: Settings) -> Finding:
+    from foveal.images.office.libreoffice import INSTALL_ADVICE, find_libreoffice
+
+    if program := find_libreoffice():
+        return "ok", program
+    return "note", f"Not installed. For Word, PowerPoint and Excel files, {INSTALL_ADVICE}."
 
 
 def _tesseract(_: Settings) -> Finding:

@@ -1,11 +1,14 @@
 """Identifies a file's format by its content, never by its name, and opens it."""
 
 import re
+from functools import partial
 
 from foveal.errors import EmptyImageError, UnsupportedFormatError
+from foveal.images.conversion import Cache, Converted, convert_once
 from foveal.images.raster import Raster
 from foveal.images.resolve import Original
 from foveal.images.view import Document
+from foveal.schema.base import Checkpoint
 
 _HEAD = 1100
 _SIGNATURES = {
@@ -17,24 +20,41 @@ _SIGNATURES = {
     "TIFF": rb"II[*+]\0|MM\0[*+]",
     "AVIF": rb".{4}ftyp(.{4}){0,8}avi[fs]",
     "HEIF": rb".{4}ftyp(he[iv][cxms]|m[is]f1)",
-    "PDF": rb"(?!PK\x03\x04).{0,1024}%PDF-\d",
+    "OFFICE": rb"PK\x03\x04|\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1|\{\\rtf",
+    "PDF": rb".{0,1024}%PDF-\d",
 }
+# A licence or a list of entities may stand before the first tag.
+_XML_HEAD = 2**16
+_SVG = rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+<(?:\w+:)?svg\b"
+_BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
 _OTHER_CONTENT = {
     rb"version https://git-lfs": "a Git LFS pointer. Run `git lfs pull` to get the image",
     rb"(?i).{0,200}<(!doctype )?html": "a web page. Save the image itself, or take a screenshot",
-    rb".*<svg": "an SVG drawing. Export it as PNG or PDF",
-    rb"PK\x03\x04": "an archive or an office document. Unpack it, or export it as PDF",
 }
 
 
-def open_document(original: Original) -> Document:
-    """Open a file as a PDF or a raster image, according to its content."""
-    file_format = _identify(original)
-    if file_format == "PDF":
-        from foveal.images.pdf import Pdf
+def open_document(
+    original: Original, cache: Cache | None = None, checkpoint: Checkpoint = lambda: None
+) -> Document:
+    """Open a file according to its content. `cache` keeps those that had to be converted."""
+    data, name = original.data, original.name
+    match _identify(original):
+        case "PDF":
+            from foveal.images.pdf import Pdf
 
-        return Pdf(original.data, original.name)
-    return Raster(original.data, original.name, file_format)
+            return Pdf(data, name)
+        case "SVG":
+            from foveal.images.svg import draw_svg
+
+            convert = draw_svg
+        case "OFFICE":
+            from foveal.images.office import convert_office
+
+            convert = convert_office
+        case file_format:
+            return Raster(data, name, file_format)
+    made = convert_once(original.sha256, cache, partial(convert, data, name, checkpoint))
+    return Converted(open_document(Original(made.data, name)), made.notes)
 
 
 def _identify(original: Original) -> str:
@@ -44,10 +64,13 @@ def _identify(original: Original) -> str:
     for file_format, signature in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
             return file_format
+    markup = original.data[:_XML_HEAD].replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS)
+    if re.match(_SVG, markup, re.DOTALL):
+        return "SVG"
     for signature, explanation in _OTHER_CONTENT.items():
         if re.match(signature, head, re.DOTALL):
             raise UnsupportedFormatError(f"{original.name} is {explanation}.")
     raise UnsupportedFormatError(
         f"{original.name} is not in an image format that Foveal reads. "
-        "Give a PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC, AVIF or PDF file."
+        "Give a PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC, AVIF, SVG, PDF or Office file."
     )

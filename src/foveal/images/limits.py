@@ -5,6 +5,9 @@ from foveal.schema.request import MAX_IMAGES
 
 MAX_BYTES = 64 * 2**20
 MAX_PIXELS = 120_000_000
+MAX_UNPACKED_BYTES = 512 * 2**20
+SECONDS_FOR_A_DRAWING = 30
+SECONDS_FOR_A_CONVERSION = 120
 MAX_REDIRECTS = 5
 SECONDS_FOR_A_DOWNLOAD = 30
 MAX_DOWNLOADED_BYTES = 2 * MAX_BYTES
@@ -22,6 +25,14 @@ def check_downloads(total: int) -> None:
         raise LimitError(
             f"The downloads are over the limit of {MAX_DOWNLOADED_BYTES // 2**20} MB a request. "
             "Send the URLs in several requests."
+        )
+
+
+def check_unpacked_bytes(size: int, name: str) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise LimitError(
+            f"{name} unpacks to over the limit of {MAX_UNPACKED_BYTES // 2**20} MB. "
+            "Export the part that you need as PDF."
         )
 
 

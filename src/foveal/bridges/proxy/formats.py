@@ -17,6 +17,17 @@ _CAPTIONS = ("filename", "title", "context")
 _TEXT_FIELDS = ("text", "content", "output", "call_id", "tool_call_id", "tool_use_id")
 _DATA_URL = re.compile(r"data:([^;,]*)", re.IGNORECASE)
 _PDF_IN_BASE64 = "JVBERi0"
+_READ_TYPES = (
+    "image/",
+    "application/pdf",
+    "application/msword",
+    "application/vnd.ms-excel",
+    "application/vnd.ms-powerpoint",
+    "application/vnd.openxmlformats-officedocument.",
+    "application/vnd.oasis.opendocument.",
+)
+# Only some systems know the types of these.
+_READ_NAME = re.compile(r"\.(docx|xlsx|pptx|od[tsp])\Z", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -140,10 +151,7 @@ def _block_source(block: Json) -> str | None:
 
 
 def _is_visual(source: str | None, filename: str | None) -> bool:
-    """Whether a file is an image or a PDF.
-
-    Other files, such as spreadsheets, are the provider's business.
-    """
+    """Whether Foveal reads this kind of file. Others, such as CSV, are the provider's business."""
     source = source or ""
     is_link = source.startswith(("http://", "https://"))
     declared = _DATA_URL.match(source)
@@ -151,7 +159,9 @@ def _is_visual(source: str | None, filename: str | None) -> bool:
     # Newer Pythons parse a whole path as a URL, and raise on a stray bracket.
     named, _ = mimetypes.guess_type(path.rpartition("/")[2])
     kinds = [kind.lower() for kind in (declared and declared[1], named) if kind]
-    if any(kind.startswith(("image/", "application/pdf")) for kind in kinds):
+    if named and named.startswith("text/") and "application/vnd.ms-excel" in kinds:
+        return False  # Windows gives a CSV file that type.
+    if _READ_NAME.search(path) or any(kind.startswith(_READ_TYPES) for kind in kinds):
         return True
     # Links to PDFs often have no extension.
     return not kinds if is_link else source[:100].rpartition(",")[2].startswith(_PDF_IN_BASE64)

@@ -81,9 +81,10 @@ class Service:
         """Return a stored image or page as a PNG: the upright pixels that boxes refer to."""
         core = self._core
 
-        def draw(_: Checkpoint) -> bytes:
+        def draw(checkpoint: Checkpoint) -> bytes:
             png = io.BytesIO()
-            stored_picture(digits, page, core.store.find_image).save(png, "PNG", compress_level=1)
+            image = stored_picture(digits, page, core.store.find_image, core.store, checkpoint)
+            image.save(png, "PNG", compress_level=1)
             return png.getvalue()
 
         with reportable():
