@@ -83,8 +83,8 @@ def export_pdf(
             ) from None
         except FileNotFoundError:
             raise DamagedImageError(
-                f"LibreOffice could not open {name}: it is a damaged or locked {kind.name} file, or "
-                f"LibreOffice {kind.module.title()} is not installed. Export it as PDF."
+                f"LibreOffice could not open {name}: it is a damaged or locked {kind.name} file, "
+                f"or LibreOffice {kind.module.title()} is not installed. Export it as PDF."
             ) from None
 
 

@@ -1,4 +1,4 @@
-"""Draws an SVG file as a PNG with resvg, from nothing but the file itself and the system's fonts."""
+"""Draws an SVG file as a PNG with resvg, from only the file itself and the system's fonts."""
 
 import json
 import math
