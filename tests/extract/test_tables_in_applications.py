@@ -84,3 +84,18 @@ def test_tables_in_panes_side_by_side_stay_apart_though_their_rows_line_up():
         pen.rectangle((x, 30, x + 370, 270), "white", "#9aa3b0")
         write_rows(pen, rows, (x + 20, x + 160, x + 280), 70, 38)
     assert [table.rows for table in tables_in(image)] == [left, right]
+
+
+def test_tall_rows_whose_first_and_last_cells_both_wrap():
+    rows = [("Change", "Days", "Owner")]
+    image = Image.new("RGB", (560, 260), "white")
+    pen = ImageDraw.Draw(image)
+    write_rows(pen, rows, (20, 340, 440), 24)
+    for n, thing in enumerate(("invoice", "receipt", "summary", "backlog")):
+        lines = [
+            (f"Move the {thing} to the new", f"{n + 2}.5", "Ann"),
+            ("store by Friday", "", "Lee"),
+        ]
+        write_rows(pen, lines, (20, 340, 440), 56 + 50 * n, 20)
+        rows.append((f"{lines[0][0]} store by Friday", f"{n + 2}.5", "Ann Lee"))
+    assert [table.rows for table in tables_in(image)] == [tuple(rows)]

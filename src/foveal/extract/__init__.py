@@ -10,7 +10,7 @@ VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
     "charts": 3,
     "diagrams": 2,
-    "tables": 3,
+    "tables": 4,
     "controls": 2,
     "photos": 1,
     "colours": 1,

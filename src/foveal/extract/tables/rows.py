@@ -81,8 +81,8 @@ class _RowFinder:
             )
             for n in followed
         )
-        is_even = max(self._steps[n] for n in band[1:]) < _LOOSEST_WRAP
-        return set(keyed) if is_even and wrapped >= 0.8 * len(followed) else set()
+        is_close = all(self._steps[n] < _LOOSEST_WRAP for n in band[1:] if n not in keyed)
+        return set(keyed) if is_close and wrapped >= 0.8 * len(followed) else set()
 
     def _continues(self, row: range, number: int) -> bool:
         """Return whether line `number` belongs to the row above it."""
