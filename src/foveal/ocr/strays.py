@@ -13,6 +13,7 @@ _FEWEST_LINES = 4
 _LARGEST_SIGN, _LARGEST_DOUBTFUL_SCRAP, _LARGEST_DOUBTFUL_WORD = 1.6, 2.2, 4
 _LONGEST_SCRAP = 3
 _STROKES = re.compile(r"(?!/$)[|:·_'`/\\ ]+")
+_RULED = re.compile(r"[_\u2500-\u257f]|(?<==)=|=(?==)")
 _MOSTLY = 0.7
 _SIGNS = {"十": "+", "一": "-"}
 
@@ -24,16 +25,16 @@ def without_strays(lines: list[OcrLine]) -> list[OcrLine]:
         return lines
     usual = median(min(sides(line.quad)) for line in lines)
     lines = [line for line in lines if line.grid or not _is_drawing(line, usual)]
-    if any(sum(map(is_wide, line.text)) > 1 for line in lines):
+    if any(sum(map(is_wide, set(line.text))) > 1 for line in lines):
         return lines
-    # On a page with no Chinese word, a lone ideograph is an icon or a sign.
+    # On a page with no Chinese word, an ideograph alone or repeated is an icon or a sign.
     signed = (replace(line, text=_SIGNS.get(line.text, line.text)) for line in lines)
-    return [line for line in signed if not (len(line.text) == 1 and _is_ideograph(line.text))]
+    return [line for line in signed if not all(map(_is_ideograph, line.text))]
 
 
 def _is_strokes(line: OcrLine) -> bool:
     """Return whether it is a rule, a tick or a menu's dots. On a grid the last two are typed."""
-    if line.confidence == "low" and line.text.count("_") > _MOSTLY * len(line.text):
+    if line.confidence == "low" and len(_RULED.findall(line.text)) > _MOSTLY * len(line.text):
         return True
     return not line.grid and bool(_STROKES.fullmatch(line.text))
 
