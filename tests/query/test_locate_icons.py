@@ -92,6 +92,18 @@ def test_an_icon_that_is_not_there_is_not_found(app, word):
     assert not app.find(f"the {word} icon")[0]
 
 
+@pytest.mark.parametrize(
+    ("target", "name"), [("the download icon", "arrow down"), ("Zoom out", "minus")]
+)
+def test_a_plainer_icon_stands_in_with_a_doubt(target, name):
+    screen = Screen()
+    for place, one in enumerate(["arrow down", "minus", "circle", "square"]):
+        add_icon(screen, one, 10 + 40 * place, 10, one)
+    (match,), (doubt,) = screen.find(target)
+    assert screen.name_at(match) == name and "No icon is surely" in doubt
+    assert not screen.find("the heart icon")[0] and not screen.find("Invoices")[0]
+
+
 def test_every_name_of_the_model_finds_its_own_icon_first():
     names = set(classes()) - {OTHER, NO_ICON}
     assert len(names) >= 200

@@ -15,6 +15,7 @@ from foveal.schema.elements import Excerpt, Extraction
 
 _MOST_MATCHES = 10
 _WORTH_LISTING = 0.75
+_LEAST_LIKENESS = 0.25
 _LONGEST_QUOTE = 60
 _NOTHING = (
     "No measured text or control matches what was asked for. It may be out of view, or an icon "
@@ -25,7 +26,10 @@ _NOTHING = (
 def locate(page: Page, target: str, checkpoint: Checkpoint = lambda: None) -> Page:
     """Return the page with its matches for `target`, and any spans of text that they need."""
     index = Index(page, checkpoint)
-    query, ranked = best_query(index, parse_target(target, index.keys))
+    queries = parse_target(target, index.keys)
+    query, ranked = best_query(index, queries)
+    if not ranked:
+        query, ranked = _as_an_icon(index, queries)
     if not ranked:
         return page.with_extraction(Extraction(uncertainties=[_NOTHING]))
     least = _WORTH_LISTING * ranked[0].score
@@ -33,6 +37,15 @@ def locate(page: Page, target: str, checkpoint: Checkpoint = lambda: None) -> Pa
     spans = [element for element, _ in matches if isinstance(element, Excerpt)]
     found = Extraction(elements=spans, uncertainties=list(_doubts(index, query, ranked)))
     return replace(page.with_extraction(found), matches=matches)
+
+
+def _as_an_icon(index: Index, queries: Sequence[Query]) -> tuple[Query, list[Candidate]]:
+    """Return the named icons that a label which is printed nowhere may loosely stand for."""
+    pressed = (one for one in queries if one.label and (not one.roles or "icon" in one.roles))
+    query, ranked = best_query(index, [replace(one, roles=("icon",)) for one in pressed])
+    likeness = index.icons_like(query.label) if ranked else {}
+    named = (one for one in ranked if one.element.text)
+    return query, [one for one in named if likeness.get(one.element, 0) >= _LEAST_LIKENESS]
 
 
 def _doubts(index: Index, query: Query, ranked: Sequence[Candidate]) -> Iterator[str]:

@@ -28,12 +28,15 @@ _SIGNS = {
     "caret down": "▼▾",
     "settings": "⚙",
     "check": "✓✔√",
+    "help": "?",
     "star": "☆★",
     "heart": "♡♥",
 }
 _NAME_OF_SIGN = {sign: name for name, signs in _SIGNS.items() for sign in signs}
 _SYNONYM, _WORD_BY_WORD, _PART_OF_A_PHRASE = 0.9, 0.9, 0.4
-_USUAL = 0.8
+_USUAL, _STAND_IN = 0.8, 0.75
+# Sets use these words for an icon's frame or badge.
+_FRAMES = ("circle", "square", "dot")
 _MOST_WORDS, _MOST_REORDERED = 4, 3
 
 
@@ -47,6 +50,9 @@ def icons_called(label: str) -> dict[str, float]:
     for synonym in [] if is_usual else other_names(label):
         for name, weight in _as_a_phrase(words_of(synonym)).items():
             called[name] = max(called.get(name, 0), _SYNONYM * weight)
+    for meant in [name for name, weight in called.items() if weight >= _USUAL]:
+        for name, weight in _stand_ins(meant).items():
+            called[name] = max(called.get(name, 0), _STAND_IN * called[meant] * weight)
     return called
 
 
@@ -91,6 +97,18 @@ def _as_a_phrase(words: Sequence[str]) -> dict[str, float]:
         for name, weight in _words().get(listed, {}).items():
             called[name] = max(called.get(name, 0), weight)
     return called
+
+
+@cache
+def _stand_ins(meant: str) -> dict[str, float]:
+    """Return the icons whose names are among the words for another, as "plus" is for "zoom in"."""
+    return {
+        name: icons[meant]
+        for icons in _words().values()
+        if meant in icons
+        for name, weight in icons.items()
+        if weight == 1 and name not in (meant, *_FRAMES)
+    }
 
 
 @cache
