@@ -99,3 +99,15 @@ def test_tall_rows_whose_first_and_last_cells_both_wrap():
         write_rows(pen, lines, (20, 340, 440), 56 + 50 * n, 20)
         rows.append((f"{lines[0][0]} store by Friday", f"{n + 2}.5", "Ann Lee"))
     assert [table.rows for table in tables_in(image)] == [tuple(rows)]
+
+
+def test_centred_headings_in_the_bar_of_a_title_belong_to_the_table():
+    rows = [STOCK[0], *(row for row in STOCK[1:] * 2 if all(row))]
+    image = Image.new("RGB", (520, 320), "white")
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((0, 0, 520, 88), "#e4e8f0")
+    pen.line((0, 88, 520, 88), "#3759d7", 3)
+    pen.text((10, 12), "Warehouse", "black", FACE)
+    write_rows(pen, rows[:1], (30, 160, 290, 420), 70)
+    write_rows(pen, rows[1:], (10, 140, 270, 400), 110, rules=(0, 520))
+    assert [table.rows for table in tables_in(image)] == [tuple(rows)]

@@ -100,9 +100,12 @@ def _is_above(upper: PaneText, lower: PaneText) -> bool:
     number, reach = bisect(lower.line_ys, upper.line_ys[-1] + lower.em / 2), _NEXT_ROW * lower.em
     if number == len(lower.lines) or lower.line_ys[number] - upper.line_ys[-1] > reach:
         return False
+    # Headings stand over their columns, but need not be aligned as the cells are.
+    cells = max(lower.lines[number : number + 3], key=len)
+    if len(upper.lines[-1]) == len(cells) > 2 and all(map(_is_over, upper.lines[-1], cells)):
+        return True
     if upper.area.height < _TALLEST_HEADER * upper.em:
-        # Headings stand over their columns, but need not be aligned as the cells are.
-        names, cells = max(upper.lines, key=len), max(lower.lines[number : number + 3], key=len)
+        names = max(upper.lines, key=len)
         over = sum(any(_is_over(name, cell) for cell in cells) for name in names)
         return over >= max(2, 0.6 * max(len(names), len(cells)))
     above, below = upper.lines[-1], lower.lines[number]
