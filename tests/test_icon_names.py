@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
+import foveal
 from foveal.page.icon_names.glyph_input import SIDE, glyph_input
 from foveal.page.icon_names.naming import classes, name_icons
 from foveal.page.icon_names.vocabulary import STATUS_GLYPHS
@@ -136,6 +137,25 @@ def test_each_box_gets_its_own_answer_in_order():
 
 def test_the_status_glyphs_are_names_of_the_model():
     assert set(classes()) >= STATUS_GLYPHS
+
+
+def test_a_status_glyph_is_told_in_its_row_with_its_colour(tmp_path):
+    rows = [
+        ("Unit tests", "check", "green", 16),
+        ("Browser tests", "close", "red", 16),
+        ("Licence scan", "warning", "orange", 16),
+        ("Preview server", "dot", "green", 11),
+        ("Database", "dot", "red", 11),
+    ]
+    image = Image.new("RGB", (640, 330), "white")
+    for row, (text, name, colour, side) in enumerate(rows):
+        glyph, box = screen_with(DESIGNS[name], side, colour)
+        image.paste(glyph.crop(box), (38 - side // 2, 79 + 48 * row - side // 2))
+        ImageDraw.Draw(image).text((58, 70 + 48 * row), text, "black", font(SANS, 15))
+    image.save(tmp_path / "checks.png")
+    context = foveal.analyze(tmp_path / "checks.png").to_context()
+    for text, name, colour, _ in rows:
+        assert f"| {text}\n* {colour} {name} icon" in context
 
 
 @settings(derandomize=True, deadline=None, database=None)

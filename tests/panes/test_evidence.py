@@ -29,6 +29,26 @@ def test_each_image_has_its_own_panes_and_their_ids_run_on(shot):
     assert result.to_dict()["observations"][0]["paneId"] == "pane_1"
 
 
+def test_a_control_and_a_table_name_their_panes(tmp_path):
+    screen = admin_page()
+    screen.pen.rounded_rectangle((566, 180, 666, 212), 5, "#1f5fbf")
+    screen.write(592, 188, "Restore", ink="white")
+    screen.pen.rounded_rectangle((200, 250, 870, 530), 8, "white", "#cccccc")
+    screen.write(216, 264, "Stock", 19)
+    rows = ["Item Place Count", "Bolts Shelf 120", "Nuts Drawer 45", "Rivets Attic 310"]
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells.split()):
+            x, y = 230 + 200 * column, 320 + 40 * row
+            screen.pen.rectangle((x, y, x + 200, y + 40), outline="gray")
+            screen.write(x + 12, y + 11, cell)
+    screen.image.save(tmp_path / "shot.png")
+    for mode, kind, title in (("ui", "button", "Storage"), ("auto", "table", "Stock")):
+        result = foveal.analyze(tmp_path / "shot.png", mode=mode)
+        titles = {pane.id: pane.title for pane in result.panes}
+        held = [s for s in result.observations if kind in (s.kind, s.role)]
+        assert [titles[s.pane_id] for s in held] == [title]
+
+
 def test_a_region_gives_panes_boxed_in_the_whole_image(shot):
     result = foveal.analyze(shot, mode="ocr", region=[200, 100, 1000, 500])
     billing, storage = result.panes
