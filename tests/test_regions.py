@@ -4,7 +4,7 @@ import pytest
 
 import foveal
 from foveal import measuring
-from foveal.page.cropping import crop_text
+from foveal.page.cropping import crop_text, has_unread_ink
 from foveal.schema.base import Box, Place
 from foveal.schema.elements import PagePane, PageText, TextLine, Word
 from tests.drawing import draw_text
@@ -62,6 +62,14 @@ def test_high_detail_and_a_pdfs_region_are_read_afresh(readings):
 )
 def test_a_region_that_a_closer_look_could_mend_is_not_cut_out(fields):
     assert crop_text(PageText(**fields), RIGHT_HALF) is None
+
+
+def test_text_that_the_first_reading_missed_is_noticed():
+    upper, lower = (
+        TextLine(text="x", confidence="high", box=Box(*seen.pixel_box))
+        for seen in foveal.analyze(SHOT, mode="ocr").observations
+    )
+    assert has_unread_ink(SHOT, [upper]) and not has_unread_ink(SHOT, [upper, lower])
 
 
 def test_panes_boxes_and_columns_are_those_of_the_region():

@@ -18,7 +18,6 @@ from foveal.images.view import View
 from foveal.isolation import Isolation
 from foveal.ocr import describe_engine, read_text
 from foveal.page.coordinates import place_box
-from foveal.page.cropping import crop_text
 from foveal.page.model import Page
 from foveal.schema.base import Box, Checkpoint, Record
 from foveal.schema.elements import Control, Extraction, PageText, TextLine
@@ -140,11 +139,14 @@ class Measurer:
         key = f"text:{self._text_key(source.sha256, source.number, whole=True)}"
         if not (whole := self.store.load_reading(key, _StoredText)):
             return None
+        from foveal.page.cropping import crop_text, has_unread_ink
+
         part = _frame_of(source.view())
         # A PDF's region is drawn again, more sharply.
         frames = whole.frame, part
         is_cut_out = all(one.picture_size == (one.area.width, one.area.height) for one in frames)
-        return crop_text(whole.text, part.area) if is_cut_out else None
+        text = crop_text(whole.text, part.area) if is_cut_out else None
+        return None if not text or has_unread_ink(source.image(), text.lines) else text
 
     def _read_text(self, source: PageSource, faults: list[str]) -> PageText:
         key, view = f"lines:{_digest([__version__, self.engine])}", source.view()

@@ -118,6 +118,14 @@ def test_untrusted_text_does_not_drive_the_terminal(capsys):
     assert "Check before copying: 1 underlined line." in shown
 
 
+def test_a_terminal_underlines_only_the_doubtful_piece(capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    terminal.show(result([piece("Alice"), piece("Adm1n", confidence="low"), piece("2024")]))
+    assert "Alice  \x1b[4;33mAdm1n\x1b[0m  2024\n" in capsys.readouterr().out
+
+
 def test_a_terminal_gets_panes_and_marks(capsys):
     seen = [words("FAILED", 0, 0, "p1", {"red": True})]
     terminal.show(screen(seen, [pane("p1", "terminal")]))

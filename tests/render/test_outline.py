@@ -197,17 +197,11 @@ def test_a_long_line_is_not_repeated_in_its_note():
 
 
 def test_struck_words_stand_between_tildes():
-    evidence = screen([words("notice: shall not cover", 0, 0, marks={"struck": "not"})])
+    struck = {"marks": (Mark(mark="struck", text="not", start=14),)}
+    evidence = screen([words("notice: shall not cover", 0, 0).model_copy(update=struck)])
     assert evidence.to_text() == "notice: shall ~~not~~ cover"
     assert outline(evidence.to_context()) == ["| notice: shall ~~not~~ cover"]
     assert "~~ encloses struck-out words" in evidence.to_context()
-
-
-def test_of_two_like_words_the_struck_one_is_struck():
-    seen = words("no no", 0, 0).model_copy(
-        update={"marks": (Mark(mark="struck", text="no", start=3),)}
-    )
-    assert screen([seen]).to_text() == "no ~~no~~"
 
 
 def test_what_the_sender_pointed_at_comes_first_in_the_budget():

@@ -2,13 +2,22 @@
 
 from collections.abc import Sequence
 
+import cv2
+import numpy as np
+from PIL import Image
+
 from foveal.geometry import clamp, covered, intersection, moved
+from foveal.imaging.arrays import morph, window
+from foveal.imaging.components import connected_components
+from foveal.page.model import line_height
 from foveal.schema.base import Box
 from foveal.schema.elements import PagePane, PageText, TextLine
 
 # Shares of a word's box. Between them, the region's edge cuts the word.
 _OUTSIDE, _INSIDE = 0.2, 0.8
 _MOST_OF_PANE = 0.5
+_LEAST_CONTRAST = 24
+_SMALLEST_GLYPH, _LARGEST_GLYPH = 0.3, 2.0  # In line heights.
 
 
 def crop_text(whole: PageText, area: Box) -> PageText | None:
@@ -36,6 +45,22 @@ def crop_text(whole: PageText, area: Box) -> PageText | None:
             margins[place.block] = min(place.column, margins.get(place.block, place.column))
     cropped = [_crop_line(line, area, margins, indexes[line.pane_index]) for line in lines]
     return PageText(lines=cropped, panes=panes)
+
+
+def has_unread_ink(image: Image.Image, lines: Sequence[TextLine]) -> bool:
+    """Whether something of a letter's size lies clear of all lines, and so may be missed text."""
+    grey = np.asarray(image.convert("L"))
+    edges = morph(grey, cv2.MORPH_GRADIENT, 3, 3) > _LEAST_CONTRAST
+    taken = np.zeros(grey.shape, bool)
+    for line in lines:
+        taken[window(line.box)] = True
+    taken[[0, -1]] = True  # What touches the top or bottom is a sliver of the next line.
+    unit = line_height(lines)
+    return any(
+        _SMALLEST_GLYPH * unit <= box.height <= _LARGEST_GLYPH * unit
+        and not taken[window(box)].any()
+        for box in connected_components(edges).boxes
+    )
 
 
 def _crop_panes(

@@ -1,7 +1,9 @@
 """Marks text as safe to copy or doubtful: a whole line, or one piece or cell of it."""
 
+from collections.abc import Iterator
+
 from foveal.render.quoting import quote
-from foveal.render.transcript import TextRow, join_pieces, written
+from foveal.render.transcript import TextRow, written
 
 SAFE_MARK, UNSURE_MARK = "|", "?"
 _OPENING, _CLOSING = f"[{UNSURE_MARK}", "]"
@@ -19,11 +21,19 @@ def marked_line(line: TextRow) -> str:
     # A line that quoting had to change is no longer what the image shows.
     if text != line.text or not (line.safe_to_copy or _can_enclose(line)):
         return f"{UNSURE_MARK} {text}"
-    pieces = (
-        p if p.safe_to_copy else p.model_copy(update={"text": enclose(written(p)), "marks": None})
-        for p in line.pieces
-    )
-    return f"{SAFE_MARK} {join_pieces(pieces)}"
+    parts = (enclose(part) if is_doubtful else part for part, is_doubtful in split_doubts(line))
+    return f"{SAFE_MARK} {''.join(parts)}"
+
+
+def split_doubts(line: TextRow) -> Iterator[tuple[str, bool]]:
+    """Yield the parts that make up a line's text, each with whether it is doubtful."""
+    end = 0
+    for piece in line.pieces:
+        words = written(piece).lstrip(" ")
+        start = line.text.index(words, end)
+        yield line.text[end:start], False
+        yield words, not piece.safe_to_copy
+        end = start + len(words)
 
 
 def _can_enclose(line: TextRow) -> bool:

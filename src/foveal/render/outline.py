@@ -103,6 +103,7 @@ class Outline:
         figure = write_figure(seen, len(self._evidence.images) > 1, shown)
         if seen.kind == "chart":
             left = [piece for piece in held if piece.id not in self.carriers]
+            left.sort(key=lambda piece: (self._order.at(piece), piece.pixel_box))
             figure = figure.with_numbers(repeats.numbers_among(left))
             self.carriers |= {piece.id: item for piece in figure.numbers}
         self.figures.append(figure)

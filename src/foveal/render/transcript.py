@@ -132,10 +132,8 @@ def written(piece: Observation) -> str:
 
 def _span(mark: Mark, text: str) -> tuple[int, int] | None:
     """Return where the words of a mark start and end in the text, if they are there."""
-    words = mark.text.strip()
-    starts = mark.start, find_words(words, text), text.find(words)
-    found = (at for at in starts if at is not None and at >= 0 and text.startswith(words, at))
-    return next(((at, at + len(words)) for at in found if words), None)
+    start = text.find(mark.text, mark.start or 0)
+    return (start, start + len(mark.text)) if start >= 0 and mark.text.strip() else None
 
 
 def find_words(words: str, text: str) -> int:

@@ -4,6 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from foveal.render.claims import choose_claims, describe_claims
+from foveal.render.doubts import split_doubts
 from foveal.render.figures import FIGURE_KINDS, write_figure
 from foveal.render.headings import Headings
 from foveal.render.notes import row_notes
@@ -18,7 +19,7 @@ _UNSURE = "yellow underline"
 
 
 def show(evidence: Evidence) -> None:
-    """Print the evidence to the terminal, with unsure lines underlined."""
+    """Print the evidence to the terminal, with doubtful text underlined."""
     # Soft wrapping leaves long lines to the terminal, so they are copied whole.
     console = Console(soft_wrap=True)
 
@@ -35,10 +36,8 @@ def show(evidence: Evidence) -> None:
             console.line(line.blanks_before if number else 0)
             if line.pane_id != (own_lines[number - 1].pane_id if number else None):
                 say("\n".join(headings.entering(line.pane_id, opened)), "dim")
-            shown = Text(inert(line.text))
-            if not line.safe_to_copy:
-                shown.stylize(_UNSURE, len(line.text) - len(line.text.lstrip(" ")))
-            console.print(shown)
+            parts = ((inert(part), _UNSURE * is_unsure) for part, is_unsure in split_doubts(line))
+            console.print(Text.assemble(*parts))
             for note in row_notes(line.pieces, []).render(set()):
                 say(note, "cyan")
         console.line()
