@@ -32,7 +32,7 @@ class Naming(NamedTuple):
 
 def name_icons(rgb: Pixels, boxes: Sequence[Box]) -> list[Naming]:
     """Name the icon in each box, which may be loose and may take in a disc or button behind it."""
-    namings = []
+    namings: list[Naming] = []
     for start in range(0, len(boxes), _BATCH):
         glyphs = np.stack([glyph_input(rgb, box) for box in boxes[start : start + _BATCH]])
         (rows,) = _model().run(None, {"glyphs": glyphs})
