@@ -14,11 +14,13 @@ from foveal.errors import DeadlineError
 from foveal.extract import VERSIONS, ExtractorName, photos
 from foveal.extract.plan import Plan, plan_for
 from foveal.geometry import enclosing
+from foveal.images.picture import Picture
 from foveal.images.view import View
 from foveal.isolation import Isolation
 from foveal.ocr import describe_engine, read_text
 from foveal.page.coordinates import place_box
 from foveal.page.cropping import crop_text
+from foveal.page.form_and_comments import attach_to_text
 from foveal.page.model import Page
 from foveal.schema.base import Box, Checkpoint, Record
 from foveal.schema.elements import Control, Extraction, PageText, TextLine
@@ -35,7 +37,7 @@ if TYPE_CHECKING:
 
 # Raise the first when the same file would decode to other pixels, text spans, word boxes or
 # panes, and the second when the same two pages would give other changes.
-_INTAKE_VERSION, _COMPARE_VERSION = 3, 1
+_INTAKE_VERSION, _COMPARE_VERSION = 4, 1
 
 
 class _RecentLines(Record):
@@ -55,6 +57,8 @@ class PageSource:
     number: int
     view: Callable[[], View]
     scene: "Scene | None" = None
+    picture: Picture | None = None
+    """What is measured: the view's picture, less any watermark."""
 
     def image(self) -> Image.Image:
         return self.view().picture.image
@@ -127,7 +131,7 @@ class Measurer:
                 self.store.keep_reading(key, stored)
         frame, text = stored.frame, stored.text
         notes, has_gaps = [*text.uncertainties, *faults], bool(text.uncertainties)
-        page = Page(frame, text.lines, (), notes, text.unread, has_gaps, panes=text.panes)
+        page = Page(frame, text.lines, text.elements, notes, text.unread, has_gaps, panes=text.panes)
         if not text.unfinished:
             return page
         left = place_box(enclosing(Box(*box) for box in text.unfinished), frame).get("box", ())
@@ -150,13 +154,23 @@ class Measurer:
         key, view = f"lines:{_digest([__version__, self.engine])}", source.view()
         memory = self.store.load_reading(key, _RecentLines) or _RecentLines(answers={})
         engine, detail = self.settings.ocr, self.request.detail
-        arranger = partial(self._lay_out, view, faults)
-        text = read_text(view.picture, engine, detail, self.checkpoint, memory.answers, arranger)
+        picture = self._picture(source)
+        arranger = partial(self._lay_out, picture, faults)
+        text = read_text(picture, engine, detail, self.checkpoint, memory.answers, arranger)
         if memory.answers:
             self.store.keep_reading(key, memory)
         lines = self._marked(self._scene(source, text), faults)
         notes = [*view.notes, *text.uncertainties]
-        return text.model_copy(update={"lines": lines, "uncertainties": notes})
+        elements = [*attach_to_text(picture, lines), *filter(None, [picture.watermark])]
+        return text.model_copy(update={"lines": lines, "uncertainties": notes, "elements": elements})
+
+    def _picture(self, source: PageSource) -> Picture:
+        from foveal.ocr.watermark import without_watermark
+
+        if not source.picture:
+            shown, can_read = source.view().picture, self.settings.ocr in ("auto", "ppocr")
+            source.picture = without_watermark(shown) if can_read else shown
+        return source.picture
 
     def _marked(self, scene: "Scene", faults: list[str]) -> list[TextLine]:
         """Return the indexed lines with their marks. If those fail, note the fault."""
@@ -170,12 +184,12 @@ class Measurer:
             return lines
         return found
 
-    def _lay_out(self, view: View, faults: list[str], lines: "list[OcrLine]") -> "Layout":
+    def _lay_out(self, picture: Picture, faults: list[str], lines: "list[OcrLine]") -> "Layout":
         """Return the lines pane by pane. If that fails, order them without, and note the fault."""
         from foveal.ocr.reading_order import without_panes
         from foveal.page.panes import lay_out
 
-        step = partial(lay_out, view.picture, lines, self._isolation.checkpoint)
+        step = partial(lay_out, picture, lines, self._isolation.checkpoint)
         try:
             found = self._isolation.attempt("Panes were not found", step)
         except DeadlineError:
@@ -245,7 +259,7 @@ class Measurer:
             checkpoint = self._isolation.checkpoint
             rereader = Rereader(self.settings.ocr, checkpoint)
             source.scene = Scene(
-                source.view().picture, text.lines, rereader, checkpoint, self.settings, text.panes
+                self._picture(source), text.lines, rereader, checkpoint, self.settings, text.panes
             )
         return source.scene
 

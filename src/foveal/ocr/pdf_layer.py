@@ -6,16 +6,17 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from foveal.geometry import grown, whole_pixels
+from foveal.geometry import covered, enclosing, grown, whole_pixels
 from foveal.images.picture import TextSpan
 from foveal.imaging.arrays import Pixels
 from foveal.imaging.background import median_colour
 from foveal.ocr.line import GridSpacing, OcrLine, Quad, corners, turned
 from foveal.ocr.models import in_parallel
 from foveal.ocr.recognition import recognise
-from foveal.schema.base import Checkpoint
+from foveal.schema.base import Box, Checkpoint
 
 _CHECKED_SPANS = 4
+_NEARLY = 0.7
 
 
 def matches_pixels(pixels: Pixels, spans: Sequence[TextSpan], checkpoint: Checkpoint) -> bool:
@@ -44,15 +45,33 @@ def as_lines(spans: Sequence[TextSpan]) -> list[OcrLine]:
     for run in runs:
         pitch, gaps = run[0].pitch or 0, np.diff([span.box.y2 for span in run])
         grid = GridSpacing(pitch, float(gaps[gaps > pitch].min())) if (gaps > pitch).any() else None
-        lines += [OcrLine(span.text, _quad(span), "high", "pdf", grid) for span in run]
+        lines += [
+            OcrLine(span.text, _quad(span), "medium" if span.is_reordered else "high", "pdf", grid)
+            for span in run
+        ]
     return lines
 
 
-def without(pixels: Pixels, spans: Sequence[TextSpan]) -> Pixels:
-    """Return a copy of the pixels with the spans painted over."""
+def with_field_values(lines: list[OcrLine], values: Sequence[TextSpan]) -> list[OcrLine]:
+    """Return the lines with a field's own value wherever OCR read nearly that in the field.
+
+    A number stays as it was read, since a field may show it in another format.
+    """
+    for value in (one for one in values if any(map(str.isalpha, one.text))):
+        held = [line for line in lines if covered(line.box, value.box) > 0.5]
+        read = _plain("".join(line.text for line in sorted(held, key=lambda line: line.box.x1)))
+        if SequenceMatcher(None, read, _plain(value.text)).ratio() > _NEARLY:
+            box = enclosing(line.box for line in held)
+            lines = [line for line in lines if line not in held]
+            lines.append(OcrLine(value.text, corners(box), "high", "pdf"))
+    return lines
+
+
+def without(pixels: Pixels, boxes: Sequence[Box]) -> Pixels:
+    """Return a copy of the pixels with these boxes painted over."""
     rest = pixels.copy()
-    for span in spans:
-        x1, y1, x2, y2 = whole_pixels(span.box)
+    for box in boxes:
+        x1, y1, x2, y2 = whole_pixels(box)
         area = np.s_[max(y1 - 1, 0) : max(y2 + 1, 0), max(x1 - 2, 0) : max(x2 + 2, 0)]
         if rest[area].size:
             rest[area] = median_colour(pixels[area][::2, ::2])

@@ -1,22 +1,30 @@
 """Turns a picture into lines of text, and says what it could not read."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
 
-from foveal.geometry import clamp, enclosing, whole_pixels
+from foveal.geometry import clamp, covered, enclosing, whole_pixels
 from foveal.images.picture import Picture
 from foveal.imaging.arrays import Pixels
 from foveal.ocr import Engine, pdf_layer, tesseract
 from foveal.ocr.cell_format import OTHER
 from foveal.ocr.detection import search_scale
 from foveal.ocr.engine import OcrResult, read_pixels
+from foveal.ocr.formulas import FORMULA, with_formulas_named
 from foveal.ocr.line import OcrLine, Quad, bounds, corners
 from foveal.ocr.reading_order import Arranger, without_panes
+from foveal.ocr.turned_tables import TurnedTable, arrange_around, find_turned_table, read_upright
 from foveal.schema.base import Box, Checkpoint, Corners
 from foveal.schema.elements import PageText, TextLine
 from foveal.schema.request import Detail
+
+_FORMULAS = (
+    f"{FORMULA} stands for a formula that cannot be given as a line of text."
+    " A vision model can read it."
+)
 
 
 def read_picture(
@@ -31,7 +39,9 @@ def read_picture(
     if spans and engine != "none" and not pdf_layer.matches_pixels(pixels, spans, checkpoint):
         spans = ()
         notes.append("The PDF's own text differs from what the page shows, so OCR was used.")
-    rest = pdf_layer.without(pixels, spans) if spans else pixels
+    known = [span.box for span in spans] + [tick.box for tick in picture.ticks]
+    rest = pdf_layer.without(pixels, known) if known else pixels
+    table = None
 
     if engine == "none":
         found = OcrResult([], [])
@@ -41,13 +51,19 @@ def read_picture(
     else:
         languages = tesseract.installed_languages() if engine == "auto" else []
         found = read_pixels(rest, detail, languages, checkpoint)
+        found, table = _with_turned_table(found, rest, detail, languages, checkpoint)
         notes += _omissions(found, engine, search_scale(pixels, detail))
 
     def pixel_box(quad: Quad) -> Corners:
         return whole_pixels(clamp(bounds(quad), *picture.image.size))
 
     visible = [line for line in found.lines if clamp(line.box, *picture.image.size).area >= 2]
-    layout = (arranger or without_panes)([*pdf_layer.as_lines(spans), *visible])
+    level = [*pdf_layer.as_lines(spans), *pdf_layer.with_field_values(visible, picture.values)]
+    table = table or find_turned_table(level)
+    turned = set(table.lines if table else ())
+    level = with_formulas_named([line for line in level if line not in turned])
+    notes += [_FORMULAS] * any(line.text.startswith(FORMULA) for line in level)
+    layout = arrange_around(table, level) if table else (arranger or without_panes)(level)
     lines = [
         TextLine(
             text=line.text,
@@ -56,6 +72,7 @@ def read_picture(
             box=Box(*pixel_box(line.quad)),
             place=place,
             pane_index=pane,
+            turns=table.turns if table and line in turned else 0,
         )
         for line, place, pane in layout.lines
     ]
@@ -63,6 +80,20 @@ def read_picture(
     return PageText(
         lines=lines, panes=layout.panes, uncertainties=notes, unread=unread, unfinished=unfinished
     )
+
+
+def _with_turned_table(
+    found: OcrResult, pixels: Pixels, detail: Detail, languages: list[str], checkpoint: Checkpoint
+) -> tuple[OcrResult, TurnedTable | None]:
+    """Read a turned table again, upright, and return it apart from the other lines."""
+    if found.unfinished or not (table := find_turned_table(found.lines)):
+        return found, None
+    others = [line for line in found.lines if line not in table.lines]
+    unread = [quad for quad in found.unread if covered(bounds(quad), table.box) < 0.5]
+    table = read_upright(
+        table, pixels, lambda patch: read_pixels(patch, detail, languages, checkpoint).lines
+    )
+    return replace(found, lines=others, unread=unread), table
 
 
 def _omissions(found: OcrResult, engine: Engine, scale: float) -> list[str]:

@@ -60,6 +60,9 @@ class Page:
         """
         owners = [one for one in self.elements if isinstance(one, _EXCLUSIVE_OWNERS)]
         kept = [one for one in found.elements if asked or not _is_owned(one, owners)]
+        # The ticks that came with a PDF's text are not given twice.
+        ticks = [one for one in self.elements if isinstance(one, Control)]
+        kept = [one for one in kept if not (isinstance(one, Control) and _is_owned(one, ticks))]
         if found.elements and not kept:
             return self
         kept = in_pane_order(kept, self.panes, self.frame.picture_size)

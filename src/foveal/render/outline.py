@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from foveal.render import repeats
+from foveal.render.asides import comment_line, commented_piece
 from foveal.render.cell_names import with_cell_names
 from foveal.render.figures import FIGURE_KINDS, Figure, write_figure
 from foveal.render.implied import ImpliedColours
@@ -67,6 +68,9 @@ class Outline:
         self._add_notes(pieces, [seen for seen in evidence.observations if seen.role])
         for number in range(len(self.figures)):
             self._tell_once_for_all_rows(number)
+        for comment in (seen for seen in evidence.observations if seen.kind == "comment"):
+            piece = commented_piece(comment, pieces)
+            self._add_note(self._order.under(comment, piece), comment_line(comment), piece or comment)
         self._add_pictures()
         self.entries = [entry for _, entry in sorted(self._keyed, key=lambda pair: pair[0])]
 

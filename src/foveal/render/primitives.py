@@ -109,7 +109,7 @@ def _spoken_for(seen: Sequence[Observation]) -> set[str | None]:
     """Return the ids of what has lines of its own in a context, or is part of such a thing."""
     texts = [one for one in seen if one.kind == "text"]
     holders = [one for one in seen if one.role or one.kind in FIGURE_KINDS]
-    apart = {one.id for one in seen if one.kind in (*FIGURE_KINDS, *REMARK_KINDS)}
+    apart = {one.id for one in seen if one.kind in (*FIGURE_KINDS, *REMARK_KINDS, "comment")}
     return {*apart, *within(texts, holders), *(one.snapped_to for one in seen)}
 
 

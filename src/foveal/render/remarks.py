@@ -1,13 +1,14 @@
-"""Writes what a context says of a picture as a whole: its colours, and a caption."""
+"""Writes what a context says of a picture as a whole: a watermark, its colours, a caption."""
 
+from foveal.render.asides import describe_watermarks
 from foveal.render.quoting import quote, quote_field
 from foveal.schema.evidence import Evidence, Observation
 
-REMARK_KINDS = ("color", "caption")
+REMARK_KINDS = ("color", "caption", "watermark")
 
 
 def describe_pictures(evidence: Evidence) -> list[str]:
-    lines = []
+    lines = describe_watermarks(evidence)
     for image in evidence.images:
         own = [seen for seen in evidence.observations if seen.image_id == image.id]
         which = f"[{quote_field(image.id)}] " if evidence.images[1:] else ""

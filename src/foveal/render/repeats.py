@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from foveal.geometry import are_level
+from foveal.page.model import number_of
 from foveal.render import mermaid
 from foveal.render.colour_words import HUES
 from foveal.render.neighbours import box_of
 from foveal.render.quoting import quote_field
-from foveal.render.transcript import find_words, written
+from foveal.render.transcript import find_words, text_rows, written
 from foveal.schema.evidence import Observation
 
 HEADING = -1
@@ -28,7 +29,8 @@ def in_table(table: Observation, held: Sequence[Observation]) -> dict[str, int]:
         return {}
     unused = [_spaced(" ".join(row)) for row in table.rows]
     found, at = {}, 0
-    for band in _bands([piece for piece in held if _survives(piece.text)]):
+    pieces = [piece for piece in held if _survives(piece.text)]
+    for band in _turned_rows(pieces) or _bands(pieces):
         words = [_spaced(piece.text) for piece in band]
         at = _likeliest_row(words, unused, at)
         # A cell that spans rows is level with a later one than its own.
@@ -120,6 +122,17 @@ def _likeliest_row(words: Sequence[str], unused: Sequence[str], at: int) -> int:
             scores[row] = fit / total / (1 + passed)
         passed += row > at and bool(unused[row])
     return max(scores, key=scores.__getitem__)
+
+
+def _turned_rows(pieces: Sequence[Observation]) -> list[Sequence[Observation]]:
+    """Return the rows of a table that is turned on its page; or none, if they run from the top."""
+    rows: list[Sequence[Observation]] = [
+        row.pieces for row in text_rows(sorted(pieces, key=number_of))
+    ]
+    if len(rows) < 2 or len({piece.place and piece.place.block for piece in pieces}) > 1:
+        return []
+    top = min(box_of(piece).y1 for piece in rows[-1])
+    return [] if all(box_of(piece).centre[1] < top for piece in rows[0]) else rows
 
 
 def _bands(pieces: Sequence[Observation]) -> Iterator[list[Observation]]:

@@ -64,6 +64,8 @@ class TextLine(BoxedElement):
     words: tuple[Word, ...] = ()
     pane_index: int | None = None
     """Of the innermost pane that holds it, among the page's."""
+    turns: int = 0
+    """In a table that is turned on its page: the quarter turns anticlockwise that set it upright."""
 
     @property
     def is_monospaced(self) -> bool:
@@ -159,6 +161,21 @@ class Caption(Element):
     source: Source = "vlm"
 
 
+class Comment(BoxedElement):
+    """A reviewer's note in a PDF."""
+
+    type: Literal["comment"] = "comment"
+    source: Source = "pdf"
+    author: str | None = None
+    attached_to: str | None = None
+
+
+class Watermark(Element):
+    """Words that are printed across a page, and are no part of its text."""
+
+    type: Literal["watermark"] = "watermark"
+
+
 AnyElement = Annotated[
     TextLine
     | Excerpt
@@ -170,7 +187,9 @@ AnyElement = Annotated[
     | DetectedObject
     | Difference
     | Swatch
-    | Caption,
+    | Caption
+    | Comment
+    | Watermark,
     Field(discriminator="type"),
 ]
 
@@ -202,6 +221,8 @@ class PageText(Record):
 
     lines: Sequence[TextLine] = ()
     panes: Sequence[PagePane] = ()
+    elements: Sequence[AnyElement] = ()
+    """What comes with the text: comments, a form's ticks and a watermark."""
     uncertainties: Sequence[str] = ()
     unread: Sequence[Corners] = ()
     """Where there is illegible text. A vision model is asked for it."""

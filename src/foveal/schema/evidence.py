@@ -20,8 +20,9 @@ from foveal.schema.base import (
 from foveal.schema.request import Detail, Mode
 
 Kind = Literal[
-    "text", "control", "object", "table", "chart", "diagram", "change", "color", "code", "caption"
-]
+    "text", "control", "object", "table", "chart", "diagram", "change", "color", "code", "caption",
+    "comment", "watermark",
+]  # fmt: skip
 Predicate = Literal["left_of", "right_of", "above", "below", "inside", "overlaps"]
 
 
@@ -81,6 +82,9 @@ class Observation(Record):
     """How much of the image or region has this colour, from 0 to 1."""
     symbology: str | None = None
     """The kind of code, such as `QR Code` or `EAN-13`."""
+    author: str | None = None
+    attached_to: str | None = None
+    """The words that a comment marks, or else the line that it stands by."""
 
     @property
     def safe_to_copy(self) -> bool:

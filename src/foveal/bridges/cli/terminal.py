@@ -79,6 +79,7 @@ def _describe(seen: Observation) -> str:
         "disabled" if seen.disabled else None,
         *(mark.mark for mark in seen.marks or () if mark.mark != "disabled"),
         f'showing "{seen.value}"' if seen.value else None,
+        f'on "{seen.attached_to}"' if seen.attached_to else None,
         f"in {seen.pane}" if seen.pane else None,
         "click at pixel {}, {}".format(*seen.click) if seen.click else None,
     ]

@@ -37,13 +37,21 @@ _NONE_FOUND = (
 
 def extract_tables(scene: Scene, asked: bool) -> Extraction:
     """Find the tables of a page. Unless `asked`, only those that are certain."""
-    turns = quarter_turns(scene)
-    extraction = (
-        _read_tables(deskew(scene, turns), asked)
-        if asked or turns or _has_rows(scene)
-        else Extraction()
-    )
-    return extraction if extraction.elements else Extraction(uncertainties=[_NONE_FOUND] * asked)
+    parts = [(scene, quarter_turns(scene))]
+    if turns := max((line.turns for line in scene.lines), default=0):
+        parts = [
+            (replace(scene, lines=[line for line in scene.lines if line.turns == own]), own)
+            for own in (0, turns)
+        ]
+    found = [
+        _read_tables(deskew(part, turns), asked)
+        for part, turns in parts
+        if part.lines and (asked or turns or _has_rows(part))
+    ]
+    if not (tables := [table for one in found for table in one.elements]):
+        return Extraction(uncertainties=[_NONE_FOUND] * asked)
+    notes = dict.fromkeys(note for one in found for note in one.uncertainties)
+    return Extraction(elements=tables, uncertainties=list(notes))
 
 
 def _has_rows(scene: Scene) -> bool:

@@ -3,23 +3,30 @@
 import math
 import threading
 from contextlib import closing
+from dataclasses import replace
 from typing import Literal
 
 import pypdfium2 as pdfium
 from PIL import Image
 
 from foveal.errors import LockedFileError
-from foveal.geometry import project
-from foveal.images.pdf.glyphs import hide_text, read_glyphs
+from foveal.geometry import holds, intersection, moved, project
+from foveal.images.pdf.annotations import note_icons_hidden, read_comments, read_text_fields, read_tick_fields
+from foveal.images.pdf.drawn_ticks import find_drawn_ticks
+from foveal.images.pdf.glyphs import PdfGlyph, hide_text, page_to_pixels, read_glyphs
 from foveal.images.pdf.spans import join_spans
 from foveal.images.pdf.trust import visible_glyphs
-from foveal.images.picture import Picture
+from foveal.images.pdf.watermarks import remove_watermark
+from foveal.images.picture import PdfComment, Picture
 from foveal.images.raster import damaged, decoding
 from foveal.images.view import Region, View, pixels_of
 from foveal.schema.base import Box, Corners
+from foveal.schema.elements import Watermark
 
 _POINTS_AN_INCH = 72
 _PAGE_DPI, _REGION_DPI, _COARSE_DPI = 200, 400, 120
+_USUAL_TYPE = 10
+"""In points."""
 _MOST_PIXELS = 16_000_000
 _LONGEST_SIDE = 30_000
 # PDFium is not thread-safe, not even across documents.
@@ -79,13 +86,7 @@ def _view(page: pdfium.PdfPage, region: Region) -> View:
         drawn_size = _size_at(points, scale)
     window = pixels_of(region, *drawn_size)
 
-    image = _draw(page, scale, window)
-    spans = []
-    if glyphs := read_glyphs(page, drawn_size, window):
-        hide_text(page)
-        background = _draw(page, scale, window)
-        spans = join_spans(visible_glyphs(glyphs, image, background), background)
-
+    picture = _picture(page, scale, window)
     notes = []
     if (dpi := scale * _POINTS_AN_INCH) < _COARSE_DPI:
         notes.append(
@@ -93,7 +94,46 @@ def _view(page: pdfium.PdfPage, region: Region) -> View:
             "Ask for a region to look closer."
         )
     area = project(Box(*window), drawn_size, Box(0, 0, *size))
-    return View(Picture(image, tuple(spans)), *size, area, tuple(notes))
+    return View(picture, *size, area, tuple(notes))
+
+
+def _picture(page: pdfium.PdfPage, scale: float, window: Corners) -> Picture:
+    """Draw a window of the page without its watermark, and read what the file says of it."""
+    size, shown = _size_at(page.get_size(), scale), moved(Box(*window), -window[0], -window[1])
+    to_pixels = page_to_pixels(page, size).translate(-window[0], -window[1])
+    comments = [c for c in read_comments(page, to_pixels) if intersection(c.box, shown).area]
+    coarse = _scale_for(*page.get_size(), _COARSE_DPI)
+    glyphs, words = remove_watermark(
+        read_glyphs(page, to_pixels),
+        moved(Box(0, 0, *size), -window[0], -window[1]),
+        _USUAL_TYPE * scale,
+        lambda: _draw(page, coarse, (0, 0, *_size_at(page.get_size(), coarse))),
+    )
+    glyphs = [one for one in glyphs if not one.is_slanted and holds(shown, *one.ink.centre)]
+    spans = []
+    with note_icons_hidden(page):
+        image = _draw(page, scale, window)
+        if glyphs:
+            hide_text(page)
+            background = _draw(page, scale, window)
+            glyphs = visible_glyphs(glyphs, image, background)
+            spans = join_spans(glyphs, background)
+            comments = [_with_words(comment, glyphs, background) for comment in comments]
+    fields = read_tick_fields(page, to_pixels)
+    ticks = fields or find_drawn_ticks(page, to_pixels, scale, image, spans)
+    return Picture(
+        image,
+        tuple(spans),
+        tuple(comments),
+        tuple(tick for tick in ticks if holds(shown, *tick.box.centre)),
+        tuple(read_text_fields(page, to_pixels)),
+        Watermark(text=words, confidence="high", source="pdf") if words else None,
+    )
+
+
+def _with_words(comment: PdfComment, glyphs: list[PdfGlyph], background: Image.Image) -> PdfComment:
+    marked = [g for g in glyphs if any(holds(area, *g.ink.centre) for area in comment.covers)]
+    return replace(comment, words=" ".join(span.text for span in join_spans(marked, background)))
 
 
 def _scale_for(width: float, height: float, dpi: int) -> float:

@@ -11,22 +11,25 @@ from statistics import median
 from PIL import Image
 
 from foveal.geometry import clamp, enclosing, whole_pixels
-from foveal.images.pdf.glyphs import PdfGlyph
+from foveal.images.pdf.glyph_order import RIGHT_TO_LEFT, in_typed_order, in_visual_order
+from foveal.images.pdf.glyphs import WORD_GAP, PdfGlyph, gap_between, upright
 from foveal.images.pdf.trust import is_trustworthy
 from foveal.images.picture import TextSpan
 from foveal.schema.base import Box
 
 # Distances are in ems.
-_WORD_GAP = 0.15
 _CELL_GAP = 0.9
 _MONOSPACED_CELL_GAP = 1.5
 _GAP_THAT_MAY_HOLD_A_RULE = 0.35
 _BASELINE_SHIFT = 0.5
 _RULE_CONTRAST = 32
 _NARROW, _WIDE = set("iljtfrI.,:;!|'()[]"), set("abdeghmnopquwABCDEGHKMNOPQRSUVWXYZ0123456789=+")
-# Ligatures, and the radicals that some writers store in place of Han characters.
-_PRESENTATION_FORMS = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5]")
+# Ligatures, mathematical italics, and the radicals that some writers store in place of Han characters.
+_PRESENTATION_FORMS = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5\u210e\U0001d434-\U0001d467\U0001d6e2-\U0001d71b]")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_RELATIONS = set("=≡≈≠∝")
+_SCRIPTS = re.compile(r" ?([_^]){.}(?: ?\1{.})*")
+_PLAIN_POWER = re.compile(r"\^{([-+−\d]+)}")
 
 Run = list[PdfGlyph]
 
@@ -37,7 +40,8 @@ def join_spans(glyphs: Sequence[PdfGlyph], background: Image.Image) -> list[Text
     `background`, the page without text, shows a table's rules.
     """
     joiner = _Joiner(_monospaced_fonts(glyphs), background)
-    spans = (joiner.span(_past_bullet(run)) for run in joiner.merge_runs(joiner.runs(glyphs)))
+    runs = joiner.merge_runs(joiner.runs(in_visual_order(glyphs)))
+    spans = (joiner.span(_past_bullet(run)) for run in runs)
     return [span for span in spans if span.box.area and is_trustworthy(span.text)]
 
 
@@ -61,12 +65,12 @@ class _Joiner:
         """
         rows: dict[tuple[int, int], list[Run]] = defaultdict(list)
         for run in runs:
-            rows[run[0].turn, round(_position(run[0])[1])].append(run)
+            rows[run[0].turn, round(run[0].position[1])].append(run)
         for row in rows.values():
-            line, *others = sorted(row, key=lambda run: _position(run[0])[0])
+            line, *others = sorted(row, key=lambda run: run[0].position[0])
             for run in others:
                 if self._continues(line[-1], run[0]):
-                    spaced = _gap(line[-1], run[0]) > _WORD_GAP
+                    spaced = gap_between(line[-1], run[0]) > WORD_GAP
                     line += [replace(run[0], after_space=spaced), *run[1:]]
                 else:
                     yield line
@@ -76,24 +80,27 @@ class _Joiner:
     def span(self, run: Run) -> TextSpan:
         pitch = self._pitch(run)
         main = max(run, key=lambda glyph: glyph.em)
-        text = _spelling(run[0], main)
+        in_formula = any(glyph.text in _RELATIONS for glyph in run)
+        text = _spelling(run[0], main, in_formula)
         for before, glyph in pairwise(run):
             if pitch and before.text.isascii():
                 spaces = max(round(_step(before, glyph) / pitch) - 1, 0)
             else:
                 spaces = glyph.after_space
-            text += " " * spaces + _spelling(glyph, main)
+            text += " " * spaces + _spelling(glyph, main, in_formula)
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = _PRESENTATION_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+        text = in_typed_order(_with_scripts_joined(text) if in_formula else text)
         box = enclosing(box for glyph in run for box in (glyph.ink, _body(glyph)))
-        return TextSpan(text, clamp(box, *self._background.size), pitch, run[0].turn)
+        is_reordered = bool(RIGHT_TO_LEFT.search(text))
+        return TextSpan(text, clamp(box, *self._background.size), pitch, run[0].turn, is_reordered)
 
     def _continues(self, before: PdfGlyph, glyph: PdfGlyph) -> bool:
         em = max(before.em, glyph.em)
-        shift = abs(_position(glyph)[1] - _position(before)[1]) / em
+        shift = abs(glyph.position[1] - before.position[1]) / em
         if before.turn != glyph.turn or shift > _BASELINE_SHIFT or _step(before, glyph) < -em:
             return False
-        gap, monospaced = _gap(before, glyph), {before.font, glyph.font} <= self._widths.keys()
+        gap, monospaced = gap_between(before, glyph), {before.font, glyph.font} <= self._widths.keys()
         cell_gap = _MONOSPACED_CELL_GAP if monospaced else _CELL_GAP
         # Columns of figures are set closer than columns of words.
         if gap > (cell_gap / 2 if (before.text + glyph.text).isdigit() else cell_gap):
@@ -101,8 +108,8 @@ class _Joiner:
         return gap < _GAP_THAT_MAY_HOLD_A_RULE or not self._ruled_apart(before, glyph)
 
     def _ruled_apart(self, before: PdfGlyph, glyph: PdfGlyph) -> bool:
-        first, second = _upright(_body(before), before.turn), _upright(_body(glyph), glyph.turn)
-        between = _upright(Box(first.x2, first.y1, second.x1, first.y2), -glyph.turn % 360)
+        first, second = upright(_body(before), before.turn), upright(_body(glyph), glyph.turn)
+        between = upright(Box(first.x2, first.y1, second.x1, first.y2), -glyph.turn % 360)
         if not (between := clamp(between, *self._background.size)).area:
             return False
         strip = self._background.crop(whole_pixels(between)).convert("L")
@@ -127,7 +134,7 @@ def _monospaced_fonts(glyphs: Sequence[PdfGlyph]) -> dict[int, float]:
     widths: dict[int, dict[str, float]] = defaultdict(dict)
     for glyph in glyphs:
         if glyph.text.isascii():
-            widths[glyph.font][glyph.text] = _upright(glyph.cell, glyph.turn).width / glyph.em
+            widths[glyph.font][glyph.text] = upright(glyph.cell, glyph.turn).width / glyph.em
     found = {}
     for font, by_letter in widths.items():
         usual = median(by_letter.values())
@@ -145,39 +152,32 @@ def _past_bullet(run: Run) -> Run:
     return run[1:] if run[1:] and run[1].after_space and not is_trustworthy(run[0].text) else run
 
 
-def _spelling(glyph: PdfGlyph, main: PdfGlyph) -> str:
+def _spelling(glyph: PdfGlyph, main: PdfGlyph, in_formula: bool) -> str:
     """Return a glyph's text, as a superscript if it is small and raised.
 
-    A power or a footnote mark must not become a digit of the number before it.
+    A power or a footnote mark must not become a digit of the number before it. In a formula,
+    other raised and lowered glyphs go in braces, as in TeX.
     """
-    raised = _position(main)[1] - _position(glyph)[1] > 0.2 * main.em
-    small = glyph.em < 0.9 * main.em
-    return glyph.text.translate(_SUPERSCRIPTS) if raised and small else glyph.text
+    rise = (main.position[1] - glyph.position[1]) / main.em
+    if glyph.em >= 0.9 * main.em or -0.08 < rise <= 0.2:
+        return glyph.text
+    if in_formula:
+        return f"{'^' if rise > 0 else '_'}{{{glyph.text}}}"
+    return glyph.text.translate(_SUPERSCRIPTS) if rise > 0 else glyph.text
 
 
-def _upright(box: Box, turn: int) -> Box:
-    """Return the box in a frame where text with that turn runs from left to right."""
-    for _ in range(turn // 90):
-        box = Box(-box.y2, box.x1, -box.y1, box.x2)
-    return box
-
-
-def _position(glyph: PdfGlyph) -> tuple[float, float]:
-    """Return how far along its line the glyph starts, and where its baseline is."""
-    return _upright(Box(*glyph.origin, *glyph.origin), glyph.turn)[:2]
+def _with_scripts_joined(formula: str) -> str:
+    """Make one of each row of raised or lowered glyphs, and write a plain power as it looks."""
+    joined = _SCRIPTS.sub(lambda row: re.sub(r"} ?[_^]{", "", row[0]).lstrip(), formula)
+    return _PLAIN_POWER.sub(lambda power: power[1].translate(_SUPERSCRIPTS), joined)
 
 
 def _body(glyph: PdfGlyph) -> Box:
     """Return a glyph's cell at the usual line height, as the heights that fonts state vary."""
-    cell, baseline = _upright(glyph.cell, glyph.turn), _position(glyph)[1]
+    cell, baseline = upright(glyph.cell, glyph.turn), glyph.position[1]
     body = Box(cell.x1, baseline - 0.8 * glyph.em, cell.x2, baseline + 0.2 * glyph.em)
-    return _upright(body, -glyph.turn % 360)
+    return upright(body, -glyph.turn % 360)
 
 
 def _step(before: PdfGlyph, glyph: PdfGlyph) -> float:
-    return _position(glyph)[0] - _position(before)[0]
-
-
-def _gap(before: PdfGlyph, glyph: PdfGlyph) -> float:
-    gap = _upright(glyph.cell, glyph.turn).x1 - _upright(before.cell, before.turn).x2
-    return gap / max(before.em, glyph.em)
+    return glyph.position[0] - before.position[0]

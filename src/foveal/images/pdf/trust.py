@@ -17,8 +17,9 @@ _LEAST_CONTRAST = 12
 _BROKEN_FONT_SHARE = 0.3
 _OVERPRINTED = 0.6
 _MEANINGLESS = ("Cc", "Co", "Cn", "Cs")
-# Indic scripts are stored in the order drawn, which is not the order typed.
-_REORDERED_SCRIPTS = re.compile("[\u0900-\u0dff\u1000-\u109f\u1780-\u17ff]")
+# Indic scripts are stored in the order drawn, which is not the order typed. Nor does the place
+# of a Hebrew or Arabic vowel sign tell which letter it follows.
+_REORDERED_SCRIPTS = re.compile("[\u0591-\u05bd\u064b-\u065f\u0900-\u0dff\u1000-\u109f\u1780-\u17ff]")
 
 
 def visible_glyphs(
@@ -41,10 +42,7 @@ def visible_glyphs(
 
 def is_trustworthy(text: str) -> bool:
     """Whether text from the layer is properly decoded, and in a script whose order holds."""
-    # PDFium guesses at the order of right-to-left text, and often reverses words.
-    return not _REORDERED_SCRIPTS.search(text) and not any(
-        _is_meaningless(one) or unicodedata.bidirectional(one) in ("R", "AL") for one in text
-    )
+    return not _REORDERED_SCRIPTS.search(text) and not any(map(_is_meaningless, text))
 
 
 def _is_meaningless(character: str) -> bool:

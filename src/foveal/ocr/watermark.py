@@ -1,0 +1,119 @@
+"""Finds pale, slanted words under the print of a scan, and takes them out of its pixels."""
+
+import math
+from collections import Counter
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from foveal.images.picture import Picture
+from foveal.imaging.arrays import Pixels, morph, square
+from foveal.imaging.background import median_colour, median_level
+from foveal.imaging.components import find_contours
+from foveal.ocr.line import Quad, sides, slope
+from foveal.ocr.recognition import Recognition, recognise
+from foveal.schema.elements import Watermark
+
+_SAMPLED_SIDE, _SMALLEST_SIDE = 700, 200
+# In grey levels.
+_DARKEST_PAPER, _NOISE, _STRONGEST = 190, 16, 135
+_MOSTLY_PAPER = 0.55
+_SLANTS = (math.radians(12), math.radians(78))
+_SAME_SLANT = math.radians(6)
+# In shares of the picture's longer side.
+_LETTER_GAPS, _SHORTEST, _SHORTEST_ALONE, _THINNEST = (0.007, 0.018, 0.045), 0.06, 0.22, 0.007
+_ELONGATED = 2.2
+_MOST_READ = 3
+_LEGIBLE, _FEWEST_BYTES = 0.8, 4
+
+
+def without_watermark(picture: Picture) -> Picture:
+    """Return the picture with any such watermark named and erased."""
+    side = max(picture.image.size)
+    if picture.watermark or min(picture.image.size) < _SMALLEST_SIDE:
+        return picture
+    step = math.ceil(side / _SAMPLED_SIDE)
+    size = picture.image.width // step + 1, picture.image.height // step + 1
+    sample = np.asarray(picture.image.resize(size, Image.Resampling.NEAREST).convert("L"))
+    paper = median_level(sample)
+    if paper < _DARKEST_PAPER or (sample >= paper - _NOISE).mean() < _MOSTLY_PAPER:
+        return picture
+    pale = _pale_ink(sample, paper, 3)
+    zoom = np.array(picture.image.size, np.float32) / np.array(size, np.float32)
+    by_gap = [[quad * zoom for quad in _slanted_words(pale, gap)] for gap in _LETTER_GAPS]
+    by_gap = [own for own in by_gap if own[1:] or (own and _is_long(own[0], side))]
+    if not by_gap:
+        return picture
+
+    grey = np.asarray(picture.image.convert("L"))
+    pale = _pale_ink(grey, paper, 2 * (side // 1200) + 3)
+    # Closing bridges the strokes of print that run over the letters.
+    layer = 255 - morph(pale, cv2.MORPH_CLOSE, side / 300, side / 300)
+    alone = np.asarray(cv2.cvtColor(cv2.GaussianBlur(layer, (3, 3), 0), cv2.COLOR_GRAY2RGB))
+    readings = [recognise(alone, quad) for own in by_gap for quad in own[:_MOST_READ]]
+    if not (found := _likeliest(readings, side)):
+        return picture
+    alike = [q for own in by_gap for q in own if abs(slope(q) - slope(found.quad)) < _SAME_SLANT]
+    image = Image.fromarray(_erased(np.asarray(picture.image), grey, pale, found.quad, alike))
+    watermark = Watermark(text=found.text, confidence="medium", source="ocr")
+    return replace(picture, image=image, watermark=watermark)
+
+
+def _pale_ink(grey: Pixels, paper: int, fringe: int) -> Pixels:
+    """Return a mask of the ink that is pale, and is not the soft edge of darker print."""
+    pale = cv2.inRange(grey, np.array(paper - _STRONGEST), np.array(paper - _NOISE))
+    dark = cv2.dilate((grey < paper - _STRONGEST).view(np.uint8), square(fringe))
+    return np.asarray(pale * (dark == 0), np.uint8)
+
+
+def _slanted_words(pale: Pixels, letter_gap: float) -> list[Quad]:
+    """Return the long, slanted shapes that pale ink forms across such gaps, the longest first."""
+    side = max(pale.shape)
+    reach = max(round(letter_gap * side), 2)
+    # Stray specks would tie the words to each other.
+    dense = cv2.blur(pale, (reach + 1, reach + 1)) > 28
+    quads = []
+    for contour in find_contours(dense):
+        if len(contour) < 12:
+            continue
+        (x, y), (length, height), degrees = cv2.minAreaRect(contour)
+        if length < height:
+            length, height, degrees = height, length, degrees + 90
+        angle = math.radians((degrees + 90) % 180 - 90)
+        is_line = length > max(_SHORTEST * side, _ELONGATED * height)
+        if is_line and height - reach / 2 > _THINNEST * side and _SLANTS[0] < abs(angle) < _SLANTS[1]:
+            along = np.array([math.cos(angle), math.sin(angle)]) * (length + 0.3 * height) / 2
+            down = np.array([-math.sin(angle), math.cos(angle)]) * 0.6 * height
+            offsets = [-along - down, along - down, along + down, down - along]
+            quads.append(np.array(offsets, np.float32) + np.array([x, y], np.float32))
+    return sorted(quads, key=lambda quad: -sides(quad)[0])
+
+
+def _is_long(quad: Quad, side: int) -> bool:
+    return sides(quad)[0] > _SHORTEST_ALONE * side
+
+
+def _likeliest(readings: list[Recognition], side: int) -> Recognition | None:
+    """Return the best reading that is very long or repeats, as a chart's slanted labels do not."""
+    legible = [r for r in readings if r.quality > _LEGIBLE and len(r.text.encode()) >= _FEWEST_BYTES]
+    places = {(one.text, *(one.quad.mean(0) // sides(one.quad)[0]).tolist()) for one in legible}
+    counts = Counter(place[0] for place in places)
+    likely = [one for one in legible if counts[one.text] > 1 or _is_long(one.quad, side)]
+    return max(likely, key=lambda one: len(one.text) * one.quality**4, default=None)
+
+
+def _erased(pixels: Pixels, grey: Pixels, pale: Pixels, read: Quad, alike: list[Quad]) -> Pixels:
+    """Paint over all that is no darker than the watermark, along each line of it."""
+    inside, lines = np.zeros((2, *grey.shape), np.uint8)
+    cv2.fillConvexPoly(inside, read.astype(np.int32), (1,))
+    for quad in alike:
+        # The page's edge and its print cut repeats short, so each line is followed to both ends.
+        ahead = (read[1] - read[0]) / sides(read)[0] * max(grey.shape)
+        strip = quad + ahead * np.array([[-1], [1], [1], [-1]])
+        cv2.fillConvexPoly(lines, strip.astype(np.int32), (1,))
+    darkest = np.percentile(grey[(inside & pale) > 0], 15) - _NOISE
+    erased = pixels.copy()
+    erased[(lines > 0) & (grey > darkest)] = median_colour(pixels[::8, ::8])
+    return erased
