@@ -69,12 +69,12 @@ def _pale_ink(grey: Pixels, paper: int, fringe: int) -> Pixels:
 
 
 def _slanted_words(pale: Pixels, letter_gap: float) -> list[Quad]:
-    """Return the long, slanted shapes that pale ink forms across such gaps, the longest first."""
+    """Return the long, slanted shapes that pale ink forms across such gaps, the fullest first."""
     side = max(pale.shape)
     reach = max(round(letter_gap * side), 2)
     # Stray specks would tie the words to each other.
     dense = cv2.blur(pale, (reach + 1, reach + 1)) > 28
-    quads = []
+    found: list[tuple[float, Quad]] = []
     for contour in find_contours(dense):
         if len(contour) < 12:
             continue
@@ -87,8 +87,9 @@ def _slanted_words(pale: Pixels, letter_gap: float) -> list[Quad]:
             along = np.array([math.cos(angle), math.sin(angle)]) * (length + 0.3 * height) / 2
             down = np.array([-math.sin(angle), math.cos(angle)]) * 0.6 * height
             offsets = [-along - down, along - down, along + down, down - along]
-            quads.append(np.array(offsets, np.float32) + np.array([x, y], np.float32))
-    return sorted(quads, key=lambda quad: -sides(quad)[0])
+            quad = np.array(offsets, np.float32) + np.array([x, y], np.float32)
+            found.append((cv2.contourArea(contour) / height, quad))
+    return [quad for _, quad in sorted(found, key=lambda one: -one[0])]
 
 
 def _is_long(quad: Quad, side: int) -> bool:
@@ -100,7 +101,8 @@ def _likeliest(readings: list[Recognition], side: int) -> Recognition | None:
     legible = [r for r in readings if r.quality > _LEGIBLE and len(r.text.encode()) >= _FEWEST_BYTES]
     places = {(one.text, *(one.quad.mean(0) // sides(one.quad)[0]).tolist()) for one in legible}
     counts = Counter(place[0] for place in places)
-    likely = [one for one in legible if counts[one.text] > 1 or _is_long(one.quad, side)]
+    repeated = {text for text, count in counts.items() if 2 * count > max(len(places), 2)}
+    likely = [one for one in legible if one.text in repeated or _is_long(one.quad, side)]
     return max(likely, key=lambda one: len(one.text) * one.quality**4, default=None)
 
 
