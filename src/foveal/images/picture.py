@@ -19,6 +19,8 @@ class TextSpan:
     """The width of a character, where the font is monospaced."""
     turn: int = 0
     """How the text is turned in the picture: 0, 90, 180 or 270 degrees, counter-clockwise."""
+    struck: tuple[tuple[int, int], ...] = ()
+    """The start and stop in `text` of each stretch with a line through it."""
     is_reordered: bool = False
     """Whether the order of its characters was worked out, as for right-to-left text."""
 

@@ -13,6 +13,7 @@ from PIL import Image
 from foveal.geometry import clamp, enclosing, whole_pixels
 from foveal.images.pdf.glyph_order import RIGHT_TO_LEFT, in_typed_order, in_visual_order
 from foveal.images.pdf.glyphs import WORD_GAP, PdfGlyph, gap_between, upright
+from foveal.images.pdf.strikes import struck_ranges
 from foveal.images.pdf.trust import is_trustworthy
 from foveal.images.picture import TextSpan
 from foveal.schema.base import Box
@@ -24,12 +25,13 @@ _GAP_THAT_MAY_HOLD_A_RULE = 0.35
 _BASELINE_SHIFT = 0.5
 _RULE_CONTRAST = 32
 _NARROW, _WIDE = set("iljtfrI.,:;!|'()[]"), set("abdeghmnopquwABCDEGHKMNOPQRSUVWXYZ0123456789=+")
-# Ligatures, mathematical italics, and the radicals that some writers store in place of Han characters.
+# Ligatures, mathematical italics, and radicals that some writers store for Han characters.
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5\u210e\U0001d434-\U0001d467\U0001d6e2-\U0001d71b]")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _RELATIONS = set("=≡≈≠∝")
-_SCRIPTS = re.compile(r" ?([_^]){.}(?: ?\1{.})*")
-_PLAIN_POWER = re.compile(r"\^{([-+−\d]+)}")
+_SCRIPT = "\x01"
+"""Stands before `^` or `_` and each raised or lowered glyph, until those are joined."""
+_SCRIPTS = re.compile(rf" ?{_SCRIPT}([_^]).(?: ?{_SCRIPT}\1.)*")
 
 Run = list[PdfGlyph]
 
@@ -81,19 +83,33 @@ class _Joiner:
         pitch = self._pitch(run)
         main = max(run, key=lambda glyph: glyph.em)
         in_formula = any(glyph.text in _RELATIONS for glyph in run)
-        text = _spelling(run[0], main, in_formula)
+        pieces = [_spelling(run[0], main, in_formula)]
         for before, glyph in pairwise(run):
             if pitch and before.text.isascii():
                 spaces = max(round(_step(before, glyph) / pitch) - 1, 0)
             else:
                 spaces = glyph.after_space
-            text += " " * spaces + _spelling(glyph, main, in_formula)
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        text = _PRESENTATION_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
-        text = in_typed_order(_with_scripts_joined(text) if in_formula else text)
+            pieces.append(" " * spaces + _spelling(glyph, main, in_formula))
+        struck = tuple(
+            (len(_joined(pieces[:first])), len(_joined(pieces[:stop])))
+            for first, stop in self._struck(run, main)
+        )
         box = enclosing(box for glyph in run for box in (glyph.ink, _body(glyph)))
-        is_reordered = bool(RIGHT_TO_LEFT.search(text))
-        return TextSpan(text, clamp(box, *self._background.size), pitch, run[0].turn, is_reordered)
+        box = clamp(box, *self._background.size)
+        if not RIGHT_TO_LEFT.search(text := _joined(pieces)):
+            return TextSpan(text, box, pitch, run[0].turn, struck)
+        typed = in_typed_order(text)
+        words = [in_typed_order(text[start:stop]).strip() for start, stop in struck]
+        struck = tuple((at, at + len(one)) for one in words if (at := typed.find(one)) >= 0)
+        return TextSpan(typed, box, pitch, run[0].turn, struck, is_reordered=True)
+
+    def _struck(self, run: Run, main: PdfGlyph) -> list[tuple[int, int]]:
+        def crop(level: Box) -> Image.Image:
+            box = whole_pixels(upright(level, -main.turn % 360))
+            return self._background.crop(box).rotate(-main.turn, expand=True)
+
+        cells = [upright(glyph.cell, glyph.turn) for glyph in run]
+        return struck_ranges(cells, upright(_body(main), main.turn), crop)
 
     def _continues(self, before: PdfGlyph, glyph: PdfGlyph) -> bool:
         em = max(before.em, glyph.em)
@@ -152,6 +168,13 @@ def _past_bullet(run: Run) -> Run:
     return run[1:] if run[1:] and run[1].after_space and not is_trustworthy(run[0].text) else run
 
 
+def _joined(pieces: Sequence[str]) -> str:
+    """Return the pieces as one text, with surrogates paired and ligatures spelt out."""
+    text = "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = _PRESENTATION_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+    return _with_scripts_joined(text)
+
+
 def _spelling(glyph: PdfGlyph, main: PdfGlyph, in_formula: bool) -> str:
     """Return a glyph's text, as a superscript if it is small and raised.
 
@@ -162,14 +185,21 @@ def _spelling(glyph: PdfGlyph, main: PdfGlyph, in_formula: bool) -> str:
     if glyph.em >= 0.9 * main.em or -0.08 < rise <= 0.2:
         return glyph.text
     if in_formula:
-        return f"{'^' if rise > 0 else '_'}{{{glyph.text}}}"
+        # The second half of a surrogate pair must follow the first directly.
+        is_half = "\udc00" <= glyph.text <= "\udfff"
+        return glyph.text if is_half else _SCRIPT + ("^" if rise > 0 else "_") + glyph.text
     return glyph.text.translate(_SUPERSCRIPTS) if rise > 0 else glyph.text
 
 
 def _with_scripts_joined(formula: str) -> str:
     """Make one of each row of raised or lowered glyphs, and write a plain power as it looks."""
-    joined = _SCRIPTS.sub(lambda row: re.sub(r"} ?[_^]{", "", row[0]).lstrip(), formula)
-    return _PLAIN_POWER.sub(lambda power: power[1].translate(_SUPERSCRIPTS), joined)
+
+    def written(row: re.Match[str]) -> str:
+        script = re.sub(rf" ?{_SCRIPT}.", "", row[0])
+        is_power = row[1] == "^" and all(ord(one) in _SUPERSCRIPTS for one in script)
+        return script.translate(_SUPERSCRIPTS) if is_power else f"{row[1]}{{{script}}}"
+
+    return _SCRIPTS.sub(written, formula)
 
 
 def _body(glyph: PdfGlyph) -> Box:
