@@ -131,7 +131,9 @@ class Measurer:
                 self.store.keep_reading(key, stored)
         frame, text = stored.frame, stored.text
         notes, has_gaps = [*text.uncertainties, *faults], bool(text.uncertainties)
-        page = Page(frame, text.lines, text.elements, notes, text.unread, has_gaps, panes=text.panes)
+        page = Page(
+            frame, text.lines, text.elements, notes, text.unread, has_gaps, panes=text.panes
+        )
         if not text.unfinished:
             return page
         left = place_box(enclosing(Box(*box) for box in text.unfinished), frame).get("box", ())
@@ -162,7 +164,9 @@ class Measurer:
         lines = self._marked(self._scene(source, text), faults)
         notes = [*view.notes, *text.uncertainties]
         elements = [*attach_to_text(picture, lines), *filter(None, [picture.watermark])]
-        return text.model_copy(update={"lines": lines, "uncertainties": notes, "elements": elements})
+        return text.model_copy(
+            update={"lines": lines, "uncertainties": notes, "elements": elements}
+        )
 
     def _picture(self, source: PageSource) -> Picture:
         from foveal.ocr.watermark import without_watermark

@@ -72,7 +72,9 @@ def test_the_ticks_of_a_form_are_in_the_context_once(mode):
         for x, state in ((30, "Off"), (130, "Yes"))
     )
     page = show("Helmet", 48, 200) + show("Gloves", 148, 200)
-    form = make_pdf(page, entries=f"{SMALL} /Annots [{fields}]", catalog="/AcroForm << /Fields [] >>")
+    form = make_pdf(
+        page, entries=f"{SMALL} /Annots [{fields}]", catalog="/AcroForm << /Fields [] >>"
+    )
     evidence = foveal.analyze(form, mode=mode)
     ticks = [(seen.text, seen.checked) for seen in of_kind(evidence, "control")]
     assert ticks == [("Helmet", False), ("Gloves", True)]
@@ -215,7 +217,7 @@ def test_a_page_that_chromium_printed():
         f"<p dir=rtl style='font-family: DejaVu Sans'>{arabic}</p>"
         "<p><input type=radio> Post <input type=radio checked> Courier</p>"
         "<math display=block><mi>v</mi><mo>=</mo><mfrac><mi>s</mi><mi>t</mi></mfrac></math>"
-        "<p style='position: fixed; top: 9em; font-size: 4em; opacity: .2; rotate: -30deg'>Not final"
+        "<p style='position:fixed; top:9em; font-size:4em; opacity:.2; rotate:-30deg'>Not final"
     )
     with launched() as browser:
         page = browser.new_page()

@@ -60,7 +60,8 @@ def _is_stacked(group: Sequence[OcrLine]) -> bool:
             top, bottom = sorted((one.centre[1], other.centre[1]))
             shift = _SHIFTED * min(one.height, other.height)
             if any(
-                top + shift < box.centre[1] < bottom - shift and intersection(box, one).width < shift
+                top + shift < box.centre[1] < bottom - shift
+                and intersection(box, one).width < shift
                 for box in operators
             ):
                 return True
@@ -77,8 +78,7 @@ def _is_misread(group: Sequence[OcrLine], lines: Sequence[OcrLine]) -> bool:
         len(_OPERATOR.findall(richest.text)) >= _FEWEST_OPERATORS
         and sum(map(str.isalpha, text)) >= max(_FEWEST_LETTERS, sum(map(str.isdigit, text)))
         and not any(
-            are_level(richest.box, line.box)
-            and gap(richest.box, line.box) < richest.box.height
+            are_level(richest.box, line.box) and gap(richest.box, line.box) < richest.box.height
             for line in lines
             if _WORD.search(line.text)
         )

@@ -49,12 +49,13 @@ def without_watermark(picture: Picture) -> Picture:
 
     grey = np.asarray(picture.image.convert("L"))
     pale = _pale_ink(grey, paper, 2 * (side // 1200) + 3)
-    # Closing bridges the strokes of print that run over the letters.
-    layer = 255 - morph(pale, cv2.MORPH_CLOSE, side / 300, side / 300)
-    alone = np.asarray(cv2.cvtColor(cv2.GaussianBlur(layer, (3, 3), 0), cv2.COLOR_GRAY2RGB))
-    readings = [recognise(alone, quad) for own in by_gap for quad in own[:_MOST_READ]]
-    if not (found := _likeliest(readings, side)):
+    if not pale.any():
         return picture
+    alone = _without_print(grey, pale, paper)
+    readings = [[recognise(alone, quad) for quad in own[:_MOST_READ]] for own in by_gap]
+    if not (likely := [one for own in readings for one in _long_or_repeated(own, side)]):
+        return picture
+    found = max(likely, key=lambda one: len(one.text) * one.quality**4)
     alike = [q for own in by_gap for q in own if abs(slope(q) - slope(found.quad)) < _SAME_SLANT]
     image = Image.fromarray(_erased(np.asarray(picture.image), grey, pale, found.quad, alike))
     watermark = Watermark(text=found.text, confidence="medium", source="ocr")
@@ -66,6 +67,16 @@ def _pale_ink(grey: Pixels, paper: int, fringe: int) -> Pixels:
     pale = cv2.inRange(grey, np.array(paper - _STRONGEST), np.array(paper - _NOISE))
     dark = cv2.dilate((grey < paper - _STRONGEST).view(np.uint8), square(fringe))
     return np.asarray(pale * (dark == 0), np.uint8)
+
+
+def _without_print(grey: Pixels, pale: Pixels, paper: int) -> Pixels:
+    """Return the pale ink as black on white, bridged where darker print runs over it."""
+    gain = 255 / (paper - float(np.percentile(grey[pale > 0], 30)))
+    ink = cv2.convertScaleAbs(paper - np.minimum(grey, paper), alpha=gain)
+    reach = max(grey.shape) / 300
+    is_hidden = (pale == 0) & (grey < paper - _NOISE)
+    layer = np.where(is_hidden, morph(pale, cv2.MORPH_CLOSE, reach, reach), ink)
+    return np.asarray(cv2.cvtColor(255 - layer, cv2.COLOR_GRAY2RGB))
 
 
 def _slanted_words(pale: Pixels, letter_gap: float) -> list[Quad]:
@@ -83,7 +94,11 @@ def _slanted_words(pale: Pixels, letter_gap: float) -> list[Quad]:
             length, height, degrees = height, length, degrees + 90
         angle = math.radians((degrees + 90) % 180 - 90)
         is_line = length > max(_SHORTEST * side, _ELONGATED * height)
-        if is_line and height - reach / 2 > _THINNEST * side and _SLANTS[0] < abs(angle) < _SLANTS[1]:
+        if (
+            is_line
+            and height - reach / 2 > _THINNEST * side
+            and _SLANTS[0] < abs(angle) < _SLANTS[1]
+        ):
             along = np.array([math.cos(angle), math.sin(angle)]) * (length + 0.3 * height) / 2
             down = np.array([-math.sin(angle), math.cos(angle)]) * 0.6 * height
             offsets = [-along - down, along - down, along + down, down - along]
@@ -96,14 +111,13 @@ def _is_long(quad: Quad, side: int) -> bool:
     return sides(quad)[0] > _SHORTEST_ALONE * side
 
 
-def _likeliest(readings: list[Recognition], side: int) -> Recognition | None:
-    """Return the best reading that is very long or repeats, as a chart's slanted labels do not."""
-    legible = [r for r in readings if r.quality > _LEGIBLE and len(r.text.encode()) >= _FEWEST_BYTES]
-    places = {(one.text, *(one.quad.mean(0) // sides(one.quad)[0]).tolist()) for one in legible}
-    counts = Counter(place[0] for place in places)
-    repeated = {text for text, count in counts.items() if 2 * count > max(len(places), 2)}
-    likely = [one for one in legible if one.text in repeated or _is_long(one.quad, side)]
-    return max(likely, key=lambda one: len(one.text) * one.quality**4, default=None)
+def _long_or_repeated(readings: list[Recognition], side: int) -> list[Recognition]:
+    """Return the readings that are very long or repeat, as a chart's slanted labels do not."""
+    legible = [
+        r for r in readings if r.quality > _LEGIBLE and len(r.text.encode()) >= _FEWEST_BYTES
+    ]
+    counts = Counter(one.text for one in legible)
+    return [one for one in legible if counts[one.text] > 1 or _is_long(one.quad, side)]
 
 
 def _erased(pixels: Pixels, grey: Pixels, pale: Pixels, read: Quad, alike: list[Quad]) -> Pixels:

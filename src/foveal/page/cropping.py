@@ -18,7 +18,11 @@ def crop_text(whole: PageText, area: Box) -> PageText | None:
     """
     # The note on unread pieces comes with their places. Any other may concern the whole page.
     has_general_note = len(whole.uncertainties) > bool(whole.unread)
-    if has_general_note or whole.elements or any(intersection(Box(*box), area).area for box in whole.unread):
+    if (
+        has_general_note
+        or whole.elements
+        or any(intersection(Box(*box), area).area for box in whole.unread)
+    ):
         return None
     lines = []
     for line in whole.lines:

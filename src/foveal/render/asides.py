@@ -10,7 +10,7 @@ from foveal.schema.evidence import Evidence, Observation
 
 
 def comment_line(comment: Observation) -> NoteLine:
-    """Return a comment's `*` line. It may correct the page, so it ranks as the sender's marks do."""
+    """Return a comment's `*` line. It may correct the page, so it is dropped last."""
     author = f" by {cite(comment.author)}" if comment.author else ""
     words = f" on {cite(comment.attached_to)}" if comment.attached_to else ""
     return NoteLine([Note(f"comment{author}{words}: {cite(comment.text)}", is_pointed=True)])

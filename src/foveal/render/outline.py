@@ -70,7 +70,9 @@ class Outline:
             self._tell_once_for_all_rows(number)
         for comment in (seen for seen in evidence.observations if seen.kind == "comment"):
             piece = commented_piece(comment, pieces)
-            self._add_note(self._order.under(comment, piece), comment_line(comment), piece or comment)
+            self._add_note(
+                self._order.under(comment, piece), comment_line(comment), piece or comment
+            )
         self._add_pictures()
         self.entries = [entry for _, entry in sorted(self._keyed, key=lambda pair: pair[0])]
 

@@ -65,7 +65,7 @@ class TextLine(BoxedElement):
     pane_index: int | None = None
     """Of the innermost pane that holds it, among the page's."""
     turns: int = 0
-    """In a table that is turned on its page: the quarter turns anticlockwise that set it upright."""
+    """In a table that is turned on its page: the anticlockwise quarter turns to upright."""
 
     @property
     def is_monospaced(self) -> bool:

@@ -11,7 +11,12 @@ from PIL import Image
 
 from foveal.errors import LockedFileError
 from foveal.geometry import holds, intersection, moved, project
-from foveal.images.pdf.annotations import note_icons_hidden, read_comments, read_text_fields, read_tick_fields
+from foveal.images.pdf.annotations import (
+    note_icons_hidden,
+    read_comments,
+    read_text_fields,
+    read_tick_fields,
+)
 from foveal.images.pdf.drawn_ticks import find_drawn_ticks
 from foveal.images.pdf.glyphs import PdfGlyph, hide_text, page_to_pixels, read_glyphs
 from foveal.images.pdf.spans import join_spans

@@ -41,7 +41,7 @@ def find_drawn_ticks(
     ticks = [tick for box in outermost if _is_labelled(box, spans) and (tick := _read(image, box))]
     empty = [tick.box.width for tick in ticks if not tick.checked]
     ticks = [t for t in ticks if any(abs(t.box.width / side - 1) < _BORDER for side in empty)]
-    return ticks if len(ticks) > 1 else []
+    return sorted(ticks, key=lambda tick: squares.index(tick.box)) if len(ticks) > 1 else []
 
 
 def _path_boxes(page: pdfium.PdfPage, to_pixels: pdfium.PdfMatrix) -> Iterator[Box]:

@@ -22,11 +22,13 @@ from foveal.schema.base import Box
 _CELL_GAP = 0.9
 _MONOSPACED_CELL_GAP = 1.5
 _GAP_THAT_MAY_HOLD_A_RULE = 0.35
-_BASELINE_SHIFT = 0.5
+_BASELINE_SHIFT, _SCRIPT_SHIFT = 0.35, 0.5
 _RULE_CONTRAST = 32
 _NARROW, _WIDE = set("iljtfrI.,:;!|'()[]"), set("abdeghmnopquwABCDEGHKMNOPQRSUVWXYZ0123456789=+")
 # Ligatures, mathematical italics, and radicals that some writers store for Han characters.
-_PRESENTATION_FORMS = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5\u210e\U0001d434-\U0001d467\U0001d6e2-\U0001d71b]")
+_PRESENTATION_FORMS = re.compile(
+    "[\ufb00-\ufb06\u2f00-\u2fd5\u210e\U0001d434-\U0001d467\U0001d6e2-\U0001d71b]"
+)
 _SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _RELATIONS = set("=≡≈≠∝")
 _SCRIPT = "\x01"
@@ -114,9 +116,14 @@ class _Joiner:
     def _continues(self, before: PdfGlyph, glyph: PdfGlyph) -> bool:
         em = max(before.em, glyph.em)
         shift = abs(glyph.position[1] - before.position[1]) / em
-        if before.turn != glyph.turn or shift > _BASELINE_SHIFT or _step(before, glyph) < -em:
+        # Only smaller glyphs are powers or indexes. One of the same size is part of a fraction.
+        limit = _SCRIPT_SHIFT if min(before.em, glyph.em) < 0.9 * em else _BASELINE_SHIFT
+        if before.turn != glyph.turn or shift > limit or _step(before, glyph) < -em:
             return False
-        gap, monospaced = gap_between(before, glyph), {before.font, glyph.font} <= self._widths.keys()
+        gap, monospaced = (
+            gap_between(before, glyph),
+            {before.font, glyph.font} <= self._widths.keys(),
+        )
         cell_gap = _MONOSPACED_CELL_GAP if monospaced else _CELL_GAP
         # Columns of figures are set closer than columns of words.
         if gap > (cell_gap / 2 if (before.text + glyph.text).isdigit() else cell_gap):

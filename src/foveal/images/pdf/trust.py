@@ -19,7 +19,9 @@ _OVERPRINTED = 0.6
 _MEANINGLESS = ("Cc", "Co", "Cn", "Cs")
 # Indic scripts are stored in the order drawn, which is not the order typed. Nor does the place
 # of a Hebrew or Arabic vowel sign tell which letter it follows.
-_REORDERED_SCRIPTS = re.compile("[\u0591-\u05bd\u064b-\u065f\u0900-\u0dff\u1000-\u109f\u1780-\u17ff]")
+_REORDERED_SCRIPTS = re.compile(
+    "[\u0591-\u05bd\u064b-\u065f\u0900-\u0dff\u1000-\u109f\u1780-\u17ff]"
+)
 
 
 def visible_glyphs(
