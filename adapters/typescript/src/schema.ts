@@ -137,7 +137,19 @@ export interface Task {
  */
 export interface Observation {
   id: string;
-  kind: "text" | "control" | "object" | "table" | "chart" | "diagram" | "change" | "color" | "code" | "caption";
+  kind:
+    | "text"
+    | "control"
+    | "object"
+    | "table"
+    | "chart"
+    | "diagram"
+    | "change"
+    | "color"
+    | "code"
+    | "caption"
+    | "comment"
+    | "watermark";
   text: string;
   imageId: string;
   confidence: "high" | "medium" | "low";
@@ -173,6 +185,8 @@ export interface Observation {
   after?: string | null;
   share?: number | null;
   symbology?: string | null;
+  author?: string | null;
+  attachedTo?: string | null;
 }
 /**
  * Where a piece of text stands in the transcript of its image.
@@ -194,7 +208,7 @@ export interface Mark {
  * What a chart's numbers mean, and where each came from.
  */
 export interface Plot {
-  type: "bar" | "line" | "scatter" | "pie";
+  type: "bar" | "line" | "scatter" | "pie" | "heatmap";
   categoryAxis?: string | null;
   valueAxis?: string | null;
   unit?: string | null;
@@ -204,6 +218,25 @@ export interface Plot {
   tolerance?: number | null;
   colors?: string[] | null;
   categoryColors?: string[] | null;
+  summaries?: SeriesSummary[] | null;
+}
+/**
+ * The ends, the extremes and the trend of a long series.
+ */
+export interface SeriesSummary {
+  series: string;
+  first: SeriesPoint;
+  last: SeriesPoint;
+  lowest: SeriesPoint;
+  highest: SeriesPoint;
+  trend: "rising" | "falling" | "flat" | "none";
+}
+/**
+ * A value of a series and its category, as they stand in the chart's rows.
+ */
+export interface SeriesPoint {
+  at: string;
+  value: string;
 }
 /**
  * A frame around some of a diagram's nodes.

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from foveal.images.picture import Picture
-from foveal.imaging.arrays import Pixels, morph, square
+from foveal.imaging.arrays import Pixels, morph, runs, square
 from foveal.imaging.background import median_colour, median_level
 from foveal.imaging.components import find_contours
 from foveal.ocr.line import Quad, sides, slope
@@ -25,7 +25,7 @@ _SAME_SLANT = math.radians(6)
 # In shares of the picture's longer side.
 _LETTER_GAPS, _SHORTEST, _SHORTEST_ALONE, _THINNEST = (0.007, 0.018, 0.045), 0.06, 0.22, 0.007
 _ELONGATED = 2.2
-_MOST_READ = 3
+_MOST_READ, _FEWEST_STROKES = 3, 5
 _LEGIBLE, _FEWEST_BYTES = 0.8, 4
 
 
@@ -103,8 +103,17 @@ def _slanted_words(pale: Pixels, letter_gap: float) -> list[Quad]:
             down = np.array([-math.sin(angle), math.cos(angle)]) * 0.6 * height
             offsets = [-along - down, along - down, along + down, down - along]
             quad = np.array(offsets, np.float32) + np.array([x, y], np.float32)
-            found.append((cv2.contourArea(contour) / height, quad))
+            if _count_strokes(pale, quad) >= _FEWEST_STROKES:
+                found.append((cv2.contourArea(contour) / height, quad))
     return [quad for _, quad in sorted(found, key=lambda one: -one[0])]
+
+
+def _count_strokes(pale: Pixels, quad: Quad) -> int:
+    """Count the runs of ink along the middle. A plotted line or a filled shape has few."""
+    ends = (quad[0] + quad[3]) / 2, (quad[1] + quad[2]) / 2
+    points = np.linspace(*ends, int(sides(quad)[0])).clip(0, np.array(pale.shape[::-1]) - 1)
+    xs, ys = points.astype(int).T
+    return len(runs(pale[ys, xs]))
 
 
 def _is_long(quad: Quad, side: int) -> bool:
