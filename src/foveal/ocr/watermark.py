@@ -42,7 +42,10 @@ def without_watermark(picture: Picture) -> Picture:
         return picture
     pale = _pale_ink(sample, paper, 3)
     zoom = np.array(picture.image.size, np.float32) / np.array(size, np.float32)
-    by_gap = [[quad * zoom for quad in _slanted_words(pale, gap)] for gap in _LETTER_GAPS]
+    by_gap: list[list[Quad]] = [
+        [np.asarray(quad * zoom, np.float32) for quad in _slanted_words(pale, gap)]
+        for gap in _LETTER_GAPS
+    ]
     by_gap = [own for own in by_gap if own[1:] or (own and _is_long(own[0], side))]
     if not by_gap:
         return picture

@@ -33,7 +33,7 @@ def find_dashed(lines: list[FragmentLine], drawn: Rules) -> Iterator[TableLayout
         is_flush = all(_is_flush(rule, header, em) for rule in dashes)
         if not (is_one_row and is_flush) or y - ys[start - 1] > _NEXT_LINE * em:
             continue
-        body, last = [], y
+        body, last = list[FragmentLine](), y
         for line, line_y in zip(lines[start:], ys[start:], strict=True):
             narrowed = [_widest_blank(gap, line) for gap in gaps]
             if line_y - last > _NEXT_LINE * em or any(b - a < em / 4 for a, b in narrowed):

@@ -104,15 +104,16 @@ def _view(page: pdfium.PdfPage, region: Region) -> View:
 
 def _picture(page: pdfium.PdfPage, scale: float, window: Corners) -> Picture:
     """Draw a window of the page without its watermark, and read what the file says of it."""
-    size, shown = _size_at(page.get_size(), scale), moved(Box(*window), -window[0], -window[1])
+    points: tuple[float, float] = page.get_size()
+    size, shown = _size_at(points, scale), moved(Box(*window), -window[0], -window[1])
     to_pixels = page_to_pixels(page, size).translate(-window[0], -window[1])
     comments = [c for c in read_comments(page, to_pixels) if intersection(c.box, shown).area]
-    coarse = _scale_for(*page.get_size(), _COARSE_DPI)
+    coarse = _scale_for(*points, _COARSE_DPI)
     glyphs, words = remove_watermark(
         read_glyphs(page, to_pixels),
         moved(Box(0, 0, *size), -window[0], -window[1]),
         _USUAL_TYPE * scale,
-        lambda: _draw(page, coarse, (0, 0, *_size_at(page.get_size(), coarse))),
+        lambda: _draw(page, coarse, (0, 0, *_size_at(points, coarse))),
     )
     glyphs = [one for one in glyphs if not one.is_slanted and holds(shown, *one.ink.centre)]
     spans = []

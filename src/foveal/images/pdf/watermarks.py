@@ -9,7 +9,7 @@ from statistics import median
 from PIL import Image, ImageChops
 from pypdfium2 import raw
 
-from foveal.geometry import enclosing, holds, touching_pairs
+from foveal.geometry import enclosing, holds, intersection, touching_pairs
 from foveal.images.pdf.glyphs import WORD_GAP, PdfGlyph
 from foveal.images.pdf.trust import is_trustworthy
 from foveal.schema.base import Box
@@ -65,7 +65,7 @@ def _strongest_contrast(
     is_slanted = own[0].is_slanted
     repeats = Counter(phrases).most_common(1)[0][1]
     signs = is_slanted + (size >= _LARGE) + (repeats >= _FEWEST_REPEATS)
-    signs += bool(signs) and _count_crossed(own, level) >= _FEWEST_CROSSED
+    signs += bool(signs) and _count_crossed(own, level, page) >= _FEWEST_CROSSED
     if is_slanted and signs > 2:
         return 255
     is_central = size >= _HUGE and holds(enclosing(glyph.ink for glyph in own), *page.centre)
@@ -73,10 +73,10 @@ def _strongest_contrast(
     return _STRONGEST_CONTRAST if is_likely else None
 
 
-def _count_crossed(own: list[PdfGlyph], others: list[PdfGlyph]) -> int:
+def _count_crossed(own: list[PdfGlyph], others: list[PdfGlyph], page: Box) -> int:
     """Count the other glyphs whose middles lie under these."""
     middles = [Box(x, y, x + 1, y + 1) for x, y in (glyph.ink.centre for glyph in others)]
-    pairs = touching_pairs([*(glyph.ink for glyph in own), *middles], 64)
+    pairs = touching_pairs([*(intersection(g.ink, page) for g in own), *middles], page.width / 24)
     return len({max(pair) for pair in pairs if min(pair) < len(own) <= max(pair)})
 
 
