@@ -76,7 +76,7 @@ def _chains(lines: list[OcrLine]) -> list[list[OcrLine]]:
     follows &= step < np.minimum(steps.min(1, keepdims=True), steps.min(0)) + height / 2
     follows &= (follows.sum(1, keepdims=True) == 1) & (follows.sum(0) == 1)
     follows &= np.abs(x1 - x1[:, None]) < _DEEPEST_INDENT * height
-    below = dict(np.argwhere(follows).tolist())
+    below = {int(upper): int(lower) for upper, lower in np.argwhere(follows)}
     chains = []
     for index in np.flatnonzero(~follows.any(0)).tolist():
         chain = [index]
