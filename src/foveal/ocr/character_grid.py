@@ -24,6 +24,7 @@ _PIECE = re.compile(r"\S+(?: {1,2}\S+)*")
 _FOREIGN_WORD = rf"[^\W\d_]*{OTHER}(?:{OTHER}|[^\W\d_])*"
 _FOREIGN = re.compile(rf"{_FOREIGN_WORD}(?:.{{1,2}}?{_FOREIGN_WORD})*")
 _RULE = re.compile(r"[─━—_\ufffd]{8,}")
+_BOX_DRAWING = re.compile(r"[\u2500-\u257f ]+")
 
 
 class GridReader:
@@ -85,12 +86,11 @@ class GridReader:
         area = Box(self.left, min(self.rows) - half, self.right, max(self.rows) + half)
         if covered(box, area) < 0.05:
             return [quad]
-        margin = 1.5 * self.grid.pitch
         beyond = [box._replace(x2=self.left), box._replace(x1=self.right)]
         parts = [
             (part, divided)
             for part, divided in zip(beyond, self.divided, strict=True)
-            if part.width > margin
+            if part.width > (1.5 if divided else 0.8) * self.grid.pitch
         ]
         if box not in self.others or (
             all(divided for _, divided in parts) and self._accounts_for(box)
@@ -183,6 +183,10 @@ class GridReader:
         rows = self._under(box) or self._under(box, reach=0.6)
         under = [(row.inked[span], row.legible[span]) for row, span in rows]
         inked, legible = (sum(int(pair[k].sum()) for pair in under) for k in (0, 1))
+        # A row that runs along the frame of another text has read only that frame.
+        read = "".join("".join(row.characters[span]) for row, span in rows)
+        if box.width > 5 * box.height and _BOX_DRAWING.fullmatch(read):
+            legible = 0
         on_a_row = (
             min(abs(box.centre[1] - middle) for middle in self.rows) < 0.2 * self.spacing.step
         )
