@@ -6,10 +6,13 @@ import pytest
 from PIL import Image
 
 from foveal.extract.charts.axes import find_axes
-from foveal.extract.charts.canvas import Canvas
+from foveal.extract.charts.canvas import Canvas, ChartLabel
+from foveal.extract.charts.category_scale import fit_scale
 from foveal.extract.charts.numbers import parse_number, rounded
+from foveal.extract.charts.summaries import find_peaks
 from foveal.images.picture import Picture
 from foveal.page.scene import Scene
+from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
 
 
@@ -79,3 +82,26 @@ def test_equal_ratios_are_a_log_axis():
 
 def test_line_numbers_are_no_axis():
     assert axes_of([(str(n), 20 * n) for n in range(1, 30)]) == []
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_peak_stands_out_from_its_neighbours_and_the_ends(seed):
+    rng = random.Random(seed)
+    heights = [rng.uniform(0, 3) for _ in range(60)]
+    spikes = sorted(rng.sample(range(2, 58, 3), 4))
+    for at in (0, *spikes):
+        heights[at] = rng.uniform(8, 20)
+    assert find_peaks(heights, 4) == spikes
+
+
+@pytest.mark.parametrize(
+    ("texts", "between"),
+    [
+        (["23:00", "23:30", "00:00", "00:30"], "23:45"),
+        (["11:00 a.m.", "12:00 p.m.", "1:00 p.m.", "2:00 p.m."], "12:30 p.m."),
+        (["Jan 28", "Feb 01", "Feb 05", "Feb 09"], "Feb 03"),
+    ],
+)
+def test_a_place_between_labels_is_named_as_they_are(texts, between):
+    scale = fit_scale([ChartLabel(text, Box(0, 0, 1, 1)) for text in texts], [0, 100, 200, 300])
+    assert scale.name_near(150, 50) == between

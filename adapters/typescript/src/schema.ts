@@ -229,6 +229,7 @@ export interface SeriesSummary {
   last: SeriesPoint;
   lowest: SeriesPoint;
   highest: SeriesPoint;
+  peaks: SeriesPoint[];
   trend: "rising" | "falling" | "flat" | "none";
 }
 /**

@@ -8,7 +8,7 @@ ExtractorName = Literal["codes", "charts", "diagrams", "tables", "controls", "ph
 # Raise a version when the same pixels and text would give another result.
 VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
-    "charts": 3,
+    "charts": 4,
     "diagrams": 2,
     "tables": 4,
     "controls": 2,

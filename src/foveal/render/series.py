@@ -10,11 +10,11 @@ from foveal.schema.evidence import Observation, Task
 _LONGEST_IN_FULL, _LONGEST_ALONE = 16, 64
 _LARGEST_PART = 0.5
 _EVENLY_SPACED, _MOST_LABELLED = 5, 8
-_MOST_ASKED = 3
+_MOST_ASKED, _MOST_PEAKS = 3, 5
 
 
 def summary_lines(chart: Observation) -> list[str]:
-    """Return a line for each long series: its first, last, lowest and highest point, and trend."""
+    """Return a line for each long series: its ends, its extremes, its peaks and its trend."""
     if not (chart.plot and chart.plot.summaries):
         return []
     lines = []
@@ -23,7 +23,10 @@ def summary_lines(chart: Observation) -> list[str]:
         if one.trend != "flat":
             points |= {"lowest": one.lowest, "highest": one.highest}
         told = ", ".join(f"{word} {_point(point)}" for word, point in points.items())
-        lines.append(f"{cite(one.series)}: {told}; trend: {one.trend}")
+        peaks = f"; {len(one.peaks)} peaks" * (len(one.peaks) > 1)
+        if peaks and len(one.peaks) <= _MOST_PEAKS:
+            peaks += f": {', '.join(map(_point, one.peaks))}"
+        lines.append(f"{cite(one.series)}: {told}{peaks}; trend: {one.trend}")
     return lines
 
 

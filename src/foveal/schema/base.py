@@ -101,6 +101,8 @@ class SeriesSummary(Record):
     last: SeriesPoint
     lowest: SeriesPoint
     highest: SeriesPoint
+    peaks: tuple[SeriesPoint, ...] = ()
+    """The highs that stand out on both sides by two fifths of the series' range, in order."""
     trend: Trend
     """`flat` stays within the tolerance; `none` moves, but ends about where it began."""
 

@@ -16,8 +16,7 @@ from foveal.schema.base import Box, ChartType, Confidence, Origin, Plot, SeriesP
 from foveal.schema.elements import Chart
 
 NO_SCALE = (
-    "no axis could be fitted and no values are printed; a sharper image"
-    " that shows the axis's labels, or the data itself, would give them"
+    "no axis could be fitted and no values are printed; a sharper image with the axis may give them"
 )
 _MAX_LISTED = 6
 _LONGEST_SHORT_SERIES = 16
@@ -117,18 +116,13 @@ class ChartData:
         return is_same
 
     @property
-    def name(self) -> str:
-        """What a sentence calls it."""
-        return f'the chart "{self.title}"' if self.title else f"the {self.type} chart"
-
-    @property
     def values(self) -> list[ChartCell]:
         """The value cells that are not empty."""
         return [cell for _, cells in self.rows for cell in cells if cell.text]
 
     @property
-    def uncertainties(self) -> list[str]:
-        """The warnings and notes, as whole sentences."""
+    def remarks(self) -> list[str]:
+        """All that is to be said of its values. Each continues a sentence about the chart."""
         sentences = [*self.warnings, *self.notes]
         if self.unused:
             listed = ", ".join(entry.name.text for entry in self.unused)
@@ -138,7 +132,7 @@ class ChartData:
                 "measured values are given where the number on a bar does not match its length"
                 f" ({', '.join(disputed)})"
             )
-        return [f"In {self.name}, {note}." for note in sentences]
+        return sentences
 
     def to_element(self, canvas: Canvas) -> Chart:
         """Return the chart as an element, in the scene's pixels."""

@@ -42,10 +42,12 @@ class PlotArea:
     hatching: Hatching | None = None
 
     def fills(self, box: Box) -> Pixels:
-        """Return the pixels in `box`, without the thin strokes of any hatching."""
+        """Return the pixels in `box`, without any hatching, or the lines of a second axis."""
         pixels, side = self.canvas.crop(box), max(0.4 * self.canvas.em, 5)
-        operation = cv2.MORPH_CLOSE if self.hatching == "dark" else cv2.MORPH_OPEN
-        return morph(pixels, operation, side, side) if self.hatching else pixels
+        if self.hatching:
+            operation = cv2.MORPH_CLOSE if self.hatching == "dark" else cv2.MORPH_OPEN
+            return morph(pixels, operation, side, side)
+        return np.asarray(cv2.medianBlur(pixels, int(side) | 1)) if self.second_axis else pixels
 
     @property
     def ticks(self) -> list[ChartLabel]:

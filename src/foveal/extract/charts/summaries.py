@@ -1,12 +1,13 @@
-"""Sums up a long series: its ends, its extremes and its trend."""
+"""Sums up a long series: its ends, its extremes, its peaks and its trend."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from foveal.schema.base import SeriesPoint, SeriesSummary, Trend
 
-_MIN_POINTS = 3
+_MIN_POINTS, _MIN_PROMINENCE = 3, 0.4
 _MIN_SHIFT = 0.3
 """The share of its range by which a series must shift to be rising or falling."""
 
@@ -16,14 +17,31 @@ def summarise(name: str, points: Sequence[SeriesPoint], tolerance: float) -> Ser
     if len(points) < _MIN_POINTS:
         return None
     values = [float(point.value) for point in points]
+    prominence = max(_MIN_PROMINENCE * float(np.ptp(values)), 3 * tolerance) or math.inf
     return SeriesSummary(
         series=name,
         first=points[0],
         last=points[-1],
         lowest=points[int(np.argmin(values))],
         highest=points[int(np.argmax(values))],
+        peaks=tuple(points[at] for at in find_peaks(values, prominence)),
         trend=_trend(values, tolerance),
     )
+
+
+def find_peaks(values: Sequence[float], prominence: float) -> list[int]:
+    """Return the indexes of the highs from which the values fall by `prominence` on both sides."""
+    peaks, low, high = [], values[0], None
+    for index, value in enumerate(values):
+        if high is None:
+            low = min(low, value)
+            high = index if value - low >= prominence else None
+        elif value > values[high]:
+            high = index
+        elif values[high] - value >= prominence:
+            peaks.append(high)
+            low, high = value, None
+    return peaks
 
 
 def _trend(values: Sequence[float], tolerance: float) -> Trend:

@@ -7,8 +7,9 @@ from itertools import groupby
 import cv2
 import numpy as np
 
-from foveal.extract.charts.canvas import Canvas, ChartLabel, Floats
+from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.chart_data import NO_SCALE, ChartData
+from foveal.extract.charts.summaries import find_peaks
 from foveal.geometry import enclosing, scaled
 from foveal.imaging.arrays import Pixels, channel_max, morph, runs, window
 from foveal.imaging.background import median_level
@@ -94,7 +95,8 @@ def _plot_of(
     rises = np.abs(tops[reach:] - tops[:-reach])
     if ((rises >= 1) & (rises <= 8 * reach)).mean() < _MIN_SLOPED:
         return None
-    curve, waves = scaled(box, stride), _turns(tops, max(0.15 * em, 2)) >= 2
+    turns = sum(len(find_peaks((sign * tops).tolist(), max(0.15 * em, 2))) for sign in (1, -1))
+    curve, waves = scaled(box, stride), turns >= 2
     if sum(label.confident and not label.number for label in canvas.within(curve)) > 2:
         return None
     row = _row_along(canvas, curve)
@@ -102,17 +104,6 @@ def _plot_of(
         return enclosing([curve, *(label.box for label in row)])
     is_stroke = np.median((shape & inked).sum(0)) < min(max(0.5 * em, 6), 0.2 * box.height)
     return _down_to_axis(canvas, curve) if waves and is_stroke else None
-
-
-def _turns(heights: Floats, prominence: float) -> int:
-    """Count the peaks and dips that stand out by `prominence`."""
-    count, direction, extreme = 0, 0.0, heights[0]
-    for height in heights.tolist():
-        if (height - extreme) * direction > 0:
-            extreme = height
-        elif abs(height - extreme) >= prominence:
-            count, direction, extreme = count + bool(direction), height - extreme, height
-    return count
 
 
 def _row_along(canvas: Canvas, curve: Box) -> list[ChartLabel]:
