@@ -9,7 +9,7 @@ ExtractorName = Literal["codes", "charts", "diagrams", "tables", "controls", "ph
 VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
     "charts": 2,
-    "diagrams": 2,
+    "diagrams": 3,
     "tables": 3,
     "controls": 1,
     "photos": 1,

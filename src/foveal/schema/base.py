@@ -101,6 +101,34 @@ class Plot(Record):
     """The same for each row, where one series has several: slices, or bars set apart."""
 
 
+DiagramType = Literal["flowchart", "sequence", "class", "er"]
+LineEnd = Literal[
+    "arrow", "triangle", "diamond", "hollow_diamond", "dot",
+    "one", "zero_or_one", "many", "one_or_more", "zero_or_more",
+]  # fmt: skip
+
+
+class Link(Record):
+    """How one of a diagram's edges is drawn. An end with no marker is left out."""
+
+    start: LineEnd | None = None
+    end: LineEnd | None = None
+    dashed: bool | None = None
+    start_label: str | None = None
+    """A multiplicity written at the start, such as `0..*`."""
+    end_label: str | None = None
+
+
+class Note(Record):
+    """Text between the messages of a sequence diagram: a note, or a frame's condition."""
+
+    text: str
+    node: str
+    """The nearest participant."""
+    before: int
+    """The index of the next message."""
+
+
 class Group(Record):
     """A frame around some of a diagram's nodes."""
 

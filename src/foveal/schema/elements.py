@@ -13,8 +13,11 @@ from foveal.schema.base import (
     Change,
     Confidence,
     Corners,
+    DiagramType,
     Group,
+    Link,
     Mark,
+    Note,
     PaneRole,
     Place,
     Plot,
@@ -116,6 +119,10 @@ class Diagram(BoxedElement):
     edges: Rows
     groups: tuple[Group, ...] | None = None
     undirected_edges: tuple[int, ...] | None = None
+    diagram_type: DiagramType = "flowchart"
+    links: tuple[Link, ...] | None = None
+    members: Rows | None = None
+    notes: tuple[Note, ...] | None = None
 
 
 class Code(BoxedElement):

@@ -7,8 +7,11 @@ from foveal.schema.base import (
     Change,
     Confidence,
     Corners,
+    DiagramType,
     Group,
+    Link,
     Mark,
+    Note,
     PaneRole,
     Place,
     Plot,
@@ -70,6 +73,12 @@ class Observation(Record):
     """The indexes of the edges whose direction is unclear."""
     prompted_edges: tuple[int, ...] | None = None
     """The indexes of the edges that are a model's word only."""
+    diagram_type: DiagramType | None = None
+    links: tuple[Link, ...] | None = None
+    """How each measured edge is drawn, in the order of `edges`."""
+    members: Rows | None = None
+    """The rows under each node's name in a class or ER diagram, in the order of `nodes`."""
+    notes: tuple[Note, ...] | None = None
     change: Change | None = None
     before: str | None = None
     after: str | None = None

@@ -1,23 +1,27 @@
-"""Reads flowcharts and architecture drawings: nodes, groups, and the arrows between them."""
+"""Reads flowcharts and sequence, class and ER diagrams: nodes, and the arrows between them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from foveal.extract.diagrams.arrowheads import HEAD_THRESHOLD
 from foveal.extract.diagrams.graph import DiagramGraph, build_graph
+from foveal.extract.diagrams.icon_nodes import find_icon_nodes
+from foveal.extract.diagrams.lifelines import find_lifelines
 from foveal.extract.diagrams.missed_text import read_missed_in_shapes
 from foveal.extract.diagrams.node_detection import find_nodes
 from foveal.extract.diagrams.node_overlap import resolve_overlaps
+from foveal.extract.diagrams.node_regions import NodeRegion
 from foveal.extract.diagrams.region_proposal import propose_nodes
+from foveal.extract.diagrams.sequence import read_sequence
 from foveal.extract.diagrams.subgraphs import Subgraph, split_subgraphs, to_diagram
 from foveal.geometry import covered, enclosing, grown
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
-from foveal.schema.elements import Extraction
+from foveal.schema.elements import Diagram, Extraction, TextLine
 
-_MAX_LINES = 1000
+_MAX_LINES, _MAX_SEQUENCES = 1000, 4
 _NEIGHBOURHOOD = 30
 """How far from the proposed region nodes are looked for, in line heights."""
-_MAX_CLEAN_COST = 3.0
+_MAX_CLEAN_COST, _SURE_HEAD = 4.0, 0.8
 _NOTHING_FOUND = (
     "No diagram could be measured: that takes labelled shapes joined by lines. "
     "Set a region around it, or configure a vision model."
@@ -26,8 +30,14 @@ _NOTHING_FOUND = (
 
 def extract_diagrams(scene: Scene, asked: bool) -> Extraction:
     """Find the diagrams of a page. Unless `asked`, only those that are certain."""
+    found = _find_sequences(scene) if asked or scene.image_type == "drawn" else []
+    if taken := [one.box for read in found for one in read.elements if isinstance(one, Diagram)]:
+        rest = [text for text in scene.lines if not any(covered(text.box, box) for box in taken)]
+        scene = replace(scene, lines=rest)
+        # What was asked for is found, so anything more must be certain.
+        asked = False
     graph = _find_graph(scene, asked)
-    found = [
+    found += [
         to_diagram(scene, graph, subgraph)
         for subgraph in (split_subgraphs(graph) if graph else [])
         if graph and (asked or _is_certain(graph, subgraph))
@@ -38,6 +48,18 @@ def extract_diagrams(scene: Scene, asked: bool) -> Extraction:
         elements=[diagram for one in found for diagram in one.elements],
         uncertainties=[note for one in found for note in one.uncertainties],
     )
+
+
+def _find_sequences(scene: Scene) -> list[Extraction]:
+    rows = find_lifelines(scene) if len(scene.lines) <= _MAX_LINES else []
+    read = [read_sequence(scene, row) for row in rows[:_MAX_SEQUENCES]]
+    return [one for one in read if one.elements]
+
+
+def _find_shapes(scene: Scene, texts: Sequence[TextLine]) -> list[NodeRegion]:
+    shapes = resolve_overlaps(find_nodes(scene, texts), scene.text_height)
+    held = {text for shape in shapes for text in (*shape.texts, *(shape.members or ()))}
+    return shapes + find_icon_nodes(scene, [text for text in texts if text not in held], shapes)
 
 
 def _find_graph(scene: Scene, asked: bool) -> DiagramGraph | None:
@@ -51,13 +73,13 @@ def _find_graph(scene: Scene, asked: bool) -> DiagramGraph | None:
         texts = [text for text in texts if covered(text.box, area)]
     if len(texts) > _MAX_LINES:
         return None
-    shapes = resolve_overlaps(find_nodes(scene, texts), scene.text_height)
+    shapes = _find_shapes(scene, texts)
     # On a spreadsheet, every proposed shape turns out to be a cell or a tab.
     if not asked and not any(covered(box, s.box) > 0.5 for box in proposed for s in shapes):
         return None
     if missed := read_missed_in_shapes(scene, area):
         scene, texts = replace(scene, lines=[*scene.lines, *missed]), [*texts, *missed]
-        shapes = resolve_overlaps(find_nodes(scene, texts), scene.text_height)
+        shapes = _find_shapes(scene, texts)
     return build_graph(scene, shapes, asked) if shapes else None
 
 
@@ -67,14 +89,15 @@ def _is_certain(graph: DiagramGraph, subgraph: Subgraph) -> bool:
     Rules and borders join boxes on any page, but without arrowheads and at a high cost.
     """
     clean = [
-        a for a in subgraph.connectors if a.path.cost < _MAX_CLEAN_COST and a.source != a.target
-    ]
-    directed = [
         a
-        for a in clean
-        if a.heads == 1 and max(end.head_score for end in a.path.ends) > HEAD_THRESHOLD
+        for a in subgraph.connectors
+        if a.path.cost < _MAX_CLEAN_COST and a.source != a.target and a not in graph.failed
     ]
-    is_alone = len(subgraph.linked) == len(graph.nodes) and len(graph.other_labels) <= 1
+    directed = [a for a in clean if a.heads and a.ends[1].ending.head > _SURE_HEAD]
+    is_alone = (
+        len(subgraph.linked) + len(graph.label_boxes) == len(graph.nodes)
+        and len(graph.other_labels) <= 1
+    )
     if is_alone and len(clean) == len(subgraph.connectors) and not graph.untraced:
         return bool(directed) or len(subgraph.linked) >= 3
     return len(directed) >= max(2, 0.4 * len(subgraph.connectors))

@@ -8,7 +8,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, convex_hull, fill_holes
+from foveal.extract.diagrams.node_regions import (
+    ByteMask,
+    NodeRegion,
+    convex_hull,
+    fill_holes,
+    solid_parts,
+)
 from foveal.geometry import clamp, enclosing, grown, intersection, moved, scaled, whole_pixels
 from foveal.imaging.arrays import border_pixels, square, window
 from foveal.imaging.background import colour_contrast, grey_contrast, median_level
@@ -37,8 +43,6 @@ class BinarizedCrop:
     grey: ByteMask
     ink: ByteMask
     """1 on lines and arrowheads. Nodes and loose letters are wiped off."""
-    soft_ink: ByteMask
-    """The ink with its soft edges, from 0 to 255."""
     node_ids: NDArray[np.int16]
     """On each node, its index plus one."""
     text_mask: ByteMask
@@ -82,17 +86,8 @@ def binarize(
     """Return the crop around the nodes, whose foreground is the lines between them."""
     line = float(np.median([_line_height(scene, shape) for shape in shapes]))
     around = grown(enclosing(shape.box for shape in shapes), _MARGIN * line)
-    left, top, right, bottom = scene.within(around)
-    area = Box(left, top, right, bottom)
-    scale = min(LINE_HEIGHT / line, (_MAX_PIXELS / area.area) ** 0.5)
-    method = cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA
-    part = scene.grey[top:bottom, left:right]
-    grey = np.asarray(cv2.resize(part, None, fx=scale, fy=scale, interpolation=method))
-    blank = np.zeros_like(grey)
-    crop = BinarizedCrop(
-        area, scale, grey, blank, blank, blank.astype(np.int16), blank.copy(), blank.copy()
-    )
-    crop.ink, crop.soft_ink = _threshold(grey, _has_dark_background(crop, shapes))
+    crop = scaled_crop(scene, around, line)
+    crop.ink = threshold(crop.grey, _has_dark_background(crop, shapes))
     for number, shape in enumerate(shapes, 1):
         scene.checkpoint()
         _mark_node(crop, shape, number)
@@ -101,6 +96,17 @@ def binarize(
     for label in labels:
         _erase_letters(crop, crop.to_crop(label.box), at_nodes)
     return crop
+
+
+def scaled_crop(scene: Scene, around: Box, line: float) -> BinarizedCrop:
+    """Return a part of the picture whose text is `line` high, with all its masks blank."""
+    area = Box(*scene.within(around))
+    scale = min(LINE_HEIGHT / line, (_MAX_PIXELS / area.area) ** 0.5)
+    method = cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA
+    grey = cv2.resize(scene.grey[window(area)], None, fx=scale, fy=scale, interpolation=method)
+    ink, text_mask, frame_mask = (np.zeros(grey.shape, np.uint8) for _ in range(3))
+    node_ids = np.zeros(grey.shape, np.int16)
+    return BinarizedCrop(area, scale, grey, ink, node_ids, text_mask, frame_mask)
 
 
 def _line_height(scene: Scene, shape: NodeRegion) -> float:
@@ -120,18 +126,14 @@ def _has_dark_background(crop: BinarizedCrop, shapes: Sequence[NodeRegion]) -> b
     return bool(np.median(sample(crop.grey, around)) < 120)
 
 
-def _threshold(grey: ByteMask, is_dark: bool) -> tuple[ByteMask, ByteMask]:
-    """Return the binary and the soft mask of narrow marks, against their local background."""
+def threshold(grey: ByteMask, is_dark: bool) -> ByteMask:
+    """Return the mask of narrow marks, against their local background."""
     operation = cv2.MORPH_TOPHAT if is_dark else cv2.MORPH_BLACKHAT
     contrast = cv2.morphologyEx(grey, operation, square(LINE_HEIGHT - 3))
     # Judging by the strongest ink nearby drops blur and JPEG ringing, yet keeps faint lines.
     close, near = cv2.dilate(contrast, square(3)), cv2.dilate(contrast, square(13))
     least = cv2.max(cv2.convertScaleAbs(close, alpha=0.42), cv2.convertScaleAbs(near, alpha=0.24))
-    ink = np.asarray((contrast > least) & (contrast > _MIN_CONTRAST), np.uint8)
-    usual = cv2.max(
-        cv2.addWeighted(close, 0.6, near, 0.4, 0), np.full_like(near, 3 * _MIN_CONTRAST)
-    )
-    return ink, np.asarray(cv2.divide(contrast, usual, scale=255))
+    return np.asarray((contrast > least) & (contrast > _MIN_CONTRAST), np.uint8)
 
 
 def _mark_node(crop: BinarizedCrop, shape: NodeRegion, number: int) -> None:
@@ -144,6 +146,9 @@ def _mark_node(crop: BinarizedCrop, shape: NodeRegion, number: int) -> None:
     transform = np.array([[crop.scale, 0, shift[0]], [0, crop.scale, shift[1]]])
     inside = np.asarray(cv2.warpAffine(shape.mask, transform, ink.shape[::-1]))
     inside = np.asarray(cv2.morphologyEx(inside, cv2.MORPH_CLOSE, square(LINE_HEIGHT // 2 | 1)))
+    if shape.is_icon:
+        crop.node_ids[part][cv2.dilate(inside, square(3)) > 0] = number
+        return
     outline = _outline_width(inside, ink)
     grey = crop.grey[part]
     body = (
@@ -153,8 +158,23 @@ def _mark_node(crop: BinarizedCrop, shape: NodeRegion, number: int) -> None:
     )
     outline = max(outline, 1)
     body = _with_sharp_corners(body, outline)
-    crop.node_ids[part][cv2.dilate(body, disk(outline + 1)) > 0] = number
-    crop.soft_ink[part][cv2.dilate(body, disk(outline)) > 0] = 0
+    body = cv2.dilate(body, disk(outline + 1))
+    crop.node_ids[part][(body | _badges(grey, body)) > 0] = number
+
+
+def _badges(grey: ByteMask, body: ByteMask) -> ByteMask:
+    """Return the pictures that sit on a node's outline. An arrow to one is an arrow to the node."""
+    around = grey[cv2.dilate(body, square(LINE_HEIGHT)) > body]
+    if not around.size:
+        return body
+    drawn = (grey_contrast(grey, median_level(around)) > _MIN_CONTRAST) & (body == 0)
+    solid = solid_parts(drawn.view(np.uint8), LINE_HEIGHT / 3, 0.75 * LINE_HEIGHT)
+    if not solid.any():
+        return solid
+    parts = label_components(solid)
+    touching = np.setdiff1d(parts[cv2.dilate(body, square(5)) > 0], [0, *border_pixels(parts)])
+    near = cv2.dilate(np.isin(parts, touching).view(np.uint8), square(LINE_HEIGHT // 2 | 1))
+    return cv2.dilate(near & drawn, square(5))
 
 
 def _outline_width(inside: ByteMask, ink: ByteMask) -> int:

@@ -7,13 +7,16 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.arrowheads import HEAD_THRESHOLD
 from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, sample
+from foveal.extract.diagrams.endpoints import Endpoint
+from foveal.extract.diagrams.markers import CARDINALITIES, DIAMONDS, HEAD_THRESHOLD
 from foveal.extract.diagrams.node_regions import ByteMask
-from foveal.extract.diagrams.path_search import MAX_PATH_COST, Endpoint, StrokePath
+from foveal.extract.diagrams.path_search import MAX_PATH_COST, PathEnd, StrokePath
 from foveal.imaging.arrays import square
 
-_FAINT_HEAD = 0.33
+_FAINT_HEAD = 0.3
+_SECOND_HEAD = 0.7
+_STRAY_COST = 4.0
 _SHARED_ENDPOINT_COST = 1.5
 """The cost of a second line at one endpoint."""
 _PATH_WIDTH = 9
@@ -30,19 +33,20 @@ class Connector:
     heads: int
     """0 where the direction is unclear, 2 where it goes both ways."""
 
+    ends: tuple[PathEnd, PathEnd]
+    """At the source and at the target."""
+
     @property
     def may_point_back(self) -> bool:
-        """Whether its tail scores nearly as high as an arrowhead must."""
-        return (
-            self.heads == 1 and min(end.head_score for end in self.path.ends) > HEAD_THRESHOLD - 0.1
-        )
+        """Whether its tail is nearly taken for an arrowhead."""
+        return self.heads == 1 and self.ends[0].ending.head > _FAINT_HEAD
 
 
 def select_connectors(
     crop: BinarizedCrop, paths: list[StrokePath]
 ) -> tuple[list[Connector], ByteMask]:
     """Return the connectors, and a mask of where they run."""
-    costs = {path: _selection_cost(path) for path in paths if _is_plausible(path)}
+    costs = {path: _selection_cost(path) for path in _without_forks(paths) if _is_plausible(path)}
     ranked = sorted((r for r in costs if costs[r] < MAX_PATH_COST), key=costs.__getitem__)
     paired = _match_endpoints(ranked, costs)
     traced = np.zeros_like(crop.ink)
@@ -60,12 +64,12 @@ def select_connectors(
             for end, point in zip(
                 path.ends, (path.samples[:4][-1], path.samples[-4:][0]), strict=True
             ):
-                if end.head_score > HEAD_THRESHOLD:
+                if end.ending.marker != "plain":
                     cv2.circle(
                         traced, point.astype(int).tolist(), LINE_HEIGHT // 3, (1,), cv2.FILLED
                     )
             used |= _endpoints(path)
-            connectors.append(_orient(path))
+            connectors.append(orient(path))
     for connector in sorted(connectors, key=lambda connector: -connector.path.cost):
         if connector.path.cost > 0.8 and _is_redundant(connector, connectors):
             connectors.remove(connector)
@@ -86,19 +90,38 @@ def _is_redundant(connector: Connector, connectors: list[Connector]) -> bool:
     return bool(2 * own.sum() < 0.8 * LINE_HEIGHT and own.mean() < 0.15)
 
 
-def _orient(path: StrokePath) -> Connector:
+def orient(path: StrokePath) -> Connector:
     """Return the path as a connector, directed by the arrowhead scores of its ends."""
-    tail, tip = sorted(path.ends, key=lambda end: end.head_score)
-    if tail.head_score > HEAD_THRESHOLD:
+    tail, tip = sorted(path.ends, key=lambda end: end.ending.head)
+    low, high = tail.ending.head, tip.ending.head
+    wholes = [end for end in path.ends if end.ending.marker in DIAMONDS]
+    if low > _SECOND_HEAD:
         heads = 2
+    elif high > HEAD_THRESHOLD or (high > _FAINT_HEAD and high - low > 0.25):
+        heads = 1
+    elif len(wholes) == 1:
+        # An aggregation leads from the whole to its part.
+        heads, (tail, tip) = 1, sorted(path.ends, key=lambda end: end not in wholes)
     else:
-        heads = int(
-            tip.head_score > HEAD_THRESHOLD
-            or (tip.head_score > _FAINT_HEAD and tip.head_score - tail.head_score > 0.2)
-        )
+        heads = 0
     if heads != 1:
         tail, tip = sorted(path.ends, key=lambda end: end.endpoint.node)
-    return Connector(path, tail.endpoint.node, tip.endpoint.node, heads)
+    return Connector(path, tail.endpoint.node, tip.endpoint.node, heads, (tail, tip))
+
+
+def _without_forks(paths: list[StrokePath]) -> list[StrokePath]:
+    """Drop the paths from one branch of a fork to another: both are reached from its trunk."""
+    reached: dict[Endpoint, dict[Endpoint, float]] = {}
+    for path in paths:
+        if orient(path).heads == 1:
+            for one, other in (path.ends, path.ends[::-1]):
+                reached.setdefault(one.endpoint, {})[other.endpoint] = path.cost
+
+    def is_across(path: StrokePath) -> bool:
+        first, last = (reached.get(end.endpoint, {}) for end in path.ends)
+        return any(max(first[at], last[at]) < path.cost + 0.5 for at in first.keys() & last.keys())
+
+    return [path for path in paths if orient(path).heads == 1 or not is_across(path)]
 
 
 def _is_plausible(path: StrokePath) -> bool:
@@ -108,14 +131,16 @@ def _is_plausible(path: StrokePath) -> bool:
         return True
     turns_back = math.cos(first.heading - last.heading) > -0.3
     is_long = 2 * len(path.samples) > 2 * LINE_HEIGHT
-    return turns_back and is_long and _orient(path).heads == 1 and path.cost < 4
+    is_on_node = not first.endpoint.outwards
+    return is_on_node and turns_back and is_long and orient(path).heads == 1 and path.cost < 4
 
 
 def _selection_cost(path: StrokePath) -> float:
     """Return a path's cost with priors: most lines have exactly one head, and few are loops."""
     first, last = path.ends
     cost = path.cost + 1.0 * (first.endpoint.node == last.endpoint.node)
-    if _orient(path).heads == 1:
+    cost += _STRAY_COST * (first.ending.stray + last.ending.stray)
+    if orient(path).heads == 1 or all(end.ending.marker in CARDINALITIES for end in path.ends):
         return cost
     return cost + (4.0 if _may_be_fork(path) else 1.2)
 
@@ -127,7 +152,7 @@ def _may_be_fork(path: StrokePath) -> bool:
     return (
         is_axis_aligned
         and math.cos(first.heading - last.heading) > 0.95
-        and _orient(path).heads != 1
+        and orient(path).heads != 1
     )
 
 

@@ -8,7 +8,9 @@ import numpy as np
 
 from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, binarize
 from foveal.extract.diagrams.edge_selection import Connector, select_connectors
-from foveal.extract.diagrams.group_frames import find_frames
+from foveal.extract.diagrams.endpoints import find_endpoints, find_frame_endpoints, without_clutter
+from foveal.extract.diagrams.group_frames import draw_frame, find_frames
+from foveal.extract.diagrams.label_boxes import splice_label_boxes
 from foveal.extract.diagrams.label_correction import correct_connector_label
 from foveal.extract.diagrams.labels import (
     TextBlock,
@@ -19,13 +21,16 @@ from foveal.extract.diagrams.labels import (
 )
 from foveal.extract.diagrams.missed_text import read_missed_on_connectors
 from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion
-from foveal.extract.diagrams.path_search import find_endpoints, find_paths, without_clutter
+from foveal.extract.diagrams.path_search import find_paths
 from foveal.extract.diagrams.stroke_graph import build_stroke_graph
+from foveal.extract.diagrams.verification import check_paths
 from foveal.imaging.arrays import square, window
 from foveal.imaging.components import connected_components
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
+from foveal.schema.elements import TextLine
 
+_AT_FRAME = LINE_HEIGHT / 2
 _MAX_ENDPOINTS, _ENDPOINTS_PER_NODE = 100, 8
 
 
@@ -41,22 +46,33 @@ class DiagramGraph:
     connector_labels: dict[Connector, TextBlock]
     frames: dict[Box, str]
     """Largest first, with their titles."""
+    frame_nodes: dict[int, Box]
+    """The frames that a connector ends at, by its `source` or `target`."""
+    label_boxes: set[int]
+    """The nodes that turned out to be labels."""
+    dashed: set[Connector]
+    failed: set[Connector]
+    """Those that do not match the pixels when they are drawn back."""
+    free_texts: list[TextLine]
     untraced: set[int]
     """The nodes from which a line leaves that could not be followed."""
     other_labels: list[TextBlock]
 
+    def box_of(self, node: int) -> Box:
+        """Return the box of a connector's `source` or `target`."""
+        return self.frame_nodes.get(node) or self.nodes[node].box
+
 
 def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> DiagramGraph | None:
     """Trace the connectors between nodes. Return None if there are none, or far too much ink."""
-    held = {text for shape in shapes for text in shape.texts}
+    held = {text for shape in shapes for text in (*shape.texts, *(shape.members or ()))}
     free = [text for text in scene.lines if text not in held]
     words = [text for text in free if not may_be_arrowhead(text)]
     crop = binarize(scene, shapes, words)
     labels = group_lines(crop, words)
     outlines = find_frames(crop, [crop.to_crop(shape.box) for shape in shapes])
     for frame in outlines:
-        x1, y1, x2, y2 = map(round, frame)
-        cv2.rectangle(crop.frame_mask, (x1, y1), (x2, y2), (1,), 5)
+        draw_frame(crop, frame)
     strokes = build_stroke_graph(crop, [label.box for label in labels])
     if strokes is None:
         return None
@@ -65,12 +81,27 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> Diag
         return None
     if not asked:
         endpoints = without_clutter(strokes, endpoints)
+    at_frames = find_frame_endpoints(crop, strokes, outlines, len(shapes)) if endpoints else []
+    # A line that stops at a frame does not also point at the node behind it.
+    stops = strokes.points[[one.point for one in at_frames]]
+    endpoints = [
+        one
+        for one in endpoints
+        if one.gap < _AT_FRAME
+        or not (np.linalg.norm(stops - strokes.points[one.point], axis=1) < _AT_FRAME).any()
+    ] + at_frames
     paths = find_paths(crop, strokes, endpoints, scene.checkpoint)
     connectors, traced = select_connectors(crop, paths)
     if not connectors:
         return None
 
     nodes = [TextBlock(tuple(shape.texts), crop.to_crop(shape.box)) for shape in shapes]
+    fits = dict(zip(connectors, check_paths(crop, [one.path for one in connectors]), strict=True))
+    failed = [one for one in connectors if not fits[one].holds]
+    connectors, boxed = splice_label_boxes(nodes, [one for one in connectors if fits[one].holds])
+    fits |= zip(boxed, check_paths(crop, [one.path for one in boxed]), strict=True)
+    ends = {node for one in connectors + failed for node in (one.source, one.target)}
+    frame_nodes = {n: frame for n, frame in enumerate(outlines, len(shapes)) if n in ends}
     frames = {}
     for frame in outlines:
         title = find_frame_title(frame, labels, connectors)
@@ -82,13 +113,26 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> Diag
     polylines = [connector.path.vertices.astype(np.int32) for connector in connectors]
     cv2.polylines(lines, polylines, False, (1,), 2)
     missed = group_lines(crop, read_missed_on_connectors(scene, crop, lines))
-    named = label_connectors(labels + missed, connectors)
+    named = label_connectors(labels + missed, [one for one in connectors if one not in boxed])
     others = [label for label in labels if label not in named.values()]
     for connector, label in named.items():
         corrected = correct_connector_label(scene, label.lines, crop, lines)
         named[connector] = TextBlock(corrected, label.box)
-    untraced = _untraced_nodes(crop, traced)
-    return DiagramGraph(crop, nodes, shapes, connectors, named, frames, untraced, others)
+    return DiagramGraph(
+        crop,
+        nodes,
+        shapes,
+        connectors + failed,
+        named | {connector: nodes[index] for connector, index in boxed.items()},
+        frames,
+        frame_nodes,
+        set(boxed.values()),
+        {one for one in connectors if fits[one].dashed},
+        set(failed),
+        free,
+        _untraced_nodes(crop, traced),
+        others,
+    )
 
 
 def _is_made_of_connectors(traced: ByteMask, frame: Box) -> bool:

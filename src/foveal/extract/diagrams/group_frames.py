@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+import cv2
 import numpy as np
 
-from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop
+from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, sample
 from foveal.extract.diagrams.node_regions import ByteMask
 from foveal.geometry import covered, intersection
 from foveal.imaging.rules import longest_rules, rule_mask
@@ -15,7 +16,7 @@ _FAINT_CONTRAST, _CLEAR_CONTRAST = 9, 45
 _GRID_SHARE = 0.15
 """A background with more faint rules than this is a grid, and only clear ones count."""
 _DASH_GAP = 21
-_CORNER = LINE_HEIGHT
+_CORNERS = LINE_HEIGHT, 2.5 * LINE_HEIGHT
 """How far a rounded corner, or a missing dash, may cut a side short."""
 _MAX_SIDES = 80
 
@@ -48,10 +49,23 @@ def _frame_between(crop: BinarizedCrop, vertical: ByteMask, top: Box, bottom: Bo
     x1, x2 = max(top.x1, bottom.x1), min(top.x2, bottom.x2)
     if bottom.y1 - top.y2 < 1.5 * LINE_HEIGHT or x2 - x1 < 0.4 * max(top.width, bottom.width):
         return None
-    left, right = (_side_near(crop, vertical, x, top, bottom) for x in (x1, x2))
-    if left is None or right is None:
-        return None
-    return Box(left, top.centre[1] - 0.5, right, bottom.centre[1] - 0.5)
+    for corner in _CORNERS:
+        left, right = (_side_near(crop, vertical, x, top, bottom, corner) for x in (x1, x2))
+        if left is not None and right is not None:
+            return Box(left, top.centre[1] - 0.5, right, bottom.centre[1] - 0.5)
+    return None
+
+
+def draw_frame(crop: BinarizedCrop, frame: Box) -> None:
+    """Mark a frame in the crop's `frame_mask`, with each corner as round as its ink is."""
+    x1, y1, x2, y2 = map(round, frame)
+    radii = np.arange(0, min(2.5 * LINE_HEIGHT, frame.width / 2, frame.height / 2), 2)
+    turns = np.linspace(0, 2 * np.pi, 36, endpoint=False).reshape(4, 9) + np.pi / 36
+    arcs = np.stack([np.cos(turns), np.sin(turns)], 2)
+    corners = np.array([(x2, y2), (x1, y2), (x1, y1), (x2, y1)])[:, None]
+    outlines = corners + radii[:, None, None, None] * (arcs - np.sign(arcs))
+    best = outlines[sample(crop.ink, outlines).sum((1, 2)).argmax()].reshape(-1, 2)
+    cv2.polylines(crop.frame_mask, [np.rint(best).astype(np.int32)], True, (1,), 6)
 
 
 def _surrounds(frame: Box, nodes: Sequence[Box]) -> bool:
@@ -69,12 +83,14 @@ def _share_sides(a: Box, b: Box) -> bool:
 
 
 def _side_near(
-    crop: BinarizedCrop, vertical: ByteMask, x: float, top: Box, bottom: Box
+    crop: BinarizedCrop, vertical: ByteMask, x: float, top: Box, bottom: Box, corner: float
 ) -> float | None:
     """Return the x of the vertical rule nearest to `x` that runs from `top` to `bottom`."""
     window = crop.window(
-        Box(x - _CORNER, top.y2 + _CORNER / 2, x + _CORNER, bottom.y1 - _CORNER / 2)
+        Box(x - corner, top.y2 + 0.7 * corner, x + corner, bottom.y1 - 0.7 * corner)
     )
+    if not vertical[window].size:
+        return None
     columns = np.flatnonzero(vertical[window].mean(0) > 0.9)
     if not len(columns):
         return None

@@ -23,6 +23,8 @@ _LETTER_CONTRAST = 60
 
 def correct_node_text(scene: Scene, shape: NodeRegion) -> tuple[TextLine, ...]:
     """Return a node's lines, with the doubtful ones read again without its outline."""
+    if shape.is_icon:
+        return tuple(shape.texts)
     return tuple(_without_outline(scene, text, shape) for text in shape.texts)
 
 

@@ -1,5 +1,7 @@
 """Assigns the text outside the nodes to the frames and connectors that it names."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +15,7 @@ from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
 
 _SHORT_WORDS = {"no", "ok", "ja", "si", "sí", "y", "n", "是", "否", "да"}
+_MULTIPLICITY = re.compile(r"(\d+ ?\.\.+ ?)?(\d+|[*nNmM]|many)")
 _MAX_DISTANCE = 0.9 * LINE_HEIGHT
 
 
@@ -32,12 +35,31 @@ class TextBlock:
 
 def join_lines(lines: Sequence[TextLine]) -> str:
     """Return the text of the lines in reading order."""
+    return " ".join(rows_of(lines))
+
+
+def rows_of(lines: Sequence[TextLine]) -> list[str]:
+    """Return the text of each row that the lines stand in."""
 
     def is_beside(first: TextLine, line: TextLine) -> bool:
         return line.box.centre[1] <= first.box.y2 - line.box.height / 4
 
     rows = grouped(sorted(lines, key=lambda line: line.box.centre[1]), is_beside)
-    return " ".join(line.text for row in rows for line in sorted(row, key=lambda line: line.box))
+    return [" ".join(one.text for one in sorted(row, key=lambda one: one.box)) for row in rows]
+
+
+def distinct(texts: Sequence[str]) -> list[str]:
+    """Return the texts as names, of which a repeated one is numbered."""
+    counts: Counter[str] = Counter()
+    names = []
+    for text in texts:
+        name = text
+        while counts[name]:
+            counts[text] += 1
+            name = f"{text} ({counts[text]})"
+        counts[name] += 1
+        names.append(name)
+    return names
 
 
 def may_be_arrowhead(text: TextLine) -> bool:
@@ -99,6 +121,15 @@ def label_connectors(
         if connector not in named and label not in named.values():
             named[connector] = label
     return named
+
+
+def multiplicity_at(crop: BinarizedCrop, texts: Sequence[TextLine], end: Points) -> TextLine | None:
+    """Return the count, such as `1` or `0..*`, that is written beside a line's end."""
+    counts = [text for text in texts if _MULTIPLICITY.fullmatch(text.text)]
+    apart = {text: _distance(crop.to_crop(text.box), end[None]) for text in counts}
+    return min(
+        (t for t in counts if apart[t] < 1.3 * LINE_HEIGHT), key=apart.__getitem__, default=None
+    )
 
 
 def _continues(label: TextBlock, box: Box, text: TextLine) -> bool:

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from foveal.extract.diagrams.node_regions import (
-    ByteMask,
     NodeRegion,
-    convex_hull,
     distance_map,
     flood_fill,
+    is_rectangular,
     is_regular,
 )
+from foveal.extract.diagrams.records import as_record
 from foveal.geometry import enclosing, grown, iou
 from foveal.imaging.arrays import window
 from foveal.imaging.background import colour_contrast, dominant_colour
@@ -31,8 +31,11 @@ def find_nodes(scene: Scene, texts: Sequence[TextLine]) -> list[NodeRegion]:
     """Return the innermost shapes around these texts, each with all the lines that it holds."""
     shapes: list[NodeRegion] = []
     centres = np.array([text.box.centre for text in scene.lines])
-    for text in texts:
+    members: set[TextLine] = set()
+    for text in sorted(texts, key=lambda text: text.box.y1):
         scene.checkpoint()
+        if text in members:
+            continue
         box = text.box
         if not box.area or any(s.holds(*box.centre) and _is_on(scene, box, s) for s in shapes):
             continue
@@ -46,9 +49,12 @@ def find_nodes(scene: Scene, texts: Sequence[TextLine]) -> list[NodeRegion]:
                 ]
                 shape.texts = [scene.lines[index] for index in held]
                 if text in shape.texts and _is_node(scene, shape):
+                    shape = as_record(scene, shape, scene.lines) or shape
+                    members.update(shape.members or ())
                     if all(iou(shape.box, other.box) < 0.9 for other in shapes):
                         shapes.append(shape)
                     break
+    shapes = [shape for shape in shapes if shape.members or members.isdisjoint(shape.texts)]
     return [shape for shape in shapes if not any(_encloses(shape, other) for other in shapes)]
 
 
@@ -104,14 +110,10 @@ def _is_label_background(scene: Scene, shape: NodeRegion) -> bool:
         across = np.median(side[:6, third : 2 * third + 1], axis=1)
         low, high = sorted((across[0], fill))
         outlined += across.min() < low - 25 or across.max() > high + 25
-    return outlined < 2 and _is_rectangular(shape.mask)
-
-
-def _is_rectangular(mask: ByteMask) -> bool:
-    return bool(cv2.contourArea(convex_hull(mask)) > 0.82 * mask.size)
+    return outlined < 2 and is_rectangular(shape.mask)
 
 
 def _encloses(outer: NodeRegion, inner: NodeRegion) -> bool:
-    if outer is inner or not outer.holds(*inner.box.centre):
+    if outer is inner or outer.members is not None or not outer.holds(*inner.box.centre):
         return False
     return outer.box.area > inner.box.area

@@ -15,6 +15,7 @@ from foveal.geometry import enclosing, grown, intersection, touching_pairs, whol
 from foveal.imaging.arrays import square, window
 from foveal.schema.base import Box
 
+_WELL_FORMED = 1.85
 _BORDER = 0.2
 """The thickest line between two shapes that touch, in line heights."""
 
@@ -35,11 +36,20 @@ def resolve_overlaps(shapes: Sequence[NodeRegion], line: float) -> list[NodeRegi
             }
         elif _are_in_a_row(a.box, b.box, border):
             rejected |= {a, b}
+        elif badge := _badge(a, b):
+            rejected.add(badge)
         else:
             rejected.add(min(a, b, key=_node_score))
     cells = {merged[shape] for shape in rejected}
     kept = [current for current in merged.values() if current not in cells]
     return list(dict.fromkeys(kept))
+
+
+def _badge(a: NodeRegion, b: NodeRegion) -> NodeRegion | None:
+    """Return the one of two shapes that is a small tag on the other's outline."""
+    small, large = sorted((a, b), key=lambda shape: shape.box.area)
+    is_tag = small.box.area < 0.3 * large.box.area and _node_score(large) > _WELL_FORMED
+    return small if is_tag else None
 
 
 def _padded_mask(shape: NodeRegion, area: Box) -> ByteMask:

@@ -21,6 +21,8 @@ ByteMask = NDArray[Any]
 
 _MIN_SOLIDITY = 0.86
 _MIN_SYMMETRY = 0.86
+_TALLEST_BAND, _WIDEST_BAND = 3.5, 24
+"""In line heights."""
 
 
 @dataclass(eq=False)
@@ -31,6 +33,9 @@ class NodeRegion:
     mask: ByteMask
     fill: Colour
     texts: list[TextLine] = field(default_factory=list)
+    members: list[TextLine] | None = None
+    """The lines under the heading, if it is a class box or an entity's table."""
+    is_icon: bool = False
 
     @property
     def box(self) -> Box:
@@ -49,9 +54,14 @@ class NodeRegion:
         )
 
 
-def flood_fill(scene: Scene, box: Box, tolerance: int, reach: float) -> NodeRegion | None:
+def flood_fill(
+    scene: Scene, box: Box, tolerance: int, reach: float, wider: float = 0
+) -> NodeRegion | None:
     """Return the region of one colour behind a text, if it is closed within `reach`."""
-    left, top, right, bottom = scene.within(grown(box, reach))
+    around = grown(box, reach)
+    left, top, right, bottom = scene.within(
+        around._replace(x1=around.x1 - wider, x2=around.x2 + wider)
+    )
     patch = scene.pixels[top:bottom, left:right]
     fill = dominant_colour(scene.pixels[window(box)])
     similar = cv2.inRange(
@@ -70,6 +80,9 @@ def flood_fill(scene: Scene, box: Box, tolerance: int, reach: float) -> NodeRegi
         if np.count_nonzero(similar[core] == 128) > 0.3 * background:
             cut = [x == 0, y == 0, x + width == right - left, y + height == bottom - top]
             if any(cut):
+                # A heading's band is low, and as wide as the longest row under it.
+                if not (wider or cut[1] or cut[3]) and height < _TALLEST_BAND * box.height:
+                    return flood_fill(scene, box, tolerance, reach, _WIDEST_BAND * box.height)
                 return None
             mask = fill_holes((similar[y : y + height, x : x + width] == 128).astype(np.uint8))
             return NodeRegion((left + x, top + y, left + x + width, top + y + height), mask, fill)
@@ -94,6 +107,21 @@ def fill_holes(mask: ByteMask) -> ByteMask:
     """Return the mask with its holes filled."""
     outlines = find_contours(mask)
     return np.asarray(cv2.drawContours(np.zeros_like(mask), outlines, -1, (1,), cv2.FILLED))
+
+
+def solid_parts(drawn: ByteMask, line: float, thinnest: float) -> ByteMask:
+    """Return the pictures in a mask: what is thicker than lines once small holes are filled."""
+    holes = [one for one in find_contours(drawn, holes=True) if cv2.contourArea(one) < 4 * line**2]
+    filled = drawn.copy()
+    for hole in holes:
+        cv2.drawContours(filled, [hole], -1, (1,), cv2.FILLED)
+    kernel = np.ones((int(thinnest) | 1,) * 2, np.uint8)
+    return cv2.morphologyEx(filled, cv2.MORPH_OPEN, kernel, borderValue=(0,))
+
+
+def is_rectangular(mask: ByteMask) -> bool:
+    """Return whether a shape fills most of its box."""
+    return bool(cv2.contourArea(convex_hull(mask)) > 0.82 * mask.size)
 
 
 def convex_hull(mask: ByteMask) -> Contour:

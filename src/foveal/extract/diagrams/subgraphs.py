@@ -1,14 +1,15 @@
 """Splits a graph into separate diagrams, and turns each into a `Diagram`."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from foveal.extract.diagrams.binarize import LINE_HEIGHT
 from foveal.extract.diagrams.edge_selection import Connector
+from foveal.extract.diagrams.edges import diagram_type, list_edges
 from foveal.extract.diagrams.graph import DiagramGraph
 from foveal.extract.diagrams.label_correction import correct_node_text
-from foveal.extract.diagrams.labels import TextBlock, join_lines
+from foveal.extract.diagrams.labels import TextBlock, distinct, join_lines, rows_of
+from foveal.extract.diagrams.verification import unread_diagram
 from foveal.geometry import clamp, covered, enclosing, grown, intersection
 from foveal.page.scene import Scene
 from foveal.schema.base import Box, Confidence, Group
@@ -18,6 +19,8 @@ _APART = 4 * LINE_HEIGHT
 """Graphs with more space than this between them are separate diagrams."""
 _DOUBTFUL_COST = 5.0
 _NAMES_LISTED = 5
+_MOST_LOST = 0.75
+"""With more lines lost than this for each that was read, none is reported."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ def split_subgraphs(graph: DiagramGraph) -> list[Subgraph]:
     for connector in graph.connectors:
         vertices = connector.path.vertices
         extent = Box(*vertices.min(0).tolist(), *vertices.max(0).tolist())
-        ends = [graph.nodes[node].box for node in (connector.source, connector.target)]
+        ends = [graph.box_of(node) for node in (connector.source, connector.target)]
         subgraph = Subgraph(enclosing([extent, *ends]), (connector,))
         while near := [
             p for p in subgraphs if intersection(grown(subgraph.box, _APART), p.box).area
@@ -63,15 +66,27 @@ def to_diagram(scene: Scene, graph: DiagramGraph, subgraph: Subgraph) -> Extract
         index
         for index, node in enumerate(graph.nodes)
         if any(covered(node.box, area) > 0.5 for area in areas)
+        and index not in graph.label_boxes
+        and (index in subgraph.linked or not graph.shapes[index].is_icon or frames)
     ]
     node_lines = {index: correct_node_text(scene, graph.shapes[index]) for index in members}
     names = _distinct_names(graph, node_lines)
-    edges, undirected = _edges(graph, subgraph, names)
     box = enclosing([subgraph.box, *frames, *(graph.nodes[index].box for index in members)])
-    doubts = _uncertainties(graph, subgraph, names)
+    in_picture = clamp(graph.crop.to_picture(grown(box, 3)), *scene.picture.image.size)
+    rows = tuple(tuple(rows_of(graph.shapes[index].members or ())) for index in names)
+    kept = [one for one in subgraph.connectors if one not in graph.failed]
+    kind, nodes = diagram_type(kept, rows), tuple(names.values())
+    lost = len(subgraph.connectors) - len(kept) + len(graph.untraced & names.keys()) / 2
+    if lost > _MOST_LOST * len(kept):
+        return unread_diagram(in_picture, nodes, kind)
+    doubts, groups = _uncertainties(graph, subgraph, names), _groups(graph, frames, names)
+    names |= _frame_names(graph, names)
+    edges = list_edges(graph, kept, names, kind)
+    undirected = tuple(index for index, edge in enumerate(edges) if not edge.is_directed)
+    is_marked = kind != "flowchart" or any(edge.link.dashed for edge in edges)
     two_way = [
         f'The arrow from "{names[one.source]}" to "{names[one.target]}" may also point back.'
-        for one in subgraph.connectors
+        for one in kept
         if one.may_point_back
     ]
     lines = [line for own in node_lines.values() for line in own]
@@ -89,10 +104,13 @@ def to_diagram(scene: Scene, graph: DiagramGraph, subgraph: Subgraph) -> Extract
     diagram = Diagram(
         text=_caption(graph.other_labels, box),
         confidence=confidence,
-        box=clamp(graph.crop.to_picture(grown(box, 3)), *scene.picture.image.size),
-        nodes=tuple(names.values()),
-        edges=edges,
-        groups=_groups(graph, frames, names) or None,
+        box=in_picture,
+        diagram_type=kind,
+        nodes=nodes,
+        edges=tuple(edge.row for edge in edges),
+        links=tuple(edge.link for edge in edges) if is_marked else None,
+        members=rows if any(rows) else None,
+        groups=groups or None,
         undirected_edges=undirected or None,
     )
     return Extraction(elements=[diagram], uncertainties=doubts + two_way[:_NAMES_LISTED])
@@ -107,42 +125,22 @@ def _distinct_names(
         x, y = graph.nodes[index].box.centre
         return round(y / LINE_HEIGHT), x
 
-    texts = {index: join_lines(node_lines[index]) for index in sorted(node_lines, key=position)}
-    counts: Counter[str] = Counter()
-    names = {}
-    for index, text in texts.items():
-        name = text
-        while counts[name]:
-            counts[text] += 1
-            name = f"{text} ({counts[text]})"
-        counts[name] += 1
-        names[index] = name
-    return names
+    order = sorted(node_lines, key=position)
+    return dict(zip(order, distinct([join_lines(node_lines[n]) for n in order]), strict=True))
 
 
-def _edges(
-    graph: DiagramGraph, subgraph: Subgraph, names: dict[int, str]
-) -> tuple[tuple[tuple[str, ...], ...], tuple[int, ...]]:
-    """Return the edges by node name, and the indexes of those with no known direction."""
-    rank = {index: position for position, index in enumerate(names)}
-    is_directed: dict[tuple[str, ...], bool] = {}
-    for connector in sorted(subgraph.connectors, key=lambda a: (rank[a.source], rank[a.target])):
-        label = (
-            (graph.connector_labels[connector].text,) if connector in graph.connector_labels else ()
-        )
-        ends = [connector.source, connector.target]
-        if connector.heads != 1:
-            ends.sort(key=rank.__getitem__)
-        for source, target in (ends, ends[::-1])[: max(connector.heads, 1)]:
-            edge = (names[source], names[target], *label)
-            is_directed[edge] = is_directed.get(edge, False) or connector.heads > 0
-    undirected = [index for index, known in enumerate(is_directed.values()) if not known]
-    return tuple(is_directed), tuple(undirected)
+def _frame_names(graph: DiagramGraph, names: Mapping[int, str]) -> dict[int, str]:
+    """Name each frame that a line ends at by its title, or else by the nodes in it."""
+    return {
+        index: graph.frames.get(frame)
+        or " ".join(name for n, name in names.items() if covered(graph.nodes[n].box, frame) > 0.5)
+        for index, frame in graph.frame_nodes.items()
+    }
 
 
 def _is_group(graph: DiagramGraph, frame: Box, subgraph: Subgraph) -> bool:
     """Return whether a frame groups nodes. One around them all is mostly a border or a window."""
-    inside = [covered(graph.nodes[index].box, frame) > 0.5 for index in subgraph.linked]
+    inside = [covered(graph.box_of(index), frame) > 0.5 for index in subgraph.linked]
     if all(inside):
         return (
             bool(graph.frames[frame])
@@ -190,7 +188,7 @@ def _caption(labels: Sequence[TextBlock], box: Box) -> str:
 
 def _uncertainties(graph: DiagramGraph, subgraph: Subgraph, names: dict[int, str]) -> list[str]:
     """Return a note naming the nodes whose lines were untraced or costly, if there are any."""
-    faint = [connector for connector in subgraph.connectors if connector.path.cost > _DOUBTFUL_COST]
+    faint = [connector for connector in subgraph.connectors if connector in graph.failed]
     ends = graph.untraced | {
         node for connector in faint for node in (connector.source, connector.target)
     }

@@ -1,0 +1,130 @@
+"""Finds the points at which a line may end: at a node, or at the frame of a group."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+import cv2
+import numpy as np
+
+from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, sample
+from foveal.extract.diagrams.stroke_graph import StrokeGraph
+from foveal.imaging.arrays import runs
+from foveal.schema.base import Box
+
+_MAX_GAP = 0.55 * LINE_HEIGHT
+"""Between the end of a line and its node."""
+_MAX_FREE_GAP = 1.4 * LINE_HEIGHT
+"""The same, for a line that plainly stops and points at the node."""
+_OUTSIDE, _INSIDE = np.arange(6, 12), -np.arange(5, 24)
+"""The distances from a frame at which a line that ends there has ink, and has none."""
+_ENDPOINT_SPACING = 8
+_MAX_LINE_DEGREE = 15
+"""A point on a line has about ten edges. One among letters, icons or grid lines has far more."""
+
+
+@dataclass(frozen=True, eq=False)
+class Endpoint:
+    """A point where a line may meet a node."""
+
+    point: int
+    node: int
+    gap: float
+    outwards: tuple[int, int] | None = None
+    """The direction away from the frame, if `node` is a group. Groups count on after the nodes."""
+
+
+def find_endpoints(crop: BinarizedCrop, strokes: StrokeGraph) -> list[Endpoint]:
+    """Return the points near each node from which no stroke leads closer to it."""
+    distances = cv2.distanceTransform((crop.node_ids == 0).astype(np.uint8), cv2.DIST_L2, 3)
+    x, y = strokes.points.astype(np.intp).T
+    gaps = distances[y, x]
+    is_near = (gaps <= _MAX_FREE_GAP) & ((crop.frame_mask[y, x] == 0) | (gaps < 5))
+    endpoints: list[Endpoint] = []
+    for point in sorted(np.flatnonzero(is_near).tolist(), key=gaps.__getitem__):
+        edges = strokes.edges_from(point)
+        approach = gaps[point] - gaps[strokes.ends[edges]]
+        closer = approach > np.maximum(0.1 * strokes.lengths[edges], 1)
+        is_short = strokes.lengths[edges] < _MAX_GAP
+        if (closer & is_short & strokes.is_inked[edges]).any():
+            continue
+        if gaps[point] > _MAX_GAP and (closer & (strokes.costs[edges] < 1)).any():
+            continue
+        node = _nearest_node(crop, int(x[point]), int(y[point]), int(gaps[point]) + 2)
+        beside = [strokes.points[endpoint.point] for endpoint in endpoints if endpoint.node == node]
+        if all(math.dist(other, strokes.points[point]) > _ENDPOINT_SPACING for other in beside):
+            endpoints.append(Endpoint(point, node, float(gaps[point])))
+    return endpoints
+
+
+def find_frame_endpoints(
+    crop: BinarizedCrop, strokes: StrokeGraph, frames: Sequence[Box], first: int
+) -> list[Endpoint]:
+    """Return the points where a line comes up to a frame from outside, and does not cross it."""
+    endpoints = []
+    for node, (x1, y1, x2, y2) in enumerate(frames, first):
+        across, down = (np.arange(a + 12, b - 12) for a, b in ((x1, x2), (y1, y2)))
+        sides = {
+            (0, -1): (across, y1),
+            (0, 1): (across, y2),
+            (-1, 0): (x1, down),
+            (1, 0): (x2, down),
+        }
+        for outwards, places in sides.items():
+            side = np.stack(np.broadcast_arrays(*places), 1)
+            outer, inner = (side + steps[:, None, None] * outwards for steps in (_OUTSIDE, _INSIDE))
+            goes_on = (sample(crop.ink, inner) | sample(crop.node_ids, inner)).any(0)
+            for start, stop in runs(sample(crop.ink, outer).mean(0) > 0.5, 8):
+                if stop - start < LINE_HEIGHT and not goes_on[max(start - 12, 0) : stop + 12].any():
+                    apart = np.linalg.norm(strokes.points - outer[0, (start + stop) // 2], axis=1)
+                    endpoints.append(Endpoint(int(apart.argmin()), node, 0, outwards))
+    return endpoints
+
+
+def without_clutter(strokes: StrokeGraph, endpoints: list[Endpoint]) -> list[Endpoint]:
+    """Where most endpoints lie in dense ink, keep only those of the nodes that are clear of it.
+
+    Dense ink leads everywhere, so a search through it is slow and finds only chance paths.
+    """
+
+    def is_clear(some: list[Endpoint]) -> bool:
+        return median(len(strokes.edges_from(one.point)) for one in some) <= _MAX_LINE_DEGREE
+
+    if not endpoints or is_clear(endpoints):
+        return endpoints
+    nodes = {one.node for one in endpoints}
+    clear = {node for node in nodes if is_clear([one for one in endpoints if one.node == node])}
+    return [one for one in endpoints if one.node in clear] if len(clear) > 1 else []
+
+
+def _nearest_node(crop: BinarizedCrop, x: int, y: int, reach: int) -> int:
+    left, top = max(x - reach, 0), max(y - reach, 0)
+    near = crop.node_ids[top : y + reach + 1, left : x + reach + 1]
+    ys, xs = np.nonzero(near)
+    nearest = np.hypot(xs + left - x, ys + top - y).argmin()
+    return int(near[ys[nearest], xs[nearest]]) - 1
+
+
+def entry_edges(
+    crop: BinarizedCrop, strokes: StrokeGraph, endpoint: Endpoint
+) -> dict[int, tuple[int, float]]:
+    """Return the edges that leave an endpoint away from its node, as {far point: (edge, cost)}."""
+    edges = strokes.edges_from(endpoint.point)
+    inwards = -np.stack([np.cos(strokes.headings[edges]), np.sin(strokes.headings[edges])], 1)
+    steps = np.arange(1, 1.6 * LINE_HEIGHT)[None, :, None]
+    ahead = strokes.points[endpoint.point] + inwards[:, None] * steps
+    hits = sample(crop.node_ids, ahead) == endpoint.node + 1
+    beyond = np.maximum(hits.argmax(1) - 6, 0) / 12
+    entry_costs = np.where(hits.any(1), np.minimum(beyond**2, 0.6 + 0.4 * beyond), np.inf)
+    if endpoint.outwards:
+        entry_costs = np.where(inwards @ endpoint.outwards < -0.6, 0.5, np.inf)
+    # A line that touches may graze a corner, unless it goes on past the node.
+    directions = inwards[(strokes.costs[edges] < 0.2) & (strokes.lengths[edges] > LINE_HEIGHT / 2)]
+    if endpoint.gap < 7 and not endpoint.outwards and not (directions @ directions.T < -0.95).any():
+        entry_costs = np.minimum(entry_costs, 1.5)
+    return {
+        int(strokes.ends[edge]): (edge, entry_cost)
+        for edge, entry_cost in zip(edges.tolist(), entry_costs.tolist(), strict=True)
+        if entry_cost < np.inf
+    }

@@ -1,0 +1,104 @@
+"""Finds the participants of a sequence diagram: a row of names, each above a long thin line."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from foveal.geometry import enclosing, whole_pixels
+from foveal.imaging.arrays import runs
+from foveal.imaging.grouping import grouped
+from foveal.page.scene import Scene
+from foveal.schema.base import Box
+from foveal.schema.elements import TextLine
+
+# Lengths are in line heights.
+_PROBED = np.linspace(1.8, 6.5, 29)
+"""How far under a name its lifeline is looked for."""
+_ACROSS = np.linspace(-0.75, 0.75, 31)
+_CENTRAL = np.abs(_ACROSS) < 0.4
+_LONGEST_BREAK = 4.0
+"""Notes and the heads of frames hide a lifeline."""
+_CONTRAST = 14
+_LEAST_SHARE = 0.4
+"""A dashed lifeline is about half ink."""
+
+
+class Lifeline(NamedTuple):
+    """A participant's name, and its line in the picture."""
+
+    name: tuple[TextLine, ...]
+    x: float
+    bottom: float
+
+    @property
+    def head(self) -> Box:
+        return enclosing(line.box for line in self.name)
+
+
+def find_lifelines(scene: Scene) -> list[list[Lifeline]]:
+    """Return each row of two or more lifelines from left to right, the topmost row first."""
+    lines = [line for line in scene.lines if line.box.height >= 6]
+    if len(lines) < 2:
+        return []
+    found: list[Lifeline] = []
+    for line, x in sorted(_over_a_line(scene, lines), key=lambda pair: pair[0].box.y1):
+        is_on_known = any(
+            abs(one.x - x) < line.box.height and line.box.y1 < one.bottom for one in found
+        )
+        if not is_on_known:
+            found.append(Lifeline(_name_around(line, lines), x, _bottom(scene, line, x, lines)))
+    # An actor's name stands lower than the names in boxes.
+    rows = grouped(found, lambda first, one: one.head.y1 < first.head.y2 + 2 * scene.text_height)
+    return [sorted(row, key=lambda one: one.x) for row in rows if len(row) > 1]
+
+
+def _over_a_line(scene: Scene, lines: list[TextLine]) -> list[tuple[TextLine, float]]:
+    """Return the lines of text under whose middle a vertical line runs, with its x."""
+    x1, y1, x2, y2 = np.array([line.box for line in lines]).T[..., None]
+    height, width = scene.grey.shape
+    rows = np.minimum(y2 + (y2 - y1) * _PROBED, height - 1).astype(np.intp)
+    columns = np.clip((x1 + x2) / 2 + (y2 - y1) * _ACROSS, 0, width - 1).astype(np.intp)
+    ridges = _ridges(scene.grey[rows[:, :, None], columns[:, None, :]])
+    # Under a paragraph there is ink in every column.
+    shares = (ridges & (ridges[..., ~_CENTRAL].sum(2, keepdims=True) < 3)).mean(1) * _CENTRAL
+    best = shares.max(1, keepdims=True)
+    xs = (columns * (shares >= 0.8 * best)).sum(1) / (shares >= 0.8 * best).sum(1)
+    return [(lines[n], float(xs[n])) for n in np.flatnonzero(best >= _LEAST_SHARE).tolist()]
+
+
+def _ridges(rows: np.ndarray) -> np.ndarray:
+    """Return where a pixel is darker than both ends of its row, or lighter than both."""
+    levels = rows.astype(np.int16)
+    first, last = levels[..., :1], levels[..., -1:]
+    darker = levels < np.minimum(first, last) - _CONTRAST
+    return np.asarray(darker | (levels > np.maximum(first, last) + _CONTRAST))
+
+
+def _name_around(line: TextLine, lines: list[TextLine]) -> tuple[TextLine, ...]:
+    """Return a name with the other line of it, where it is wrapped."""
+    x, y = line.box.centre
+    height = line.box.height
+    return tuple(
+        other
+        for other in lines
+        if abs(other.box.centre[0] - x) < 0.3 * height
+        and abs(other.box.centre[1] - y) < 1.4 * height
+    )
+
+
+def _bottom(scene: Scene, name: TextLine, x: float, lines: list[TextLine]) -> float:
+    """Return where a lifeline ends: at its name again, or where its ink does."""
+    height = name.box.height
+    left, top, right, _ = whole_pixels(Box(x - 0.75 * height, name.box.y2, x + 0.75 * height, 0))
+    strip = scene.grey[top:, max(left, 0) : right]
+    third = strip.shape[1] // 3
+    inked = runs(_ridges(strip)[:, third:-third].any(1), _LONGEST_BREAK * height)
+    end = top + (inked[0][1] if inked else 0)
+    again = [
+        other.box.y1
+        for other in lines
+        if other.text == name.text
+        and other.box.y1 > top
+        and abs(other.box.centre[0] - x) < height / 2
+    ]
+    return min([end, *again])

@@ -1,0 +1,57 @@
+"""Finds class boxes and entity tables: a heading with compartments or rows under it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from foveal.extract.diagrams.node_regions import NodeRegion, is_rectangular
+from foveal.geometry import holds, whole_pixels
+from foveal.imaging.arrays import runs
+from foveal.page.scene import Scene
+from foveal.schema.base import Box
+from foveal.schema.elements import TextLine
+
+_EDGE_CONTRAST = 10
+# In line heights.
+_TALLEST, _TALLEST_HEADING, _WIDEST_SPACE = 60, 2.4, 2.2
+
+
+def as_record(scene: Scene, heading: NodeRegion, texts: Sequence[TextLine]) -> NodeRegion | None:
+    """Return the whole box that `heading` is the top of, if both of its sides run on downwards."""
+    left, top, right, bottom = heading.corners
+    line = heading.line_height
+    is_low = heading.box.height < (_TALLEST_HEADING + len(heading.texts)) * line
+    if not is_low or len(heading.texts) > 2 or not is_rectangular(heading.mask):
+        return None
+    reach = max(round(line / 5), 3)
+    rows = scene.grey[bottom : bottom + round(_TALLEST * line)]
+    sides = [rows[:, max(x - reach, 0) : x + reach] for x in (left, right)]
+    is_walled = np.minimum(*(np.ptp(side, axis=1) for side in sides)) > _EDGE_CONTRAST
+    # A divider as wide as the outline hides the step to the inside, but not that to the paper.
+    walled = runs(is_walled, 2)
+    if not walled or walled[0][0] > reach or walled[0][1] < 0.6 * line:
+        return None
+    end = _floor(rows[: walled[0][1] + reach, left + reach : right - reach], line)
+    if end is None:
+        return None
+    body = Box(left, bottom, right, bottom + end)
+    members = [text for text in texts if holds(body, *text.box.centre)]
+    levels = sorted([body.y1, *(text.box.centre[1] for text in members), body.y2])
+    # A titled group has space between its nodes, where a record has row upon row.
+    if max(lower - upper for upper, lower in pairwise(levels)) > (_WIDEST_SPACE + 0.6) * line:
+        return None
+    corners = whole_pixels(body._replace(y1=top))
+    mask = np.ones((corners[3] - top, right - left), np.uint8)
+    return NodeRegion(corners, mask, heading.fill, list(heading.texts), members)
+
+
+def _floor(inside: np.ndarray, line: float) -> int | None:
+    """Return the row of the edge that closes a box, which is near the end of `inside`."""
+    if inside.shape[1] < line or len(inside) < 3:
+        return None
+    steps = np.abs(inside[2:].astype(np.int16) - inside[:-2]) > _EDGE_CONTRAST
+    edges = runs(steps.mean(1) > 0.7, 1)
+    if not edges or edges[-1][1] < len(inside) - line or edges[-1][0] < line / 4:
+        return None
+    return edges[-1][0] + 2

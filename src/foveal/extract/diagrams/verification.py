@@ -1,0 +1,67 @@
+"""Checks connectors by drawing them back onto the pixels, and abstains where too many fail."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, sample
+from foveal.extract.diagrams.path_search import StrokePath
+from foveal.imaging.arrays import runs, square
+from foveal.schema.base import Box, DiagramType
+from foveal.schema.elements import Diagram, Extraction
+
+ARROWS_NOT_READ = (
+    "A diagram's arrows were not read: drawn back onto the image, they did not match its lines. "
+    "Try a larger copy of the image, or a vision model."
+)
+_MAX_COST = 6.5
+_MAX_STRAY = 0.8
+_LEAST_INK, _MOST_ON_FRAMES = 0.35, 0.4
+_LONGEST_GAP = 0.8 * LINE_HEIGHT
+_LEAST_DASHES = 3
+
+
+class Fit(NamedTuple):
+    """How a path lies on the pixels."""
+
+    holds: bool
+    dashed: bool
+
+
+def check_paths(crop: BinarizedCrop, paths: Sequence[StrokePath]) -> list[Fit]:
+    """Return for each path whether it runs on ink, off the frames, between two real ends."""
+    ink, fits = cv2.dilate(crop.ink, square(3)), []
+    for path in paths:
+        inked = sample(ink, path.samples) > 0
+        bare = ~inked & (sample(crop.text_mask, path.samples) == 0)
+        gaps = [2 * (stop - start) for start, stop in runs(bare)]
+        is_drawn = inked.sum() > _LEAST_INK * (inked | bare).sum()
+        holds = (
+            is_drawn
+            and max(gaps, default=0) < _LONGEST_GAP
+            and path.cost < _MAX_COST
+            and sample(crop.frame_mask, path.samples).mean() < _MOST_ON_FRAMES
+            and all(end.ending.stray < _MAX_STRAY for end in path.ends)
+        )
+        fits.append(Fit(bool(holds), _is_dashed(crop, path)))
+    return fits
+
+
+def unread_diagram(box: Box, nodes: Sequence[str], kind: DiagramType) -> Extraction:
+    """Return a diagram that is named and boxed, and has no edges."""
+    diagram = Diagram(
+        text="", confidence="low", box=box, diagram_type=kind, nodes=tuple(nodes), edges=()
+    )
+    return Extraction(elements=[diagram], uncertainties=[ARROWS_NOT_READ])
+
+
+def _is_dashed(crop: BinarizedCrop, path: StrokePath) -> bool:
+    """Return whether the ink breaks off again and again across the whole width of the line."""
+    along = np.gradient(path.samples, axis=0)
+    along /= np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-6)
+    offsets = np.arange(-3, 4)[:, None, None] * along[:, ::-1] * (1, -1)
+    inked = sample(crop.ink, path.samples + offsets).any(0)
+    gaps = runs(~inked & (sample(crop.text_mask, path.samples) == 0))
+    return len(gaps) >= min(_LEAST_DASHES, max(len(inked) // 12, 2))
