@@ -5,123 +5,14 @@ import random
 from itertools import combinations, pairwise, product
 
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image
 
-import foveal
 from foveal.extract.diagrams import extract_diagrams, path_search
 from foveal.images.picture import Picture
 from foveal.ocr.reread import Rereader
 from foveal.page.scene import Scene
 from foveal.schema.elements import TextLine
-from tests.drawing import SANS, font
-
-NAMES = ["Orders", "Billing", "Search", "Mailer", "Ledger", "Gateway", "Worker", "Cache", "Store"]
-THEMES = [("white", "#222", "white"), ("#fafafa", "#447", "#ececff"), ("#0d1117", "#ccd", "#234")]
-ZOOM = 3
-HALF_WIDTH, HALF_HEIGHT = 58, 26
-
-
-class Drawing:
-    """Draws large and shrinks, for soft edges. It notes its texts, so that OCR can be left out."""
-
-    def __init__(self, size, theme=THEMES[0], head="filled"):
-        self.size, self.head = size, head
-        self.paper, self.ink, self.fill = theme
-        self.canvas = Image.new("RGB", (size[0] * ZOOM, size[1] * ZOOM), self.paper)
-        self.pen = ImageDraw.Draw(self.canvas)
-        self.texts, self.outlines = [], {}
-
-    def write(self, text, x, y, backed=False):
-        face = font(SANS, 14 * ZOOM)
-        half = face.getlength(text) / ZOOM / 2 + 2
-        box = (round(x - half), round(y - 10), round(x + half), round(y + 10))
-        if backed:
-            self.pen.rectangle([side * ZOOM for side in box], self.paper)
-        self.pen.text((x * ZOOM, y * ZOOM), text, self.ink, face, "mm")
-        line = TextLine(text=text, confidence="high", source="ocr", box=box)
-        self.texts.append(line)
-
-    def node(self, text, x, y, shape="box", fill=None):
-        """Every shape is a superellipse. One with a `fill` of its own has no outline."""
-        power, swell = {"box": (40, 1), "rounded": (5, 1), "oval": (2, 1), "diamond": (1, 1.3)}[
-            shape
-        ]
-
-        def rim(angle):
-            cos, sin = math.cos(angle), math.sin(angle)
-            norm = abs(cos / HALF_WIDTH) ** power + abs(sin / HALF_HEIGHT) ** power
-            radius = swell / norm ** (1 / power)
-            return x + radius * cos, y + radius * sin
-
-        outline = [rim(math.radians(degrees)) for degrees in range(361)]
-        self.pen.polygon(zoomed(outline), fill or self.fill)
-        if not fill:
-            self.line(outline)
-        self.outlines[x, y] = rim
-        lines = text.split("\n")
-        for row, line in enumerate(lines):
-            self.write(line, x, y + 18 * (row - (len(lines) - 1) / 2))
-        return x, y
-
-    def line(self, points, dashed=False):
-        if not dashed:
-            self.pen.line(zoomed(points), self.ink, ZOOM + 1, "curve")
-            return
-        dots = [
-            between(a, b, step / math.dist(a, b))
-            for a, b in pairwise(points)
-            for step in range(round(math.dist(a, b)))
-        ]
-        for start in range(0, len(dots), 11):
-            self.line(dots[start : start + 7])
-
-    def arrow(self, *points, heads=1, dashed=False):
-        """From the centre of one node, by way of some bends, to the centre of another."""
-        points = [self.port(*points[:2]), *points[1:-1], self.port(*points[:-3:-1])]
-        self.line(points, dashed)
-        for tip, before in [points[:-3:-1], points[:2]][:heads]:
-            angle = math.atan2(before[1] - tip[1], before[0] - tip[0])
-            left, right = (
-                (tip[0] + 12 * math.cos(angle + turn), tip[1] + 12 * math.sin(angle + turn))
-                for turn in (-0.4, 0.4)
-            )
-            if self.head != "open":
-                inside = self.ink if self.head == "filled" else self.paper
-                self.pen.polygon(zoomed([left, tip, right]), inside)
-                self.line([left, right])
-            self.line([left, tip, right])
-
-    def port(self, centre, towards):
-        if centre not in self.outlines:
-            return centre
-        return self.outlines[centre](math.atan2(towards[1] - centre[1], towards[0] - centre[0]))
-
-    def frame(self, title, left, top, right, bottom, dashed=False):
-        self.line([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], dashed)
-        self.write(title, (left + right) / 2, top + 15)
-
-    @property
-    def image(self):
-        return self.canvas.resize(self.size, Image.Resampling.BOX)
-
-    def read(self, asked=True):
-        return extract_diagrams(Scene(Picture(self.image), self.texts, Rereader("none")), asked)
-
-    def diagram(self, asked=True):
-        (diagram,) = self.read(asked).elements
-        return diagram
-
-
-def zoomed(points):
-    return [(x * ZOOM, y * ZOOM) for x, y in points]
-
-
-def between(a, b, share):
-    return a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])
-
-
-def analysed(image, mode):
-    return [s for s in foveal.analyze(image, mode=mode).observations if s.kind == "diagram"]
+from tests.extract.diagram_drawing import NAMES, THEMES, Drawing, analysed
 
 
 def random_graph(seed):
@@ -276,3 +167,60 @@ def test_noise_is_no_diagram(size):
         assert not extract_diagrams(
             Scene(Picture(noise), [text, text], Rereader("none")), asked
         ).elements
+
+
+def test_a_label_in_a_box_is_no_node():
+    drawing = Drawing((520, 120))
+    drawing.arrow(drawing.node("Orders", 80, 60), drawing.node("Billing", 440, 60))
+    drawing.box(230, 47, 290, 73)
+    drawing.write("events", 260, 60)
+    diagram = drawing.diagram()
+    assert (diagram.nodes, diagram.edges) == (
+        ("Orders", "Billing"),
+        (("Orders", "Billing", "events"),),
+    )
+
+
+def test_branches_that_curve_apart_are_not_joined_to_each_other():
+    drawing = Drawing((480, 380))
+    drawing.node("Gateway", 400, 190)
+    for name, side in (("Orders", -1), ("Billing", 1)):
+        arc = [
+            (342 - 200 * math.sin(t / 10), 190 + side * 80 * (1 - math.cos(t / 10)))
+            for t in range(16)
+        ]
+        drawing.arrow(*arc, drawing.node(name, 142, 190 + side * 140))
+    assert drawing.diagram().edges == (("Gateway", "Orders"), ("Gateway", "Billing"))
+
+
+@pytest.mark.parametrize("asked", [True, False])
+def test_icons_with_captions_are_nodes_and_arrows_may_stop_short_of_them(asked):
+    drawing = Drawing((640, 180))
+    for at, name in enumerate(NAMES[:3]):
+        x = 80 + 240 * at
+        drawing.pen.rounded_rectangle([3 * (x - 30), 120, 3 * (x + 30), 300], 24, "#e07020")
+        drawing.pen.ellipse([3 * (x - 14), 168, 3 * (x + 14), 252], outline="white", width=8)
+        drawing.write(name, x, 116)
+    drawing.arrow((120, 70), (276, 70))
+    drawing.arrow((520, 70), (364, 70))
+    assert drawing.diagram(asked).edges == (("Orders", "Billing"), ("Search", "Billing"))
+
+
+def test_an_arrow_may_end_at_a_group():
+    drawing = Drawing((620, 260))
+    drawing.frame("Cloud", 330, 20, 600, 240)
+    drawing.arrow(drawing.node("Billing", 465, 85), drawing.node("Search", 465, 195))
+    drawing.arrow(drawing.node("Orders", 90, 140), (329, 140))
+    assert drawing.diagram().edges == (("Orders", "Cloud"), ("Billing", "Search"))
+
+
+def test_a_diagram_whose_lines_are_mostly_lost_gives_no_edges():
+    drawing = Drawing((760, 260))
+    nodes = [drawing.node(name, 90 + 195 * at, 50) for at, name in enumerate(NAMES[:4])]
+    drawing.arrow(*nodes[:2])
+    for x, y in nodes:
+        drawing.arrow((x, y), (x, 230))
+    reading = drawing.read()
+    (diagram,) = reading.elements
+    assert (diagram.edges, diagram.confidence) == ((), "low")
+    assert "arrows were not read" in reading.uncertainties[0]

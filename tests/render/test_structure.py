@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foveal.schema.base import Group, Plot
+from foveal.schema.base import Group, Link, Note, Plot
 from foveal.schema.evidence import Task
 from tests.render.samples import piece, result, starting, terminal, thing, transcript
 
@@ -124,3 +124,62 @@ def test_figures_keep_to_the_budget_and_forge_nothing(rows, budget):
     assert context.count("</vision-context>") == 1
     assert transcript(context) == []
     assert len(starting(context, "  ```")) in (0, 2)
+
+
+def mermaid_of(**fields):
+    lines = starting(result([measured("diagram", **fields)]).to_context(), "  ")
+    return [line.strip() for line in lines[1:-1]]
+
+
+def test_a_sequence_keeps_its_order_and_its_words_stay_text():
+    assert mermaid_of(
+        diagram_type="sequence",
+        nodes=("Web app", "end"),
+        edges=(("Web app", "end", "get; x->>y: z"), ("end", "Web app", "ok")),
+        links=(Link(end="arrow"), Link(end="arrow", dashed=True)),
+        notes=(Note(text="[cached]", node="end", before=1),),
+    ) == [
+        "sequenceDiagram",
+        "participant Web_app as Web app",
+        "participant n2 as end",
+        "Web_app->>n2: get#59; x-#62;#62;y: z",
+        "Note over n2: [cached]",
+        "n2-->>Web_app: ok",
+    ]
+
+
+def test_classes_are_written_with_their_links_and_members():
+    assert mermaid_of(
+        diagram_type="class",
+        nodes=("Order", "Line item"),
+        edges=(("Order", "Line item", "has"), ("Line item", "Order")),
+        links=(Link(start="diamond", end_label="0..*"), Link(end="triangle", dashed=True)),
+        members=(("id : int", "} x"), ()),
+    ) == [
+        "classDiagram",
+        'Order *-- "0..*" Line_item : has',
+        "Line_item ..|> Order",
+        *("class Order {", "id : int", "#125; x", "}"),
+        'class Line_item["Line item"]',
+    ]
+
+
+def test_an_entity_relationship_says_which_end_had_no_mark():
+    assert mermaid_of(
+        diagram_type="er",
+        nodes=("User", "Post"),
+        edges=(("User", "Post"),),
+        links=(Link(end="zero_or_more"),),
+        members=(("PK id : int", "e-mail (if any)"), ()),
+    ) == [
+        "erDiagram",
+        'User ||--o{ Post : "(no mark at User)"',
+        *("User {", "int id PK", '_ _ "e-mail (if any)"', "}"),
+    ]
+
+
+def test_an_unread_diagram_is_named_and_has_no_mermaid():
+    diagram = measured("diagram", diagram_type="flowchart", nodes=("A", "B"), edges=())
+    context = result([diagram]).to_context()
+    assert "arrows not read" in context
+    assert "mermaid" not in context

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from foveal.render import mermaid
 from foveal.render.colour_words import colour_word
+from foveal.render.diagrams import is_unread, mermaid_lines
 from foveal.render.omissions import count
 from foveal.render.quoting import cite, quote_field
 from foveal.schema.base import Plot
@@ -49,6 +49,7 @@ def write_figure(seen: Observation, with_image: bool, only: Sequence[int] | None
         **(_about_plot(seen.plot) if seen.plot else {}),
         "colors": _colours(seen),
         "rows": _SAMPLED if skipped else None,
+        "edges": "arrows not read" if is_unread(seen) else None,
         "cells": _DOUBTFUL_CELLS if seen.doubtful_cells else None,
         "box": list(seen.box) if seen.box else None,
         "confidence": seen.confidence,
@@ -56,9 +57,10 @@ def write_figure(seen: Observation, with_image: bool, only: Sequence[int] | None
         "image": seen.image_id if with_image else None,
     }
     heading = " | ".join(f"{name}: {quote_field(str(it))}" for name, it in fields.items() if it)
-    if seen.kind == "diagram":
-        rows = [statement.text for statement in mermaid.statements(seen)]
-        return Figure(seen, heading, ["```mermaid", mermaid.HEADER], rows, ["```"])
+    if seen.kind == "diagram" and not is_unread(seen):
+        opening, statements = mermaid_lines(seen)
+        rows = [statement.text for statement in statements]
+        return Figure(seen, heading, ["```mermaid", *opening], rows, ["```"])
     if not seen.rows:
         return Figure(seen, heading)
     head, *body = (_markdown_row(row) for row in _marked_cells(seen))

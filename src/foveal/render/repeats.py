@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from foveal.geometry import are_level
 from foveal.render import mermaid
+from foveal.render.diagrams import mermaid_lines
 from foveal.render.neighbours import box_of
 from foveal.render.quoting import quote_field
 from foveal.render.transcript import find_words, written
@@ -92,7 +93,7 @@ def chart_labels(chart: Observation, shown: Sequence[int]) -> dict[int, list[str
 def diagram_labels(diagram: Observation) -> dict[int, list[str]]:
     """Return the words of each of a diagram's statements. A node counts in its first only."""
     labels, named = {HEADING: [diagram.text]}, set[str]()
-    for row, statement in enumerate(mermaid.statements(diagram)):
+    for row, statement in enumerate(mermaid_lines(diagram)[1]):
         words = [*(node for node in statement.nodes if node not in named), *statement.captions]
         labels[row] = [label for label in words if mermaid.is_verbatim(label)]
         named.update(statement.nodes)

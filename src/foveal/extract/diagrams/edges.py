@@ -1,6 +1,5 @@
 """Turns connectors into a diagram's edges, and tells its type from how they are drawn."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,8 +9,6 @@ from foveal.extract.diagrams.labels import multiplicity_at
 from foveal.extract.diagrams.markers import CARDINALITIES, CROWS_FEET, DIAMONDS
 from foveal.extract.diagrams.path_search import PathEnd
 from foveal.schema.base import DiagramType, LineEnd, Link
-
-_KEY = re.compile(r"\b[PF]K\b")
 
 
 class Edge(NamedTuple):
@@ -26,9 +23,8 @@ def diagram_type(connectors: Sequence[Connector], members: Sequence[Sequence[str
     """Return the notation that most of the markers and boxes belong to."""
     markers = [{end.ending.marker for end in one.ends} for one in connectors]
     counted = sum(not own.isdisjoint(CARDINALITIES) for own in markers)
-    keyed = sum(any(map(_KEY.search, rows)) for rows in members)
     has_feet = any(not own.isdisjoint(CROWS_FEET) for own in markers)
-    if (has_feet and counted > len(markers) / 2) or keyed > len(members) / 2:
+    if has_feet and counted > len(markers) / 2:
         return "er"
     has_wholes = sum(not own.isdisjoint(DIAMONDS) for own in markers) > 1
     return "class" if has_wholes or 3 * sum(map(bool, members)) >= len(members) else "flowchart"

@@ -23,20 +23,23 @@ _WORKING_LINE = 12
 
 
 def find_icon_nodes(
-    scene: Scene, texts: Sequence[TextLine], shapes: Sequence[NodeRegion]
+    scene: Scene, texts: Sequence[TextLine], shapes: Sequence[NodeRegion], sides: int = 2
 ) -> list[NodeRegion]:
-    """Return the icons that these texts are captions of. `shapes` are known nodes, and no icons."""
+    """Return the icons that these texts are captions of. `shapes` are known nodes, and no icons.
+
+    With `sides` 1, icons are looked for only above their captions.
+    """
     found: list[NodeRegion] = []
     for text in sorted(texts, key=lambda text: text.box.y1):
         scene.checkpoint()
         if sum(map(str.isalnum, text.text)) < 2 or any(text in one.texts for one in found):
             continue
-        if icon := _icon_at(scene, text.box, [one.box for one in (*shapes, *found)]):
+        if icon := _icon_at(scene, text.box, [one.box for one in (*shapes, *found)], sides):
             found.append(_node(scene, icon, _caption(text, texts)))
     return found
 
 
-def _icon_at(scene: Scene, caption: Box, taken: Sequence[Box]) -> Box | None:
+def _icon_at(scene: Scene, caption: Box, taken: Sequence[Box], sides: int) -> Box | None:
     """Return the picture that is centred above a caption, or else to its left."""
     line, (x, y) = caption.height, caption.centre
     half = (_LARGEST / 2 + 1) * line
@@ -46,7 +49,7 @@ def _icon_at(scene: Scene, caption: Box, taken: Sequence[Box]) -> Box | None:
         Box(x - line, caption.y1 - _FURTHEST * line, x + line, caption.y1),
         Box(caption.x1 - _FURTHEST * line, y - line, caption.x1, y + line),
     )
-    for axis, area in enumerate((above, beside)):
+    for axis, area in enumerate((above, beside)[:sides]):
         close = scene.grey[window(nearest[axis])]
         if not close.size or np.ptp(close) < _CONTRAST:
             continue
@@ -60,7 +63,7 @@ def _icon_at(scene: Scene, caption: Box, taken: Sequence[Box]) -> Box | None:
 
 
 def _pictures(scene: Scene, area: Box, caption: Box, taken: Sequence[Box]) -> list[Box]:
-    """Return the boxes of line drawings that stand free, and of solid shapes without their lines."""
+    """Return the boxes of solid shapes without their lines, and of drawings that stand free."""
     step = max(int(caption.height // _WORKING_LINE), 1)
     line = caption.height / step
     paper = dominant_colour(scene.pixels[window(caption)])

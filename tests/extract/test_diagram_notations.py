@@ -1,0 +1,119 @@
+"""Sequence, class and ER diagrams are drawn from known data and read back."""
+
+import random
+
+import pytest
+
+from foveal.schema.base import Link, Note
+from tests.extract.diagram_drawing import NAMES, THEMES, Drawing, analysed, zoomed
+
+MESSAGES = ["sign in", "find user", "a row", "check", "send mail", "done", "retry"]
+
+
+def lifelines(drawing, count, dashed=False):
+    xs = [90 + 190 * at for at in range(count)]
+    for name, x in zip(NAMES, xs, strict=False):
+        drawing.line([(x, 66), (x, drawing.size[1] - 15)], dashed)
+        drawing.node(name, x, 40)
+    return xs
+
+
+def random_sequence(seed):
+    rng = random.Random(seed)
+    drawing = Drawing((820, 520), rng.choice(THEMES), rng.choice(["filled", "open"]))
+    xs, sent = lifelines(drawing, 4, dashed=rng.random() < 0.5), []
+    for row, words in enumerate(rng.sample(MESSAGES, 6)):
+        source, target, y = rng.randrange(4), rng.randrange(4), 115 + 64 * row
+        x, dashed = xs[source], source != target and rng.random() < 0.3
+        if source == target:
+            drawing.arrow((x, y), (x + 42, y), (x + 42, y + 18), (x, y + 18))
+        else:
+            drawing.arrow((x, y), (xs[target], y), dashed=dashed)
+        drawing.write(words, x + (60 if target >= source else -60), y - 13)
+        sent.append(((NAMES[source], NAMES[target], words), dashed))
+    return drawing, sent
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_messages_come_in_time_order(seed):
+    drawing, sent = random_sequence(seed)
+    diagram = drawing.diagram(asked=seed % 2 == 0)
+    assert (diagram.diagram_type, diagram.nodes) == ("sequence", tuple(NAMES[:4]))
+    assert (
+        list(zip(diagram.edges, (bool(one.dashed) for one in diagram.links), strict=True)) == sent
+    )
+
+
+def test_a_sequence_is_found_in_a_dark_page_with_real_ocr():
+    drawing, sent = random_sequence(3)
+    page = Drawing((1200, 640), THEMES[2])
+    page.write("The calls that signing in makes", 150, 40)
+    image = page.image
+    image.paste(drawing.image, (340, 80))
+    (diagram,) = analysed(image, "auto")
+    assert [edge[:2] for edge in diagram.edges] == [edge[:2] for edge, _ in sent]
+
+
+def test_a_frame_is_no_message_and_its_condition_is_a_note():
+    drawing = Drawing((460, 330))
+    left, right = lifelines(drawing, 2)
+    for y, words, way in ((110, "ask", (left, right)), (230, "answer", (right, left))):
+        drawing.arrow(*((x, y) for x in way))
+        drawing.write(words, 185, y - 13)
+    drawing.frame("[if known]", 40, 140, 350, 270)
+    diagram = drawing.diagram()
+    assert diagram.edges == (("Orders", "Billing", "ask"), ("Billing", "Orders", "answer"))
+    assert diagram.notes == (Note(text="[if known]", node="Billing", before=1),)
+
+
+def test_columns_with_rules_under_their_names_are_no_sequence():
+    drawing = Drawing((660, 330))
+    xs = lifelines(drawing, 3)
+    for y in range(110, 300, 45):
+        drawing.line([(xs[0], y), (xs[-1], y)])
+    assert not drawing.read(asked=False).elements
+
+
+def class_box(drawing, name, left, top, *members):
+    drawing.box(left, top, left + 220, top + 42 + 22 * len(members))
+    drawing.line([(left, top + 32), (left + 220, top + 32)])
+    drawing.write(name, left + 110, top + 16)
+    for row, member in enumerate(members):
+        drawing.write(member, left + 50, top + 48 + 22 * row)
+
+
+@pytest.mark.parametrize("asked", [True, False])
+def test_classes_have_members_and_kinds_of_link(asked):
+    drawing = Drawing((700, 360), head="hollow")
+    class_box(drawing, "Account", 30, 20, "id : int", "close()")
+    class_box(drawing, "Savings", 30, 250, "rate : int")
+    class_box(drawing, "Entry", 450, 20, "sum : int", "undo()")
+    class_box(drawing, "Audit", 450, 250, "run()")
+    drawing.arrow((140, 250), (140, 107))
+    drawing.head = "open"
+    drawing.arrow((560, 250), (560, 107), dashed=True)
+    drawing.line([(250, 70), (450, 70)])
+    drawing.pen.polygon(zoomed([(250, 70), (259, 64), (268, 70), (259, 76)]), drawing.ink)
+    drawing.write("0..*", 428, 56)
+    diagram = drawing.diagram(asked)
+    assert diagram.diagram_type == "class"
+    assert diagram.nodes == ("Account", "Entry", "Savings", "Audit")
+    assert diagram.members[:2] == (("id : int", "close()"), ("sum : int", "undo()"))
+    assert dict(zip(diagram.edges, diagram.links, strict=True)) == {
+        ("Account", "Entry"): Link(start="diamond", end_label="0..*"),
+        ("Savings", "Account"): Link(end="triangle"),
+        ("Audit", "Entry"): Link(end="arrow", dashed=True),
+    }
+
+
+def test_a_relationship_leads_from_the_one_to_the_many():
+    drawing = Drawing((520, 120))
+    drawing.node("Line", 80, 60)
+    drawing.node("Order", 440, 60)
+    drawing.line([(138, 60), (382, 60)])
+    drawing.line([(138, 53), (152, 60), (138, 67)])
+    for x in (155, 368, 373):
+        drawing.line([(x, 53), (x, 67)])
+    diagram = drawing.diagram()
+    assert (diagram.diagram_type, diagram.edges) == ("er", (("Order", "Line"),))
+    assert diagram.links == (Link(start="one", end="one_or_more"),)
