@@ -25,7 +25,7 @@ class Pen:
         contrast = rng.uniform(30, 90) if rng.random() < 0.2 else rng.uniform(90, 255)
         self.ink = int(np.clip(self.paper + contrast * (-1 if is_light else 1), 0, 255))
         self.width = rng.choice([1, 1, 1.5, 1.5, 1.5, 2, 2, 2.5, 3, 4, 5])
-        self.wobble = rng.uniform(0.4, 1.2) if rng.random() < 0.12 else 0
+        self.wobble = rng.uniform(0.4, 1.4) if rng.random() < 0.14 else 0
         self.canvas = np.full((SIZE[1] * _ZOOM, SIZE[0] * _ZOOM), self.paper, np.uint8)
 
     def line(self, points: Sequence[Point], ink: int | None = None, width: float = 0) -> None:

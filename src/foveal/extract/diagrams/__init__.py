@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from foveal.extract.diagrams.graph import DiagramGraph, build_graph
-from foveal.extract.diagrams.icon_nodes import find_icon_nodes
+from foveal.extract.diagrams.icon_nodes import find_icon_nodes, may_be_logo
 from foveal.extract.diagrams.lifelines import find_lifelines
 from foveal.extract.diagrams.missed_text import read_missed_in_shapes
 from foveal.extract.diagrams.node_detection import find_nodes
 from foveal.extract.diagrams.node_overlap import resolve_overlaps
-from foveal.extract.diagrams.node_regions import NodeRegion
+from foveal.extract.diagrams.node_regions import NodeRegion, bare_node, free_texts
 from foveal.extract.diagrams.region_proposal import propose_nodes
 from foveal.extract.diagrams.sequence import read_sequence
 from foveal.extract.diagrams.subgraphs import Subgraph, split_subgraphs, to_diagram
@@ -58,8 +58,9 @@ def _find_sequences(scene: Scene) -> list[Extraction]:
 
 def _find_shapes(scene: Scene, texts: Sequence[TextLine]) -> list[NodeRegion]:
     shapes = resolve_overlaps(find_nodes(scene, texts), scene.text_height)
-    held = {text for shape in shapes for text in (*shape.texts, *(shape.members or ()))}
-    return shapes + find_icon_nodes(scene, [text for text in texts if text not in held], shapes)
+    plain = [shape for shape in shapes if not may_be_logo(shape)]
+    icons = find_icon_nodes(scene, free_texts(texts, shapes), plain)
+    return [one for one in shapes if not any(icon.holds(*one.box.centre) for icon in icons)] + icons
 
 
 def _find_graph(scene: Scene, asked: bool) -> DiagramGraph | None:
@@ -80,7 +81,16 @@ def _find_graph(scene: Scene, asked: bool) -> DiagramGraph | None:
     if missed := read_missed_in_shapes(scene, area):
         scene, texts = replace(scene, lines=[*scene.lines, *missed]), [*texts, *missed]
         shapes = _find_shapes(scene, texts)
-    return build_graph(scene, shapes, asked) if shapes else None
+    graph = build_graph(scene, shapes, asked) if shapes else None
+    if not (graph and graph.loose_labels):
+        return graph
+    bare = [bare_node(scene, label.lines) for label in graph.loose_labels]
+    wider = build_graph(scene, shapes + bare, asked)
+    return wider if wider and _merit(wider) > _merit(graph) else graph
+
+
+def _merit(graph: DiagramGraph) -> int:
+    return len(graph.connectors) - 2 * len(graph.failed)
 
 
 def _is_certain(graph: DiagramGraph, subgraph: Subgraph) -> bool:
@@ -99,5 +109,6 @@ def _is_certain(graph: DiagramGraph, subgraph: Subgraph) -> bool:
         and len(graph.other_labels) <= 1
     )
     if is_alone and len(clean) == len(subgraph.connectors) and not graph.untraced:
-        return bool(directed) or len(subgraph.linked) >= 3
+        is_short = all(one.path.cost < _MAX_CLEAN_COST / 2 for one in clean)
+        return bool(directed) or (is_short and len(subgraph.linked) >= 3)
     return len(directed) >= max(2, 0.4 * len(subgraph.connectors))

@@ -1,83 +1,36 @@
-"""Crops the picture to the nodes, scales it to a standard text size, and binarizes its lines."""
+"""Crops the picture to the nodes, and keeps of its ink only the lines between them."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from foveal.extract.diagrams.crop import (
+    LINE_HEIGHT,
+    MIN_CONTRAST,
+    BinarizedCrop,
+    sample,
+    scaled_crop,
+    threshold,
+)
+from foveal.extract.diagrams.node_masks import mark_node
 from foveal.extract.diagrams.node_regions import (
     ByteMask,
     NodeRegion,
-    convex_hull,
-    fill_holes,
-    solid_parts,
 )
-from foveal.geometry import clamp, enclosing, grown, intersection, moved, scaled, whole_pixels
-from foveal.imaging.arrays import border_pixels, square, window
-from foveal.imaging.background import colour_contrast, grey_contrast, median_level
+from foveal.geometry import enclosing, grown, intersection, whole_pixels
+from foveal.imaging.arrays import Mask, border_pixels, square
+from foveal.imaging.background import colour_contrast, median_level
 from foveal.imaging.components import connected_components, label_components
 from foveal.page.scene import Scene
-from foveal.schema.base import Box, Corners
+from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
 
-Points = NDArray[np.float64]
-
-LINE_HEIGHT = 28
-"""The height of a line of text in a crop. All lengths in a crop are pixels at this size."""
 _MARGIN = 10
 """How far an arrow may swing out from the nodes, in line heights."""
-_MAX_PIXELS = 12e6
-_MIN_CONTRAST = 26
-_THICKEST_OUTLINE = 7
-
-
-@dataclass(eq=False)
-class BinarizedCrop:
-    """The scaled crop of `area`, with the masks that the later steps work on."""
-
-    area: Box
-    scale: float
-    grey: ByteMask
-    ink: ByteMask
-    """1 on lines and arrowheads. Nodes and loose letters are wiped off."""
-    node_ids: NDArray[np.int16]
-    """On each node, its index plus one."""
-    text_mask: ByteMask
-    """1 where a label may hide a line."""
-    frame_mask: ByteMask
-    """1 along the frames of groups."""
-
-    def to_crop(self, box: Box) -> Box:
-        """Map a box of the picture into the crop."""
-        return scaled(moved(box, -self.area.x1, -self.area.y1), self.scale)
-
-    def to_picture(self, box: Box) -> Box:
-        """Map a box of the crop back into the picture."""
-        return moved(scaled(box, 1 / self.scale), self.area.x1, self.area.y1)
-
-    def window(self, box: Box) -> tuple[slice, slice]:
-        """Return the rows and columns of the crop that a box touches."""
-        return window(Box(*self.within(box)))
-
-    def within(self, box: Box) -> Corners:
-        """Return the whole pixels of the crop that a box touches."""
-        return whole_pixels(clamp(box, self.ink.shape[1], self.ink.shape[0]))
-
-
-def sample(image: NDArray[np.generic], points: Points) -> NDArray[np.int32]:
-    """Return the pixels nearest to an array of (x, y)."""
-    x = np.clip((points[..., 0] + 0.5).astype(np.intp), 0, image.shape[1] - 1)
-    y = np.clip((points[..., 1] + 0.5).astype(np.intp), 0, image.shape[0] - 1)
-    return image[y, x].astype(np.int32)
-
-
-def disk(radius: int) -> ByteMask:
-    """Return a round structuring element."""
-    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
-    return np.asarray(x * x + y * y <= radius * (radius + 1), np.uint8)
+_LONGEST_SHADOW, _LEAST_SHADE = 12, 12
+_RINGING_REACH, _RINGING_SHARE = 12, 0.3
 
 
 def binarize(
@@ -87,26 +40,18 @@ def binarize(
     line = float(np.median([_line_height(scene, shape) for shape in shapes]))
     around = grown(enclosing(shape.box for shape in shapes), _MARGIN * line)
     crop = scaled_crop(scene, around, line)
-    crop.ink = threshold(crop.grey, _has_dark_background(crop, shapes))
+    is_dark = _has_dark_background(crop, shapes)
+    crop.ink = threshold(crop.grey, is_dark)
     for number, shape in enumerate(shapes, 1):
         scene.checkpoint()
-        _mark_node(crop, shape, number)
+        mark_node(crop, shape, number)
     crop.ink[crop.node_ids > 0] = 0
+    for number, shape in enumerate(shapes, 1):
+        _erase_halo(crop, crop.to_crop(shape.box), number, is_dark)
     at_nodes = np.asarray(cv2.dilate((crop.node_ids > 0).astype(np.uint8), square(9)))
     for label in labels:
         _erase_letters(crop, crop.to_crop(label.box), at_nodes)
     return crop
-
-
-def scaled_crop(scene: Scene, around: Box, line: float) -> BinarizedCrop:
-    """Return a part of the picture whose text is `line` high, with all its masks blank."""
-    area = Box(*scene.within(around))
-    scale = min(LINE_HEIGHT / line, (_MAX_PIXELS / area.area) ** 0.5)
-    method = cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA
-    grey = cv2.resize(scene.grey[window(area)], None, fx=scale, fy=scale, interpolation=method)
-    ink, text_mask, frame_mask = (np.zeros(grey.shape, np.uint8) for _ in range(3))
-    node_ids = np.zeros(grey.shape, np.int16)
-    return BinarizedCrop(area, scale, grey, ink, node_ids, text_mask, frame_mask)
 
 
 def _line_height(scene: Scene, shape: NodeRegion) -> float:
@@ -126,112 +71,38 @@ def _has_dark_background(crop: BinarizedCrop, shapes: Sequence[NodeRegion]) -> b
     return bool(np.median(sample(crop.grey, around)) < 120)
 
 
-def threshold(grey: ByteMask, is_dark: bool) -> ByteMask:
-    """Return the mask of narrow marks, against their local background."""
-    operation = cv2.MORPH_TOPHAT if is_dark else cv2.MORPH_BLACKHAT
-    contrast = cv2.morphologyEx(grey, operation, square(LINE_HEIGHT - 3))
-    # Judging by the strongest ink nearby drops blur and JPEG ringing, yet keeps faint lines.
-    close, near = cv2.dilate(contrast, square(3)), cv2.dilate(contrast, square(13))
-    least = cv2.max(cv2.convertScaleAbs(close, alpha=0.42), cv2.convertScaleAbs(near, alpha=0.24))
-    return np.asarray((contrast > least) & (contrast > _MIN_CONTRAST), np.uint8)
-
-
-def _mark_node(crop: BinarizedCrop, shape: NodeRegion, number: int) -> None:
-    """Mark a node with its outline and the lids, tabs and bars that belong to it."""
-    box = crop.to_crop(shape.box)
-    part = crop.window(grown(box, 2 * LINE_HEIGHT))
-    ink = crop.ink[part]
-    centring = (crop.scale - 1) / 2
-    shift = box.x1 - part[1].start + centring, box.y1 - part[0].start + centring
-    transform = np.array([[crop.scale, 0, shift[0]], [0, crop.scale, shift[1]]])
-    inside = np.asarray(cv2.warpAffine(shape.mask, transform, ink.shape[::-1]))
-    inside = np.asarray(cv2.morphologyEx(inside, cv2.MORPH_CLOSE, square(LINE_HEIGHT // 2 | 1)))
-    if shape.is_icon:
-        crop.node_ids[part][cv2.dilate(inside, square(3)) > 0] = number
+def _erase_halo(crop: BinarizedCrop, box: Box, number: int, is_dark: bool) -> None:
+    """Erase what only seems ink beside a node: its shadow, JPEG ringing, a strip of fill."""
+    part = crop.window(grown(box, 1.5 * LINE_HEIGHT))
+    grey, ink, body = crop.grey[part], crop.ink[part], crop.node_ids[part] == number
+    away = cv2.distanceTransform((~body).view(np.uint8), cv2.DIST_C, 3)
+    ring = (crop.node_ids[part] == 0) & (away < 0.6 * LINE_HEIGHT)
+    if not (ring.any() and body.any()):
         return
-    outline = _outline_width(inside, ink)
-    grey = crop.grey[part]
-    body = (
-        fill_holes(_with_compartments(inside, _outline_mask(grey, inside), outline))
-        if outline
-        else inside
+    paper = median_level(grey[ring & (away > 0.8 * away[ring].max())])
+    strength = (grey.astype(np.int16) - paper) * (1 if is_dark else -1)
+    ink[(away < LINE_HEIGHT) & (strength < MIN_CONTRAST / 2)] = 0
+    if not is_dark:
+        _erase_shadow(ink, strength, body)
+    specks = connected_components(ink)
+    faintest = (
+        _RINGING_SHARE * np.abs(strength[cv2.dilate(ring.view(np.uint8), square(9)) > 0]).max()
     )
-    outline = max(outline, 1)
-    body = _with_sharp_corners(body, outline)
-    body = cv2.dilate(body, disk(outline + 1))
-    crop.node_ids[part][(body | _badges(grey, body)) > 0] = number
+    kept = specks.labels[(away > _RINGING_REACH) | (strength > faintest)]
+    ink[~np.isin(specks.labels, kept)] = 0
 
 
-def _badges(grey: ByteMask, body: ByteMask) -> ByteMask:
-    """Return the pictures that sit on a node's outline. An arrow to one is an arrow to the node."""
-    around = grey[cv2.dilate(body, square(LINE_HEIGHT)) > body]
-    if not around.size:
-        return body
-    drawn = (grey_contrast(grey, median_level(around)) > _MIN_CONTRAST) & (body == 0)
-    solid = solid_parts(drawn.view(np.uint8), LINE_HEIGHT / 3, 0.75 * LINE_HEIGHT)
-    if not solid.any():
-        return solid
-    parts = label_components(solid)
-    touching = np.setdiff1d(parts[cv2.dilate(body, square(5)) > 0], [0, *border_pixels(parts)])
-    near = cv2.dilate(np.isin(parts, touching).view(np.uint8), square(LINE_HEIGHT // 2 | 1))
-    return cv2.dilate(near & drawn, square(5))
-
-
-def _outline_width(inside: ByteMask, ink: ByteMask) -> int:
-    """Return the width of a node's outline, or 0 for a shape that is only filled."""
-    distance = np.rint(cv2.distanceTransform(1 - inside, cv2.DIST_L2, 3)).astype(np.intp).ravel()
-    steps = _THICKEST_OUTLINE + 1
-    inked = np.bincount(distance, ink.ravel(), steps) / np.maximum(
-        np.bincount(distance, None, steps), 1
-    )
-    width = 0
-    for step in range(1, steps):
-        if inked[step] > 0.4:
-            width = step
-        elif width or step > 2:
-            break
-    return width
-
-
-def _outline_mask(grey: ByteMask, inside: ByteMask) -> ByteMask:
-    """Return the pixels that differ from a node's fill nearly as much as its outline does."""
-    contrast = grey_contrast(grey, median_level(grey[inside > 0]))
-    rim = cv2.dilate(inside, square(3)) > inside
-    outline = np.median(cv2.dilate(contrast, square(5))[rim])
-    return np.asarray(contrast > max(0.35 * outline, 12), np.uint8)
-
-
-def _with_compartments(inside: ByteMask, ink: ByteMask, outline: int) -> ByteMask:
-    """Add the small cells that lie along the shape. A hollow arrowhead touches only by its tip."""
-    cells, stats, _ = connected_components((ink | inside) == 0, connectivity=4)
-    count = len(stats) + 1
-    rims = cv2.dilate(cv2.max(ink, inside), square(3)) > 0
-    beside = cv2.dilate(inside, disk(outline + 3)) > 0
-    rim = np.bincount(cells[rims], minlength=count)
-    shared = np.bincount(cells[rims & beside], minlength=count)
-    hull = cv2.fillConvexPoly(inside.copy(), convex_hull(inside), (1,))
-    is_long = stats[:, 2:4].max(1) > 0.75 * LINE_HEIGHT
-    is_inset = np.bincount(cells[hull > 0], minlength=count)[1:] > 0
-    is_part = shared > 0.3 * rim
-    is_part[1:] &= (stats[:, 4] < 0.8 * inside.sum()) & (is_long | is_inset)
-    is_part[[0, *border_pixels(cells)]] = False
-    whole: ByteMask = inside | is_part[cells].astype(np.uint8)
-    return np.asarray(cv2.morphologyEx(whole, cv2.MORPH_CLOSE, square(2 * outline + 3)))
-
-
-def _with_sharp_corners(body: ByteMask, outline: int) -> ByteMask:
-    """Extend sharp corners, whose outline runs far out and would look like an arrowhead."""
-    corners = cv2.approxPolyDP(cv2.convexHull(cv2.findNonZero(body)), 3, True)[:, 0].astype(float)
-    for before, corner, after in zip(
-        np.roll(corners, 1, 0), corners, np.roll(corners, -1, 0), strict=True
-    ):
-        legs = [(corner - other) / max(math.dist(corner, other), 1) for other in (before, after)]
-        sine = math.dist(*legs) / 2
-        if 0.05 < sine < 0.6:
-            outwards = (legs[0] + legs[1]) / np.linalg.norm(legs[0] + legs[1])
-            tip = corner + outwards * min((outline + 1) / sine - outline, LINE_HEIGHT / 2)
-            cv2.line(body, corner.astype(int).tolist(), np.rint(tip).astype(int).tolist(), (1,))
-    return body
+def _erase_shadow(ink: ByteMask, strength: NDArray[np.int16], body: Mask) -> None:
+    """Erase an evenly shaded copy of the body below and right of it, but not the lines over it."""
+    cast = body.copy()
+    for shift in range(1, min(_LONGEST_SHADOW, *body.shape)):
+        rim = np.zeros_like(body)
+        rim[shift:, shift:] = body[:-shift, :-shift] & ~cast[shift:, shift:]
+        if not rim.any() or (shade := np.median(strength[rim])) < _LEAST_SHADE:
+            return
+        cast |= rim
+        near = cv2.dilate(rim.view(np.uint8), square(3)) > 0
+        ink[near & (strength < shade + MIN_CONTRAST)] = 0
 
 
 def _erase_letters(crop: BinarizedCrop, box: Box, at_nodes: ByteMask) -> None:

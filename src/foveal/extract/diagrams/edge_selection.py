@@ -7,7 +7,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, sample
+from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, sample
 from foveal.extract.diagrams.endpoints import Endpoint
 from foveal.extract.diagrams.markers import CARDINALITIES, DIAMONDS, HEAD_THRESHOLD
 from foveal.extract.diagrams.node_regions import ByteMask
@@ -55,6 +55,8 @@ def select_connectors(
     connectors = []
     # Lines that fork or merge share an endpoint, so they come after those with two of their own.
     for path in sorted(ranked, key=lambda path: path not in paired):
+        if any(_is_variant(path, other.path) for other in connectors):
+            continue
         new = sample(traced, path.samples) == 0
         new_ink = 2 * int((new & (sample(drawn, path.samples) > 0)).sum())
         unused = sum(end.endpoint not in used for end in path.ends)
@@ -74,6 +76,15 @@ def select_connectors(
         if connector.path.cost > 0.8 and _is_redundant(connector, connectors):
             connectors.remove(connector)
     return connectors, traced
+
+
+def _is_variant(path: StrokePath, other: StrokePath) -> bool:
+    """Return whether two paths from one endpoint reach the same node side by side."""
+    if not _endpoints(path) & _endpoints(other):
+        return False
+    own, theirs = ({end.endpoint.node for end in one.ends} for one in (path, other))
+    apart = np.linalg.norm(path.vertices[[0, -1], None] - other.vertices[[0, -1]], axis=2)
+    return own == theirs and bool(apart.min(1).max() < 1.5 * LINE_HEIGHT)
 
 
 def _is_redundant(connector: Connector, connectors: list[Connector]) -> bool:
@@ -132,7 +143,9 @@ def _is_plausible(path: StrokePath) -> bool:
     turns_back = math.cos(first.heading - last.heading) > -0.3
     is_long = 2 * len(path.samples) > 2 * LINE_HEIGHT
     is_on_node = not first.endpoint.outwards
-    return is_on_node and turns_back and is_long and orient(path).heads == 1 and path.cost < 4
+    tail, tip = (end.ending for end in orient(path).ends)
+    is_arrow = tip.head > _SECOND_HEAD > tail.head and max(tail.stray, tip.stray) < 0.5
+    return is_on_node and turns_back and is_long and is_arrow and path.cost < 4
 
 
 def _selection_cost(path: StrokePath) -> float:

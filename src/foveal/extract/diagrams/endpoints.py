@@ -8,18 +8,19 @@ from statistics import median
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, sample
-from foveal.extract.diagrams.stroke_graph import StrokeGraph
-from foveal.imaging.arrays import runs
+from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, sample
+from foveal.extract.diagrams.stroke_graph import Indexes, StrokeGraph
+from foveal.imaging.arrays import Mask, runs
 from foveal.schema.base import Box
 
 _MAX_GAP = 0.55 * LINE_HEIGHT
 """Between the end of a line and its node."""
-_MAX_FREE_GAP = 1.4 * LINE_HEIGHT
+_MAX_FREE_GAP = 2.2 * LINE_HEIGHT
 """The same, for a line that plainly stops and points at the node."""
 _OUTSIDE, _INSIDE = np.arange(6, 12), -np.arange(5, 24)
 """The distances from a frame at which a line that ends there has ink, and has none."""
 _ENDPOINT_SPACING = 8
+_OPPOSITE = -0.95
 _MAX_LINE_DEGREE = 15
 """A point on a line has about ten edges. One among letters, icons or grid lines has far more."""
 
@@ -49,13 +50,24 @@ def find_endpoints(crop: BinarizedCrop, strokes: StrokeGraph) -> list[Endpoint]:
         is_short = strokes.lengths[edges] < _MAX_GAP
         if (closer & is_short & strokes.is_inked[edges]).any():
             continue
-        if gaps[point] > _MAX_GAP and (closer & (strokes.costs[edges] < 1)).any():
+        # On a short line, the far end is closer too, but to another node.
+        steps = np.stack([np.cos(strokes.headings[edges]), np.sin(strokes.headings[edges])], 1)
+        closer &= sample(distances, strokes.points[point] + 4 * steps) < gaps[point]
+        if gaps[point] > _MAX_GAP and not _is_free_end(strokes, edges, closer):
             continue
-        node = _nearest_node(crop, int(x[point]), int(y[point]), int(gaps[point]) + 2)
+        node = _nearest_node(crop, int(x[point]), int(y[point]), int(1.1 * gaps[point]) + 2)
         beside = [strokes.points[endpoint.point] for endpoint in endpoints if endpoint.node == node]
         if all(math.dist(other, strokes.points[point]) > _ENDPOINT_SPACING for other in beside):
             endpoints.append(Endpoint(point, node, float(gaps[point])))
     return endpoints
+
+
+def _is_free_end(strokes: StrokeGraph, edges: Indexes, closer: Mask) -> bool:
+    """Return whether a line stops at the point that `edges` leave from."""
+    cheap = strokes.costs[edges] < 1
+    headings = strokes.headings[edges[cheap & strokes.is_inked[edges]]]
+    passes = (np.cos(headings[:, None] - headings) < _OPPOSITE).any()
+    return not (passes or (closer & cheap).any())
 
 
 def find_frame_endpoints(
@@ -75,6 +87,7 @@ def find_frame_endpoints(
             side = np.stack(np.broadcast_arrays(*places), 1)
             outer, inner = (side + steps[:, None, None] * outwards for steps in (_OUTSIDE, _INSIDE))
             goes_on = (sample(crop.ink, inner) | sample(crop.node_ids, inner)).any(0)
+            goes_on |= sample(crop.text_mask, inner[:8]).any(0)
             for start, stop in runs(sample(crop.ink, outer).mean(0) > 0.5, 8):
                 if stop - start < LINE_HEIGHT and not goes_on[max(start - 12, 0) : stop + 12].any():
                     apart = np.linalg.norm(strokes.points - outer[0, (start + stop) // 2], axis=1)
@@ -112,7 +125,7 @@ def entry_edges(
     """Return the edges that leave an endpoint away from its node, as {far point: (edge, cost)}."""
     edges = strokes.edges_from(endpoint.point)
     inwards = -np.stack([np.cos(strokes.headings[edges]), np.sin(strokes.headings[edges])], 1)
-    steps = np.arange(1, 1.6 * LINE_HEIGHT)[None, :, None]
+    steps = np.arange(1, max(1.6 * LINE_HEIGHT, 1.3 * endpoint.gap))[None, :, None]
     ahead = strokes.points[endpoint.point] + inwards[:, None] * steps
     hits = sample(crop.node_ids, ahead) == endpoint.node + 1
     beyond = np.maximum(hits.argmax(1) - 6, 0) / 12
@@ -121,7 +134,11 @@ def entry_edges(
         entry_costs = np.where(inwards @ endpoint.outwards < -0.6, 0.5, np.inf)
     # A line that touches may graze a corner, unless it goes on past the node.
     directions = inwards[(strokes.costs[edges] < 0.2) & (strokes.lengths[edges] > LINE_HEIGHT / 2)]
-    if endpoint.gap < 7 and not endpoint.outwards and not (directions @ directions.T < -0.95).any():
+    if (
+        endpoint.gap < 7
+        and not endpoint.outwards
+        and not (directions @ directions.T < _OPPOSITE).any()
+    ):
         entry_costs = np.minimum(entry_costs, 1.5)
     return {
         int(strokes.ends[edge]): (edge, entry_cost)

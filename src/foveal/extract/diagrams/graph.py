@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, binarize
+from foveal.extract.diagrams.binarize import binarize
+from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop
 from foveal.extract.diagrams.edge_selection import Connector, select_connectors
 from foveal.extract.diagrams.endpoints import find_endpoints, find_frame_endpoints, without_clutter
 from foveal.extract.diagrams.group_frames import draw_frame, find_frames
@@ -20,17 +21,18 @@ from foveal.extract.diagrams.labels import (
     may_be_arrowhead,
 )
 from foveal.extract.diagrams.missed_text import read_missed_on_connectors
-from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion
+from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, free_texts
 from foveal.extract.diagrams.path_search import find_paths
 from foveal.extract.diagrams.stroke_graph import build_stroke_graph
-from foveal.extract.diagrams.verification import check_paths
-from foveal.imaging.arrays import square, window
+from foveal.extract.diagrams.verification import check_paths, doubtful_connectors
+from foveal.geometry import grown
+from foveal.imaging.arrays import Mask, square, window
 from foveal.imaging.components import connected_components
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
 
-_AT_FRAME = LINE_HEIGHT / 2
+_AT_FRAME, _AT_TEXT = LINE_HEIGHT / 2, 0.8 * LINE_HEIGHT
 _MAX_ENDPOINTS, _ENDPOINTS_PER_NODE = 100, 8
 
 
@@ -57,6 +59,8 @@ class DiagramGraph:
     untraced: set[int]
     """The nodes from which a line leaves that could not be followed."""
     other_labels: list[TextBlock]
+    loose_labels: list[TextBlock]
+    """Those of the others at which such a line arrives. They may be nodes without a shape."""
 
     def box_of(self, node: int) -> Box:
         """Return the box of a connector's `source` or `target`."""
@@ -65,8 +69,7 @@ class DiagramGraph:
 
 def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> DiagramGraph | None:
     """Trace the connectors between nodes. Return None if there are none, or far too much ink."""
-    held = {text for shape in shapes for text in (*shape.texts, *(shape.members or ()))}
-    free = [text for text in scene.lines if text not in held]
+    free = free_texts(scene.lines, shapes)
     words = [text for text in free if not may_be_arrowhead(text)]
     crop = binarize(scene, shapes, words)
     labels = group_lines(crop, words)
@@ -97,8 +100,12 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> Diag
 
     nodes = [TextBlock(tuple(shape.texts), crop.to_crop(shape.box)) for shape in shapes]
     fits = dict(zip(connectors, check_paths(crop, [one.path for one in connectors]), strict=True))
-    failed = [one for one in connectors if not fits[one].holds]
-    connectors, boxed = splice_label_boxes(nodes, [one for one in connectors if fits[one].holds])
+    untraced, reached = _untraced_strokes(crop, traced)
+    sound, boxed = splice_label_boxes(nodes, [one for one in connectors if fits[one].holds])
+    bare = {index for index, shape in enumerate(shapes) if shape.is_bare}
+    doubtful = doubtful_connectors(sound, bare, untraced)
+    failed = [one for one in connectors if not fits[one].holds] + doubtful
+    connectors = [one for one in sound if one not in doubtful]
     fits |= zip(boxed, check_paths(crop, [one.path for one in boxed]), strict=True)
     ends = {node for one in connectors + failed for node in (one.source, one.target)}
     frame_nodes = {n: frame for n, frame in enumerate(outlines, len(shapes)) if n in ends}
@@ -130,8 +137,9 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> Diag
         {one for one in connectors if fits[one].dashed},
         set(failed),
         free,
-        _untraced_nodes(crop, traced),
+        untraced,
         others,
+        [label for label in others if reached[crop.window(grown(label.box, _AT_TEXT))].any()],
     )
 
 
@@ -142,17 +150,18 @@ def _is_made_of_connectors(traced: ByteMask, frame: Box) -> bool:
     return any(side.mean() > 0.5 for side in sides)
 
 
-def _untraced_nodes(crop: BinarizedCrop, traced: ByteMask) -> set[int]:
-    """Return the nodes that touch a long stroke which no connector accounts for."""
+def _untraced_strokes(crop: BinarizedCrop, traced: ByteMask) -> tuple[set[int], Mask]:
+    """Return the nodes at long strokes that no connector accounts for, and a mask of those."""
     explained = crop.text_mask | cv2.dilate(cv2.max(traced, crop.frame_mask), square(7))
     components = connected_components(cv2.dilate(crop.ink & (1 - explained), square(11)) > 0)
-    untraced = set()
+    untraced, strokes = set(), np.zeros(traced.shape, bool)
     for number, box in enumerate(components.boxes, 1):
         if max(box.width, box.height) > 2 * LINE_HEIGHT:
             component = components.labels[window(box)] == number
             node_ids = crop.node_ids[window(box)]
             touched = node_ids[component & (node_ids > 0)]
             # A shadow touches its node all along.
-            if len(touched) < 0.1 * component.sum():
+            if 0 < len(touched) < 0.1 * component.sum():
+                strokes[window(box)] |= component
                 untraced |= {owner - 1 for owner in np.unique(touched).tolist()}
-    return untraced
+    return untraced, strokes

@@ -6,9 +6,10 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, sample
+from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, sample
 from foveal.extract.diagrams.node_regions import ByteMask
-from foveal.geometry import covered, intersection
+from foveal.geometry import covered, grown, intersection
+from foveal.imaging.arrays import runs
 from foveal.imaging.rules import longest_rules, rule_mask
 from foveal.schema.base import Box
 
@@ -18,7 +19,9 @@ _GRID_SHARE = 0.15
 _DASH_GAP = 21
 _CORNERS = LINE_HEIGHT, 2.5 * LINE_HEIGHT
 """How far a rounded corner, or a missing dash, may cut a side short."""
-_MAX_SIDES = 80
+_MAX_SIDES, _LEAST_DASHES = 80, 3
+_ALIKE = 0.3
+"""The least contrast of a side against that of the strongest."""
 
 
 def find_frames(crop: BinarizedCrop, nodes: Sequence[Box]) -> list[Box]:
@@ -34,7 +37,7 @@ def find_frames(crop: BinarizedCrop, nodes: Sequence[Box]) -> list[Box]:
     candidates = []
     for top, bottom in combinations(sorted(sides, key=lambda side: side.y1), 2):
         frame = _frame_between(crop, vertical, top, bottom)
-        if frame and _surrounds(frame, nodes):
+        if frame and _surrounds(frame, nodes) and _is_one_outline(crop, frame, contrast):
             overhang = abs(top.width - frame.width) + abs(bottom.width - frame.width)
             candidates.append((overhang // LINE_HEIGHT, -frame.area, frame))
     frames: list[Box] = []
@@ -75,6 +78,19 @@ def _surrounds(frame: Box, nodes: Sequence[Box]) -> bool:
         (np.abs(np.subtract(frame, node)) < LINE_HEIGHT / 4).sum() > 1 for node in nodes
     )
     return max(shares) > 0.99 and not is_outline and not any(0.05 < s < 0.95 for s in shares)
+
+
+def _is_one_outline(crop: BinarizedCrop, frame: Box, contrast: int) -> bool:
+    """Return whether the sides look alike, and are not those of two frames, one above the other."""
+    x1, y1, x2, y2 = frame
+    edges = Box(x1, y1, x2, y1), Box(x1, y2, x2, y2), Box(x1, y1, x1, y2), Box(x2, y1, x2, y2)
+    top, bottom, left, right = (
+        np.ptp(crop.grey[crop.window(grown(edge, 4))], axis=side // 2)
+        for side, edge in enumerate(edges)
+    )
+    strengths = [np.percentile(side, 70) for side in (top, bottom, left, right)]
+    breaks = runs((np.maximum(left, right) <= contrast)[LINE_HEIGHT:-LINE_HEIGHT])
+    return bool(min(strengths) > _ALIKE * max(strengths)) and not 0 < len(breaks) < _LEAST_DASHES
 
 
 def _share_sides(a: Box, b: Box) -> bool:

@@ -6,7 +6,7 @@ from statistics import median
 
 import numpy as np
 
-from foveal.extract.diagrams.binarize import LINE_HEIGHT
+from foveal.extract.diagrams.crop import LINE_HEIGHT
 from foveal.extract.diagrams.edge_selection import Connector, orient
 from foveal.extract.diagrams.labels import TextBlock
 from foveal.extract.diagrams.path_search import PathEnd, StrokePath

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.extract.diagrams.binarize import BinarizedCrop
+from foveal.extract.diagrams.crop import BinarizedCrop
 from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, convex_hull
 from foveal.geometry import whole_pixels
 from foveal.imaging.arrays import square, window
@@ -17,6 +17,8 @@ from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
 
 _STRAY_END = re.compile(r"^\W|\W$")
+_BADGE = re.compile(r"^([©®@]|\([A-Z]\)|[ACEI](?= [A-Z]\w+$)) ?(?=\w)")
+"""The circled letter before the name of a class, as OCR reads it."""
 _STROKES = set("()[]{}<>|/\\_-–—.,'’iIl1→← ")
 _LETTER_CONTRAST = 60
 
@@ -25,7 +27,10 @@ def correct_node_text(scene: Scene, shape: NodeRegion) -> tuple[TextLine, ...]:
     """Return a node's lines, with the doubtful ones read again without its outline."""
     if shape.is_icon:
         return tuple(shape.texts)
-    return tuple(_without_outline(scene, text, shape) for text in shape.texts)
+    lines = tuple(_without_outline(scene, text, shape) for text in shape.texts)
+    if shape.members is None:
+        return lines
+    return tuple(one.model_copy(update={"text": _BADGE.sub("", one.text)}) for one in lines)
 
 
 def correct_connector_label(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, Points
+from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, Points
 from foveal.extract.diagrams.edge_selection import Connector
 from foveal.geometry import enclosing, grown
 from foveal.imaging.grouping import grouped

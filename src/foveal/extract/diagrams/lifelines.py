@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foveal.geometry import enclosing, whole_pixels
-from foveal.imaging.arrays import runs
+from foveal.imaging.arrays import runs, window
 from foveal.imaging.grouping import grouped
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
@@ -14,13 +14,14 @@ from foveal.schema.elements import TextLine
 # Lengths are in line heights.
 _PROBED = np.linspace(1.8, 6.5, 29)
 """How far under a name its lifeline is looked for."""
-_ACROSS = np.linspace(-0.75, 0.75, 31)
-_CENTRAL = np.abs(_ACROSS) < 0.4
+_ACROSS = np.linspace(-1, 1, 41)
+_CENTRAL = np.abs(_ACROSS) < 0.6
 _LONGEST_BREAK = 4.0
 """Notes and the heads of frames hide a lifeline."""
 _CONTRAST = 14
 _LEAST_SHARE = 0.4
 """A dashed lifeline is about half ink."""
+_LEAST_BEGUN = 0.12
 
 
 class Lifeline(NamedTuple):
@@ -42,14 +43,41 @@ def find_lifelines(scene: Scene) -> list[list[Lifeline]]:
         return []
     found: list[Lifeline] = []
     for line, x in sorted(_over_a_line(scene, lines), key=lambda pair: pair[0].box.y1):
-        is_on_known = any(
-            abs(one.x - x) < line.box.height and line.box.y1 < one.bottom for one in found
-        )
-        if not is_on_known:
+        above = [
+            one for one in found if abs(one.x - x) < line.box.height and line.box.y1 < one.bottom
+        ]
+        if not any(_reaches(scene, one, line.box) for one in above):
+            found = [one for one in found if one not in above]
             found.append(Lifeline(_name_around(line, lines), x, _bottom(scene, line, x, lines)))
     # An actor's name stands lower than the names in boxes.
     rows = grouped(found, lambda first, one: one.head.y1 < first.head.y2 + 2 * scene.text_height)
-    return [sorted(row, key=lambda one: one.x) for row in rows if len(row) > 1]
+    xs = np.array([one.x for one in found])
+    apart = [one for one in lines if (np.abs(xs - one.box.centre[0]) > one.box.height).all()] if found else []
+    return [_completed(scene, row, apart) for row in rows if len(row) > 1]
+
+
+def _reaches(scene: Scene, lifeline: Lifeline, box: Box) -> bool:
+    """Return whether a lifeline has begun above a box. If not, its name was only a title."""
+    top, half = lifeline.head.y2, 0.75 * lifeline.head.height
+    if box.y1 - top < box.height:
+        return True
+    strip = scene.grey[window(Box(lifeline.x - half, top, lifeline.x + half, box.y1))]
+    return bool(_ridges(strip).any(1).mean() > _LEAST_BEGUN)
+
+
+def _completed(scene: Scene, row: list[Lifeline], lines: list[TextLine]) -> list[Lifeline]:
+    """Add the names in a row whose lifelines are hidden by activation bars, notes or labels."""
+    heads, bottom = enclosing(one.head for one in row), max(one.bottom for one in row)
+    for line in lines:
+        (x, y), height = line.box.centre, line.box.height
+        if heads.y1 - height / 2 < y < heads.y2 + height / 2 and all(
+            abs(one.x - x) > 2 * height for one in row
+        ):
+            strip = scene.grey[window(Box(x - height / 2, heads.y2, x + height / 2, bottom))]
+            edges = np.abs(strip[:, 2:].astype(np.int16) - strip[:, :-2]) > _CONTRAST
+            if edges.size and edges.mean(0).max() > _LEAST_SHARE:
+                row = [*row, Lifeline(_name_around(line, lines), x, bottom)]
+    return sorted(row, key=lambda one: one.x)
 
 
 def _over_a_line(scene: Scene, lines: list[TextLine]) -> list[tuple[TextLine, float]]:

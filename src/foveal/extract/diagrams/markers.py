@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foveal.extract.diagrams.binarize import Points
+from foveal.extract.diagrams.crop import Points
 from foveal.extract.diagrams.end_patch import MARKERS, Marker, end_patch
 from foveal.extract.diagrams.node_regions import ByteMask
 from foveal.ocr.models import shipped_model

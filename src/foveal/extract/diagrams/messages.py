@@ -7,7 +7,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop
+from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop
 from foveal.extract.diagrams.end_patch import CHORD
 from foveal.extract.diagrams.markers import HEAD_THRESHOLD, read_endings
 from foveal.extract.diagrams.node_regions import ByteMask
@@ -51,7 +51,10 @@ def find_messages(crop: BinarizedCrop, xs: Sequence[int]) -> tuple[list[Message]
     spans = sorted(_spans(crop, strokes, lines, xs), key=lambda span: span.y)
     messages, headless = list(_loops(crop, strokes, xs)), 0
     for row in grouped(spans, lambda first, span: span.y - first.y < _THICKEST / 2):
-        for chain in _chains(sorted(row, key=lambda span: span.left)):
+        row.sort(key=lambda span: span.left)
+        if _runs_past(lines[row[0].y], xs[row[0].left], xs[row[-1].left + 1]):
+            continue
+        for chain in _chains(row):
             left, right, y = chain[0].left, chain[-1].left + 1, chain[0].y
             box, dashed = Box(xs[left], y, xs[right], y), any(span.dashed for span in chain)
             ways = [(right, left)] * chain[0].heads[0] + [(left, right)] * chain[-1].heads[1]
@@ -60,6 +63,12 @@ def find_messages(crop: BinarizedCrop, xs: Sequence[int]) -> tuple[list[Message]
             beyond = lines[y, [max(xs[left] - 10, 0), min(xs[right] + 10, lines.shape[1] - 1)]]
             headless += not ways and not beyond.any() and y > 2 * LINE_HEIGHT
     return sorted(messages, key=lambda message: message.box.y1), headless
+
+
+def _runs_past(row: ByteMask, left: int, right: int) -> bool:
+    """Return whether a line goes on beyond both lifelines, as a divider or a frame's side does."""
+    ends = row[max(left - _CLEARANCE, 0) : left], row[right : right + _CLEARANCE]
+    return all(end.all() for end in ends)
 
 
 def _spans(

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop
+from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop
 from foveal.extract.diagrams.node_regions import ByteMask, symmetry_and_solidity
 from foveal.geometry import enclosing, grown, moved, scaled
 from foveal.imaging.arrays import square

@@ -5,15 +5,19 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from foveal.extract.diagrams.crop import Points
 from foveal.extract.diagrams.node_regions import (
     NodeRegion,
+    convex_hull,
     distance_map,
+    fill_to_outline,
     flood_fill,
     is_rectangular,
     is_regular,
+    symmetry_and_solidity,
 )
 from foveal.extract.diagrams.records import as_record
-from foveal.geometry import enclosing, grown, iou
+from foveal.geometry import covered, enclosing, grown, iou
 from foveal.imaging.arrays import window
 from foveal.imaging.background import colour_contrast, dominant_colour
 from foveal.imaging.colour import colour_distance
@@ -23,6 +27,9 @@ from foveal.schema.elements import TextLine
 
 # The widest gets through JPEG noise; the narrowest stops at the edge of a pale, unlined fill.
 _TOLERANCES = (40, 18, 6)
+_OUTLINE_SHARES = 0.3, 0.6
+_WHOLE = 0.93
+"""The solidity of a shape that no hatching or gradient has cut into."""
 _REACH = 7
 """How far from its label a node's outline may lie, in line heights."""
 
@@ -39,23 +46,44 @@ def find_nodes(scene: Scene, texts: Sequence[TextLine]) -> list[NodeRegion]:
         box = text.box
         if not box.area or any(s.holds(*box.centre) and _is_on(scene, box, s) for s in shapes):
             continue
-        reach = _REACH * min(box.height, 2 * scene.text_height) + box.width / 4
-        for tolerance in _TOLERANCES:
-            shape = flood_fill(scene, box, tolerance, reach)
-            if shape and _fits(box, shape) and is_regular(shape.mask):
-                near = ((centres >= shape.corners[:2]) & (centres < shape.corners[2:])).all(1)
-                held = [
-                    index for index in np.flatnonzero(near).tolist() if shape.holds(*centres[index])
-                ]
-                shape.texts = [scene.lines[index] for index in held]
-                if text in shape.texts and _is_node(scene, shape):
-                    shape = as_record(scene, shape, scene.lines) or shape
-                    members.update(shape.members or ())
-                    if all(iou(shape.box, other.box) < 0.9 for other in shapes):
-                        shapes.append(shape)
-                    break
+        if shape := _shape_around(scene, text, centres):
+            shape = as_record(scene, shape, scene.lines) or shape
+            members.update(shape.members or ())
+            if all(iou(shape.box, other.box) < 0.9 for other in shapes):
+                shapes.append(shape)
     shapes = [shape for shape in shapes if shape.members or members.isdisjoint(shape.texts)]
+    shapes = [shape for shape in shapes if not any(_is_part(shape, other) for other in shapes)]
     return [shape for shape in shapes if not any(_encloses(shape, other) for other in shapes)]
+
+
+def _shape_around(scene: Scene, text: TextLine, centres: Points) -> NodeRegion | None:
+    """Return the node that a text is written on. `centres` are those of the scene's lines."""
+
+    def checked(shape: NodeRegion | None) -> NodeRegion | None:
+        if not (shape and _fits(box, shape) and is_regular(shape.mask)):
+            return None
+        near = ((centres >= shape.corners[:2]) & (centres < shape.corners[2:])).all(1)
+        shape.texts = [scene.lines[n] for n in np.flatnonzero(near) if shape.holds(*centres[n])]
+        return shape if text in shape.texts and _is_node(scene, shape) else None
+
+    box = text.box
+    reach = _REACH * min(box.height, 2 * scene.text_height) + box.width / 4
+    fills = (checked(flood_fill(scene, box, tolerance, reach)) for tolerance in _TOLERANCES)
+    even = next(filter(None, fills), None)
+    if _is_whole(even):
+        return even
+    fills = (checked(fill_to_outline(scene, box, reach, share)) for share in _OUTLINE_SHARES)
+    outlined = next(filter(_is_whole, fills), None)
+    if not outlined:
+        return even
+    # Between lines and other nodes, a label is enclosed too, but seldom in the middle.
+    words = enclosing(one.box for one in outlined.texts)
+    is_centred = abs(words.centre[0] - outlined.box.centre[0]) < box.height / 2
+    return outlined if is_centred and (not even or even.texts == outlined.texts) else even
+
+
+def _is_whole(shape: NodeRegion | None) -> bool:
+    return shape is not None and symmetry_and_solidity(shape.mask)[1] > _WHOLE
 
 
 def _fits(box: Box, shape: NodeRegion) -> bool:
@@ -113,7 +141,18 @@ def _is_label_background(scene: Scene, shape: NodeRegion) -> bool:
     return outlined < 2 and is_rectangular(shape.mask)
 
 
-def _encloses(outer: NodeRegion, inner: NodeRegion) -> bool:
-    if outer is inner or outer.members is not None or not outer.holds(*inner.box.centre):
+def _is_part(inner: NodeRegion, outer: NodeRegion) -> bool:
+    """Return whether a shape is a piece of a record, or a lettered badge within a node."""
+    if inner.box.area >= outer.box.area or covered(inner.box, outer.box) < 0.9:
         return False
-    return outer.box.area > inner.box.area
+    is_badge = sum(len(text.text) for text in inner.texts) == 1
+    is_low = outer.box.height < 2.5 * inner.box.height
+    return outer.members is not None or (is_badge and is_low and len(outer.texts) > 1)
+
+
+def _encloses(outer: NodeRegion, inner: NodeRegion) -> bool:
+    if outer.box.area <= inner.box.area or covered(inner.box, outer.box) < 0.5:
+        return False
+    # The lines that reach a node cut it out of its group's fill.
+    x, y = np.subtract(inner.box.centre, outer.corners[:2]).tolist()
+    return cv2.pointPolygonTest(convex_hull(outer.mask), (x, y), measureDist=False) > 0

@@ -1,5 +1,6 @@
 """Flood-fills the region of one colour behind a text, and measures its shape."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,11 +8,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.geometry import grown
-from foveal.imaging.arrays import window
-from foveal.imaging.background import dominant_colour
+from foveal.geometry import enclosing, grown, moved, whole_pixels
+from foveal.imaging.arrays import border_pixels, square, window
+from foveal.imaging.background import dominant_colour, grey_contrast, median_level
 from foveal.imaging.colour import Colour
-from foveal.imaging.components import Contour, find_contours
+from foveal.imaging.components import Contour, bounding_box, find_contours
 from foveal.page.scene import Scene
 from foveal.schema.base import Box, Corners
 from foveal.schema.elements import TextLine
@@ -21,7 +22,8 @@ ByteMask = NDArray[Any]
 
 _MIN_SOLIDITY = 0.86
 _MIN_SYMMETRY = 0.86
-_TALLEST_BAND, _WIDEST_BAND = 3.5, 24
+_FAINTEST_OUTLINE = 40
+_TALLEST_BAND, _WIDEST_BAND, _WIDEST_GAP = 3.5, 24, 0.45
 """In line heights."""
 
 
@@ -36,6 +38,8 @@ class NodeRegion:
     members: list[TextLine] | None = None
     """The lines under the heading, if it is a class box or an entity's table."""
     is_icon: bool = False
+    is_bare: bool = False
+    """Whether it is only text, with no shape or icon."""
 
     @property
     def box(self) -> Box:
@@ -52,6 +56,23 @@ class NodeRegion:
         return (
             left <= x < right and top <= y < bottom and self.mask[int(y) - top, int(x) - left] > 0
         )
+
+
+def bare_node(scene: Scene, texts: Sequence[TextLine]) -> NodeRegion:
+    """Return some lines of text as a node."""
+    area = window(box := Box(*scene.within(enclosing(text.box for text in texts))))
+    mask, paper = np.ones_like(scene.grey[area]), dominant_colour(scene.pixels[area])
+    return NodeRegion(whole_pixels(box), mask, paper, list(texts), is_icon=True, is_bare=True)
+
+
+def free_texts(texts: Sequence[TextLine], shapes: Sequence[NodeRegion]) -> list[TextLine]:
+    """Return the texts that are on none of the shapes."""
+    held = {text for shape in shapes for text in shape.texts}
+    return [
+        text
+        for text in texts
+        if text not in held and not any(shape.holds(*text.box.centre) for shape in shapes)
+    ]
 
 
 def flood_fill(
@@ -89,6 +110,32 @@ def flood_fill(
         speck = similar[y : y + height, x : x + width]
         speck[speck == 128] = 0
     return None
+
+
+def fill_to_outline(scene: Scene, box: Box, reach: float, share: float) -> NodeRegion | None:
+    """Return the region behind a text that strong lines enclose, though they have small gaps.
+
+    It passes over hatching and gradients, and stays within dashed and hand-drawn outlines.
+    A strong line has at least `share` of the text's contrast.
+    """
+    area = Box(*scene.within(grown(box, reach)))
+    behind = scene.grey[window(box)]
+    paper = median_level(behind)
+    strong = max(share * float(grey_contrast(behind, paper).max()), _FAINTEST_OUTLINE)
+    walls = (grey_contrast(scene.grey[window(area)], paper) > strong).view(np.uint8)
+    walls[window(box, area)] = 0
+    bridge = square(int(_WIDEST_GAP * min(box.height, 1.5 * scene.text_height)) | 1)
+    inside = cv2.dilate(walls, bridge)
+    seed = int(box.centre[0] - area.x1), int(box.centre[1] - area.y1)
+    if not (0 <= seed[0] < area.width and 0 <= seed[1] < area.height) or inside[seed[::-1]]:
+        return None
+    cv2.floodFill(inside, None, seed, (2,))
+    if (border_pixels(inside) == 2).any():
+        return None
+    mask = fill_holes(cv2.dilate((inside == 2).view(np.uint8), bridge))
+    found = bounding_box(mask)
+    fill = dominant_colour(scene.pixels[window(box)])
+    return NodeRegion(whole_pixels(moved(found, area.x1, area.y1)), mask[window(found)], fill)
 
 
 def distance_map(

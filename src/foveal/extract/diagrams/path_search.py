@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from foveal.extract.diagrams.binarize import BinarizedCrop, Points
+from foveal.extract.diagrams.crop import BinarizedCrop, Points
 from foveal.extract.diagrams.end_patch import CHORD
 from foveal.extract.diagrams.endpoints import Endpoint, entry_edges
 from foveal.extract.diagrams.markers import Ending, read_endings

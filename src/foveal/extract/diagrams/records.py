@@ -1,18 +1,22 @@
 """Finds class boxes and entity tables: a heading with compartments or rows under it."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+import cv2
 import numpy as np
 
 from foveal.extract.diagrams.node_regions import NodeRegion, is_rectangular
-from foveal.geometry import holds, whole_pixels
-from foveal.imaging.arrays import runs
+from foveal.geometry import grown, holds, whole_pixels
+from foveal.imaging.arrays import morph, runs, window
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
 
-_EDGE_CONTRAST = 10
+_ANNOTATION = re.compile(r".|[«<].*[»>]")
+"""A letter in a badge, or a stereotype."""
+_EDGE_CONTRAST, _BOX_CONTRAST = 10, 25
 # In line heights.
 _TALLEST, _TALLEST_HEADING, _WIDEST_SPACE = 60, 2.4, 2.2
 
@@ -21,8 +25,9 @@ def as_record(scene: Scene, heading: NodeRegion, texts: Sequence[TextLine]) -> N
     """Return the whole box that `heading` is the top of, if both of its sides run on downwards."""
     left, top, right, bottom = heading.corners
     line = heading.line_height
+    words = sum(len(text.text) > 1 for text in heading.texts)
     is_low = heading.box.height < (_TALLEST_HEADING + len(heading.texts)) * line
-    if not is_low or len(heading.texts) > 2 or not is_rectangular(heading.mask):
+    if not is_low or words > 2 or not is_rectangular(heading.mask):
         return None
     reach = max(round(line / 5), 3)
     rows = scene.grey[bottom : bottom + round(_TALLEST * line)]
@@ -41,9 +46,23 @@ def as_record(scene: Scene, heading: NodeRegion, texts: Sequence[TextLine]) -> N
     # A titled group has space between its nodes, where a record has row upon row.
     if max(lower - upper for upper, lower in pairwise(levels)) > (_WIDEST_SPACE + 0.6) * line:
         return None
+    if _holds_boxes(scene, body, members):
+        return None
+    name = [text for text in heading.texts if not _ANNOTATION.fullmatch(text.text)] or heading.texts
+    members += [text for text in heading.texts if text not in name and len(text.text) > 1]
     corners = whole_pixels(body._replace(y1=top))
     mask = np.ones((corners[3] - top, right - left), np.uint8)
-    return NodeRegion(corners, mask, heading.fill, list(heading.texts), members)
+    return NodeRegion(corners, mask, heading.fill, list(name), members)
+
+
+def _holds_boxes(scene: Scene, body: Box, texts: Sequence[TextLine]) -> bool:
+    """Return whether long edges stand clear of both sides, as those of a group's nodes do."""
+    levels = scene.grey[window(body)].astype(np.int16)
+    edges = np.abs(levels[2:] - levels[:-2]) > _BOX_CONTRAST
+    for text in texts:
+        edges[window(grown(text.box, 3), body)] = False
+    long = morph(edges, cv2.MORPH_OPEN, body.width / 2, 1) if edges.size else edges
+    return bool((long.any(1) & ~long[:, :4].any(1) & ~long[:, -4:].any(1)).any())
 
 
 def _floor(inside: np.ndarray, line: float) -> int | None:

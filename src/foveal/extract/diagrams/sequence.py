@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, scaled_crop, threshold
+from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, scaled_crop, threshold
 from foveal.extract.diagrams.labels import distinct, group_lines, join_lines, may_be_arrowhead
 from foveal.extract.diagrams.lifelines import Lifeline
 from foveal.extract.diagrams.messages import Message, find_messages

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, Points, disk, sample
+from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, Points, disk, sample
 from foveal.geometry import grown
 from foveal.imaging.arrays import square
 from foveal.imaging.components import connected_components

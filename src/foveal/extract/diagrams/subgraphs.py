@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from foveal.extract.diagrams.binarize import LINE_HEIGHT
+from foveal.extract.diagrams.crop import LINE_HEIGHT
 from foveal.extract.diagrams.edge_selection import Connector
 from foveal.extract.diagrams.edges import diagram_type, list_edges
 from foveal.extract.diagrams.graph import DiagramGraph
@@ -68,6 +68,7 @@ def to_diagram(scene: Scene, graph: DiagramGraph, subgraph: Subgraph) -> Extract
         if any(covered(node.box, area) > 0.5 for area in areas)
         and index not in graph.label_boxes
         and (index in subgraph.linked or not graph.shapes[index].is_icon or frames)
+        and (index in subgraph.linked or not graph.shapes[index].is_bare)
     ]
     node_lines = {index: correct_node_text(scene, graph.shapes[index]) for index in members}
     names = _distinct_names(graph, node_lines)

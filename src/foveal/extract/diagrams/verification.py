@@ -6,7 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.binarize import LINE_HEIGHT, BinarizedCrop, sample
+from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, sample
+from foveal.extract.diagrams.edge_selection import Connector
 from foveal.extract.diagrams.path_search import StrokePath
 from foveal.imaging.arrays import runs, square
 from foveal.schema.base import Box, DiagramType
@@ -16,11 +17,15 @@ ARROWS_NOT_READ = (
     "A diagram's arrows were not read: drawn back onto the image, they did not match its lines. "
     "Try a larger copy of the image, or a vision model."
 )
-_MAX_COST = 6.5
+_MAX_COST, _MAX_UNEVEN_COST = 6.5, 3.5
+"""The second is for a path that is neither solid nor evenly dashed: it may hop between lines."""
+_HOP, _LONGEST_DASH = 4, 2.5 * LINE_HEIGHT
+_SURE_COST, _SURE_HEAD = 1.0, 0.9
 _MAX_STRAY = 0.8
 _LEAST_INK, _MOST_ON_FRAMES = 0.35, 0.4
 _LONGEST_GAP = 0.8 * LINE_HEIGHT
 _LEAST_DASHES = 3
+_MOSTLY, _WINDING = 0.6, 2.5
 
 
 class Fit(NamedTuple):
@@ -38,15 +43,39 @@ def check_paths(crop: BinarizedCrop, paths: Sequence[StrokePath]) -> list[Fit]:
         bare = ~inked & (sample(crop.text_mask, path.samples) == 0)
         gaps = [2 * (stop - start) for start, stop in runs(bare)]
         is_drawn = inked.sum() > _LEAST_INK * (inked | bare).sum()
+        is_dashed = _is_dashed(crop, path)
+        strokes = [2 * (stop - start) for start, stop in runs(inked)]
+        is_even = (
+            max(strokes, default=0) < _LONGEST_DASH if is_dashed else max(gaps, default=0) < _HOP
+        )
+        is_sure = path.cost < _SURE_COST and max(end.ending.head for end in path.ends) > _SURE_HEAD
         holds = (
             is_drawn
             and max(gaps, default=0) < _LONGEST_GAP
-            and path.cost < _MAX_COST
+            and path.cost < (_MAX_COST if is_even else _MAX_UNEVEN_COST)
             and sample(crop.frame_mask, path.samples).mean() < _MOST_ON_FRAMES
-            and all(end.ending.stray < _MAX_STRAY for end in path.ends)
+            and (is_sure or all(end.ending.stray < _MAX_STRAY for end in path.ends))
         )
-        fits.append(Fit(bool(holds), _is_dashed(crop, path)))
+        fits.append(Fit(bool(holds), is_dashed))
     return fits
+
+
+def doubtful_connectors(
+    connectors: Sequence[Connector], bare: set[int], untraced: set[int]
+) -> list[Connector]:
+    """Return those that lie on ink, and yet are likely to be parts of other lines.
+
+    Such are winding lines without a direction among arrows, and lines to `bare` text that may be
+    only a label on the way.
+    """
+    are_arrows = sum(one.heads == 1 for one in connectors) > _MOSTLY * len(connectors)
+
+    def is_doubtful(one: Connector) -> bool:
+        if texts := bare & {one.source, one.target}:
+            return one.heads != 1 or one.path.cost > _WINDING or bool(texts & untraced)
+        return are_arrows and one.heads != 1 and one.path.cost > _WINDING
+
+    return list(filter(is_doubtful, connectors))
 
 
 def unread_diagram(box: Box, nodes: Sequence[str], kind: DiagramType) -> Extraction:
