@@ -211,7 +211,7 @@ def test_an_arrow_may_end_at_a_group():
     drawing.frame("Cloud", 330, 20, 600, 240)
     drawing.arrow(drawing.node("Billing", 465, 85), drawing.node("Search", 465, 195))
     drawing.arrow(drawing.node("Orders", 90, 140), (329, 140))
-    assert drawing.diagram().edges == (("Orders", "Cloud"), ("Billing", "Search"))
+    assert drawing.diagram().edges == (("Billing", "Search"), ("Orders", "Cloud"))
 
 
 def test_a_diagram_whose_lines_are_mostly_lost_gives_no_edges():

@@ -22,13 +22,14 @@ from foveal.extract.diagrams.node_regions import (
 from foveal.geometry import enclosing, grown, intersection, whole_pixels
 from foveal.imaging.arrays import Mask, border_pixels, square
 from foveal.imaging.background import colour_contrast, median_level
-from foveal.imaging.components import connected_components, label_components
+from foveal.imaging.components import connected_components, contours_with_holes, label_components
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
 
 _MARGIN = 10
 """How far an arrow may swing out from the nodes, in line heights."""
+_LARGEST_MARKER = 1.2 * LINE_HEIGHT
 _LONGEST_SHADOW, _LEAST_SHADE = 12, 12
 _RINGING_REACH, _RINGING_SHARE = 12, 0.3
 
@@ -51,6 +52,7 @@ def binarize(
     at_nodes = np.asarray(cv2.dilate((crop.node_ids > 0).astype(np.uint8), square(9)))
     for label in labels:
         _erase_letters(crop, crop.to_crop(label.box), at_nodes)
+    _fill_hollow_markers(crop.ink)
     return crop
 
 
@@ -103,6 +105,13 @@ def _erase_shadow(ink: ByteMask, strength: NDArray[np.int16], body: Mask) -> Non
         cast |= rim
         near = cv2.dilate(rim.view(np.uint8), square(3)) > 0
         ink[near & (strength < shade + MIN_CONTRAST)] = 0
+
+
+def _fill_hollow_markers(ink: ByteMask) -> None:
+    """Fill small holes, so that a line is traced through a hollow marker and not around it."""
+    for _, holes in contours_with_holes(ink):
+        small = [hole for hole in holes if max(cv2.boundingRect(hole)[2:]) < _LARGEST_MARKER]
+        cv2.drawContours(ink, small, -1, (1,), cv2.FILLED)
 
 
 def _erase_letters(crop: BinarizedCrop, box: Box, at_nodes: ByteMask) -> None:

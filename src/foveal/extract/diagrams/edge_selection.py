@@ -1,7 +1,7 @@
 """Selects, among the candidate paths, those that account for the ink."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import cv2
@@ -15,7 +15,7 @@ from foveal.extract.diagrams.path_search import MAX_PATH_COST, PathEnd, StrokePa
 from foveal.imaging.arrays import square
 
 _FAINT_HEAD = 0.3
-_SECOND_HEAD = 0.7
+_SECOND_HEAD, _SURE_HEAD = 0.7, 0.9
 _STRAY_COST = 4.0
 _SHARED_ENDPOINT_COST = 1.5
 """The cost of a second line at one endpoint."""
@@ -55,7 +55,8 @@ def select_connectors(
     connectors = []
     # Lines that fork or merge share an endpoint, so they come after those with two of their own.
     for path in sorted(ranked, key=lambda path: path not in paired):
-        if any(_is_variant(path, other.path) for other in connectors):
+        if twin := next((one for one in connectors if _is_variant(path, one.path)), None):
+            connectors[connectors.index(twin)] = orient(_with_heads_of(path, twin.path))
             continue
         new = sample(traced, path.samples) == 0
         new_ink = 2 * int((new & (sample(drawn, path.samples) > 0)).sum())
@@ -79,12 +80,29 @@ def select_connectors(
 
 
 def _is_variant(path: StrokePath, other: StrokePath) -> bool:
-    """Return whether two paths from one endpoint reach the same node side by side."""
-    if not _endpoints(path) & _endpoints(other):
-        return False
+    """Return whether two paths follow one line, and differ only within its markers."""
     own, theirs = ({end.endpoint.node for end in one.ends} for one in (path, other))
-    apart = np.linalg.norm(path.vertices[[0, -1], None] - other.vertices[[0, -1]], axis=2)
-    return own == theirs and bool(apart.min(1).max() < 1.5 * LINE_HEIGHT)
+    if own != theirs:
+        return False
+    apart = np.linalg.norm(path.samples[:, None] - other.samples[::2], axis=2).min(1)
+    is_along = _endpoints(path) & _endpoints(other) or np.median(apart) < _PATH_WIDTH / 3
+    return bool(is_along and apart.max() < 1.2 * LINE_HEIGHT)
+
+
+def _with_heads_of(variant: StrokePath, path: StrokePath) -> StrokePath:
+    """Return a path with the arrowheads that a variant of it shows more plainly."""
+
+    def plainer(end: PathEnd) -> PathEnd:
+        for other in variant.ends if variant.cost < path.cost + 1 else ():
+            is_same = (
+                other.endpoint.node == end.endpoint.node
+                and math.cos(other.heading - end.heading) > 0.9
+            )
+            if is_same and other.ending.head > _SURE_HEAD > end.ending.head:
+                return replace(end, ending=other.ending)
+        return end
+
+    return replace(path, ends=(plainer(path.ends[0]), plainer(path.ends[1])))
 
 
 def _is_redundant(connector: Connector, connectors: list[Connector]) -> bool:

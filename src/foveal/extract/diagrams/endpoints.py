@@ -47,12 +47,12 @@ def find_endpoints(crop: BinarizedCrop, strokes: StrokeGraph) -> list[Endpoint]:
         edges = strokes.edges_from(point)
         approach = gaps[point] - gaps[strokes.ends[edges]]
         closer = approach > np.maximum(0.1 * strokes.lengths[edges], 1)
-        is_short = strokes.lengths[edges] < _MAX_GAP
-        if (closer & is_short & strokes.is_inked[edges]).any():
-            continue
         # On a short line, the far end is closer too, but to another node.
         steps = np.stack([np.cos(strokes.headings[edges]), np.sin(strokes.headings[edges])], 1)
         closer &= sample(distances, strokes.points[point] + 4 * steps) < gaps[point]
+        is_short = strokes.lengths[edges] < _MAX_GAP
+        if (closer & is_short & strokes.is_inked[edges]).any():
+            continue
         if gaps[point] > _MAX_GAP and not _is_free_end(strokes, edges, closer):
             continue
         node = _nearest_node(crop, int(x[point]), int(y[point]), int(1.1 * gaps[point]) + 2)

@@ -89,7 +89,7 @@ def _is_one_outline(crop: BinarizedCrop, frame: Box, contrast: int) -> bool:
         for side, edge in enumerate(edges)
     )
     strengths = [np.percentile(side, 70) for side in (top, bottom, left, right)]
-    breaks = runs((np.maximum(left, right) <= contrast)[LINE_HEIGHT:-LINE_HEIGHT])
+    breaks = runs((np.maximum(left, right) <= contrast)[2 * LINE_HEIGHT : -2 * LINE_HEIGHT])
     return bool(min(strengths) > _ALIKE * max(strengths)) and not 0 < len(breaks) < _LEAST_DASHES
 
 

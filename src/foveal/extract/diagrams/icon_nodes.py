@@ -85,8 +85,9 @@ def _pictures(scene: Scene, area: Box, caption: Box, taken: Sequence[Box]) -> li
     joined = morph(solid, cv2.MORPH_CLOSE, 0.9 * line, 0.9 * line)
     strokes = _inner_strokes(drawn, line)
     figures = find_contours(morph(strokes, cv2.MORPH_CLOSE, line / 2, line / 2))
-    free = [box for box in map(bounding_box, figures) if _is_drawing(strokes[window(box)], line)]
-    boxes = [*map(bounding_box, find_contours(joined)), *free]
+    trimmed = [_without_stalks(strokes, bounding_box(figure), line) for figure in figures]
+    free = [box for box in trimmed if _is_drawing(strokes[window(box)], line)]
+    boxes = [*map(bounding_box, (*find_contours(joined), *find_contours(solid))), *free]
     return [moved(Box(*(side * step for side in box)), area.x1, area.y1) for box in boxes]
 
 
@@ -97,6 +98,22 @@ def _inner_strokes(mask: ByteMask, line: float) -> ByteMask:
     is_line = (np.minimum(width, height) < 0.7 * line) & (np.maximum(width, height) > 3 * line)
     kept = (x > 0) & (y > 0) & (x + width < mask.shape[1]) & ~is_line
     return np.append(False, kept)[labels].view(np.uint8)
+
+
+def _without_stalks(strokes: ByteMask, box: Box, line: float) -> Box:
+    """Return a figure's box without the lines that run straight up to it."""
+    if min(box.width, box.height) < _SMALLEST * line:
+        return box
+    part, bounds = strokes[window(box)], []
+    for across in (part.T, part):
+        spans = across.shape[1] - across.argmax(1) - across[:, ::-1].argmax(1)
+        wide = np.flatnonzero(across.any(1) & (spans > 0.8 * line))
+        first, last = (wide[0], wide[-1] + 1) if len(wide) else (0, 0)
+        bounds.append(
+            (first * (first > line / 2), last if len(spans) - last > line / 2 else len(spans))
+        )
+    (x1, x2), (y1, y2) = np.array(bounds).tolist()
+    return moved(Box(x1, y1, x2, y2), box.x1, box.y1)
 
 
 def _is_drawing(mask: ByteMask, line: float) -> bool:
@@ -124,7 +141,7 @@ def _node(scene: Scene, icon: Box, caption: list[TextLine]) -> NodeRegion:
     whole = Box(*scene.within(enclosing([icon, words])))
     mask = np.zeros((int(whole.height), int(whole.width)), np.uint8)
     x, y = words.centre
-    between = Box(x, y, x, y) if gap(icon, words) else words
+    between = Box(x, y, x, y)
     for part in (enclosing([icon, between]), words):
         mask[window(part, whole)] = 1
     paper = dominant_colour(scene.pixels[window(words)])

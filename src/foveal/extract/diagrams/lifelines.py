@@ -1,5 +1,6 @@
 """Finds the participants of a sequence diagram: a row of names, each above a long thin line."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ _CENTRAL = np.abs(_ACROSS) < 0.6
 _LONGEST_BREAK = 4.0
 """Notes and the heads of frames hide a lifeline."""
 _CONTRAST = 14
+_LETTER = re.compile(r"[^\W\d_]")
 _LEAST_SHARE = 0.4
 """A dashed lifeline is about half ink."""
 _LEAST_BEGUN = 0.12
@@ -38,11 +40,14 @@ class Lifeline(NamedTuple):
 
 def find_lifelines(scene: Scene) -> list[list[Lifeline]]:
     """Return each row of two or more lifelines from left to right, the topmost row first."""
-    lines = [line for line in scene.lines if line.box.height >= 6]
+    lines = [line for line in scene.lines if line.box.height >= 6 and _LETTER.search(line.text)]
     if len(lines) < 2:
         return []
     found: list[Lifeline] = []
-    for line, x in sorted(_over_a_line(scene, lines), key=lambda pair: pair[0].box.y1):
+    likely = [line for line, _ in _over_a_line(scene, lines, _PROBED[::4], _LEAST_SHARE / 2)]
+    for line, x in sorted(
+        _over_a_line(scene, likely, _PROBED, _LEAST_SHARE), key=lambda pair: pair[0].box.y1
+    ):
         above = [
             one for one in found if abs(one.x - x) < line.box.height and line.box.y1 < one.bottom
         ]
@@ -52,7 +57,11 @@ def find_lifelines(scene: Scene) -> list[list[Lifeline]]:
     # An actor's name stands lower than the names in boxes.
     rows = grouped(found, lambda first, one: one.head.y1 < first.head.y2 + 2 * scene.text_height)
     xs = np.array([one.x for one in found])
-    apart = [one for one in lines if (np.abs(xs - one.box.centre[0]) > one.box.height).all()] if found else []
+    apart = (
+        [one for one in lines if (np.abs(xs - one.box.centre[0]) > one.box.height).all()]
+        if found
+        else []
+    )
     return [_completed(scene, row, apart) for row in rows if len(row) > 1]
 
 
@@ -80,18 +89,20 @@ def _completed(scene: Scene, row: list[Lifeline], lines: list[TextLine]) -> list
     return sorted(row, key=lambda one: one.x)
 
 
-def _over_a_line(scene: Scene, lines: list[TextLine]) -> list[tuple[TextLine, float]]:
+def _over_a_line(
+    scene: Scene, lines: list[TextLine], depths: np.ndarray, least: float
+) -> list[tuple[TextLine, float]]:
     """Return the lines of text under whose middle a vertical line runs, with its x."""
-    x1, y1, x2, y2 = np.array([line.box for line in lines]).T[..., None]
+    x1, y1, x2, y2 = np.array([line.box for line in lines]).reshape(-1, 4).T[..., None]
     height, width = scene.grey.shape
-    rows = np.minimum(y2 + (y2 - y1) * _PROBED, height - 1).astype(np.intp)
+    rows = np.minimum(y2 + (y2 - y1) * depths, height - 1).astype(np.intp)
     columns = np.clip((x1 + x2) / 2 + (y2 - y1) * _ACROSS, 0, width - 1).astype(np.intp)
     ridges = _ridges(scene.grey[rows[:, :, None], columns[:, None, :]])
     # Under a paragraph there is ink in every column.
     shares = (ridges & (ridges[..., ~_CENTRAL].sum(2, keepdims=True) < 3)).mean(1) * _CENTRAL
     best = shares.max(1, keepdims=True)
     xs = (columns * (shares >= 0.8 * best)).sum(1) / (shares >= 0.8 * best).sum(1)
-    return [(lines[n], float(xs[n])) for n in np.flatnonzero(best >= _LEAST_SHARE).tolist()]
+    return [(lines[n], float(xs[n])) for n in np.flatnonzero(best >= least).tolist()]
 
 
 def _ridges(rows: np.ndarray) -> np.ndarray:

@@ -19,6 +19,7 @@ from foveal.schema.base import Box
 # Lengths are pixels of the crop.
 _SETBACKS = (3, 9, 15, 22)
 """How far from a lifeline an arrow may stop: at the line, or at an activation bar."""
+_SURE_HEAD = 0.85
 _CLEARANCE, _DASH_GAP, _THICKEST = 22, 15, 10
 _LOOP_CUTS, _LOOP_WIDTH, _LOOP_HEIGHT = (14, 24), 5 * LINE_HEIGHT, 3 * LINE_HEIGHT
 
@@ -39,7 +40,8 @@ class _Span:
 
     left: int
     y: int
-    heads: tuple[bool, bool]
+    heads: tuple[float, float]
+    """The chance of an arrowhead at each end."""
     dashed: bool
 
 
@@ -51,13 +53,12 @@ def find_messages(crop: BinarizedCrop, xs: Sequence[int]) -> tuple[list[Message]
     spans = sorted(_spans(crop, strokes, lines, xs), key=lambda span: span.y)
     messages, headless = list(_loops(crop, strokes, xs)), 0
     for row in grouped(spans, lambda first, span: span.y - first.y < _THICKEST / 2):
-        row.sort(key=lambda span: span.left)
-        if _runs_past(lines[row[0].y], xs[row[0].left], xs[row[-1].left + 1]):
-            continue
-        for chain in _chains(row):
+        for chain in _chains(sorted(row, key=lambda span: span.left)):
             left, right, y = chain[0].left, chain[-1].left + 1, chain[0].y
             box, dashed = Box(xs[left], y, xs[right], y), any(span.dashed for span in chain)
-            ways = [(right, left)] * chain[0].heads[0] + [(left, right)] * chain[-1].heads[1]
+            back, forth = chain[0].heads[0], chain[-1].heads[1]
+            least = max(HEAD_THRESHOLD, max(back, forth) - 0.15)
+            ways = [(right, left)] * (back > least) + [(left, right)] * (forth > least)
             messages += [Message(*way, box, dashed) for way in ways]
             # The sides of frames and notes run on past the lifelines.
             beyond = lines[y, [max(xs[left] - 10, 0), min(xs[right] + 10, lines.shape[1] - 1)]]
@@ -66,7 +67,7 @@ def find_messages(crop: BinarizedCrop, xs: Sequence[int]) -> tuple[list[Message]
 
 
 def _runs_past(row: ByteMask, left: int, right: int) -> bool:
-    """Return whether a line goes on beyond both lifelines, as a divider or a frame's side does."""
+    """Return whether a line goes on beyond the outer lifelines, as a divider or a frame's side does."""
     ends = row[max(left - _CLEARANCE, 0) : left], row[right : right + _CLEARANCE]
     return all(end.all() for end in ends)
 
@@ -85,12 +86,11 @@ def _spans(
         for top, bottom in runs(is_line):
             rows = top + np.flatnonzero(inked[top:bottom] > 0.8 * inked[top:bottom].max())
             y = int(rows[len(rows) // 2])
-            if len(rows) <= _THICKEST:
+            if len(rows) <= _THICKEST and not _runs_past(lines[y], xs[0], xs[-1]):
                 scores = _head_at(crop, start, y, 1), _head_at(crop, stop, y, -1)
-                least = max(HEAD_THRESHOLD, max(scores) - 0.15)
                 dashes = runs(strokes[between][y] & lines[between][y])
                 dashed = len(dashes) > 3 * len(runs(lines[between][y]))
-                yield _Span(left, y, (scores[0] > least, scores[1] > least), dashed)
+                yield _Span(left, y, scores, dashed)
 
 
 def _head_at(crop: BinarizedCrop, x: int, y: float, side: int, slope: float = 0) -> float:
@@ -105,7 +105,7 @@ def _chains(row: list[_Span]) -> list[list[_Span]]:
     """Join the spans of a row where the line passes a lifeline with no head on either side."""
     chains = [[row[0]]]
     for before, span in pairwise(row):
-        if span.left == before.left + 1 and not (before.heads[1] or span.heads[0]):
+        if span.left == before.left + 1 and max(before.heads[1], span.heads[0]) < _SURE_HEAD:
             chains[-1].append(span)
         else:
             chains.append([span])

@@ -21,7 +21,7 @@ from foveal.extract.diagrams.node_regions import (
 from foveal.geometry import grown
 from foveal.imaging.arrays import border_pixels, square
 from foveal.imaging.background import grey_contrast, median_level
-from foveal.imaging.components import connected_components
+from foveal.imaging.components import bounding_box, connected_components
 
 _THICKEST_OUTLINE = 7
 _LARGEST_BADGE = 3 * LINE_HEIGHT
@@ -108,6 +108,10 @@ def _with_compartments(inside: ByteMask, ink: ByteMask, outline: int) -> ByteMas
     is_inset = np.bincount(cells[hull > 0], minlength=count)[1:] > 0
     is_part = shared > 0.3 * rim
     is_part[1:] &= (stats[:, 4] < 0.8 * inside.sum()) & (is_long | is_inset)
+    # The space between a node and the next reaches out on both sides.
+    x1, y1, x2, y2 = grown(bounding_box(inside), outline + 3)
+    left, top, width, height, _ = stats.T
+    is_part[1:] &= ~(((left < x1) & (left + width > x2)) | ((top < y1) & (top + height > y2)))
     is_part[[0, *border_pixels(cells)]] = False
     whole: ByteMask = inside | is_part[cells].astype(np.uint8)
     return np.asarray(cv2.morphologyEx(whole, cv2.MORPH_CLOSE, square(2 * outline + 3)))

@@ -1,24 +1,24 @@
 """Proposes a region cheaply, from labelled shapes with thin lines or arrowheads attached."""
 
-import cv2
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import compress
+
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.extract.diagrams.crop import Points, scaled_crop
+from foveal.extract.diagrams.attachments import attached_head
 from foveal.extract.diagrams.icon_nodes import find_icon_nodes
-from foveal.extract.diagrams.markers import HEAD_THRESHOLD, Ending, read_endings
+from foveal.extract.diagrams.markers import HEAD_THRESHOLD
 from foveal.extract.diagrams.node_regions import (
     NodeRegion,
-    distance_map,
     fill_to_outline,
     flood_fill,
-    free_texts,
-    is_regular,
 )
 from foveal.extract.diagrams.records import as_record
-from foveal.geometry import enclosing, gap, grown, holds, whole_pixels
-from foveal.imaging.arrays import square
-from foveal.imaging.components import label_components
+from foveal.geometry import enclosing, gap, holds, whole_pixels
+from foveal.imaging.arrays import window
+from foveal.imaging.background import grey_contrast, median_level
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
@@ -26,9 +26,9 @@ from foveal.schema.elements import TextLine
 _STEP = 14
 """The change of grey that ends a label's background."""
 _TOLERANCE = 18
-_LINE_CONTRAST = 45
-_BAND, _MAX_ENDS = (0.45, 1.15), 4
-"""How far around a shape lines are looked for, in line heights, and how many."""
+_TRIES, _REWARD = 3, 4
+"""How many shapes of a kind are tried, and how many more for each at which an arrow ends."""
+_GOLDEN_RATIO = 1.618034
 _WIDEST_MARGIN = 5
 _WIDEST_HEADING_MARGIN = 24
 _MAX_TRIED, _MAX_CAPTIONS, _SPARSE = 30, 80, 50
@@ -38,10 +38,7 @@ _FEW_LINES, _TRIO, _LEAST_SHARE = 20, 3, 0.4
 
 def propose_nodes(scene: Scene) -> list[Box]:
     """Return the shapes that have lines attached, if there are enough for a diagram."""
-    shapes = _shapes(scene)
-    heads = _attachments(scene, shapes)
-    if sum(head > _SURE_HEAD for head in heads.values()) < 2:
-        heads |= _attachments(scene, _icons(scene, shapes))
+    heads = _attached_shapes(scene)
     rows = {text for shape in heads for text in shape.members or ()}
     lines = [text.box for text in scene.lines if text not in rows]
     attached = [shape.box for shape in heads]
@@ -53,28 +50,56 @@ def propose_nodes(scene: Scene) -> list[Box]:
     return attached if len(lines) <= _FEW_LINES or _stand_together(attached, lines) else []
 
 
-def _shapes(scene: Scene) -> list[NodeRegion]:
-    """Return the shapes around a sample of the lines. Those centred in something come first."""
+def _attached_shapes(scene: Scene) -> dict[NodeRegion, float]:
+    """Return shapes at which lines end, each with its best chance of an arrowhead.
+
+    Most nodes of a diagram have lines, so each kind of node is given up after a few that have none.
+    """
+    heads: dict[NodeRegion, float] = {}
+    seen: list[NodeRegion] = []
+
+    def search(
+        texts: list[TextLine], find: Callable[[TextLine], NodeRegion | None], tries: int
+    ) -> None:
+        tries += len(heads)
+        for text in _scattered(texts)[:_MAX_TRIED]:
+            if tries and not any(shape.holds(*text.box.centre) for shape in seen):
+                tries -= 1
+                if shape := find(text):
+                    seen.append(shape)
+                    if (head := attached_head(scene, shape)) is not None:
+                        heads[shape] = head
+                        tries += _REWARD if head > HEAD_THRESHOLD else _REWARD // 2
+
+    def filled(text: TextLine) -> NodeRegion | None:
+        return _shape_around(scene, text, max(margins[text]))
+
+    def outlined(text: TextLine) -> NodeRegion | None:
+        shape = fill_to_outline(scene, text.box, 3 * text.box.height, _OUTLINE_SHARE)
+        return shape and replace(shape, texts=[text])
+
+    def icon(text: TextLine) -> NodeRegion | None:
+        return next(iter(find_icon_nodes(scene, [text], seen, sides=1)), None)
+
     margins = {text: margin for text in scene.lines if (margin := _margins(scene, text.box))}
     centred = [
         text
         for text, (before, after) in margins.items()
         if abs(before - after) < 0.6 * text.box.height + 0.05 * after
     ]
-    tried = centred[:: len(centred) // _MAX_TRIED + 1]
-    is_sparse = len(scene.lines) <= _SPARSE
-    if is_sparse:
-        tried += [text for text in margins if text not in centred][: _MAX_TRIED // 2]
-    shapes: list[NodeRegion] = []
-    for text in tried:
-        if not any(shape.holds(*text.box.centre) for shape in shapes):
-            shapes += filter(None, [_shape_around(scene, text, max(margins[text]))])
+    search(centred, filled, 2 * _TRIES)
+    if len(scene.lines) <= _SPARSE:
+        search([text for text in margins if text not in centred], filled, _TRIES)
     if len(scene.lines) <= _FEW_LINES:
-        for text in free_texts(scene.lines, shapes):
-            if shape := fill_to_outline(scene, text.box, 3 * text.box.height, _OUTLINE_SHARE):
-                shape.texts = [text]
-                shapes.append(shape)
-    return shapes
+        search(list(scene.lines), outlined, _TRIES)
+    if len(scene.lines) <= _MAX_CAPTIONS:
+        search(_captions(scene), icon, _TRIES)
+    return heads
+
+
+def _scattered(texts: list[TextLine]) -> list[TextLine]:
+    """Return the texts in an order whose first few come from all over the page."""
+    return [texts[n] for n in sorted(range(len(texts)), key=lambda n: (n + 1) * _GOLDEN_RATIO % 1)]
 
 
 def _shape_around(scene: Scene, text: TextLine, margin: int) -> NodeRegion | None:
@@ -87,20 +112,22 @@ def _shape_around(scene: Scene, text: TextLine, margin: int) -> NodeRegion | Non
     return as_record(scene, shape, scene.lines) or shape
 
 
-def _icons(scene: Scene, shapes: list[NodeRegion]) -> list[NodeRegion]:
-    """Return icons with captions, if the page has few enough lines that stand alone."""
-    if len(scene.lines) > _MAX_CAPTIONS:
-        return []
+def _captions(scene: Scene) -> list[TextLine]:
+    """Return the lines above which there is much ink, and no text."""
     x1, y1, x2, y2 = np.array([text.box for text in scene.lines]).T
     x, top = (x1 + x2)[:, None] / 2, y1[:, None]
-    is_under_text = (x1 < x) & (x < x2) & (y1 < top) & (y2 > top - 2.5 * (y2 - y1)[:, None])
-    held = {text for shape in shapes for text in shape.texts}
-    alone = [
-        text
-        for text, is_under in zip(scene.lines, is_under_text.any(1), strict=True)
-        if not is_under and text not in held
+    is_under_text = (x1 < x) & (x < x2) & (y1 < top) & (y2 > top - (y2 - y1)[:, None])
+
+    def is_under_ink(box: Box) -> bool:
+        x, line = box.centre[0], box.height
+        above = scene.grey[window(Box(x - line, box.y1 - 2.5 * line, x + line, box.y1))]
+        paper = median_level(scene.grey[window(box)])
+        return above.size > 0 and (grey_contrast(above, paper) > 2 * _STEP).any(1).mean() > 0.35
+
+    alone = compress(scene.lines, ~is_under_text.any(1))
+    return [
+        text for text in alone if len(text.text) > 1 and text.box.area and is_under_ink(text.box)
     ]
-    return find_icon_nodes(scene, alone, shapes, sides=1)
 
 
 def _stand_together(shapes: list[Box], lines: list[Box]) -> bool:
@@ -141,60 +168,3 @@ def _run_length(greys: NDArray[np.uint8]) -> int | None:
     first, values = greys.item(0), greys.tobytes()
     rest = values.lstrip(bytes(range(max(first - _STEP, 0), min(first + _STEP, 255) + 1)))
     return len(values) - len(rest) if rest else None
-
-
-def _attachments(scene: Scene, shapes: list[NodeRegion]) -> dict[NodeRegion, float]:
-    """Return the shapes at which lines end, each with its best chance of an arrowhead."""
-    heads = {}
-    for shape in shapes:
-        line = min(shape.line_height, 1.5 * scene.text_height)
-        ends = _marks_around(scene, shape, line)[:_MAX_ENDS]
-        if ends and (shape.is_icon or is_regular(shape.mask)):
-            endings = [_read_end(scene, tip, behind, line) for tip, behind in ends]
-            if chances := [one.head for one in endings if one.stray < 0.5]:
-                heads[shape] = max(chances)
-    return heads
-
-
-def _marks_around(scene: Scene, shape: NodeRegion, line: float) -> list[tuple[Points, Points]]:
-    """Return both ends of each narrow mark that crosses a plain band around the shape.
-
-    The band begins beyond a shadow, and ends before the next node.
-    """
-    near, far = (side * line for side in _BAND)
-    area, distances = distance_map(scene, shape, far)
-    grey, band = scene.grey[area], cv2.inRange(distances, near, far)
-    histogram = cv2.calcHist([grey], [0], band, [256], [0, 256])
-    background = int(histogram.argmax())
-    marked = cv2.subtract(
-        band, cv2.inRange(grey, background - _LINE_CONTRAST, background + _LINE_CONTRAST)
-    )
-    if not line / 5 < cv2.countNonZero(marked) < 0.3 * histogram.sum():
-        return []
-    dots_joined = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, square(int(line / 4) | 1))
-    marks = label_components(dots_joined > 0)
-    ys, xs = np.nonzero(marked)
-    components, depths = marks[ys, xs], distances[ys, xs]
-    points, ends = np.column_stack([xs + area[1].start, ys + area[0].start]), []
-    third = (far - near) / 3
-    for mark in set(components[depths < near + third]) & set(components[depths > far - third]):
-        own, depth = points[components == mark], depths[components == mark]
-        if _extends_a_side(*own.T, shape):
-            return []
-        if len(own) < 0.6 * line**2:
-            inner, outer = own[depth < near + third].mean(0), own[depth > far - third].mean(0)
-            ends.append((inner + (inner - outer) * 0.8, outer))
-    return ends
-
-
-def _read_end(scene: Scene, tip: Points, behind: Points, line: float) -> Ending:
-    crop = scaled_crop(scene, grown(Box(*tip, *tip), 2.5 * line), line)
-    end = (np.array([tip, behind]) + 0.5 - crop.area[:2]) * crop.scale - 0.5
-    return read_endings(crop.grey, [(end[0], end[1])])[0]
-
-
-def _extends_a_side(xs: NDArray[np.intp], ys: NDArray[np.intp], shape: NodeRegion) -> bool:
-    """Return whether a mark continues a side, as a table's rule or a chart's axis does."""
-    left, top, right, bottom = shape.corners
-    sides = (xs, left), (xs, right), (ys, top), (ys, bottom)
-    return any(np.abs(places - side).max() <= 3 for places, side in sides)

@@ -18,6 +18,7 @@ from foveal.schema.elements import Diagram, Extraction, TextLine
 
 _MARGIN = 6
 """Room beside the outer lifelines for loops and notes, in line heights."""
+_MOST_TEXT = 0.3
 _LINES_LOST = "Lines of the sequence diagram with no head that could be made out are left out: {}."
 
 
@@ -27,7 +28,8 @@ def read_sequence(scene: Scene, lifelines: Sequence[Lifeline]) -> Extraction:
     heads = enclosing(one.head for one in lifelines)
     bottom = max(one.bottom for one in lifelines)
     area = Box(heads.x1 - line, heads.y2, lifelines[-1].x + _MARGIN * line, bottom)
-    if area.height < 2 * line:
+    written = sum(text.box.area for text in scene.lines if holds(area, *text.box.centre))
+    if area.height < 2 * line or written > _MOST_TEXT * area.area:
         return Extraction()
     crop = scaled_crop(scene, area, line)
     crop.ink = threshold(crop.grey, is_dark=median_level(crop.grey) < 120)

@@ -25,6 +25,8 @@ _MAX_STRAY = 0.8
 _LEAST_INK, _MOST_ON_FRAMES = 0.35, 0.4
 _LONGEST_GAP = 0.8 * LINE_HEIGHT
 _LEAST_DASHES = 3
+_PICTURE = 55
+"""The percentage of ink around a point of a picture, through which no line is followed."""
 _MOSTLY, _WINDING = 0.6, 2.5
 
 
@@ -38,6 +40,7 @@ class Fit(NamedTuple):
 def check_paths(crop: BinarizedCrop, paths: Sequence[StrokePath]) -> list[Fit]:
     """Return for each path whether it runs on ink, off the frames, between two real ends."""
     ink, fits = cv2.dilate(crop.ink, square(3)), []
+    density = cv2.blur(crop.ink * (1 - crop.text_mask) * np.uint8(100), (LINE_HEIGHT, LINE_HEIGHT))
     for path in paths:
         inked = sample(ink, path.samples) > 0
         bare = ~inked & (sample(crop.text_mask, path.samples) == 0)
@@ -51,6 +54,7 @@ def check_paths(crop: BinarizedCrop, paths: Sequence[StrokePath]) -> list[Fit]:
         is_sure = path.cost < _SURE_COST and max(end.ending.head for end in path.ends) > _SURE_HEAD
         holds = (
             is_drawn
+            and sample(density, path.samples[LINE_HEIGHT:-LINE_HEIGHT]).max(initial=0) < _PICTURE
             and max(gaps, default=0) < _LONGEST_GAP
             and path.cost < (_MAX_COST if is_even else _MAX_UNEVEN_COST)
             and sample(crop.frame_mask, path.samples).mean() < _MOST_ON_FRAMES
