@@ -1,22 +1,14 @@
-"""Recognises dialogs, and the page that a modal one puts out of reach."""
+"""Leaves out the page that a modal dialog puts out of reach."""
 
 from foveal.extract.controls.candidates import ControlCandidate
 from foveal.extract.controls.contents import ScreenContents
+from foveal.extract.controls.spatial_index import outside
 from foveal.geometry import covered
 from foveal.imaging.background import median_level
 from foveal.schema.base import Box
 
 _DIMMED = 0.78  # The brightness under a backdrop, as a share of the dialog's.
-_TITLE_BAR = 3.5  # em
-_MIN_DIM_WORDS = 3
-
-
-def is_dialog(contents: ScreenContents, card: Box) -> bool:
-    """Return whether the card dims the page around it, or has a cross at its top right."""
-    reach = _TITLE_BAR * contents.screen.em
-    corner = Box(card.x2 - reach, card.y1, card.x2, card.y1 + reach)
-    has_cross = any(shape.text == "close" for shape in contents.shapes.within(corner))
-    return has_cross or _backdrop_level(contents, card) is not None
+_MIN_DIM_WORDS, _SAMPLED_WORDS = 3, 40
 
 
 def without_dimmed(
@@ -44,6 +36,7 @@ def _backdrop_level(contents: ScreenContents, card: Box) -> float | None:
         return None
     # A card on a page that is simply dark has bright words around it, or none.
     limit = _DIMMED * int(inside.max())
-    words = [phrase.box for phrase in contents.phrases if not covered(phrase.box, card)]
+    words = [phrase.box for phrase in outside(contents.phrases, [card])]
+    words = words[:: len(words) // _SAMPLED_WORDS + 1]
     dim = sum(int(screen.patch(box).max()) < limit for box in words)
     return limit if dim >= max(len(words) / 2, _MIN_DIM_WORDS) else None

@@ -148,7 +148,8 @@ def _without_forks(paths: list[StrokePath]) -> list[StrokePath]:
 
     def is_across(path: StrokePath) -> bool:
         first, last = (reached.get(end.endpoint, {}) for end in path.ends)
-        return any(max(first[at], last[at]) < path.cost + 0.5 for at in first.keys() & last.keys())
+        slack = 2.0 if orient(path).heads else 0.5
+        return any(max(first[at], last[at]) < path.cost + slack for at in first.keys() & last.keys())
 
     return [path for path in paths if orient(path).heads == 1 or not is_across(path)]
 

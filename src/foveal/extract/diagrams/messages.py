@@ -75,7 +75,7 @@ def _runs_past(row: ByteMask, left: int, right: int) -> bool:
 def _spans(
     crop: BinarizedCrop, strokes: ByteMask, lines: ByteMask, xs: Sequence[int]
 ) -> Iterator[_Span]:
-    """Yield the rows on which a line, drawn back between two lifelines, lies on ink or a label."""
+    """Yield the rows on which a line drawn between two lifelines lies on ink or a label."""
     labels = morph(crop.text_mask, cv2.MORPH_DILATE, 1.7 * LINE_HEIGHT, 1)
     for left, (start, stop) in enumerate(pairwise(xs)):
         if stop - start < 2.5 * _CLEARANCE:
