@@ -30,7 +30,7 @@ _NOTHING_FOUND = (
 
 def extract_diagrams(scene: Scene, asked: bool) -> Extraction:
     """Find the diagrams of a page. Unless `asked`, only those that are certain."""
-    found = _find_sequences(scene) if asked or scene.image_type == "drawn" else []
+    found = _find_sequences(scene, asked) if asked or scene.image_type == "drawn" else []
     if taken := [one.box for read in found for one in read.elements if isinstance(one, Diagram)]:
         rest = [text for text in scene.lines if not any(covered(text.box, box) for box in taken)]
         scene = replace(scene, lines=rest)
@@ -50,9 +50,9 @@ def extract_diagrams(scene: Scene, asked: bool) -> Extraction:
     )
 
 
-def _find_sequences(scene: Scene) -> list[Extraction]:
+def _find_sequences(scene: Scene, asked: bool) -> list[Extraction]:
     rows = find_lifelines(scene) if len(scene.lines) <= _MAX_LINES else []
-    read = [read_sequence(scene, row) for row in rows[:_MAX_SEQUENCES]]
+    read = [read_sequence(scene, row, asked) for row in rows[:_MAX_SEQUENCES]]
     return [one for one in read if one.elements]
 
 

@@ -74,7 +74,8 @@ def select_connectors(
             used |= _endpoints(path)
             connectors.append(orient(path))
     for connector in sorted(connectors, key=lambda connector: -connector.path.cost):
-        if connector.path.cost > 0.8 and _is_redundant(connector, connectors):
+        is_loop = connector.source == connector.target
+        if (is_loop or connector.path.cost > 0.8) and _is_redundant(connector, connectors):
             connectors.remove(connector)
     return connectors, traced
 
@@ -114,9 +115,12 @@ def _is_redundant(connector: Connector, connectors: list[Connector]) -> bool:
         for other in connectors
         if other is not connector
     ]
-    taken = cv2.polylines(np.zeros((height, width), np.uint8), others, False, (1,), _PATH_WIDTH)
+    # A false loop goes from one marker to its neighbour, which are wider than their lines.
+    is_loop = connector.source == connector.target
+    reach = LINE_HEIGHT if is_loop else _PATH_WIDTH
+    taken = cv2.polylines(np.zeros((height, width), np.uint8), others, False, (1,), reach)
     own = sample(taken, connector.path.samples - corner) == 0
-    return bool(2 * own.sum() < 0.8 * LINE_HEIGHT and own.mean() < 0.15)
+    return bool(2 * own.sum() < 0.8 * LINE_HEIGHT and (is_loop or own.mean() < 0.15))
 
 
 def orient(path: StrokePath) -> Connector:
@@ -148,8 +152,10 @@ def _without_forks(paths: list[StrokePath]) -> list[StrokePath]:
 
     def is_across(path: StrokePath) -> bool:
         first, last = (reached.get(end.endpoint, {}) for end in path.ends)
-        slack = 2.0 if orient(path).heads else 0.5
-        return any(max(first[at], last[at]) < path.cost + slack for at in first.keys() & last.keys())
+        slack = 0.5 + 0.5 * path.cost
+        return any(
+            max(first[at], last[at]) < path.cost + slack for at in first.keys() & last.keys()
+        )
 
     return [path for path in paths if orient(path).heads == 1 or not is_across(path)]
 

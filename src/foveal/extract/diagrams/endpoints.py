@@ -17,7 +17,7 @@ _MAX_GAP = 0.55 * LINE_HEIGHT
 """Between the end of a line and its node."""
 _MAX_FREE_GAP = 2.2 * LINE_HEIGHT
 """The same, for a line that plainly stops and points at the node."""
-_OUTSIDE, _INSIDE = np.arange(6, 12), -np.arange(5, 24)
+_OUTSIDE, _INSIDE = np.arange(4, 12), -np.arange(5, 24)
 """The distances from a frame at which a line that ends there has ink, and has none."""
 _ENDPOINT_SPACING = 8
 _OPPOSITE = -0.95
@@ -88,7 +88,7 @@ def find_frame_endpoints(
             outer, inner = (side + steps[:, None, None] * outwards for steps in (_OUTSIDE, _INSIDE))
             goes_on = (sample(crop.ink, inner) | sample(crop.node_ids, inner)).any(0)
             goes_on |= sample(crop.text_mask, inner[:8]).any(0)
-            for start, stop in runs(sample(crop.ink, outer).mean(0) > 0.5, 8):
+            for start, stop in runs(sample(crop.ink, outer).mean(0) > 0.6, 8):
                 if stop - start < LINE_HEIGHT and not goes_on[max(start - 12, 0) : stop + 12].any():
                     apart = np.linalg.norm(strokes.points - outer[0, (start + stop) // 2], axis=1)
                     endpoints.append(Endpoint(int(apart.argmin()), node, 0, outwards))

@@ -25,7 +25,7 @@ from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, free_text
 from foveal.extract.diagrams.path_search import find_paths
 from foveal.extract.diagrams.stroke_graph import build_stroke_graph
 from foveal.extract.diagrams.verification import check_paths, doubtful_connectors
-from foveal.geometry import grown
+from foveal.geometry import covered, grown
 from foveal.imaging.arrays import Mask, square, window
 from foveal.imaging.components import connected_components
 from foveal.page.scene import Scene
@@ -111,7 +111,9 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> Diag
     frame_nodes = {n: frame for n, frame in enumerate(outlines, len(shapes)) if n in ends}
     frames = {}
     for frame in outlines:
-        title = find_frame_title(frame, labels, connectors)
+        apart = [other for other in outlines if not covered(frame, other)]
+        own = [one for one in labels if not any(covered(one.box, other) for other in apart)]
+        title = find_frame_title(frame, own, connectors)
         if title:
             labels.remove(title)
         if title or not _is_made_of_connectors(traced, frame):

@@ -75,7 +75,8 @@ def _surrounds(frame: Box, nodes: Sequence[Box]) -> bool:
     """Return whether a frame holds a whole node, cuts none, and is no node's own outline."""
     shares = [covered(node, frame) for node in nodes]
     is_outline = any(
-        (np.abs(np.subtract(frame, node)) < LINE_HEIGHT / 4).sum() > 1 for node in nodes
+        share and (np.abs(np.subtract(frame, node)) < LINE_HEIGHT / 4).sum() > 1
+        for node, share in zip(nodes, shares, strict=True)
     )
     return max(shares) > 0.99 and not is_outline and not any(0.05 < s < 0.95 for s in shares)
 
@@ -90,7 +91,8 @@ def _is_one_outline(crop: BinarizedCrop, frame: Box, contrast: int) -> bool:
     )
     strengths = [np.percentile(side, 70) for side in (top, bottom, left, right)]
     breaks = runs((np.maximum(left, right) <= contrast)[2 * LINE_HEIGHT : -2 * LINE_HEIGHT])
-    return bool(min(strengths) > _ALIKE * max(strengths)) and not 0 < len(breaks) < _LEAST_DASHES
+    is_solid = len(runs(left[LINE_HEIGHT:-LINE_HEIGHT] <= contrast)) < _LEAST_DASHES
+    return bool(min(strengths) > _ALIKE * max(strengths)) and not (is_solid and breaks)
 
 
 def _share_sides(a: Box, b: Box) -> bool:

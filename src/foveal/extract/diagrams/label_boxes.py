@@ -9,6 +9,7 @@ import numpy as np
 from foveal.extract.diagrams.crop import LINE_HEIGHT
 from foveal.extract.diagrams.edge_selection import Connector, orient
 from foveal.extract.diagrams.labels import TextBlock
+from foveal.extract.diagrams.markers import CARDINALITIES, HEAD_THRESHOLD
 from foveal.extract.diagrams.path_search import PathEnd, StrokePath
 
 _PADDING = 0.8
@@ -51,5 +52,9 @@ def _towards(path: StrokePath, node: int) -> StrokePath:
 
 
 def _goes_through(one: PathEnd, other: PathEnd) -> bool:
-    is_plain = one.ending.marker == other.ending.marker == "plain"
+    # On a short line, the cardinality at the far end is in view too.
+    is_plain = all(
+        end.ending.marker in ("plain", *CARDINALITIES) and end.ending.head < HEAD_THRESHOLD
+        for end in (one, other)
+    )
     return is_plain and math.cos(one.heading - other.heading) < -0.3

@@ -67,7 +67,7 @@ def find_messages(crop: BinarizedCrop, xs: Sequence[int]) -> tuple[list[Message]
 
 
 def _runs_past(row: ByteMask, left: int, right: int) -> bool:
-    """Return whether a line goes on beyond the outer lifelines, as a divider or a frame's side does."""
+    """Return whether a line goes on beyond the outer lifelines, as a divider or a frame does."""
     ends = row[max(left - _CLEARANCE, 0) : left], row[right : right + _CLEARANCE]
     return all(end.all() for end in ends)
 

@@ -20,6 +20,7 @@ _DETOUR = 1.2
 _MAX_ENDS, _MAX_EDGES = 14, 8000
 _MAX_EXTRA_COST = 3.5
 """How much more than the best path from an endpoint another one may cost."""
+_STRAIGHT, _WIDEST_BARB = 2.5, 11
 _ANGLE_STEP = math.radians(8)
 
 
@@ -65,10 +66,10 @@ def find_paths(
     for first, last, vertices, _ in routes.values():
         samples = _resample(vertices)
         for endpoint, inwards in ((first, samples[::-1]), (last, samples)):
-            behind = inwards[-min(CHORD // 2 + 1, len(inwards))]
-            x, y = inwards[-1] - behind
+            tip, behind = _chord(inwards)
+            x, y = tip - behind
             ways.append((endpoint, round(math.atan2(y, x) / _ANGLE_STEP)))
-            chords.setdefault(ways[-1], (inwards[-1], behind))
+            chords.setdefault(ways[-1], (tip, behind))
     endings = dict(zip(chords, read_endings(crop.grey, list(chords.values())), strict=True))
     ends = [PathEnd(way[0], way[1] * _ANGLE_STEP, endings[way]) for way in ways]
     return [
@@ -77,6 +78,19 @@ def find_paths(
             ends[::2], ends[1::2], routes.values(), strict=True
         )
     ]
+
+
+def _chord(samples: Points) -> tuple[Points, Points]:
+    """Return the end of a path and a point behind it. An end on a barb is moved onto the shaft."""
+    back = CHORD // 2
+    tip, behind = samples[-1], samples[-min(back + 1, len(samples))]
+    if len(samples) > 3 * back:
+        far = samples[-3 * back]
+        along = (behind - far) / max(math.dist(behind, far), 1)
+        aside = np.abs((samples[-3 * back :] - behind) @ (along[1], -along[0]))
+        if aside[: 2 * back].max() < _STRAIGHT < aside[-1] < _WIDEST_BARB:
+            tip = behind + along * ((tip - behind) @ along + aside[-1] / 2)
+    return tip, behind
 
 
 def _search(

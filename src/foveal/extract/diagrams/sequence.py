@@ -22,8 +22,11 @@ _MOST_TEXT = 0.3
 _LINES_LOST = "Lines of the sequence diagram with no head that could be made out are left out: {}."
 
 
-def read_sequence(scene: Scene, lifelines: Sequence[Lifeline]) -> Extraction:
-    """Return the diagram that hangs from a row of lifelines, or nothing if no arrow joins them."""
+def read_sequence(scene: Scene, lifelines: Sequence[Lifeline], asked: bool) -> Extraction:
+    """Return the diagram that hangs from a row of lifelines, or nothing if no arrow joins them.
+
+    Unless `asked`, that takes two labelled arrows, as a table or a chart may show one by chance.
+    """
     line = line_height([text for one in lifelines for text in one.name])
     heads = enclosing(one.head for one in lifelines)
     bottom = max(one.bottom for one in lifelines)
@@ -49,9 +52,11 @@ def read_sequence(scene: Scene, lifelines: Sequence[Lifeline]) -> Extraction:
     names = distinct([join_lines(one.name) for one in lifelines])
     box = enclosing([heads._replace(y2=bottom), *(crop.to_picture(one.box) for one in messages)])
     box = clamp(grown(box, line), *scene.picture.image.size)
+    labels = _labels(crop, messages, texts)
+    if not (asked or 2 * sum(map(bool, labels)) >= max(len(messages), 3)):
+        return Extraction()
     if headless > len(messages) / 2:
         return unread_diagram(box, names, "sequence")
-    labels = _labels(crop, messages, texts)
     rest = [text for text in texts if not any(text in label for label in labels)]
     read = [text for one in (*labels, *(one.name for one in lifelines)) for text in one]
     is_sure = all(text.confidence == "high" for text in read)
