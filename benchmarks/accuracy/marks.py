@@ -25,7 +25,9 @@ def judge(labels: Labels, observations: Sequence[Observation]) -> Iterator[Case]
         subject, told = f"{line.text!r} {place(line.box)}", _told(line, marked)
         instead = f"marked {', '.join(sorted(told))}" if told else "not marked"
         wanted = {mark.mark for mark in line.marks}
-        for name in sorted(wanted & _STATES):
+        # A diff's change is told on its code, and not again on the numbers in its gutter.
+        owed = wanted - {"added", "removed"} if line.text.strip().isdigit() else wanted
+        for name in sorted(owed & _STATES):
             yield Case("marks_found", name in told, f"{name} {subject}", instead)
         for name in sorted({_COLOURS[one] for one in wanted & _COLOURS.keys()}):
             yield Case(

@@ -66,3 +66,13 @@ def test_signed_lines_in_a_terminal_are_a_diff():
     for row, span in enumerate(rows):
         screen.text(20, 30 + 22 * row, span, face=MONO)
     assert screen.marks() == [("removed", "-limit = 10"), ("added", "+limit = 20")]
+
+
+def test_an_amber_row_with_a_minus_is_removed():
+    screen = Screen()
+    rows = [(CODE[0], "white"), (f"- {CODE[1]}", "#fdf2d0"), (f"+ {CODE[2]}", "#ddffdd")]
+    for row, (text, band) in enumerate([*rows, *((text, "white") for text in CODE[3:])]):
+        screen.pen.rectangle((10, 28 + 24 * row, 740, 51 + 24 * row), band)
+        screen.text(30, 40 + 24 * row, text, face=MONO)
+    changes = [(name, text.lstrip("+- ")) for name, text in screen.marks()]
+    assert changes == [("removed", CODE[1]), ("added", CODE[2])]

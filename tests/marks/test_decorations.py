@@ -46,3 +46,13 @@ def test_a_wavy_line_is_a_squiggle_and_a_dotted_one_is_not(size):
     (hint,) = screen.text(40, 130, "deprecated_name", face=MONO)
     screen.pen.point([(x, 130 + 8 * scale) for x in range(40, int(hint.x2), 2)], "#222222")
     assert [mark for mark in screen.marks() if mark[0] == "squiggle"] == [("squiggle", "amuont")]
+
+
+def test_red_dots_under_a_word_are_a_squiggle_and_a_solid_red_line_is_not():
+    screen = Screen()
+    _, wrong, _ = screen.text(40, 50, "Please ", "recieve", " the parcel")
+    for x in range(int(wrong.x1), int(wrong.x2), 4):
+        screen.pen.rectangle((x, 59, x + 1, 60), "#ff3b30")
+    (link,) = screen.text(40, 130, "Remove this account")
+    screen.pen.line((link.x1, 139, link.x2, 139), "#ff3b30", 2)
+    assert [mark for mark in screen.marks() if mark[0] == "squiggle"] == [("squiggle", "recieve")]

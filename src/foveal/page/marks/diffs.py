@@ -33,13 +33,13 @@ def _banded(layout: Layout, code: Sequence[Phrase]) -> dict[Phrase, MarkName]:
     base = _usual_fill(code)
     tints: dict[Phrase, Hue] = {}
     for phrase in code:
-        if phrase not in tints and (tint := _tint(phrase.fill, base)):
+        if phrase not in tints and (tint := _row_tint(phrase, base)):
             layout.checkpoint()
             band = _band(layout, phrase, base)
             # JPEG spreads the colour of letters around them, but not along the row.
-            is_bleed = (
+            is_bleed = band.width < phrase.line.box.width + phrase.height and (
                 hue_of(phrase.ink, INK_CHROMA)
-                and band.width < phrase.line.box.width + phrase.height
+                or not tint_of(layout.colour_in(band) or base, base, _LEAST_TINT)
             )
             if band.width > _SHORTEST_BAND * phrase.height and not is_bleed:
                 tints |= dict.fromkeys(layout.near(band), tint)
@@ -55,6 +55,12 @@ def _banded(layout: Layout, code: Sequence[Phrase]) -> dict[Phrase, MarkName]:
     if not is_paired and not any(_sign(p) or p.line.text[0].isdigit() for p in code):
         return {}
     return {p: names[tint] for p, tint in tints.items() if tint in names and not _is_gutter(p)}
+
+
+def _row_tint(phrase: Phrase, base: Colour) -> Hue | None:
+    """Return the hue of a phrase's row. Some diffs show a changed line's old side in amber."""
+    is_amber = tint_of(phrase.fill, base) == "yellow" and _sign(phrase) == "-"
+    return _tint(phrase.fill, base) or ("red" if is_amber else None)
 
 
 def _tint(fill: Colour, base: Colour) -> Hue | None:

@@ -1,4 +1,4 @@
-"""Finds the wavy lines that editors draw under mistakes."""
+"""Finds the wavy lines and rows of red dots that editors draw under mistakes."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ import numpy as np
 from foveal.geometry import whole_pixels
 from foveal.imaging.arrays import Pixels, runs
 from foveal.imaging.background import colour_contrast
+from foveal.page.marks.hues import INK_CHROMA, hue_of
 from foveal.page.marks.neighbours import Floats
 from foveal.page.marks.words import Phrase, StyledWord
 
@@ -18,6 +19,7 @@ from foveal.page.marks.words import Phrase, StyledWord
 _TOP, _BASELINE, _BOTTOM = 0.62, 0.72, 1.25
 _DEPTH, _WINDOW, _LONGEST_WAVE = 0.1, 0.9, 0.55
 _FEWEST_WAVES, _PERIODIC, _FAINTEST = 4, 0.45, 14
+_FAINTEST_RED = 30
 _OPPOSED = 0.75
 """The mean product of two rows over the product of their means, which is 1 for unrelated rows."""
 _NAME = re.compile(r"\w+(?:['’-]\w+)*")
@@ -34,7 +36,7 @@ class _Token(NamedTuple):
 
 def squiggled_stretches(pixels: Pixels, phrase: Phrase) -> Iterator[tuple[int, int]]:
     """Yield the offsets in its line of each stretch of a phrase that is over a wavy line."""
-    if not (waves := list(_waves(pixels, phrase))):
+    if not (waves := [*_waves(pixels, phrase), *_red_dots(pixels, phrase)]):
         return
 
     def is_over_wave(token: _Token) -> bool:
@@ -97,7 +99,37 @@ def _is_wavy(levels: Floats, row: int, depth: int, height: int) -> bool:
     band, mass = (one[..., inked[0] : inked[-1] + 1] for one in (band, mass))
     if not len(above) or len(inked) < 0.88 * len(mass):
         return False
-    swing = np.arange(len(band)) @ band / mass
+    return _is_periodic(np.arange(len(band)) @ band / mass, height)
+
+
+def _red_dots(pixels: Pixels, phrase: Phrase) -> Iterator[tuple[int, int]]:
+    """Yield the ends of each dotted red underline. Dotted lines in other colours are hints."""
+    x1, y1, x2, y2 = whole_pixels(phrase.box)
+    height = y2 - y1
+    strip = pixels[y1 + int(_TOP * height) : y1 + int(_BOTTOM * height) + 1, x1:x2]
+    if not strip.size:
+        return
+    red, green, blue = cv2.split(strip)
+    redness = cv2.subtract(red, cv2.max(green, blue))
+    if cv2.minMaxLoc(redness)[1] < 2 * _FAINTEST_RED:
+        return
+    means, gap = cv2.blur(redness, (int(_WINDOW * height) | 1, 1)), round(_DEPTH * height) + 1
+    # Red letters go on above or below the row.
+    is_thin = means[gap:-gap] // 3 > np.maximum(means[: -2 * gap], means[2 * gap :])
+    is_line = is_thin & (means[gap:-gap] > _FAINTEST_RED)
+    for row in np.flatnonzero(is_line.sum(1) > height).tolist():
+        for start, stop in runs(is_line[row], bridge=height):
+            levels = redness[row + gap, start:stop].astype(np.float32)
+            is_broken = stop - start > height and levels.std() > 0.3 * levels.mean()
+            # Dots in the colour of their word are a link's.
+            over = (w for w in phrase.words if w.box.x1 < x1 + (start + stop) / 2 < w.box.x2)
+            is_link = any(hue_of(word.ink, INK_CHROMA) == "red" for word in over)
+            if is_broken and not is_link and _is_periodic(levels, height):
+                yield x1 + start, x1 + stop
+
+
+def _is_periodic(swing: Floats, height: int) -> bool:
+    """Return whether most of the variation is at one period, shorter than a letter."""
     power = np.abs(np.fft.rfft(swing - swing.mean())) ** 2
     first = max(_FEWEST_WAVES, int(len(swing) / (_LONGEST_WAVE * height)))
     if first >= len(power):

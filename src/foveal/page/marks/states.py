@@ -11,6 +11,7 @@ from foveal.schema.base import MarkName
 _MODEL = Path(__file__).with_name("states.onnx")
 _LEAST_LOGITS = 1.0, 0.5
 """For each of `STATES`. They are above 0 since real screens have fewer states than drawn ones."""
+_FAINTEST = 20
 
 
 def find_states(layout: Layout) -> dict[Phrase, MarkName]:
@@ -22,6 +23,9 @@ def find_states(layout: Layout) -> dict[Phrase, MarkName]:
     found = {}
     for index in (margins.max(1) > 0).nonzero()[0].tolist():
         phrase, state = layout.wordy[index], STATES[margins[index].argmax()]
+        # Text that barely shows lies under a translucent window.
+        if state == "disabled" and phrase.contrast < _FAINTEST:
+            continue
         # A lone letter is more often a misread icon.
         if phrase.is_label or (state == "selected" and any(map(str.isdigit, phrase.text))):
             found[phrase] = state
