@@ -21,7 +21,7 @@ from training.state_model.network import StateNetwork, export
 from training.state_model.samples import IGNORED, Sample, corpus_sample, drawn_sample
 
 _SCREENS_A_SHARD, _SCREENS_A_STEP, _VALIDATION = 300, 24, 150
-_CORPUS_REPEATS = 2
+_CORPUS_REPEATS = 3
 _PEAK_RATE, _WARM_UP = 1.2e-2, 20
 
 
@@ -42,8 +42,9 @@ def load_samples(options: argparse.Namespace) -> list[Sample]:
             f"drawn-{start}", lambda own=indexes: (drawn_sample(options.seed, i) for i in own)
         )
     pages = sorted(options.corpus.glob("train/*/*.json"))
-    return samples + _CORPUS_REPEATS * shard(
-        "corpus", lambda: (corpus_sample(page, options.seed) for page in pages)
+    seeds = range(options.seed, options.seed + _CORPUS_REPEATS)
+    return samples + shard(
+        "corpus", lambda: (corpus_sample(page, seed) for page in pages for seed in seeds)
     )
 
 
@@ -113,9 +114,9 @@ def main() -> None:
     parser.add_argument(
         "--corpus", type=Path, required=True, help="pages made by `python -m corpus`"
     )
-    parser.add_argument("--screens", type=int, default=3600)
+    parser.add_argument("--screens", type=int, default=6000)
     parser.add_argument("--epochs", type=int, default=8)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(0)

@@ -18,6 +18,7 @@ def buttons(canvas: Canvas, theme: Theme, area: Box) -> float:
         area.x1 + dice.choice((0.5, max(area.width - 9 * count, 0.5))),
         area.y1 + shape[1] / 2 + 0.4,
     )
+    disabled_share = dice.choice((0.15, 0.15, 0.7))
     for index in range(count):
         if x > area.x2 - 6:
             break
@@ -31,8 +32,25 @@ def buttons(canvas: Canvas, theme: Theme, area: Box) -> float:
             )
         else:
             own = "solid" if index == primary else look
-            x = parts.button(canvas, theme, x, y, own, shape, dice.chance(0.2)) + gap
+            x = parts.button(canvas, theme, x, y, own, shape, dice.chance(disabled_share)) + gap
     return y + shape[1] / 2 + 0.4
+
+
+def action(canvas: Canvas, theme: Theme, area: Box) -> float:
+    """Draw a lone link, or a button as wide as its form."""
+    dice, text = canvas.dice, fill(canvas.dice, "@{action}", "@{Verb}", "@{option}")
+    x, bottom = area.x1 + dice.uniform(0.5, 3), area.y1 + dice.uniform(2.2, 3.8)
+    box = Box(x, area.y1 + 0.3, min(x + dice.uniform(14, 40), area.x2 - 0.5), bottom - 0.3)
+    if dice.chance(0.5):
+        face = dice.choice((theme.accent, theme.ink, theme.shade(0.12), vivid(dice)))
+        canvas.rectangle(box, face, None, dice.choice((0.2, 0.5, 2)))
+        canvas.centred(box, text, Pen(theme.on(face).ink, dice.choice((400, 500))))
+        return bottom
+    if dice.chance(0.6):
+        canvas.icon(x, box.centre[1], theme.accent)
+        x += 1.5
+    canvas.text(x, box.centre[1], text, Pen(theme.accent))
+    return bottom
 
 
 def toolbar(canvas: Canvas, page: Theme, area: Box) -> float:
@@ -109,11 +127,13 @@ def pagination(canvas: Canvas, theme: Theme, area: Box) -> float:
     )
     chosen, face = dice.choice((1, dice.integer(1, count))), theme.highlight(dice)
     labels = [str(number) for number in range(1, count + 1)]
-    for label in ["Previous", *labels, "Next"] if dice.chance(0.5) else labels:
+    ends = dice.integer(0, 2)
+    before, after = ["Previous", "First"][:ends], ["Next", "Last"][:ends]
+    for label in [*reversed(before), *labels, *after]:
         cell = Box(x, y - 1.1, x + canvas.width(label, Pen(theme.ink)) + 1.6, y + 1.1)
         is_open = label == str(chosen)
         canvas.rectangle(cell, face if is_open else theme.paper, edge, gap)
-        if label == "Previous" and chosen == 1:
+        if (label in before and chosen == 1) or (label in after and chosen == count):
             canvas.centred(cell, label, Pen(theme.faded), "disabled")
         else:
             canvas.centred(

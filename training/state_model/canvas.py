@@ -2,6 +2,7 @@
 
 import functools
 import re
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,8 @@ SANS = "inter roboto open-sans arimo source-sans-3 nunito-sans noto-sans ubuntu 
 MONO = "jetbrains-mono source-code-pro roboto-mono cousine cascadia-code ubuntu-mono"
 _ICON_SETS = "mdi lucide codicon octicon ant-design bi ic"
 _WEIGHTS = {400: ("400Regular",), 500: ("500Medium", "700Bold"), 700: ("700Bold",)}
+CHINESE = "noto-cjk"
+_HANZI = [chr(code) for code in range(0x4E2D, 0x9000, 347)]
 UNSURE = "unsure"
 """The state of text that could be called either way, and so is not trained on."""
 
@@ -53,12 +56,12 @@ class Canvas:
         self._draw = ImageDraw.Draw(self.image)
 
     def width(self, text: str, pen: Pen) -> float:
-        face = self._face(pen)
+        face, text = self._face(pen), self._written(text, pen)
         return sum(_word(face, part)[2] for part in re.findall(r"\w+|.", text)) / self.em
 
     def text(self, x: float, y: float, text: str, pen: Pen, state: str | None = None) -> float:
         """Draw text from `x` with its middle at `y`, and return where it ends."""
-        face, at = self._face(pen), x * self.em
+        face, at, text = self._face(pen), x * self.em, self._written(text, pen)
         baseline = round((y + 0.34 * pen.size) * self.em)
         for part in re.findall(r"\w+|.", text):
             mask, (left, top), advance = _word(face, part)
@@ -112,14 +115,28 @@ class Canvas:
             box = Box(corner[0], (y - 0.5) * self.em, corner[0] + side, (y + 0.5) * self.em)
             self.spans.append(Span(self.dice.choice("Q0ABXv8@>"), box, False, state and UNSURE))
 
+    def _written(self, text: str, pen: Pen) -> str:
+        """Return the text in the script of the canvas."""
+        if pen.mono or self.fonts[0] != CHINESE:
+            return text
+        return re.sub("[A-Za-z]+(?: (?=[A-Za-z]))?", _as_hanzi, text)
+
     def _face(self, pen: Pen) -> ImageFont.FreeTypeFont:
         return _face(self.fonts[pen.mono], pen.weight, max(round(pen.size * self.em), 7))
+
+
+def _as_hanzi(word: re.Match[str]) -> str:
+    first, count = zlib.crc32(word[0].encode()), max(len(word[0]) // 3, 2)
+    return "".join(_HANZI[(first + index) % len(_HANZI)] for index in range(count))
 
 
 @functools.lru_cache(256)
 def _face(family: str, weight: int, size: int) -> ImageFont.FreeTypeFont:
     folder = ASSETS / "fonts" / family
-    path = next(path for name in _WEIGHTS[weight] for path in folder.glob(f"*_{name}.ttf"))
+    if family == CHINESE:
+        path = folder / f"NotoSansCJK-{'Bold' if weight == 700 else 'Regular'}.ttc"
+    else:
+        path = next(path for name in _WEIGHTS[weight] for path in folder.glob(f"*_{name}.ttf"))
     return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
 
 

@@ -69,12 +69,14 @@ def editor(canvas: Canvas, theme: Theme, area: Box) -> float:
         *(vivid(dice, on_dark=is_dark(theme.paper)) for _ in range(4)),
     ]
     kind, first = (
-        dice.choice(("plain", "selection", "selection", "current", "diff", "diff")),
+        dice.choice(("plain", "plain", "selection", "selection", "current", "diff", "diff")),
         dice.integer(0, max(count - 1, 0)),
     )
     last, gutter = first + dice.choice((0, 0, 1, 2, 4)), dice.choice((0, dice.uniform(2.6, 5)))
     plain, number = Pen(theme.ink, mono=True), dice.integer(1, 120)
     cell, face = canvas.width("0", plain), parts.selection(canvas, theme, plain)[0]
+    if dice.chance(0.4):
+        canvas.rectangle(area._replace(y2=area.y1 + count * pitch), theme.shade(0.05))
     for row, text in enumerate(lines):
         band, state = (
             Box(area.x1, area.y1 + row * pitch, area.x2, area.y1 + (row + 1) * pitch),

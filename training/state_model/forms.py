@@ -158,6 +158,26 @@ def cards(canvas: Canvas, theme: Theme, area: Box) -> float:
     return area.y1 + height
 
 
+def legend(canvas: Canvas, theme: Theme, area: Box) -> float:
+    """Draw a chart's series as a small table, whose headings are links."""
+    dice, pitch, step = canvas.dice, canvas.dice.uniform(1.4, 2.2), canvas.dice.uniform(4.5, 7)
+    count, stripe = dice.integer(2, 5), theme.shade(dice.uniform(0, 0.08))
+    head = Pen(dice.choice((theme.accent, theme.accent, theme.muted)), dice.choice((400, 700)))
+    right = min(area.x2 - dice.uniform(0.3, 1.5), area.x1 + 40)
+    for row in range(count):
+        band = Box(area.x1 + 0.5, area.y1 + row * pitch, right, area.y1 + (row + 1) * pitch)
+        y, pen = band.centre[1], Pen(theme.ink) if row else head
+        if row % 2:
+            canvas.rectangle(band, stripe)
+        if row:
+            canvas.rectangle(Box(band.x1 + 0.3, y - 0.15, band.x1 + 1.4, y + 0.15), vivid(dice))
+            canvas.text(band.x1 + 2, y, fill(dice, *parts.NAMES), pen)
+        for column in range(min(int((band.width - 10) / step), 4)):
+            text = fill(dice, "@{size}" if row else "@{noun}")[: 8 if row else 5]
+            canvas.text(right - 0.6 - column * step - canvas.width(text, pen), y, text, pen)
+    return area.y1 + count * pitch
+
+
 def chart(canvas: Canvas, theme: Theme, area: Box) -> float:
     dice = canvas.dice
     plot = Box(area.x1 + 4.5, area.y1 + 1, area.x2 - 1, area.y1 + dice.uniform(5, 11))

@@ -60,6 +60,10 @@ def entries(canvas: Canvas, theme: Theme, area: Box, most: int = 8) -> float:
     section_fill, is_upper = dice.choice((None, None, theme.shade(0.07))), dice.chance(0.5)
     small = Pen(theme.shade(dice.uniform(0.42, 0.75)), size=dice.uniform(0.8, 1))
     y, depth = area.y1, 0
+    if dice.chance(0.2):
+        # The rows lie on a card, so that the last one differs from what is under it.
+        theme = theme.on(theme.shade(dice.uniform(0.03, 0.12)))
+        canvas.rectangle(area._replace(y2=y + count * pitch), theme.paper)
     for index in range(count):
         if has_sections and (index == 0 or dice.chance(0.25)):
             band = Box(area.x1, y + 0.4, area.x2, y + 2.3)
@@ -75,9 +79,9 @@ def entries(canvas: Canvas, theme: Theme, area: Box, most: int = 8) -> float:
             canvas.rectangle(row, theme.shade(0.05))
         own, pen, state = theme, plain, None
         if index == chosen:
-            own, pen = _highlight(canvas, theme, row, plain, radius, count > 3 and not is_striped)
+            own, pen = _highlight(canvas, theme, row, plain, radius, count > 2 and not is_striped)
             state = "selected"
-        elif index and count > 2 and not lines and dice.chance(0.05):
+        elif index and count > 2 and not lines and dice.chance(0.07):
             pen, state = (
                 replace(plain, colour=mix(theme.paper, plain.colour, theme.fading)),
                 "disabled",
@@ -134,7 +138,7 @@ def _highlight(
 ) -> tuple[Theme, Pen]:
     """Draw what is behind the current entry, and return its theme and its pen."""
     dice = canvas.dice
-    is_bare = may_be_bare and colour_distance(plain.colour, theme.accent) > 70 and dice.chance(0.12)
+    is_bare = may_be_bare and colour_distance(plain.colour, theme.accent) > 70 and dice.chance(0.16)
     own = theme if is_bare else theme.on(theme.highlight(dice))
     canvas.rectangle(
         row, own.paper, theme.tint(0.7) if not is_bare and dice.chance(0.08) else None, radius
@@ -156,7 +160,7 @@ def table(canvas: Canvas, theme: Theme, area: Box) -> float:
     count, step = min(dice.integer(2, 9), int(area.height / pitch)), dice.uniform(5, 14)
     kinds = [
         dice.choice(parts.VALUES)
-        for _ in range(min(max(int(area.width / step), 1), dice.integer(2, 5)))
+        for _ in range(min(max(int(area.width / step), 1), dice.integer(2, 7)))
     ]
     looks = [
         dice.choice((*["plain"] * 6, "muted", "link", "bold", "badge", "signal", "heat", "bar"))
@@ -173,7 +177,7 @@ def table(canvas: Canvas, theme: Theme, area: Box) -> float:
     )
     chosen = (
         dice.choice((1, dice.integer(1, max(count - 1, 1))))
-        if count > 3 and dice.chance(0.45)
+        if count > 3 and dice.chance(0.55)
         else -1
     )
     head = dice.choice((theme.paper, theme.shade(0.04), theme.highlight(dice)))
@@ -187,8 +191,8 @@ def table(canvas: Canvas, theme: Theme, area: Box) -> float:
             face, state = (
                 dice.choice(
                     (
-                        theme.accent,
-                        theme.tint(dice.uniform(0.12, 0.4)),
+                        dice.choice((theme.accent, theme.accent, GREEN)),
+                        theme.tint(dice.uniform(0.1, 0.6)),
                         theme.shade(0.18),
                         vivid(dice, dice.uniform(0.28, 0.7), True),
                     )

@@ -89,12 +89,12 @@ def field(canvas: Canvas, theme: Theme, box: Box, face: Colour, is_disabled: boo
     else:
         is_bare = face != theme.paper and dice.chance(0.4)
         canvas.rectangle(box, face, None if is_bare else edge, dice.choice((0, 0.3)))
-    x, is_empty = box.x1 + dice.uniform(0.3, 0.9), dice.chance(0.4)
+    x, is_empty = box.x1 + dice.uniform(0.3, 0.9), dice.chance(0.55)
     if dice.chance(0.3):
         canvas.icon(x, y, theme.muted)
         x += 1.6
     text = fill(dice, "@{action}...", "@{option}", "@{email}") if is_empty else fill(dice, *VALUES)
-    pen = Pen(theme.shade(dice.uniform(0.3, 0.6)) if is_empty or is_disabled else theme.ink)
+    pen = Pen(theme.shade(dice.uniform(0.22, 0.6)) if is_empty or is_disabled else theme.ink)
     text, state = text[: int(1.6 * (box.x2 - x))], UNSURE if is_disabled else None
     if not (is_empty or is_disabled) and dice.chance(0.22):
         face, pen, state = *selection(canvas, theme, pen), "selected"

@@ -74,7 +74,7 @@ def _state(line: Line) -> str | None:
 
 def _sample(pixels: np.ndarray, spans: Sequence[Span], dice: Dice) -> Sample | None:
     """Box the text as loosely as OCR does, and label each phrase by the spans in it."""
-    grey, height = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), dice.uniform(1.1, 1.6)
+    grey, height = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), dice.uniform(1.1, 1.75)
     jitter, has_grid = dice.choice((0.02, 0.06, 0.12, 0.2)), dice.chance(0.85)
     lines, runs = [], []
     for run in _joined(spans):

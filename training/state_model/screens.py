@@ -5,20 +5,21 @@ from collections.abc import Callable
 from PIL import Image
 
 from corpus.dice import Dice
-from foveal.geometry import grown
+from foveal.geometry import covered, grown, scaled
 from foveal.schema.base import Box
 from training.state_model import bars, documents, forms, lists
-from training.state_model.canvas import MONO, SANS, UNSURE, Canvas
+from training.state_model.canvas import CHINESE, MONO, SANS, UNSURE, Canvas
 from training.state_model.tabs import tab_bar
-from training.state_model.theme import BLACK, Theme
+from training.state_model.theme import BLACK, RED, Theme, vivid
 
 Widget = Callable[[Canvas, Theme, Box], float]
 
 _BARS: tuple[Widget, ...] = (tab_bar, tab_bar, tab_bar, bars.toolbar, bars.toolbar)
 _CONTENT: tuple[Widget, ...] = (
-    *[tab_bar] * 7, *[bars.buttons] * 4, *[bars.heading] * 3, *[lists.table] * 4,
-    *[lists.entries] * 2, *[forms.fields] * 3, *[forms.options] * 3, *[documents.prose] * 3,
-    *[documents.editor] * 2, *[forms.cards] * 2, *[bars.toolbar] * 2,
+    *[tab_bar] * 10, *[bars.buttons] * 5, *[bars.heading] * 3, *[lists.table] * 4,
+    *[lists.entries] * 3, *[forms.fields] * 3, *[forms.options] * 3, *[documents.prose] * 3,
+    *[documents.editor] * 3, *[forms.cards] * 2, *[bars.toolbar] * 2, *[bars.action] * 2,
+    forms.legend,
     bars.breadcrumbs, bars.pagination, bars.chips, forms.facts, forms.chart, documents.terminal,
 )  # fmt: skip
 _SCREENS_A_FONT = 30
@@ -27,8 +28,8 @@ _SCREENS_A_FONT = 30
 
 def draw_screen(seed: int, index: int) -> Canvas:
     dice, shared = Dice(seed, index), Dice(seed, "font", index // _SCREENS_A_FONT)
-    fonts = shared.choice(SANS.split()), shared.choice(MONO.split())
-    em = shared.choice((11, 12, 13, 13, 14, 14, 15, 16, 18, 21, 26))
+    fonts = shared.choice((*SANS.split(), CHINESE)), shared.choice(MONO.split())
+    em = shared.choice((10, 11, 12, 12, 13, 13, 14, 14, 15, 16, 18, 23))
     width = dice.choice((dice.uniform(22, 34), dice.uniform(36, 80), dice.uniform(45, 80)))
     height = dice.uniform(18, 44)
     canvas, theme = Canvas(dice, (width, height), em, fonts), Theme.random(dice)
@@ -45,7 +46,29 @@ def draw_screen(seed: int, index: int) -> Canvas:
         dice.choice((*_BARS, bars.buttons))(canvas, theme, footer)
     if dice.chance(0.2):
         _draw_popup(canvas, theme, area)
+    for _ in range(dice.choice((0, 0, 4, 12))):
+        _draw_clutter(canvas, theme, area)
     return canvas
+
+
+def _draw_clutter(canvas: Canvas, theme: Theme, area: Box) -> None:
+    """Draw a scroll bar, an icon, a picture or a sender's box, none of which changes a state."""
+    dice = canvas.dice
+    x, y = dice.uniform(area.x1, area.x2), dice.uniform(area.y1, area.y2)
+    colour = dice.choice((theme.shade(dice.uniform(0.1, 1)), theme.accent, vivid(dice)))
+    kind = dice.choice(("scroll", "scroll", "icon", "icon", "picture", "box"))
+    width, height = {
+        "scroll": (dice.uniform(0.1, 0.8), dice.uniform(3, 14)),
+        "icon": (dice.uniform(1.3, 3),) * 2,
+    }.get(kind, (dice.uniform(2, 12), dice.uniform(2, 7)))
+    box = Box(x, y, x + width, y + height)
+    if kind == "box":
+        canvas.stroke([(x, y), (box.x2, y), box[2:], (x, box.y2), (x, y)], RED, 2)
+    elif not any(covered(span.box, scaled(box, canvas.em)) for span in canvas.spans):
+        if kind == "icon":
+            canvas.icon(x, box.centre[1], colour, width)
+        else:
+            canvas.rectangle(box, colour, None, 0.3)
 
 
 def _draw_panes(canvas: Canvas, theme: Theme, area: Box) -> None:

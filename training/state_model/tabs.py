@@ -7,10 +7,10 @@ from foveal.imaging.colour import Colour, colour_distance
 from foveal.schema.base import Box
 from training.state_model import parts
 from training.state_model.canvas import UNSURE, Canvas, Pen
-from training.state_model.theme import WHITE, Theme, is_dark, mix
+from training.state_model.theme import BLACK, WHITE, Theme, is_dark, mix
 
 _LOOKS = (
-    *["underline"] * 7, *["block"] * 5, *["folder"] * 5, *["ink"] * 2, *["icons"] * 2,
+    *["underline"] * 7, *["block"] * 5, *["folder"] * 5, *["ink"] * 3, *["icons"] * 3,
     *["pill", "overline", "segmented"] * 2, "chips", "link", *["none"] * 3,
 )  # fmt: skip
 
@@ -38,6 +38,8 @@ def tab_bar(canvas: Canvas, page: Theme, area: Box) -> float:
     )
     bar, style = area._replace(y2=area.y1 + height), _style(canvas, page, theme, look)
     canvas.rectangle(bar, theme.paper)
+    if dice.chance(0.2):
+        canvas.rule(bar.x1, bar.y1, bar.x2, bar.y1, theme.shade(dice.uniform(0.1, 0.4)))
     if look == "folder" or dice.chance(0.5):
         canvas.rule(bar.x1, bar.y2 - 0.05, bar.x2, bar.y2 - 0.05, style.edge or theme.shade(0.15))
     x, y = bar.x1 + dice.uniform(0, 1.5), bar.centre[1]
@@ -53,6 +55,10 @@ def tab_bar(canvas: Canvas, page: Theme, area: Box) -> float:
         x = canvas.text(x + 0.5, y, fill(dice, "@{brand}", "@{Noun}:"), brand) + dice.choice(
             (dice.uniform(0.8, 4), dice.uniform(2, 10))
         )
+    elif look != "icons" and dice.chance(0.25):
+        for _ in range(dice.integer(1, 3)):
+            canvas.icon(x, y, dice.choice((theme.muted, theme.muted, theme.accent)), 1.25)
+            x += 2
     names = dice.choice(
         (
             parts.NAMES,
@@ -65,7 +71,8 @@ def tab_bar(canvas: Canvas, page: Theme, area: Box) -> float:
         )
     )
     labels = [
-        fill(dice, *names) for _ in range(dice.choice((1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 8)))
+        fill(dice, *names)
+        for _ in range(dice.choice((1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 8)))
     ]
     icon = 1.5 * (look != "icons" and dice.chance(0.3))
     after = 1.5 * (look in ("block", "overline", "folder", "underline") and dice.chance(0.25))
@@ -112,7 +119,9 @@ def tab_bar(canvas: Canvas, page: Theme, area: Box) -> float:
         if after and (is_open or dice.chance(0.5)):
             canvas.icon(words.x2 + 0.5, y, theme.muted, 0.9, state)
         x += width + gap
-    if look != "icons" and x < bar.x2 - 12 and height > 2.3 and dice.chance(0.35):
+    if look != "icons" and x < bar.x2 - 6 and dice.chance(0.25):
+        canvas.icon(dice.choice((x + 0.6, bar.x2 - 2)), y, theme.muted)
+    elif look != "icons" and x < bar.x2 - 12 and height > 2.3 and dice.chance(0.35):
         x = dice.choice((x + 1, bar.x2 - 11))
         parts.button(canvas, theme, x, y, dice.choice(("solid", "outlined")), (0.9, 2, 0.3))
     if look == "icons" and dice.chance(0.5):
@@ -151,9 +160,15 @@ def _style(canvas: Canvas, page: Theme, theme: Theme, look: str) -> _Style:
     ):
         is_page = colour_distance(page.paper, theme.paper) > 6 and dice.chance(0.5)
         face = page.paper if is_page else theme.highlight(dice)
+        if is_dark(theme.paper) and dice.chance(0.2):
+            face = mix(theme.paper, BLACK, dice.uniform(0.5, 1))
     if look == "folder":
         face, edge = page.paper, theme.shade(dice.uniform(0.13, 0.5))
-        rest = dice.choice((None, theme.paper, theme.shade(dice.uniform(0.05, 0.16))))
+        shaded = mix(page.shade(dice.uniform(0.05, 0.22)), page.accent, dice.uniform(0, 0.08))
+        rest = dice.choice((None, theme.paper, shaded, shaded))
+        edge = theme.accent if rest is None and dice.chance(0.3) else edge
+        if rest == shaded and colour_distance(rest, plain.colour) < 70:
+            plain = replace(plain, colour=page.ink)
     if look in ("segmented", "chips"):
         rest = dice.choice((theme.paper, theme.shade(0.1)))
         edge = theme.shade(0.25) if rest == theme.paper else None
@@ -178,7 +193,7 @@ def _draw_cell(canvas: Canvas, theme: Theme, style: _Style, cell: Box, words: Bo
         tab = cell._replace(y1=cell.y1 + (0.1 if words else 0.25))
         if face:
             edge = theme.accent if words and dice.chance(0.15) else style.edge
-            canvas.rectangle(tab, face, edge, 0.15)
+            canvas.rectangle(tab, face, edge, dice.uniform(0.1, 0.4))
         if words:
             canvas.rectangle(Box(tab.x1 + 0.1, tab.y2 - 0.25, tab.x2 - 0.1, tab.y2 + 0.12), face)
     elif face:

@@ -47,7 +47,7 @@ class Theme:
         paper = mix((level,) * 3, vivid(dice), dice.choice((0, 0, dice.uniform(0, 0.1))))
         ink = dice.integer(180, 255) if on_dark else dice.choice((0, 30, dice.integer(0, 90)))
         accent = vivid(dice, dice.uniform(0.55, 0.65) if dice.chance(0.55) else None, on_dark)
-        return cls(paper, (ink,) * 3, accent, dice.uniform(0.48, 0.8), dice.uniform(0.24, 0.55))
+        return cls(paper, (ink,) * 3, accent, dice.uniform(0.48, 0.8), dice.uniform(0.17, 0.58))
 
     @property
     def muted(self) -> Colour:
@@ -84,9 +84,11 @@ class Theme:
 
     def highlight(self, dice: Dice) -> Colour:
         """Return a fill for what is selected."""
-        grey, tinted = self.shade(dice.uniform(0.03, 0.22)), self.tint(dice.uniform(0.08, 0.4))
+        grey, tinted = self.shade(dice.uniform(0.16, 0.47) ** 2), self.tint(dice.uniform(0.08, 0.4))
         sunken = mix(self.paper, BLACK if is_dark(self.paper) else WHITE, dice.uniform(0.3, 1))
         is_visible = abs(sunken[1] - self.paper[1]) > 7
+        if dice.chance(0.2):
+            return self.shade(dice.choice((dice.uniform(0.5, 1), dice.uniform(0.025, 0.06))))
         return dice.choice(
             (grey, grey, tinted, tinted, self.accent, self.accent, sunken if is_visible else grey)
         )
