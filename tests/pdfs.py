@@ -9,7 +9,7 @@ def show(text, x=72, y=700, font="Sans", size=12, before=""):
     return f"q BT {before} /{font} {size} Tf {x} {y} Td ({escaped}) Tj ET Q "
 
 
-def make_pdf(*pages, entries="/MediaBox [0 0 612 792]", trailer=""):
+def make_pdf(*pages, entries="/MediaBox [0 0 612 792]", trailer="", catalog=""):
     """One page for each string of operators. The font `Broken` maps letters to private use."""
     fonts = "".join(
         f"/{name} << /Type /Font /Subtype /Type1 /BaseFont /{face} /Encoding /WinAnsiEncoding >> "
@@ -18,7 +18,7 @@ def make_pdf(*pages, entries="/MediaBox [0 0 612 792]", trailer=""):
     fonts += "/Broken << /Type /Font /Subtype /Type1 /BaseFont /Times-Roman /ToUnicode 3 0 R >>"
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R {catalog} >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
         _stream("begincmap 1 beginbfrange <61> <7a> <e000> endbfrange endcmap"),
     ]
