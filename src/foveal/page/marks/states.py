@@ -11,7 +11,7 @@ from foveal.schema.base import MarkName
 _MODEL = Path(__file__).with_name("states.onnx")
 _LEAST_LOGITS = 1.0, 0.5
 """For each of `STATES`. They are above 0 since real screens have fewer states than drawn ones."""
-_FAINTEST = 20
+_FAINTEST, _LONGEST_PAGE_NUMBER = 20, 3
 
 
 def find_states(layout: Layout) -> dict[Phrase, MarkName]:
@@ -29,4 +29,11 @@ def find_states(layout: Layout) -> dict[Phrase, MarkName]:
         # A lone letter is more often a misread icon.
         if phrase.is_label or (state == "selected" and any(map(str.isdigit, phrase.text))):
             found[phrase] = state
-    return found
+    rows = [phrase.box for phrase in found if phrase.is_label]
+    # A figure is selected with its row, or as a page's number. Otherwise it is a chart's label.
+    return {
+        phrase: state
+        for phrase, state in found.items()
+        if len(phrase.text) <= _LONGEST_PAGE_NUMBER
+        or any(row.y1 <= phrase.box.centre[1] <= row.y2 for row in rows)
+    }
