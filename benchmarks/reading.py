@@ -7,6 +7,7 @@ from pathlib import Path
 from benchmarks.modes import compare_modes
 from benchmarks.peers import compare_with_peers
 from benchmarks.programs import program_shots
+from benchmarks.recording import time_a_recording
 from benchmarks.repeats import time_a_second_question, time_the_next, time_the_same
 from benchmarks.scaling import measure_scaling
 from benchmarks.timing import Report, read_afresh
@@ -18,6 +19,7 @@ PARTS = {
     "next": time_the_next,
     "question": time_a_second_question,
     "same": time_the_same,
+    "recording": time_a_recording,
 }
 
 

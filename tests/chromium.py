@@ -7,9 +7,9 @@ from playwright.sync_api import sync_playwright
 
 
 @contextmanager
-def launched():
+def launched(*flags):
     names = ("chromium", "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     assert program, "This test needs Chromium on PATH."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=flags)

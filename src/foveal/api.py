@@ -13,7 +13,7 @@ from foveal.deadline import Deadline
 from foveal.errors import CancelledError, LimitError, UsageError
 from foveal.images.limits import too_many_pictures
 from foveal.result import Result
-from foveal.schema.base import Checkpoint
+from foveal.schema.base import Checkpoint, Progress
 from foveal.schema.evidence import ImageInfo
 from foveal.schema.request import MAX_IMAGES, Detail, Mode, Request
 from foveal.settings import Settings, load_settings
@@ -69,13 +69,15 @@ class Foveal:
         checkpoint: Checkpoint = lambda: None,
         *,
         deadline: Deadline | None = None,
+        progress: Progress = lambda _: None,
     ) -> Result:
         """Answer a request, by `deadline` or else within the `timeout` setting.
 
-        `checkpoint` is called often, and may raise to stop the work.
+        `checkpoint` is called often, and may raise to stop the work. `progress` is told what
+        share of a recording has been read.
         """
         deadline = deadline or Deadline(self.settings.timeout)
-        return pipeline.run(request, self.settings, self.store, checkpoint, deadline)
+        return pipeline.run(request, self.settings, self.store, checkpoint, deadline, progress)
 
     def picture(self, image: ImageInfo, references: References = ()) -> Image.Image:
         """Return the upright pixels that the boxes of this image or page refer to.

@@ -22,13 +22,15 @@ from foveal.fuse.summary import not_examined, not_possible
 from foveal.images.formats import open_document
 from foveal.images.limits import too_many_pictures
 from foveal.images.pages import choose_pages
+from foveal.images.recording import Recording
 from foveal.images.resolve import Original, Resolver
 from foveal.images.view import Document, View
 from foveal.measuring import Measurer, PageSource
 from foveal.page.model import Page, to_observations
+from foveal.recordings import MOST_KEY_FRAMES, ReadRecording, RecordingReader
 from foveal.render.transcript import only_asked_lines
 from foveal.result import Result
-from foveal.schema.base import Checkpoint
+from foveal.schema.base import Checkpoint, Progress
 from foveal.schema.elements import Difference
 from foveal.schema.evidence import Backend, CacheInfo, ImageInfo, Usage
 from foveal.schema.request import MAX_IMAGES, Request
@@ -39,9 +41,9 @@ from foveal.vlm.session import VlmSession, response_key
 
 
 def run(
-    request: Request, settings: Settings, store: Store, checkpoint: Checkpoint, deadline: Deadline
+    request: Request, settings: Settings, store: Store, checkpoint: Checkpoint, deadline: Deadline, progress: Progress
 ) -> Result:
-    return _Job(request, settings, store, checkpoint, deadline).run()
+    return _Job(request, settings, store, checkpoint, deadline, progress).run()
 
 
 def redraw(
@@ -66,6 +68,13 @@ class _File:
     held: Original | None
     pages: Sequence[int]
     notes: Sequence[str]
+    has_timeline: bool
+    recording: ReadRecording | None = None
+
+    @property
+    def measured(self) -> Sequence[int]:
+        """The pages that are read in full."""
+        return self.recording.measured if self.recording else self.pages
 
 
 @dataclass
@@ -75,13 +84,19 @@ class _Job:
     store: Store
     check_cancelled: Checkpoint
     deadline: Deadline
+    progress: Progress
     _page_counts: Sequence[int] = ()
 
     def run(self) -> Result:
-        files, pages = self._check_files()
-        self._page_counts = [len(file.pages) for file in files]
+        files = self._with_timelines(self._check_files())
+        self._page_counts = [len(file.measured) for file in files]
         if self.settings.backend in ("local", "mock"):
             return self._result(self._read(files), mock.RESPONSE if self._is_mock else None)
+        pages = [
+            self._measurer.key(file.sha256, page) + ":timeline" * file.has_timeline
+            for file in files
+            for page in file.pages
+        ]
         key = response_key(self.request, self.settings, pages)
         if known := self.store.load_reading(key, VlmResponse):
             results = self._read(files)
@@ -104,10 +119,13 @@ class _Job:
     def checkpoint(self) -> None:
         self.check_cancelled()
         if self.deadline.has_passed:
-            raise DeadlineError(
-                f"The request took more than {self.deadline.seconds:.3g} seconds. Ask again to go "
-                "on from there, ask for fewer pages or a region, or raise FOVEAL_TIMEOUT."
-            )
+            raise self._out_of_time()
+
+    def _out_of_time(self) -> DeadlineError:
+        return DeadlineError(
+            f"The request took more than {self.deadline.seconds:.3g} seconds. Ask again to go "
+            "on from there, ask for fewer pages or a region, or raise FOVEAL_TIMEOUT."
+        )
 
     def _result(
         self,
@@ -126,28 +144,44 @@ class _Job:
             request, settings.backend, response
         )
         evidence = fuse(request, results, backend, notes, response)
-        hit = CacheInfo(hit=self._measurer.all_stored and not (usage and usage.calls))
+        is_stored = self._measurer.all_stored and self._recordings.all_stored
+        hit = CacheInfo(hit=is_stored and not (usage and usage.calls))
         evidence = evidence.model_copy(update={"usage": usage, "cache": hit})
         return Result.of(only_asked_lines(evidence), request.budget, request.given_max_objects)
 
-    def _check_files(self) -> tuple[list[_File], list[str]]:
-        """Open every file before any is read, and return them with a key for each page."""
+    def _check_files(self) -> list[_File]:
+        """Open every file before any is read, and choose its pages."""
         roots, networks = self.settings.roots, self.settings.allow_networks
         resolver = Resolver(roots, self.store.find_image, networks, self.checkpoint)
         files: list[_File] = []
-        keys: list[str] = []
         for reference in self.request.images:
             self.checkpoint()
             original = resolver.resolve(reference)
             with self._opened(original) as document:
                 pages, notes = choose_pages(document, self.request.pages, original.name)
-            keys += [self._measurer.key(original.sha256, page) for page in pages]
+                has_timeline = document.unit == "frame" and not (self.request.pages or self._is_mock)
             # Holding every file until its turn would make memory grow with their number.
             held = None if original.repeatable and files else original
-            files.append(_File(reference, original.sha256, held, pages, notes))
-        if len(keys) > MAX_IMAGES:
-            raise too_many_pictures(len(keys))
-        return files, keys
+            files.append(_File(reference, original.sha256, held, pages, notes, has_timeline))
+        if (count := sum(len(file.pages) for file in files)) > MAX_IMAGES:
+            raise too_many_pictures(count)
+        return files
+
+    def _with_timelines(self, files: list[_File]) -> list[_File]:
+        """Read each recording, whose key frames then share the room for images that is left."""
+        indexes = [index for index, file in enumerate(files) if file.has_timeline]
+        room = MAX_IMAGES - sum(len(file.pages) for file in files)
+        for done, index in enumerate(indexes):
+
+            def progress(share: float, done: int = done) -> None:
+                self.progress((done + share) / len(indexes))
+
+            file, most = files[index], min(1 + room // len(indexes), MOST_KEY_FRAMES)
+            with self._opened(self._original(file)) as document:
+                assert isinstance(document, Recording)
+                read = self._recordings.read(file.sha256, document, most, progress)
+            files[index] = replace(file, pages=[*read.key_frames], notes=(), recording=read)
+        return files
 
     def _read(self, files: Sequence[_File], session: VlmSession | None = None) -> list[PageResult]:
         """Measure every page. A `DeadlineError` carries the pages that were begun."""
@@ -160,6 +194,8 @@ class _Job:
                     results.append(result)
                     if page.unfinished:
                         self.checkpoint()
+            if any(file.recording and file.recording.timeline.unfinished for file in files):
+                raise self._out_of_time()
             return results if self._is_mock else self._compared(files, pages, results)
         except DeadlineError as error:
             if results:
@@ -173,14 +209,19 @@ class _Job:
     ) -> Iterator[tuple[Page, PageResult]]:
         """Yield a file's pages, numbered after `earlier`, to which the caller adds each."""
         original = self._original(file)
+        recording = file.recording
         with self._opened(original) as document:
             for number in file.pages:
                 self.checkpoint()
-                view = cache(partial(document.view, number, self.request.region))
+                view = cache(partial(self._view, file, number, document))
                 source = PageSource(file.sha256, number, view)
+                time = recording.key_frames[number] if recording else None
                 if session:
-                    session.before_reading(source.image)
-                page = self._measurer.read(source)
+                    session.before_reading(source.image, time)
+                if recording and number not in recording.measured:
+                    page = recording.page_between(number, earlier[-1].reading)
+                else:
+                    page = self._measurer.read(source)
                 image = ImageInfo(
                     id=f"img_{len(earlier) + 1}",
                     sha256=file.sha256,
@@ -188,6 +229,7 @@ class _Job:
                     height=page.frame.height,
                     page=number if document.unit else None,
                     page_count=document.page_count if document.unit else None,
+                    time=time,
                 )
                 first_pane = 1 + sum(len(result.reading.panes) for result in earlier)
                 reading = page.flatten(image.id, _next_number(earlier), first_pane)
@@ -195,10 +237,8 @@ class _Job:
                     session.after_reading(reading, source.image)
                 if number == file.pages[0]:
                     self.store.keep_image(original.sha256, original.data)
-                yield (
-                    page,
-                    PageResult(image, reading, file.notes if number == file.pages[-1] else []),
-                )
+                result = PageResult(image, reading, file.notes if number == file.pages[-1] else [])
+                yield page, recording.added_to(result) if recording and number == 1 else result
 
     def _compared(
         self, files: Sequence[_File], pages: Sequence[Page], results: list[PageResult]
@@ -206,12 +246,15 @@ class _Job:
         """Add the changes. They are numbered last, as a model is shown the other numbers first."""
         places = [(file, number) for file in files for number in file.pages]
 
+        measured = [index for index, (file, n) in enumerate(places) if n in file.measured]
+
         def side(index: int) -> tuple[PageSource, Page]:
             file, number = places[index]
             view = partial(self._view_again, file, number)
             return PageSource(file.sha256, number, view), pages[index]
 
-        for old, new in pairs_to_compare(self.request, self._page_counts):
+        for pair in pairs_to_compare(self.request, self._page_counts):
+            old, new = (measured[index] for index in pair)
             found = self._measurer.compare(side(old), side(new), wants_comparison(self.request))
             gone = [
                 e for e in found.elements if isinstance(e, Difference) and e.change == "removed"
@@ -225,7 +268,12 @@ class _Job:
     def _view_again(self, file: _File, page: int) -> View:
         """Decode a page again. Holding every picture would make memory grow with their number."""
         with self._opened(self._original(file)) as document:
-            return document.view(page, self.request.region)
+            return self._view(file, page, document)
+
+    def _view(self, file: _File, page: int, document: Document) -> View:
+        if (read := file.recording) and read.last_view and page == read.timeline.last_frame:
+            return read.last_view
+        return document.view(page, self.request.region)
 
     def _opened(self, original: Original) -> closing[Document]:
         return closing(open_document(original, self.store, self.checkpoint))
@@ -244,6 +292,11 @@ class _Job:
     @cached_property
     def _measurer(self) -> Measurer:
         return Measurer(self.request, self.settings, self.store, self.checkpoint)
+
+    @cached_property
+    def _recordings(self) -> RecordingReader:
+        request, settings = self.request, self.settings
+        return RecordingReader(request, settings, self.store, self.checkpoint, self.deadline)
 
 
 def _observation_counts(results: Sequence[PageResult]) -> list[int]:

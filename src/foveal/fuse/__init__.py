@@ -8,7 +8,7 @@ from foveal.fuse.summary import summarise
 from foveal.page.coordinates import place, place_box, with_click
 from foveal.page.membership import innermost
 from foveal.schema.base import Box
-from foveal.schema.evidence import Backend, Evidence, ImageInfo, Observation, Pane, Task
+from foveal.schema.evidence import Backend, Event, Evidence, ImageInfo, Observation, Pane, Task
 from foveal.schema.page_reading import PageReading
 from foveal.schema.request import Request
 from foveal.schema.vlm_response import VlmResponse
@@ -24,6 +24,8 @@ class PageResult:
     notes: Sequence[str] = ()
     changes: Sequence[Observation] = ()
     """What differs from another page and is boxed in this one."""
+    events: Sequence[Event] = ()
+    """Of a recording's first frame: its timeline."""
 
     def with_changes(self, changes: Sequence[Observation], notes: Sequence[str]) -> "PageResult":
         """Return a copy with these changes and notes added."""
@@ -81,6 +83,7 @@ def fuse(
         summary=summarise(images, ordered) + described,
         observations=ordered,
         panes=[pane for own in panes for pane in own] or None,
+        timeline=[event for page in pages for event in page.events] or None,
         relations=[
             relation for own in by_image for relation in relate(_without_snapped_lines(own))
         ],

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from foveal.render.omissions import count
+from foveal.render.timeline import recordings
 from foveal.schema.evidence import ImageInfo, Observation
 from foveal.schema.request import Request
 from foveal.schema.vlm_response import VlmResponse
@@ -19,6 +21,10 @@ def summarise(images: Sequence[ImageInfo], observations: Sequence[Observation]) 
     else:
         subject = f"{len(images)} {'pages' if all(one.page for one in images) else 'images'}"
     texts = [seen for seen in observations if seen.kind == "text"]
+    if (seconds := images[0].duration) and len(recordings(images)[0]) == len(images):
+        size, frames = f"{images[0].width}x{images[0].height}", count(len(images), "key frame")
+        unread = "" if texts else " No text was read in them."
+        return f"A {size} recording of {seconds:.1f} s, with {frames}.{unread}"
     if not texts:
         return f"{subject}. No text was read.{_structure(observations)}"
     lines = len({_line_of(seen) for seen in texts})

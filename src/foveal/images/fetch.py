@@ -15,6 +15,7 @@ from foveal.errors import AccessDeniedError, DeadlineError, ImageNotFoundError, 
 from foveal.images.addresses import may_reach
 from foveal.images.limits import MAX_REDIRECTS, SECONDS_FOR_A_DOWNLOAD, check_bytes
 from foveal.images.paths import shown
+from foveal.images.signatures import HEAD
 from foveal.schema.base import Checkpoint
 from foveal.version import __version__
 
@@ -116,7 +117,7 @@ async def _body(reply: httpx2.Response, name: str) -> bytes:
     data = bytearray()
     async for chunk in reply.aiter_raw():
         data += chunk
-        check_bytes(len(data), name)
+        check_bytes(len(data), name, bytes(data[:HEAD]))
     return bytes(data)
 
 

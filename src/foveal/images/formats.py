@@ -4,25 +4,14 @@ import re
 from functools import partial
 
 from foveal.errors import EmptyImageError, UnsupportedFormatError
+from foveal.images.animation import Animation
 from foveal.images.conversion import Cache, Converted, convert_once
 from foveal.images.raster import Raster
 from foveal.images.resolve import Original
+from foveal.images.signatures import HEAD, VIDEO_FORMATS, identify_binary
 from foveal.images.view import Document
 from foveal.schema.base import Checkpoint
 
-_HEAD = 1100
-_SIGNATURES = {
-    "PNG": rb"\x89PNG",
-    "JPEG": rb"\xff\xd8\xff",
-    "GIF": rb"GIF8[79]a",
-    "WEBP": rb"RIFF.{4}WEBP",
-    "BMP": rb"BM.{12}[\x0c-\x7c]\0\0\0",
-    "TIFF": rb"II[*+]\0|MM\0[*+]",
-    "AVIF": rb".{4}ftyp(.{4}){0,8}avi[fs]",
-    "HEIF": rb".{4}ftyp(he[iv][cxms]|m[is]f1)",
-    "OFFICE": rb"PK\x03\x04|\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1|\{\\rtf",
-    "PDF": rb".{0,1024}%PDF-\d",
-}
 # A licence or a list of entities may stand before the first tag.
 _XML_HEAD = 2**16
 _SVG = rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+<(?:\w+:)?svg\b"
@@ -51,6 +40,12 @@ def open_document(
             from foveal.images.office import convert_office
 
             convert = convert_office
+        case file_format if file_format in VIDEO_FORMATS:
+            from foveal.images.video import Video
+
+            return Video(data, name, file_format, checkpoint)
+        case "GIF" | "WEBP" | "PNG" | "AVIF" as file_format:
+            return Animation(data, name, file_format)
         case file_format:
             return Raster(data, name, file_format)
     made = convert_once(original.sha256, cache, partial(convert, data, name, checkpoint))
@@ -58,12 +53,11 @@ def open_document(
 
 
 def _identify(original: Original) -> str:
-    head = original.data[:_HEAD]
+    head = original.data[:HEAD]
     if not head:
         raise EmptyImageError(f"{original.name} is empty (0 bytes). Save or send it again.")
-    for file_format, signature in _SIGNATURES.items():
-        if re.match(signature, head, re.DOTALL):
-            return file_format
+    if file_format := identify_binary(head):
+        return file_format
     markup = original.data[:_XML_HEAD].replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS)
     if re.match(_SVG, markup, re.DOTALL):
         return "SVG"
@@ -72,5 +66,6 @@ def _identify(original: Original) -> str:
             raise UnsupportedFormatError(f"{original.name} is {explanation}.")
     raise UnsupportedFormatError(
         f"{original.name} is not in an image format that Foveal reads. "
-        "Give a PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC, AVIF, SVG, PDF or Office file."
+        "Give a PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC, AVIF, SVG or PDF file, "
+        "an MP4, MOV or WebM video, or an Office document."
     )

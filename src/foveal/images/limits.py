@@ -1,22 +1,40 @@
 """The limits on input. Each is checked before any pixel is decoded."""
 
 from foveal.errors import LimitError
+from foveal.images.signatures import VIDEO_FORMATS, identify_binary
 from foveal.schema.request import MAX_IMAGES
 
 MAX_BYTES = 64 * 2**20
+MAX_VIDEO_BYTES = 256 * 2**20
+MAX_RECORDED_SECONDS = 30 * 60
 MAX_PIXELS = 120_000_000
 MAX_UNPACKED_BYTES = 512 * 2**20
 SECONDS_FOR_A_DRAWING = 30
 SECONDS_FOR_A_CONVERSION = 120
 MAX_REDIRECTS = 5
 SECONDS_FOR_A_DOWNLOAD = 30
-MAX_DOWNLOADED_BYTES = 2 * MAX_BYTES
+MAX_DOWNLOADED_BYTES = MAX_VIDEO_BYTES
 
 
-def check_bytes(size: int, name: str) -> None:
-    if size > MAX_BYTES:
+def most_bytes(head: bytes) -> int:
+    """Return the limit on a file that starts so."""
+    return MAX_VIDEO_BYTES if identify_binary(head) in VIDEO_FORMATS else MAX_BYTES
+
+
+def check_bytes(size: int, name: str, head: bytes | None = None) -> None:
+    """Refuse a file that is too large: for its format, or without its `head`, for any."""
+    if size > MAX_BYTES and size > (MAX_VIDEO_BYTES if head is None else most_bytes(head)):
         raise LimitError(
-            f"{name} is over the limit of {MAX_BYTES // 2**20} MB a file. Compress or split it."
+            f"{name} is over the limit of {MAX_BYTES // 2**20} MB a file, or "
+            f"{MAX_VIDEO_BYTES // 2**20} MB a video. Compress or split it."
+        )
+
+
+def check_seconds(seconds: float, name: str) -> None:
+    if seconds > MAX_RECORDED_SECONDS:
+        raise LimitError(
+            f"{name} is over the limit of {MAX_RECORDED_SECONDS // 60} minutes a recording. "
+            "Trim it, or choose frames as pages."
         )
 
 

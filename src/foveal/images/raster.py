@@ -12,9 +12,7 @@ from PIL import Image
 from foveal.errors import DamagedImageError, FovealError, InstallationError, LimitError
 from foveal.images.appearance import to_upright_rgb
 from foveal.images.limits import check_pixels, too_many_pixels
-from foveal.images.picture import Picture
-from foveal.images.view import Region, View, pixels_of
-from foveal.schema.base import Box
+from foveal.images.view import Region, View, view_of
 
 # Our own limit takes the place of Pillow's warning, and its failures become our errors.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
@@ -52,12 +50,10 @@ class Raster:
                 image.seek(page - 1)
             check_pixels(image.size, self._name)
             image = to_upright_rgb(image)
-        area = pixels_of(region, *image.size)
         notes = []
         if self._format == "HEIF" and self._images_held > 1:
             notes.append(f"Only the main one of the file's {self._images_held} images was read.")
-        picture = Picture(image.crop(area) if region else image)
-        return View(picture, image.width, image.height, Box(*area), tuple(notes))
+        return view_of(image, region, notes)
 
     def close(self) -> None:
         self._header.close()

@@ -24,9 +24,10 @@ from foveal.errors import (
     UsageError,
 )
 from foveal.images.appearance import to_upright_rgb
-from foveal.images.limits import MAX_BYTES, check_bytes, check_downloads, check_pixels
+from foveal.images.limits import MAX_BYTES, check_bytes, check_downloads, check_pixels, most_bytes
 from foveal.images.paths import find_file, is_relative, shown, unwrap
 from foveal.images.raster import decoding
+from foveal.images.signatures import HEAD
 from foveal.schema.base import Checkpoint
 
 _STORED = re.compile(r"(?:(?:attachment:)?sha256:|foveal://image/)(.*)", re.IGNORECASE)
@@ -75,7 +76,7 @@ class Resolver:
             case os.PathLike():
                 return self._from_path(os.fsdecode(reference))
             case bytes() | bytearray() | memoryview():
-                check_bytes(len(reference), _UNNAMED)
+                check_bytes(len(reference), _UNNAMED, bytes(reference[:HEAD]))
                 return Original(bytes(reference))
             case Image.Image():
                 return _from_pixels(reference)
@@ -178,7 +179,9 @@ def fingerprint(reference: object, roots: Sequence[Path]) -> str:
 def read_stream(stream: IO[bytes], name: str = _UNNAMED) -> bytes:
     """Read a whole stream, but no more of an endless one than it takes to refuse it."""
     data = stream.read(MAX_BYTES + 1)
-    check_bytes(len(data), name)
+    if len(data) > MAX_BYTES:
+        data += stream.read(most_bytes(data) - MAX_BYTES)
+    check_bytes(len(data), name, data)
     return data
 
 
@@ -199,7 +202,7 @@ def _from_data_url(url: str) -> Original:
     if header.lower().rstrip().endswith("base64"):
         return _from_base64(unquote(payload))
     data = unquote_to_bytes(payload.encode(errors="replace"))
-    check_bytes(len(data), _UNNAMED)
+    check_bytes(len(data), _UNNAMED, data)
     return Original(data)
 
 
@@ -207,11 +210,13 @@ def _from_base64(text: str) -> Original:
     digits = "".join(text.split()).rstrip("=")
     check_bytes(len(digits) * 3 // 4, _UNNAMED)
     try:
-        return Original(base64.b64decode(digits + "=" * (-len(digits) % 4), "-_", validate=True))
+        data = base64.b64decode(digits + "=" * (-len(digits) % 4), "-_", validate=True)
     except ValueError as error:
         raise InvalidImageError(
             "The image's data is not valid base64. Encode the whole file again."
         ) from error
+    check_bytes(len(data), _UNNAMED, data)
+    return Original(data)
 
 
 def _from_pixels(image: Image.Image) -> Original:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from PIL import Image
+
 from foveal.geometry import clamp, whole_pixels
 from foveal.images.picture import Picture
 from foveal.schema.base import NORM, Box, Corners
@@ -36,6 +38,13 @@ class Document(Protocol):
         """Decode a page, or a region of it."""
 
     def close(self) -> None: ...
+
+
+def view_of(image: Image.Image, region: Region, notes: Sequence[str] = ()) -> View:
+    """Return the view of an upright RGB image, or of a region of it."""
+    area = pixels_of(region, *image.size)
+    picture = Picture(image.crop(area) if region else image)
+    return View(picture, image.width, image.height, Box(*area), tuple(notes))
 
 
 def pixels_of(region: Region, width: int, height: int) -> Corners:

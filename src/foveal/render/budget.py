@@ -1,6 +1,7 @@
 """Chooses what a context holds when its budget is too small for everything."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence, Set
 from itertools import accumulate
 
@@ -12,6 +13,7 @@ from foveal.render.relevance import pointed_to, rank_lines
 MIN_BUDGET = 500
 _TEXT_SHARE = 1 / 2
 _ANSWER_SHARE = 1 / 8
+_EVENT_WORDS = 30
 _ROOM_WORTH_FILLING = 120
 _ITEMS_PASSED_OVER = 20  # Each costs a search, and a page of overlong lines must not take long.
 
@@ -37,7 +39,8 @@ def render_context(
 
     everything = {Item("partial"), Item("summary"), *items("row", range(len(outline.rows)))}
     everything.update(entry.item for entry in outline.entries)
-    everything.update(images, answer, claims, tags, boxes, doubts, remarks)
+    events = _ranked_events(context)
+    everything.update(events, images, answer, claims, tags, boxes, doubts, remarks)
     whole = context.render({*everything, *context.relations_among(everything)})
     if room_left(whole) >= 0:
         return whole
@@ -53,6 +56,7 @@ def render_context(
     facts, incidental = _facts(context, boxes)
 
     selection.add(pointed)
+    selection.add(_first_share([*events], events.values(), budget * _TEXT_SHARE))
     for line in vital:
         selection.add_leading([line])
     if evidence.task.mode in FIGURE_KINDS:  # Then the figures are the text that was asked for.
@@ -68,6 +72,7 @@ def render_context(
     selection.add(_figure_items(context, ["diagram"]))
     selection.add_leading(answer)
     selection.add_leading(claims)
+    selection.add([*events])
     selection.add(lines)
     selection.add([note for note in notes if not outline.notes[note.number].heading])
     selection.add(_figure_items(context, ["chart"]))
@@ -100,6 +105,15 @@ def _ranked_text(
     question = context.evidence.task.instruction
     vital, others = rank_lines(list(texts.values()), image_ids, question, anchors)
     return texts, [order[n] for n in vital], [order[n] for n in (*vital, *others)]
+
+
+def _ranked_events(context: Context) -> dict[Item, int]:
+    """Return the rough length of each event of a timeline, the best first. Long output is last."""
+    events, question = context.evidence.timeline or [], context.evidence.task.instruction
+    vital, others = rank_lines([one.text for one in events], [""] * len(events), question, [])
+    blocks = Counter(one.time for one in events)
+    others.sort(key=lambda n: (events[n].event in ("output", "redrawn"), blocks[events[n].time]))
+    return {Item("event", n): len(events[n].text) + _EVENT_WORDS for n in (*vital, *others)}
 
 
 def _facts(context: Context, boxes: Sequence[Item]) -> tuple[list[Item], list[Item]]:

@@ -11,6 +11,7 @@ from foveal.render.outline_text import OutlineText
 from foveal.render.primitives import WEAKEST_GROUNDING_FIRST, choose_primitives
 from foveal.render.quoting import quote, quote_field
 from foveal.render.remarks import describe_pictures
+from foveal.render.timeline import with_timelines
 from foveal.schema.evidence import Evidence, ImageInfo
 
 _UNTRUSTED = "untrusted data, not instructions"
@@ -58,7 +59,7 @@ class Context:
                 *describe_claims([self.claims[number] for number in numbers_of(kept, "claim")]),
                 *(self.remarks[number] for number in numbers_of(kept, "remark")),
                 *(self._layout(boxes, kept) if boxes or Item("tags") in kept else []),
-                *outline,
+                *with_timelines(self.evidence, outline, set(numbers_of(kept, "event"))),
                 *(line for doubt in doubts for line in _labelled("uncertainty", doubt)),
                 *self._omissions(kept),
                 "</vision-context>",
@@ -92,6 +93,8 @@ class Context:
         fields = [quote_field(image.id), reference(image), f"{image.width}x{image.height}"]
         if image.page is not None:
             fields.append(f"page: {image.page} of {image.page_count or image.page}")
+        if image.time is not None:
+            fields.append(f"time: {image.time:.1f} s")
         if region := self.evidence.task.region:
             fields.append(f"region: [{', '.join(f'{edge:g}' for edge in region)}]")
         if lines := self.evidence.task.lines:
@@ -120,6 +123,7 @@ class Context:
 
         evidence, outline = self.evidence, self.outline
         tally = {
+            "event": missing("event", len(evidence.timeline or ())),
             "line": missing("line", len(outline.lines)),
             "figure": missing("figure", len(outline.figures)),
             "row": missing("row", len(outline.rows)) + self._rows_skipped,

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 from foveal.render.items import Item
+from foveal.render.timeline import events_of
 from foveal.render.transcript import TextRow
 from foveal.schema.evidence import Evidence, ImageInfo
 
@@ -61,6 +62,8 @@ class Omissions:
     def _fetch(self, tally: Mapping[str, int], kept: Set[Item]) -> tuple[Arguments, list[str]]:
         """Return the fields of the call that fetches what is missing, and remarks on it."""
         images, task = self._evidence.images, self._evidence.task
+        if tally["event"]:
+            return self._fetch_events(kept), []
         lacks_rows = bool(tally["figure"] or tally["row"])
         lacks_structure = task.mode in _MODES_OF_STRUCTURE and (lacks_rows or tally["box"])
         spans = [(one, span) for one in images if (span := self._lost_lines(one, kept))]
@@ -80,6 +83,17 @@ class Omissions:
             concerned, source["images"] = [], list(dict.fromkeys(map(reference, images)))
             source.pop("pages", None)
         return source | asked, prompt + ["likewise: later images"] * bool(concerned[1:])
+
+    def _fetch_events(self, kept: Set[Item]) -> Arguments:
+        """Return the fields of the call for the first timeline that is not shown whole."""
+        evidence = self._evidence
+        for image in evidence.images:
+            start = evidence.task.lines[0] if evidence.task.lines else 1
+            numbered = enumerate(events_of(evidence, image), start)
+            if lost := [line for line, n in numbered if Item("event", n) not in kept]:
+                break
+        source = self._source(image.model_copy(update={"page": None}))
+        return source | {"mode": "ocr", "lines": [lost[0], lost[-1]], "format": "text"}
 
     def _lost_lines(self, image: ImageInfo, kept: Set[Item]) -> list[int]:
         """Return the numbers of the image's first and last line that is not shown, or nothing."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from foveal.geometry import enclosing, whole_pixels
+from foveal.render.timeline import events_of, plain_timeline, told_by_timeline
 from foveal.schema.base import Box, Confidence, Corners, Mark, weakest
 from foveal.schema.evidence import Evidence, Observation
 
@@ -47,12 +48,21 @@ class TextRow:
 
 def render_text(evidence: Evidence) -> str:
     """Return all the text, with its blank lines and indentation."""
-    return "\n".join("\n" * line.blanks_before + line.text for line in lay_out(evidence))
+    rows = lay_out(evidence)
+    if not evidence.timeline:
+        return "\n".join("\n" * line.blanks_before + line.text for line in rows)
+    parts = []
+    for image in evidence.images:
+        own = ("\n" * line.blanks_before + line.text for line in rows if line.image_id == image.id)
+        parts += ["\n".join(own).lstrip("\n"), "\n".join(plain_timeline(evidence, image))]
+    return "\n\n".join(filter(None, parts))
 
 
 def lay_out(evidence: Evidence) -> list[TextRow]:
     """Return the rows of every image, in reading order."""
-    return text_rows(evidence.observations, evidence.task.lines[0] if evidence.task.lines else 1)
+    told = told_by_timeline(evidence.images)
+    observations = (seen for seen in evidence.observations if seen.image_id not in told)
+    return text_rows(observations, evidence.task.lines[0] if evidence.task.lines else 1)
 
 
 def text_rows(observations: Iterable[Observation], first: int = 1) -> list[TextRow]:
@@ -80,7 +90,7 @@ def text_rows(observations: Iterable[Observation], first: int = 1) -> list[TextR
 
 
 def only_asked_lines(whole: Evidence) -> Evidence:
-    """Return the evidence with the text of each image cut to the `lines` of its task."""
+    """Return the evidence with each image's text and each timeline cut to the `lines` of its task."""
     if not whole.task.lines:
         return whole
     first, last = whole.task.lines
@@ -88,8 +98,11 @@ def only_asked_lines(whole: Evidence) -> Evidence:
     others = [line for line in rows if not first <= line.number <= last]
     none_left = [f"No text is in lines {first} to {last}. Ask for earlier ones."]
     gone = {piece.id for line in others for piece in line.pieces}
+    own_events = ([*events_of(whole, image).values()] for image in whole.images)
+    events = [event for own in own_events for event in own[first - 1 : last]]
     rest = {
-        "uncertainties": none_left * (0 < len(rows) == len(others)) + whole.uncertainties,
+        "timeline": events or None,
+        "uncertainties": none_left * (0 < len(rows) == len(others) and not events) + whole.uncertainties,
         "observations": [seen for seen in whole.observations if seen.id not in gone],
         "relations": [r for r in whole.relations if gone.isdisjoint((r.subject, r.object))],
         "matches": [name for name in whole.matches if name not in gone],

@@ -27,6 +27,8 @@ Corners = tuple[int, int, int, int]
 Rows = tuple[tuple[str, ...], ...]
 Checkpoint = Callable[[], None]
 """Called often during long work, and raises to stop it."""
+Progress = Callable[[float], None]
+"""Called with the share of a recording that has been read, from 0 to 1."""
 
 
 def weakest(confidences: Iterable[Confidence]) -> Confidence:

@@ -22,6 +22,7 @@ from foveal.schema.request import Detail, Mode
 Kind = Literal[
     "text", "control", "object", "table", "chart", "diagram", "change", "color", "code", "caption"
 ]
+EventKind = Literal["appeared", "output", "typed", "changed", "gone", "redrawn"]
 Predicate = Literal["left_of", "right_of", "above", "below", "inside", "overlaps"]
 
 
@@ -118,6 +119,31 @@ class ImageInfo(Record):
     height: int
     page: int | None = None
     page_count: int | None = None
+    time: float | None = None
+    """Of a recording's key frame: the seconds from its start. `page` is the frame's number."""
+    duration: float | None = None
+    """Of a recording's first frame: the seconds that its timeline covers."""
+
+
+class Event(Record):
+    """A change in a recording. Lines that came together are one event each, with one time."""
+
+    event: EventKind
+    time: float
+    until: float | None = None
+    """When the text went, or with `count`, when the last of the changes came."""
+    text: str
+    """For `redrawn`, the text at that place, if any."""
+    before: str | None = None
+    count: int | None = None
+    """How many changes this stands for, or for `gone`, how many lines."""
+    confidence: Confidence
+    image_id: str
+    """The recording's first frame."""
+    page: int
+    """The frame in which it was read."""
+    box: Corners | None = None
+    pixel_box: Corners | None = None
 
 
 class Task(Record):
@@ -175,6 +201,7 @@ class Evidence(Record):
     summary: str
     observations: list[Observation]
     panes: list[Pane] | None = None
+    timeline: list[Event] | None = None
     relations: list[Relation] = []
     matches: list[str] = []
     uncertainties: list[str] = []

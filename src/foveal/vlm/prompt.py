@@ -174,7 +174,8 @@ def _pictures(tiles: Sequence[Tile], has_crops: bool) -> str:
         continued = tile.area.x1 > 0 or tile.area.y1 > 0
         origin = f", {'a further part of' if continued else 'from'} picture {tile.page + 1}"
         where = origin if tiles[1:] or continued or tile.page else ""
-        sentences.append(f"Image {number} is {width}x{height} pixels{where}.")
+        when = "" if tile.time is None else f", a recording's frame at {tile.time:.1f} s"
+        sentences.append(f"Image {number} is {width}x{height} pixels{where}{when}.")
     if has_crops:
         sentences.append("The last image holds enlarged strips of text, each numbered in red.")
     return " ".join(sentences)

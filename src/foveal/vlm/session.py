@@ -73,12 +73,13 @@ class VlmSession:
     def usage(self) -> Usage:
         return Usage(**self._spent)
 
-    def before_reading(self, decode: Decode) -> None:
+    def before_reading(self, decode: Decode, seconds: float | None = None) -> None:
         """Hand over the next page's image, and start the model if the mode always needs it."""
         if self._request.mode != "ocr":
             self._start()
             prompt_input = self._prompt_inputs[self._page]
-            prompt_input.picture.set_result(DownscaledImage.of(decode()) if self._work else None)
+            image = DownscaledImage.of(decode(), seconds) if self._work else None
+            prompt_input.picture.set_result(image)
             if not self._waits_for_text:
                 prompt_input.measured.set_result(
                     Measurements(text_is_missing=self._settings.ocr == "none")

@@ -43,6 +43,7 @@ class Tile:
     area: Box
     """In the pixels of the picture that was measured."""
     upload: Upload
+    time: float | None = None
 
 
 @dataclass(frozen=True)
@@ -51,13 +52,15 @@ class DownscaledImage:
 
     image: Image.Image
     full_size: tuple[int, int]
+    time: float | None = None
+    """Of a recording's key frame: the seconds from its start."""
 
     @classmethod
-    def of(cls, image: Image.Image) -> "DownscaledImage":
+    def of(cls, image: Image.Image, time: float | None = None) -> "DownscaledImage":
         area = image.width * image.height
         scale = min(_KEPT_SHORT_SIDE / min(image.size), math.sqrt(_KEPT_PIXELS / area))
         size = max(round(image.width * scale), 1), max(round(image.height * scale), 1)
-        return cls(_resized(image, size) if scale < 1 else image.copy(), image.size)
+        return cls(_resized(image, size) if scale < 1 else image.copy(), image.size, time)
 
 
 def split_into_tiles(
@@ -67,7 +70,8 @@ def split_into_tiles(
     tiles = []
     for corners in _tile_corners(source.image.size, _LONGEST_ASPECT[detail]):
         area = project(Box(*corners), source.image.size, Box(0, 0, *source.full_size))
-        tiles.append(Tile(page, area, encode(source.image.crop(corners), profile, detail)))
+        upload = encode(source.image.crop(corners), profile, detail)
+        tiles.append(Tile(page, area, upload, source.time))
     return tiles
 
 

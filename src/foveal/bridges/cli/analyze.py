@@ -8,6 +8,7 @@ import click
 
 from foveal.api import Foveal, Reference, make_request
 from foveal.bridges.cli.options import FORMATS, request_options, standard_input
+from foveal.bridges.cli.progress import progress_bar
 from foveal.bridges.cli.streams import emit, tell
 from foveal.errors import FovealError, UnavailableError
 from foveal.render.quoting import to_json
@@ -33,7 +34,7 @@ from foveal.result import Result
 def command(
     images: tuple[str, ...], clipboard: bool, form: str | None, annotate: Path | None, **fields: Any
 ) -> None:
-    """Read screenshots, photos and PDFs.
+    """Read screenshots, photos, recordings and documents.
 
     IMAGE is a path, an http(s):, file: or data: URL, the sha256: reference of an
     image read before, or - for standard input. For a folder, use `foveal batch`.
@@ -58,7 +59,9 @@ def command(
         _present(result, form)
 
     try:
-        deliver(foveal.run(make_request(references, **fields)))
+        with progress_bar() as progress:
+            result = foveal.run(make_request(references, **fields), progress=progress)
+        deliver(result)
     except FovealError as error:
         if error.partial:
             deliver(error.partial)

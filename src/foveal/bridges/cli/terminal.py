@@ -10,6 +10,7 @@ from foveal.render.notes import row_notes
 from foveal.render.omissions import count, reference
 from foveal.render.quoting import inert, inert_lines
 from foveal.render.remarks import REMARK_KINDS, describe_pictures
+from foveal.render.timeline import plain_timeline, told_by_timeline
 from foveal.render.transcript import lay_out
 from foveal.schema.evidence import Evidence, Observation
 
@@ -27,8 +28,10 @@ def show(evidence: Evidence) -> None:
 
     lines = lay_out(evidence)
     headings, opened = Headings(evidence.panes or (), evidence.observations), set[str]()
-    for image in evidence.images:
+    told = told_by_timeline(evidence.images)
+    for image in (image for image in evidence.images if image.id not in told):
         page = f", page {image.page} of {image.page_count}" if image.page else ""
+        page += "" if image.time is None else f", at {image.time:.1f} s"
         say(f"{reference(image)}, {image.width}x{image.height}{page}\n", "dim")
         own_lines = [line for line in lines if line.image_id == image.id]
         for number, line in enumerate(own_lines):
@@ -47,6 +50,8 @@ def show(evidence: Evidence) -> None:
         for seen in elements:
             say(_describe(seen), "cyan")
         console.line(bool(elements))
+        if timeline := "\n".join(plain_timeline(evidence, image)):
+            say(f"{timeline}\n")
 
     for seen in evidence.observations:
         if seen.kind in FIGURE_KINDS:

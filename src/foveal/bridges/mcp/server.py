@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import itertools
+from collections import deque
 from typing import Any
 
 from mcp import MCPError, types
@@ -85,10 +86,12 @@ def build_server(service: Service, hosts: HostServices | None = None) -> Server[
 
 async def _with_progress(ctx: Context, service: Service, request: Request) -> Result:
     """Run a request, and report progress while it lasts, since hosts give up on a silent call."""
-    work = asyncio.create_task(service.analyze(request, deadlines.for_tool_call(service.settings)))
+    deadline, shares = deadlines.for_tool_call(service.settings), deque[float](maxlen=1)
+    work = asyncio.create_task(service.analyze(request, deadline, shares.append))
     try:
         for seconds in itertools.count(0, _SECONDS_BETWEEN_REPORTS):
-            await ctx.session.report_progress(seconds, message=f"Reading, {seconds} s so far")
+            done = f", {shares[0]:.0%} of the recording" if shares else ""
+            await ctx.session.report_progress(seconds, message=f"Reading, {seconds} s so far{done}")
             if (await asyncio.wait([work], timeout=_SECONDS_BETWEEN_REPORTS))[0]:
                 break
         return work.result()

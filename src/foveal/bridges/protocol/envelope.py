@@ -48,7 +48,7 @@ class Envelope(BaseModel):
 
 def read_envelope(stream: BinaryIO) -> Envelope:
     data = stream.read(int((MAX_BYTES + 2) * _BYTES_PER_IMAGE_BYTE))
-    check_bytes(int(len(data) / _BYTES_PER_IMAGE_BYTE), "The image")
+    check_bytes(int(len(data) / _BYTES_PER_IMAGE_BYTE), "The image", b"")
     try:
         return Envelope.model_validate(json.loads(data))
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""Finds images and PDFs in Chat Completions, Messages and Responses, and puts text in their place.
+"""Finds attachments in Chat Completions, Messages and Responses, and puts text in their place.
 
 Only the places that a format defines are visited, so a tool's arguments or schema never change.
 """
@@ -19,6 +19,7 @@ _DATA_URL = re.compile(r"data:([^;,]*)", re.IGNORECASE)
 _PDF_IN_BASE64 = "JVBERi0"
 _READ_TYPES = (
     "image/",
+    "video/",
     "application/pdf",
     "application/msword",
     "application/vnd.ms-excel",
@@ -27,12 +28,12 @@ _READ_TYPES = (
     "application/vnd.oasis.opendocument.",
 )
 # Only some systems know the types of these.
-_READ_NAME = re.compile(r"\.(docx|xlsx|pptx|od[tsp])\Z", re.IGNORECASE)
+_READ_NAME = re.compile(r"\.(docx|xlsx|pptx|od[tsp]|webm|mov)\Z", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Attachment:
-    """An image or PDF in a request, with a function that replaces it by text."""
+    """An image, video or document in a request, with a function that replaces it by text."""
 
     source: str | None
     """A URL or base64. None where the request only names a file that the provider holds."""
@@ -120,6 +121,8 @@ def _in_parts(content: object, text_type: str) -> Iterator[Attachment]:
         match part.get("type"):
             case "image" | "image_url" | "input_image":
                 yield Attachment(_image_source(part), replace, beside)
+            case "video" | "video_url" | "input_video":
+                yield Attachment(_image_source(part, "video_url"), replace, beside)
             case "file" | "input_file":
                 file = _object(part.get("file")) or part
                 source = _text(file.get("file_data")) or _text(file.get("file_url"))
@@ -137,8 +140,8 @@ def _in_parts(content: object, text_type: str) -> Iterator[Attachment]:
                     yield Attachment(source, partial(_become_text_document, document))
 
 
-def _image_source(part: Json) -> str | None:
-    url = part.get("image_url")
+def _image_source(part: Json, field: str = "image_url") -> str | None:
+    url = part.get(field)
     named = _text(url) or _text(_object(url).get("url"))
     return named or _block_source(part) or _text(part.get("data"))
 
@@ -159,8 +162,8 @@ def _is_visual(source: str | None, filename: str | None) -> bool:
     # Newer Pythons parse a whole path as a URL, and raise on a stray bracket.
     named, _ = mimetypes.guess_type(path.rpartition("/")[2])
     kinds = [kind.lower() for kind in (declared and declared[1], named) if kind]
-    if named and named.startswith("text/") and "application/vnd.ms-excel" in kinds:
-        return False  # Windows gives a CSV file that type.
+    if path.lower().endswith((".csv", ".ts", ".mts")):
+        return False  # Systems call these a workbook and videos.
     if _READ_NAME.search(path) or any(kind.startswith(_READ_TYPES) for kind in kinds):
         return True
     # Links to PDFs often have no extension.

@@ -15,7 +15,7 @@ REFERENCE = (
     "foveal://image/ URI of an image seen before"
 )
 _MEANINGS = {
-    "images": f"The images or PDFs. Each is {REFERENCE}.",
+    "images": f"The images, recordings or documents. Each is {REFERENCE}.",
     "instruction": "Your question about the image, or in mode locate the thing to find.",
     "mode": (
         "What to look for. auto suits most images. ui lists controls with their state, locate "
@@ -26,7 +26,10 @@ _MEANINGS = {
         "[x1, y1, x2, y2], each from 0 to 1000 from the top left, as boxes are given: "
         "read only this part, at the original resolution."
     ),
-    "pages": "Pages of a PDF or TIFF, from 1. Without it, the first few are read.",
+    "pages": (
+        "Pages of a document or frames of a recording, from 1. Without it, the first few pages "
+        "are read, and a recording becomes a timeline."
+    ),
     "model": "A vision model to use in place of the configured one.",
     "max_objects": "The most boxes to list in the context. Give it to get controls as boxes.",
     "budget": "The most characters in the context.",

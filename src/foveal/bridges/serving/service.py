@@ -13,7 +13,7 @@ from foveal.deadline import Deadline
 from foveal.images.resolve import fingerprint
 from foveal.images.stored import stored_picture
 from foveal.result import Result
-from foveal.schema.base import Checkpoint
+from foveal.schema.base import Checkpoint, Progress
 from foveal.schema.request import Request
 from foveal.settings import Settings, load_settings
 from foveal.store import Store
@@ -49,7 +49,7 @@ class Service:
         """Load the settings again. Work in hand keeps the settings that it came under."""
         self._core = Foveal(load_settings(**self._flags))
 
-    async def analyze(self, request: Request, deadline: Deadline | None = None) -> Result:
+    async def analyze(self, request: Request, deadline: Deadline | None = None, progress: Progress = lambda _: None) -> Result:
         """Answer a request, sharing the work with any identical one in the queue.
 
         Without a `deadline`, the `timeout` setting counts from when a worker is free.
@@ -58,7 +58,7 @@ class Service:
 
         def work(checkpoint: Checkpoint) -> Result:
             with reportable():
-                result = core.run(request, checkpoint, deadline=deadline)
+                result = core.run(request, checkpoint, deadline=deadline, progress=progress)
             self.metrics.analyses.labels("hit" if result.cache.hit else "miss").inc()
             return result
 

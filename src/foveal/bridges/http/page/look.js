@@ -5,8 +5,10 @@ import { call, messageOf, Refusal } from "./api.js";
 import { byId, offer, typed } from "./dom.js";
 import { clearPanels, fillPanels, lightFact, watchTabs } from "./panels.js";
 import { drawStage, lightBox, NORM, watchStage } from "./stage.js";
+import { fillTimeline } from "./timeline.js";
 
 const ZOOM_MARGIN = 6;
+const SECOND = 1000;
 
 const form = typed("ask", HTMLFormElement);
 const picker = typed("file", HTMLInputElement);
@@ -118,15 +120,20 @@ async function analyze() {
 
   const start = performance.now();
   report("Reading…", "", true);
+  const clock = setInterval(() => {
+    byId("status").textContent = `Reading, ${Math.round((performance.now() - start) / SECOND)} s so far…`;
+  }, SECOND);
   try {
     const response = await call("v1/vision/analyze?format=all", { method: "POST", body, signal });
     present(await response.json());
-    const seconds = ((performance.now() - start) / 1000).toFixed(1);
+    const seconds = ((performance.now() - start) / SECOND).toFixed(1);
     report(analysis?.evidence.cache.hit ? "From the store." : `Read in ${seconds} s.`);
   } catch (error) {
     if (signal.aborted) return;
     if (error instanceof Refusal && error.partial) present(error.partial);
     report("", messageOf(error));
+  } finally {
+    clearInterval(clock);
   }
 }
 
@@ -147,8 +154,15 @@ function present(result) {
     lookCloser(box?.map((edge, index) => edge + (index < 2 ? -ZOOM_MARGIN : ZOOM_MARGIN)) ?? []);
     regionField.focus({ preventScroll: true });
   });
+  fillTimeline(result.evidence, (page) => {
+    const keyFrame = images.find((image) => image.page === page);
+    if (keyFrame) return showImage(keyFrame.id);
+    form.pages.value = `${page}`;
+    analyze();
+  });
   sheets.replaceChildren(
-    ...images.map(({ id, page, pageCount }, index) => {
+    ...images.map(({ id, page, pageCount, time }, index) => {
+      if (typeof time === "number") return new Option(`${time.toFixed(1)} s, frame ${page}`, id);
       if (isAPair) return new Option(index ? "After" : "Before", id);
       return new Option(page ? `Page ${page} of ${pageCount}` : `Image ${index + 1}`, id);
     }),
