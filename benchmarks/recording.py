@@ -1,4 +1,4 @@
-"""Times the reading of a minute at the corpus's xterm.js, recorded at 1080p and 30 frames a second."""
+"""Times the reading of a minute at the corpus's xterm.js, recorded at 1080p and 30 fps."""
 
 import io
 import os

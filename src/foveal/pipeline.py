@@ -41,7 +41,12 @@ from foveal.vlm.session import VlmSession, response_key
 
 
 def run(
-    request: Request, settings: Settings, store: Store, checkpoint: Checkpoint, deadline: Deadline, progress: Progress
+    request: Request,
+    settings: Settings,
+    store: Store,
+    checkpoint: Checkpoint,
+    deadline: Deadline,
+    progress: Progress,
 ) -> Result:
     return _Job(request, settings, store, checkpoint, deadline, progress).run()
 
@@ -159,7 +164,9 @@ class _Job:
             original = resolver.resolve(reference)
             with self._opened(original) as document:
                 pages, notes = choose_pages(document, self.request.pages, original.name)
-                has_timeline = document.unit == "frame" and not (self.request.pages or self._is_mock)
+                has_timeline = document.unit == "frame" and not (
+                    self.request.pages or self._is_mock
+                )
             # Holding every file until its turn would make memory grow with their number.
             held = None if original.repeatable and files else original
             files.append(_File(reference, original.sha256, held, pages, notes, has_timeline))

@@ -62,15 +62,21 @@ class ReadRecording:
             for one in self.timeline.events
             if one.frame == number and _shows_text(one)
         ]
-        return Page(Frame(**frame.model_dump(include=set(Frame.model_fields))), lines, text_has_gaps=True)
+        return Page(
+            Frame(**frame.model_dump(include=set(Frame.model_fields))), lines, text_has_gaps=True
+        )
 
     def added_to(self, first: PageResult) -> PageResult:
         """Return the first frame's result with the timeline."""
         timeline, notes = self.timeline, [*first.notes, *self.timeline.uncertainties]
         if timeline.unfinished:
-            notes.append(f"Time ran out: the recording was not read past {timeline.duration:.1f} s.")
+            notes.append(
+                f"Time ran out: the recording was not read past {timeline.duration:.1f} s."
+            )
         image = first.image.model_copy(update={"duration": round(timeline.duration, 2)})
-        return replace(first, image=image, notes=notes, events=self._events(image.id, first.reading))
+        return replace(
+            first, image=image, notes=notes, events=self._events(image.id, first.reading)
+        )
 
     def _events(self, image_id: str, frame: Frame) -> list[Event]:
         return [
@@ -109,9 +115,7 @@ class RecordingReader:
                 self.store.keep_reading(key, timeline)
         return ReadRecording(timeline, _key_frames(timeline, most_frames), last_view)
 
-    def _measure(
-        self, recording: Recording, progress: Progress
-    ) -> tuple[Timeline, View | None]:
+    def _measure(self, recording: Recording, progress: Progress) -> tuple[Timeline, View | None]:
         from foveal.query.timeline import read_timeline
 
         latest: list[Sample] = []
@@ -130,7 +134,7 @@ class RecordingReader:
         return timeline, view_of(Image.fromarray(latest[0].pixels), region) if is_held else None
 
     def _text(self, memory: dict[str, str], pixels: "Pixels") -> PageText:
-        """Read a part of a frame. It is stored, so that a second try gets further than the first."""
+        """Read a part of a frame. It is stored, so that a second try gets further."""
         key = f"part:{self._digest(pixels.shape, hashlib.sha256(pixels.tobytes()).hexdigest())}"
         if not (text := self.store.load_reading(key, PageText)):
             picture, detail = Picture(Image.fromarray(pixels)), self.request.detail

@@ -31,7 +31,9 @@ def recording(tmp_path_factory):
     return path
 
 
-@pytest.fixture(scope="module", params=["webm", "svg", pytest.param("docx", marks=pytest.mark.heavy)])
+@pytest.fixture(
+    scope="module", params=["webm", "svg", pytest.param("docx", marks=pytest.mark.heavy)]
+)
 def attached(request, recording):
     """A file, and the words that its context must hold."""
     path = recording.with_suffix(f".{request.param}")
@@ -61,7 +63,10 @@ def test_http_mcp_and_the_proxy(proxy, attached):
 
 
 def test_the_proxy_reads_a_video_part(proxy, recording):
-    part = {"type": "video_url", "video_url": {"url": data_url(recording.read_bytes(), "video/webm")}}
+    part = {
+        "type": "video_url",
+        "video_url": {"url": data_url(recording.read_bytes(), "video/webm")},
+    }
     assert SENTENCE in proxy.texts(user(part))[0]
 
 

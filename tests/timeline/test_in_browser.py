@@ -11,7 +11,7 @@ from tests.recordings import ADDRESS, LOG, TOAST
 pytestmark = pytest.mark.heavy
 PAGE = f"""<!doctype html><body style="font: 18px sans-serif; margin: 24px">
 <h2>Checkout</h2><label>Email address <input style="font: inherit; width: 320px"></label>
-<pre style="height: 200px; overflow: hidden; font: 16px/20px monospace; color: #ddd;
+<pre style="height: 200px; padding: 4px; overflow: hidden; font: 16px/20px monospace; color: #ddd;
   background: #222"></pre>
 <p hidden style="padding: 12px; color: white; background: #b3261e">{TOAST}</p>"""
 START = """async (mimeType) => {
@@ -36,7 +36,9 @@ PLAY = """async (log) => {
   await pause(500);
   toast.hidden = true;
   await pause(1500);
-  const { data } = await new Promise((done) => { recorder.ondataavailable = done; recorder.stop(); });
+  const saved = new Promise((done) => { recorder.ondataavailable = done; });
+  recorder.stop();
+  const { data } = await saved;
   const reader = new FileReader();
   await new Promise((done) => { reader.onload = done; reader.readAsDataURL(data); });
   return reader.result.split("base64,")[1];

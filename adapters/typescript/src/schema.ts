@@ -4,7 +4,7 @@ export type Message = Request | Analysis | Failure;
 
 export interface Request {
   /**
-   * The images or PDFs. Each is a file path, an http(s):, file: or data: URL, or the sha256: reference or foveal://image/ URI of an image seen before.
+   * The images, recordings or documents. Each is a file path, an http(s):, file: or data: URL, or the sha256: reference or foveal://image/ URI of an image seen before.
    *
    * @minItems 1
    * @maxItems 32
@@ -52,7 +52,7 @@ export interface Request {
    */
   region?: number[];
   /**
-   * Pages of a PDF or TIFF, from 1. Without it, the first few are read.
+   * Pages of a document or frames of a recording, from 1. Without it, the first few pages are read, and a recording becomes a timeline.
    *
    * @minItems 1
    * @maxItems 32
@@ -102,6 +102,7 @@ export interface Evidence {
   summary: string;
   observations: Observation[];
   panes?: Pane[] | null;
+  timeline?: Event[] | null;
   relations: Relation[];
   matches: string[];
   uncertainties: string[];
@@ -124,6 +125,8 @@ export interface ImageInfo {
   height: number;
   page?: number | null;
   pageCount?: number | null;
+  time?: number | null;
+  duration?: number | null;
 }
 export interface Task {
   instruction?: string | null;
@@ -194,7 +197,7 @@ export interface Mark {
  * What a chart's numbers mean, and where each came from.
  */
 export interface Plot {
-  type: "bar" | "line" | "scatter" | "pie";
+  type: "bar" | "line" | "scatter" | "pie" | "heatmap";
   categoryAxis?: string | null;
   valueAxis?: string | null;
   unit?: string | null;
@@ -204,6 +207,25 @@ export interface Plot {
   tolerance?: number | null;
   colors?: string[] | null;
   categoryColors?: string[] | null;
+  summaries?: SeriesSummary[] | null;
+}
+/**
+ * The ends, the extremes and the trend of a long series.
+ */
+export interface SeriesSummary {
+  series: string;
+  first: SeriesPoint;
+  last: SeriesPoint;
+  lowest: SeriesPoint;
+  highest: SeriesPoint;
+  trend: "rising" | "falling" | "flat" | "none";
+}
+/**
+ * A value of a series and its category, as they stand in the chart's rows.
+ */
+export interface SeriesPoint {
+  at: string;
+  value: string;
 }
 /**
  * A frame around some of a diagram's nodes.
@@ -244,6 +266,22 @@ export interface Pane {
    */
   pixelBox: number[];
   fill?: string | null;
+}
+/**
+ * A change in a recording. Lines that came together are one event each, with one time.
+ */
+export interface Event {
+  event: "appeared" | "output" | "typed" | "changed" | "gone" | "redrawn";
+  time: number;
+  until?: number | null;
+  text: string;
+  before?: string | null;
+  count?: number | null;
+  confidence: "high" | "medium" | "low";
+  imageId: string;
+  page: number;
+  box?: number[] | null;
+  pixelBox?: number[] | null;
 }
 export interface Relation {
   subject: string;

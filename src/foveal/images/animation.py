@@ -30,5 +30,7 @@ class Animation(Raster):
                     check_seconds(time, self._name)
                     if not (is_sampled(time, end) or number == self.page_count):
                         continue
-                    pixels = np.asarray(to_upright_rgb(image.copy()).crop((0, 0, *self._header.size)))
+                    pixels = np.asarray(
+                        to_upright_rgb(image.copy()).crop((0, 0, *self._header.size))
+                    )
                 yield Sample(number, time, end, pixels)

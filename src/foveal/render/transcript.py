@@ -90,7 +90,7 @@ def text_rows(observations: Iterable[Observation], first: int = 1) -> list[TextR
 
 
 def only_asked_lines(whole: Evidence) -> Evidence:
-    """Return the evidence with each image's text and each timeline cut to the `lines` of its task."""
+    """Return the evidence with each image's text and timeline cut to the `lines` of its task."""
     if not whole.task.lines:
         return whole
     first, last = whole.task.lines
@@ -102,7 +102,8 @@ def only_asked_lines(whole: Evidence) -> Evidence:
     events = [event for own in own_events for event in own[first - 1 : last]]
     rest = {
         "timeline": events or None,
-        "uncertainties": none_left * (0 < len(rows) == len(others) and not events) + whole.uncertainties,
+        "uncertainties": none_left * (0 < len(rows) == len(others) and not events)
+        + whole.uncertainties,
         "observations": [seen for seen in whole.observations if seen.id not in gone],
         "relations": [r for r in whole.relations if gone.isdisjoint((r.subject, r.object))],
         "matches": [name for name in whole.matches if name not in gone],

@@ -84,7 +84,10 @@ def analysis_options(command: Command) -> Command:
             help="Read only this part, from 0 to 1000 each way, at full resolution.",
         ),
         click.option(
-            "--pages", type=parse_pages, metavar="1,4-6", help="A document's pages, or a recording's frames."
+            "--pages",
+            type=parse_pages,
+            metavar="1,4-6",
+            help="A document's pages, or a recording's frames.",
         ),
         click.option(
             "--lines", type=parse_lines, metavar="32-62", help="Give only these lines of the text."

@@ -49,7 +49,12 @@ class Service:
         """Load the settings again. Work in hand keeps the settings that it came under."""
         self._core = Foveal(load_settings(**self._flags))
 
-    async def analyze(self, request: Request, deadline: Deadline | None = None, progress: Progress = lambda _: None) -> Result:
+    async def analyze(
+        self,
+        request: Request,
+        deadline: Deadline | None = None,
+        progress: Progress = lambda _: None,
+    ) -> Result:
         """Answer a request, sharing the work with any identical one in the queue.
 
         Without a `deadline`, the `timeout` setting counts from when a worker is free.

@@ -66,7 +66,7 @@ def _is_quick(old: Sighting, new: Sighting) -> bool:
 
 
 def _edits(states: Sequence[Sighting]) -> Iterator[TimedChange]:
-    """Yield how a line changed: typing once it settles, and a counter from its first to its last."""
+    """Yield how a line changed: typing once it settles, and a counter by its two ends."""
     bursts: list[list[Sighting]] = []
     for old, new in pairwise(states):
         goes_on = bool(bursts) and _is_quick(old, new)

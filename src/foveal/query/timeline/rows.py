@@ -1,7 +1,8 @@
 """Joins the lines that came or went together into rows, and rows of output into transcripts."""
 
+import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from foveal.geometry import enclosing
@@ -12,12 +13,15 @@ from foveal.schema.timeline import TimedChange
 
 _MOST_NAMED = 3
 _PAUSE_IN_OUTPUT = 3.0
+_SAME_MOMENT = 0.25
 _MOST_ROWS_APART = 4
 
 Row = list[Sighting]
 
 
-def to_event(kind: EventKind, row: Sequence[Sighting], left: float | None = None, **more: Any) -> TimedChange:
+def to_event(
+    kind: EventKind, row: Sequence[Sighting], left: float | None = None, **more: Any
+) -> TimedChange:
     """Return the event of a row. Text on a character grid is indented from `left`."""
     first = row[0]
     has_gone = not (first.scrolled_out or first.successor or kind in ("output", "gone"))
@@ -44,9 +48,13 @@ def disappearances(gone: Sequence[Sighting]) -> Iterator[list[TimedChange]]:
             yield [to_event("gone", row, time=time) for row in rows]
 
 
-def appearances(appeared: Sequence[Sighting], edits: Sequence[TimedChange]) -> Iterator[list[TimedChange]]:
+def appearances(
+    appeared: Sequence[Sighting], edits: Sequence[TimedChange]
+) -> Iterator[list[TimedChange]]:
     """Yield the lines that came, in groups: those of one reading, or a run of output."""
     typed = [one.time for one in edits if one.event == "typed"]
+    for last, one in pairwise(appeared):
+        one.scrolled_in &= not _is_a_message(one, last)
     runs: list[list[list[Row]]] = []
     for _, own in groupby(appeared, lambda one: (one.frame, one.scrolled_in)):
         rows = _rows(list(own))
@@ -73,10 +81,19 @@ def _continues(earlier: Sequence[Row], rows: Sequence[Row], typed: Sequence[floa
     if first.scrolled_in and last.scrolled_in:
         return True
     reach = _MOST_ROWS_APART * last.line.box.height
-    is_still_there = last.until is None or last.until > first.time or last.scrolled_out
+    was_there = last.scrolled_out or _end(last) > first.time
     is_terminal = first.scrolled_in or any(row[0].line.is_monospaced for row in [*earlier, *rows])
     is_below = 0 < first.position - last.position <= reach
-    return is_still_there and is_terminal and is_below
+    return was_there and is_terminal and is_below and not _is_a_message(first, last)
+
+
+def _is_a_message(one: Sighting, above: Sighting) -> bool:
+    """Whether a line under some output goes away by itself, and so is no part of that."""
+    return not one.scrolled_out and _end(one) + _SAME_MOMENT < _end(above)
+
+
+def _end(one: Sighting) -> float:
+    return math.inf if one.until is None or one.successor else one.until
 
 
 def _rows(lines: Sequence[Sighting]) -> list[Row]:

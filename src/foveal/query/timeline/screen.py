@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from foveal.geometry import are_level, covered, enclosing, intersection, moved
+from foveal.geometry import are_level, enclosing, intersection, moved
 from foveal.query.timeline.scrolling import LEAST_LINES_SCROLLED
 from foveal.query.timeline.texts import are_related, is_misreading, is_same_scrolled, squeezed
 from foveal.schema.base import Box, Confidence, weakest
@@ -14,7 +14,6 @@ from foveal.schema.elements import TextLine
 # When more lines than this are replaced at once, it is another page and no edit.
 _MOST_EDITED = 6
 _SECONDS_OF_A_SCROLL = 0.7
-_BEST_FIRST = get_args(Confidence)
 
 
 @dataclass(eq=False)
@@ -96,15 +95,15 @@ class Screen:
     def _new_among(
         self, lines: Sequence[TextLine], lost: list[Sighting]
     ) -> tuple[list[TextLine], list[Sighting]]:
-        """Drop the lines that are known, and lose the known ones that are now part of a longer."""
+        """Drop the lines that are known, and lose the known ones that a new one overlaps."""
         known = [one for one in self.visible if one not in lost]
-        new = [
-            line
-            for line in lines
-            if sum(covered(line.box, one.box) for one in known if are_level(line.box, one.box))
-            < 1 / 2
-        ]
-        inside = [one for one in known if any(covered(one.box, line.box) > 1 / 2 for line in new)]
+
+        def is_new(box: Box) -> bool:
+            shared = (intersection(box, one.box).width for one in known if _meet(box, one.box))
+            return box.width - sum(shared) > min(box.height, box.width / 2)
+
+        new = [line for line in lines if is_new(line.box)]
+        inside = [one for one in known if any(_meet(one.box, line.box) for line in new)]
         return new, [*lost, *inside]
 
     def _scroll(
@@ -192,10 +191,14 @@ class Screen:
 def _correct(old: Sighting, line: TextLine) -> None:
     """Move a line to where it was read again, and keep the surer of the two readings."""
     old.box = line.box
-    best = min(old.line, line, key=lambda one: _BEST_FIRST.index(one.confidence))
-    is_disputed = old.line.confidence == line.confidence and old.line.text != line.text
+    best = min(old.line, line, key=lambda one: (-one.text.count("_"), _rank(one)))
+    is_disputed = _rank(old.line) == _rank(line) and squeezed(old.line.text) != squeezed(line.text)
     confidence = weakest([best.confidence, "medium"]) if is_disputed else best.confidence
     old.line = old.line.model_copy(update={"text": best.text, "confidence": confidence})
+
+
+def _rank(line: TextLine) -> int:
+    return get_args(Confidence).index(line.confidence)
 
 
 def _meet(one: Box, other: Box) -> bool:

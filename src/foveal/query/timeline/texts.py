@@ -2,11 +2,12 @@
 
 import re
 from difflib import SequenceMatcher
-from os.path import commonprefix
 
 from foveal.schema.elements import TextLine
 
-_CARETS = "|_[]!lI1j▏▎▌█▐▮�"
+_EDGES = "|[]�"
+"""What a caret or the border of a field is read as."""
+_CARETS = f"{_EDGES}!lI1j▏▎▌█▐▮"
 _PLAIN_CARET = re.compile(r"(?<=\S)\s?[▏▎▌█▐▮�]$|(?<=\w)\|$")
 _NUMBER = re.compile(r"\d+")
 _RELATED, _NEARLY_THE_SAME = 0.6, 0.75
@@ -16,7 +17,8 @@ _MOST_ERASED, _MOST_MISCOPIED = 5, 2
 
 
 def squeezed(text: str) -> str:
-    return "".join(text.split())
+    """Return the text without spaces, and without underscores, which a pane's edge cuts off."""
+    return "".join(text.replace("_", " ").split())
 
 
 def without_caret(text: str) -> str:
@@ -33,8 +35,10 @@ def is_misreading(old: TextLine, new: TextLine) -> bool:
     one, other = squeezed(old.text), squeezed(new.text)
     if one == other:
         return True
-    if old.confidence == new.confidence == "high" or _extends(one, other):
+    if old.confidence == new.confidence == "high":
         return False
+    if _extends(one, other):
+        return one.rstrip(_EDGES) == other.rstrip(_EDGES)
     # Text that changes seldom keeps its length to the pixel, unless it is a number.
     is_as_long = abs(old.box.width - new.box.width) <= old.box.height / 3
     matcher = SequenceMatcher(None, one, other, autojunk=False)
@@ -44,7 +48,7 @@ def is_misreading(old: TextLine, new: TextLine) -> bool:
 
 
 def is_same_scrolled(old: TextLine, new: TextLine) -> bool:
-    """Whether a line that has scrolled is still itself. Compression may copy a neighbour's digit."""
+    """Whether a scrolled line is still itself. Compression may copy a neighbour's digit."""
     one, other = squeezed(old.text), squeezed(new.text)
     is_alike = len(one) == len(other) and sum(map(str.__ne__, one, other)) <= _MOST_MISCOPIED
     return (is_alike and len(one) > 4 * _MOST_MISCOPIED) or is_misreading(old, new)
@@ -63,9 +67,9 @@ def is_keystroke(old: str, new: str) -> bool:
     one, other = squeezed(old), squeezed(new)
     if _extends(one, other):
         return not is_cleared(old, new)
-    shared = len(commonprefix([one, other]))
+    keeps_start = other.startswith(one[: max(len(one) - _UNSURE_TAIL, 1)])
     is_a_count = _NUMBER.sub("0", one) == _NUMBER.sub("0", other)
-    return len(other) > len(one) and shared >= max(len(one) - _UNSURE_TAIL, 1) and not is_a_count
+    return len(other) > len(one) and keeps_start and not is_a_count
 
 
 def is_cleared(old: str, new: str) -> bool:

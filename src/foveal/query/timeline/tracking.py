@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from foveal.geometry import clamp, enclosing, grown, intersection, moved, whole_pixels
+from foveal.geometry import are_level, clamp, covered, enclosing, gap, grown, intersection, moved, whole_pixels
 from foveal.images.recording import SAMPLE_SECONDS, Sample
 from foveal.imaging.arrays import Pixels, runs, window
 from foveal.query.timeline import masks, scrolling
@@ -109,7 +109,9 @@ class Tracker:
     def _update(self, regions: list[Box], moving: Sequence[Box]) -> None:
         before, after = self._as_read, self._grey
         touched = self._lines_in(regions)
-        altered = [one for one in touched if not scrolling.is_unchanged(before, after, _reach(one.box))]
+        altered = [
+            one for one in touched if not scrolling.is_unchanged(before, after, _reach(one.box))
+        ]
         areas = masks.merged([*regions, *(one.box for one in altered)])
         shift = scrolling.find_shift(before, after, areas, [one.box for one in altered])
         shifted: list[Sighting] = []
@@ -118,9 +120,16 @@ class Tracker:
             pane = enclosing(areas)
             inside = self._lines_in([pane])
             shifted = [o for o in inside if scrolling.is_unchanged(before, after, o.box, shift)]
-            altered = [one for one in altered if one not in shifted]
+            # The line at the edge where the others enter may have been cut by it.
+            edge = max(shifted, key=lambda one: -shift * one.box.y1)
+            shifted.remove(edge)
+            altered = list(dict.fromkeys(one for one in [*altered, edge] if one not in shifted))
             parts = self._left_by_scroll(pane, shift, shifted, altered)
-        lines = [line for part in parts for line in self._read_part(part)]
+        lines: list[TextLine] = []
+        for part in sorted(parts, key=lambda box: box.y1):
+            # A line that reaches into two parts is read with both.
+            own = self._read_part(part)
+            lines += [one for one in own if all(covered(one.box, o.box) < 1 / 2 for o in lines)]
         changed_at = partial(self._changed_at, regions)
         reading = Reading(self.latest.number, self.latest.time, lines, changed_at)
         has_new_text = self.screen.update(reading, altered, shifted, shift)
@@ -151,7 +160,10 @@ class Tracker:
         """Return the lines in a part of the latest frame, which is read with a margin."""
         (across, down), (height, width) = _MARGIN, self.latest.pixels.shape[:2]
         wider = Box(part.x1 - across, part.y1 - down, part.x2 + across, part.y2 + down)
-        crop = Box(*whole_pixels(clamp(wider, width, height)))
+        # A neighbour that the margin cut through would be read as a new word.
+        level = (one.box for one in self.screen.visible if are_level(one.box, part))
+        cut = enclosing([wider, *(grown(box, 4) for box in level if gap(box, wider) == 0)])
+        crop = Box(*whole_pixels(clamp(cut, width, height)))
         if not crop.area:
             return []
         text = self._read(np.ascontiguousarray(self.latest.pixels[window(crop)]))
@@ -201,8 +213,8 @@ class Tracker:
 
 def _reach(line: Box) -> Box:
     """Return where a change alters a line: in it or just past its ends, but not in the next row."""
-    gap, inset = _WORD_GAP * line.height, line.height / 8
-    return Box(line.x1 - gap, line.y1 + inset, line.x2 + gap, line.y2 - inset)
+    space, inset = _WORD_GAP * line.height, line.height / 8
+    return Box(line.x1 - space, line.y1 + inset, line.x2 + space, line.y2 - inset)
 
 
 def _cleaned(line: TextLine) -> TextLine:
