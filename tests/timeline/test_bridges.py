@@ -78,7 +78,7 @@ def test_a_terminal_shows_progress_and_a_pipe_does_not(recording):
 
 
 @pytest.mark.heavy
-def test_the_page(proxy, attached, tmp_path):
+def test_the_page(proxy, attached):
     path, words = attached
     with launched() as browser:
         page = browser.new_page()
@@ -87,6 +87,5 @@ def test_the_page(proxy, attached, tmp_path):
         expect(page.locator("#context")).to_contain_text(words, timeout=120_000)
         page.locator(".fact", has_text=TOAST).first.click()
         expect(page.locator("#picture")).to_be_visible(timeout=60_000)
-        page.screenshot(path=tmp_path / "page.png")
         if words == SENTENCE:
             expect(page.locator("#sheet option:checked")).to_have_text("0.4 s, frame 5")

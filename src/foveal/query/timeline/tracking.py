@@ -7,7 +7,17 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from foveal.geometry import are_level, clamp, covered, enclosing, gap, grown, intersection, moved, whole_pixels
+from foveal.geometry import (
+    are_level,
+    clamp,
+    covered,
+    enclosing,
+    gap,
+    grown,
+    intersection,
+    moved,
+    whole_pixels,
+)
 from foveal.images.recording import SAMPLE_SECONDS, Sample
 from foveal.imaging.arrays import Pixels, runs, window
 from foveal.query.timeline import masks, scrolling

@@ -121,7 +121,8 @@ async function analyze() {
   const start = performance.now();
   report("Reading…", "", true);
   const clock = setInterval(() => {
-    byId("status").textContent = `Reading, ${Math.round((performance.now() - start) / SECOND)} s so far…`;
+    byId("status").textContent =
+      `Reading, ${Math.round((performance.now() - start) / SECOND)} s so far…`;
   }, SECOND);
   try {
     const response = await call("v1/vision/analyze?format=all", { method: "POST", body, signal });
