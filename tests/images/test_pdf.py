@@ -85,8 +85,8 @@ def test_text_that_may_differ_from_the_pixels_is_left_to_ocr(untrusted):
 
 
 def test_scripts_whose_order_is_uncertain_are_left_to_ocr():
-    assert not any(map(is_trustworthy, ["שלום עולם", "مرحبا", "किताब"]))
-    assert all(map(is_trustworthy, ["Привет", "你好", "naïve 🙂"]))
+    assert not any(map(is_trustworthy, ["שָׁלוֹם", "مَرحبا", "किताब"]))
+    assert all(map(is_trustworthy, ["Привет", "مرحبا", "你好", "naïve 🙂"]))
 
 
 @pytest.mark.parametrize("rotate", [0, 90, 180, 270])

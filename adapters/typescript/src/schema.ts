@@ -140,7 +140,19 @@ export interface Task {
  */
 export interface Observation {
   id: string;
-  kind: "text" | "control" | "object" | "table" | "chart" | "diagram" | "change" | "color" | "code" | "caption";
+  kind:
+    | "text"
+    | "control"
+    | "object"
+    | "table"
+    | "chart"
+    | "diagram"
+    | "change"
+    | "color"
+    | "code"
+    | "caption"
+    | "comment"
+    | "watermark";
   text: string;
   imageId: string;
   confidence: "high" | "medium" | "low";
@@ -176,6 +188,8 @@ export interface Observation {
   after?: string | null;
   share?: number | null;
   symbology?: string | null;
+  author?: string | null;
+  attachedTo?: string | null;
 }
 /**
  * Where a piece of text stands in the transcript of its image.
