@@ -7,6 +7,7 @@ from foveal.geometry import are_level
 from foveal.page.model import number_of
 from foveal.render import mermaid
 from foveal.render.colour_words import HUES
+from foveal.render.diagrams import mermaid_lines
 from foveal.render.neighbours import box_of
 from foveal.render.quoting import quote_field
 from foveal.render.transcript import find_words, text_rows, written
@@ -107,7 +108,7 @@ def numbers_among(pieces: Sequence[Observation]) -> list[Observation]:
 def diagram_labels(diagram: Observation) -> dict[int, list[str]]:
     """Return the words of each of a diagram's statements. A node counts in its first only."""
     labels, named = {HEADING: [diagram.text]}, set[str]()
-    for row, statement in enumerate(mermaid.statements(diagram)):
+    for row, statement in enumerate(mermaid_lines(diagram)[1]):
         words = [*(node for node in statement.nodes if node not in named), *statement.captions]
         labels[row] = [label for label in words if mermaid.is_verbatim(label)]
         named.update(statement.nodes)
