@@ -85,7 +85,7 @@ def fields(sheet: Sheet) -> None:
         )
     )
     fill = fill if border else sheet.tint(0.04, 0.15)
-    if not border:  # Monospaced text on a bare band is a line of code.
+    if not border or fill not in (sheet.paper, WHITE):  # Monospaced text on a band is code.
         sheet.face = families()[rng.choice(("inter", "roboto", "open-sans", "noto-cjk"))][-1]
     captions, left = rng.choice(("above", "above", "before", "none")), sheet.ems(0.4, 2)
     while y + height < sheet.height:

@@ -34,6 +34,9 @@ def icon(sheet: Sheet, box: Box, colour: Colour | None = None) -> None:
         sheet.label(box, "icon")
         sheet.label(inner, None)
         return
+    if style < 0.22 and not colour:
+        _status_glyph(sheet, grown(box, -rng.uniform(0, 0.12) * box.height))
+        return
     colour = (
         colour or rng.choices((sheet.tint(0.5, 1), sheet.tint(0.15, 0.5), vivid(rng)), (6, 1, 2))[0]
     )
@@ -47,6 +50,32 @@ def icon(sheet: Sheet, box: Box, colour: Colour | None = None) -> None:
         sheet.shape(spot, size, vivid(rng))
         ink = enclosing([ink, spot])
     sheet.label(ink, "icon")
+
+
+def _status_glyph(sheet: Sheet, box: Box) -> None:
+    """Draw a tick, a cross or a bar on a coloured disc, or in a ring."""
+    hue, is_filled = vivid(sheet.rng), sheet.chance(0.65)
+    sheet.shape(box, box.height, hue if is_filled else None, hue, 1.2 * sheet.hair)
+    bar = (0.5, 0), (0.5, 1)
+    points, inset = sheet.rng.choice(((TICK, 0.05), (TICK, 0.1), (CROSS, 0.33), (bar, 0.27)))
+    colour = sheet.rng.choice((WHITE, sheet.paper)) if is_filled else hue
+    sheet.stroke(grown(box, -inset * box.height), points, colour, max(0.11 * box.height, 1.1))
+    sheet.label(box, "icon")
+
+
+def round_button(sheet: Sheet, box: Box) -> None:
+    """Draw an icon or a question mark on a pale disc, which passes for a radio."""
+    hue = sheet.rng.choice((sheet.accent, sheet.ink))
+    border = sheet.tint(0.15, 0.5) if sheet.chance(0.4) else None
+    sheet.shape(box, box.height, mix(sheet.paper, hue, sheet.rng.uniform(0.05, 0.25)), border)
+    sheet.label(box, "button")
+    inner = grown(box, -sheet.rng.uniform(0.18, 0.28) * box.height)
+    if sheet.chance(0.12):
+        sheet.centred(box, "?", hue, 1.2 * inner.height / sheet.em)
+        margin = 0.24 * inner.width
+        sheet.label(inner._replace(x1=inner.x1 + margin, x2=inner.x2 - margin), "icon")
+    else:
+        icon(sheet, inner, mix(hue, sheet.ink, sheet.rng.random()))
 
 
 def _simple_glyph(sheet: Sheet, box: Box, colour: Colour) -> Box:

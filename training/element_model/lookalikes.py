@@ -64,7 +64,7 @@ def code(sheet: Sheet) -> None:
                 box,
                 rng.choice((0, 0, em / 4)),
                 fill,
-                rng.choice((None, None, sheet.tint(0.1, 0.3))),
+                rng.choice((None, mix(fill, sheet.ink, rng.uniform(0.04, 0.2)))),
             )
         for line in range(lines):
             middle, x, first = y + (line + 0.5) * step, left + 0.4 * em, first + 1

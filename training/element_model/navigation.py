@@ -79,7 +79,10 @@ def menu(sheet: Sheet) -> None:
         x = sheet.text(x, y, sheet.words(3, 14), colour) + sheet.ems(0.25, 0.8)
         x = max(x, sheet.width - 3.5 * em) if trail < 0.3 else x
         if trail < 0.7 and sheet.chance(0.6):
-            if sheet.chance(0.5):
+            if step > 2 * em and sheet.chance(0.4):
+                glyphs.round_button(sheet, box := glyphs.cell(x, y, 0.85 * step))
+                x = box.x2
+            elif sheet.chance(0.5):
                 x = glyphs.badge(sheet, x, y)
             else:
                 glyphs.icon(sheet, glyphs.cell(x, y, sheet.ems(0.85, 1.25)), colour)

@@ -112,7 +112,7 @@ def degraded(rng: random.Random, page: Page) -> Page:
     image, factor = page.image, 1.0
     if rng.random() < 0.35:
         size = np.median([box.height for _, box in page.lines] or [16])
-        factor = rng.uniform(max(12 / size, 0.45), max(1.3 * 17 / size, 0.9))
+        factor = rng.uniform(max(10.5 / size, 0.45), max(1.3 * 17 / size, 0.9))
         method = rng.choice((Image.Resampling.BILINEAR, Image.Resampling.LANCZOS))
         image = image.resize((round(image.width * factor), round(image.height * factor)), method)
     if rng.random() < 0.25:
