@@ -98,6 +98,8 @@ class Table(BoxedElement):
     rows: Rows
     spans: tuple[Corners, ...] = ()
     doubtful_cells: tuple[tuple[int, int], ...] | None = None
+    column_letters: tuple[str, ...] | None = None
+    row_numbers: tuple[str, ...] | None = None
 
 
 class Chart(BoxedElement):
@@ -106,6 +108,8 @@ class Chart(BoxedElement):
     type: Literal["chart"] = "chart"
     rows: Rows
     plot: Plot
+    strays: tuple[Box, ...] = ()
+    """The boxes of lines of text that OCR made of the chart's own strokes."""
 
 
 class Diagram(BoxedElement):
