@@ -92,7 +92,7 @@ def _dashes(sheet: Sheet, colour: Colour) -> None:
 
 
 def chart(sheet: Sheet) -> None:
-    """Draw a legend above bars, or above lines with markers."""
+    """Draw a legend above bars, lines with markers, or scattered points."""
     rng, em = sheet.rng, sheet.em
     colours, size = [vivid(rng) for _ in range(4)], sheet.ems(0.7, 1.2)
     width, radius = size * rng.choice((1, 1, 1.8, 3)), rng.choice((0, 0, 0.2 * size))
@@ -116,7 +116,11 @@ def chart(sheet: Sheet) -> None:
             bar = sized(plot.x1, top, rng.uniform(0.05, 1) * plot.width, 0.7 * pitch)
             sheet.shape(bar, radius, colours[0])
         return
-    if 0.5 < look < 0.8 and len(places) > 1:
+    if look > 0.7:
+        count, size = rng.choice((15, 50, 200)), sheet.ems(0.3, 0.8)
+        xs, ys = (plot.x1, plot.x2), (plot.y1, plot.y2)
+        places = [(rng.uniform(*xs), rng.uniform(*ys)) for _ in range(count)]
+    elif look > 0.5 and len(places) > 1:
         shares = [((x - plot.x1) / plot.width, (y - plot.y1) / plot.height) for x, y in places]
         sheet.stroke(plot, shares, colours[0], 1.5 * sheet.hair)
     for x, y in places:

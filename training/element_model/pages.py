@@ -30,7 +30,7 @@ _BLOCKS = {
     lookalikes.code: 3,
     figures.grid: 1.5,
     figures.diagram: 2,
-    figures.chart: 1.5,
+    figures.chart: 2,
     lookalikes.banners: 2.5,
 }
 

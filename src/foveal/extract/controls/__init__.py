@@ -20,6 +20,7 @@ _COMPRESSED = (
     "The image is compressed, so a control's fill may be off by a few levels in each channel. "
     "Use a PNG screenshot for exact colours."
 )
+_CROWDED = "Where small shapes are crowded together, no controls were looked for. Mode ui does so."
 
 
 def extract_controls(scene: Scene, asked: bool) -> Extraction:
@@ -27,7 +28,7 @@ def extract_controls(scene: Scene, asked: bool) -> Extraction:
     if not (asked or may_be_interface(scene)):
         return Extraction()
     screen = prepare_screen(scene)
-    contents = find_contents(screen)
+    contents = find_contents(screen, thorough=asked)
     controls = find_controls(contents)
     if not (asked or is_interface(scene, controls, screen.em)):
         return Extraction()
@@ -35,7 +36,8 @@ def extract_controls(scene: Scene, asked: bool) -> Extraction:
     if not found:
         return Extraction(uncertainties=[_NONE_FOUND])
     is_inexact = screen.lossy and any(element.role in _FILLED for element in found)
-    return Extraction(elements=found, uncertainties=[_COMPRESSED] * is_inexact, exhaustive=True)
+    notes = [_COMPRESSED] * is_inexact + [_CROWDED] * (not contents.is_whole)
+    return Extraction(elements=found, uncertainties=notes, exhaustive=contents.is_whole)
 
 
 def _to_element(screen: Screen, control: ControlCandidate) -> Control:

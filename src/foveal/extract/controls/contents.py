@@ -7,6 +7,7 @@ from foveal.extract.controls.blobs import find_blobs
 from foveal.extract.controls.candidates import ControlCandidate, InkBlob, ScreenPhrase
 from foveal.extract.controls.classifier import Prediction, classify
 from foveal.extract.controls.colours import ink_contrast
+from foveal.extract.controls.crowds import without_crowds
 from foveal.extract.controls.phrases import find_phrases
 from foveal.extract.controls.proposals import find_proposals
 from foveal.extract.controls.screen import Screen
@@ -32,6 +33,8 @@ class ScreenContents:
     shapes: SpatialIndex[ControlCandidate]
     """The checkables and icons."""
     phrases: SpatialIndex[ScreenPhrase]
+    is_whole: bool
+    """No crowd of shapes was passed over."""
 
     def read_missed_label(self, box: Box) -> ScreenPhrase | None:
         """Read the text in the middle of a small rectangle where OCR found none, or return None."""
@@ -71,11 +74,17 @@ class ScreenContents:
         return contrasts[len(contrasts) * 3 // 4] if contrasts else 0
 
 
-def find_contents(screen: Screen) -> ScreenContents:
-    """Find the screen's rectangles, blobs, checkables, icons and phrases."""
+def find_contents(screen: Screen, thorough: bool) -> ScreenContents:
+    """Find the screen's rectangles, blobs, checkables, icons and phrases.
+
+    Crowds of shapes, which are slow to classify and seldom controls, are seen only if `thorough`.
+    """
     rectangles = SpatialIndex(screen.find_rectangles())
     blobs = find_blobs(screen, rectangles)
-    predictions = classify(screen, find_proposals(screen, rectangles, blobs))
+    proposals = find_proposals(screen, rectangles, blobs)
+    chosen = proposals if thorough else without_crowds(proposals, screen.em)
+    predictions = classify(screen, chosen)
     shapes = SpatialIndex(find_shapes(predictions, screen.em))
     phrases = find_phrases(screen, blobs, shapes, rectangles)
-    return ScreenContents(screen, rectangles, blobs, predictions, shapes, phrases)
+    is_whole = len(chosen) == len(proposals)
+    return ScreenContents(screen, rectangles, blobs, predictions, shapes, phrases, is_whole)
