@@ -154,3 +154,69 @@ def test_each_icon_has_one_box_wherever_it_stands(theme, density):
     assert [seen.text for seen in found if seen.role == "button"] == ["New build"]
     fills = [list(bytes.fromhex(seen.fill[1:])) for seen in icons if seen.fill]
     assert np.allclose(fills, [(0x22, 0xA3, 0x4A), (0xE0, 0x35, 0x2B)], atol=10)
+
+
+def test_the_points_of_a_scatter_plot_are_no_controls():
+    screen = Drawing(520, 400)
+    screen.write(16, 20, "Response time against load")
+    screen.box((420, 8, 500, 36), "#2c6fb5", radius=5)
+    screen.write(444, 22, "Save", "white")
+    for x, y in np.random.default_rng(1).uniform((30, 110), (500, 380), (900, 2)):
+        screen.disc(x, y, 3.2, "#c0562a")
+    evidence = foveal.analyze(screen.image.reduce(FINE))
+    assert [(seen.role, seen.text) for seen in evidence.observations if seen.role] == [
+        ("button", "Save")
+    ]
+    assert any("crowded" in note for note in evidence.uncertainties)
+
+
+def test_the_cells_of_a_highlighted_row_are_no_links_or_buttons():
+    screen = Drawing(420, 190)
+    rows = ["Owner Town Plan", "Anna Graz Basic", "Boris Lyon Team", "Carla Porto Free"]
+    screen.box((10, 74, 410, 106), "#9cc0ee")
+    for row, cells in enumerate([*rows, "Denis Bern Trial"]):
+        screen.line((10, 42.5 + 32 * row), (410, 42.5 + 32 * row), colour=screen.faint, weight=1)
+        for column, cell in enumerate(cells.split()):
+            screen.write(18 + 133 * column, 26 + 32 * row, cell)
+    for x in (10.5, 143.5, 276.5, 409.5):
+        screen.line((x, 10), (x, 170), colour=screen.faint, weight=1)
+    assert screen.controls() == []
+
+
+def test_a_phone_has_rows_that_lead_on_and_a_bar_of_tabs():
+    screen = Drawing(330, 260)
+    for y, text in ((100, "Privacy"), (140, "Storage")):
+        screen.write(20, y, text)
+        screen.line((302, y - 6), (308, y), (302, y + 6))
+    for x, text, colour in (
+        (55, "General", "#888"),
+        (165, "Devices", "#27e"),
+        (275, "Account", "#888"),
+    ):
+        screen.line(
+            (x - 9, 218),
+            (x, 208),
+            (x + 9, 218),
+            (x + 9, 228),
+            (x - 9, 228),
+            (x - 9, 218),
+            colour=colour,
+        )
+        screen.write(x - 23, 244, text, colour, size=12)
+    found = [(s.role, s.text, s.checked) for s in screen.controls(2) if s.role != "icon"]
+    assert found == [
+        ("link", "Privacy", None),
+        ("link", "Storage", None),
+        ("tab", "General", False),
+        ("tab", "Devices", True),
+        ("tab", "Account", False),
+    ]
+
+
+def test_the_underline_of_the_next_row_opens_no_tab():
+    screen = Drawing(330, 110)
+    for y, kind in ((30, "script"), (52, "image"), (74, "style")):
+        screen.write(20, y, kind)
+        screen.write(110, y, "dashboard.html")
+        screen.line((110, y + 8), (218, y + 8))
+    assert "tab" not in {seen.role for seen in screen.controls()}

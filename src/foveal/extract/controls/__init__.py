@@ -36,8 +36,10 @@ def extract_controls(scene: Scene, asked: bool) -> Extraction:
     if not found:
         return Extraction(uncertainties=[_NONE_FOUND])
     is_inexact = screen.lossy and any(element.role in _FILLED for element in found)
-    notes = [_COMPRESSED] * is_inexact + [_CROWDED] * (not contents.is_whole)
-    return Extraction(elements=found, uncertainties=notes, exhaustive=contents.is_whole)
+    # The default context gives colours only by name, which compression does not change.
+    notes = [_COMPRESSED] * (asked and is_inexact) + [_CROWDED] * (not contents.is_whole)
+    is_same_if_asked = contents.is_whole and (asked or not is_inexact)
+    return Extraction(elements=found, uncertainties=notes, exhaustive=is_same_if_asked)
 
 
 def _to_element(screen: Screen, control: ControlCandidate) -> Control:

@@ -23,6 +23,8 @@ class ScreenPhrase:
     text: str
     confident: bool
     monospaced: bool = False
+    pane: int | None = None
+    """The index of its pane in the scene."""
 
 
 @dataclass(eq=False)

@@ -4,7 +4,7 @@ import numpy as np
 
 from foveal.extract.controls.screen import Screen
 from foveal.geometry import grown
-from foveal.imaging.arrays import border_pixels
+from foveal.imaging.arrays import Pixels, border_pixels
 from foveal.imaging.background import colour_contrast, median_colour, modal_colour
 from foveal.imaging.colour import Colour, as_colour, chroma, hex_of
 from foveal.schema.base import Box
@@ -28,12 +28,23 @@ def fill_of(screen: Screen, box: Box) -> str:
 
 def hue_of_glyph(screen: Screen, box: Box) -> str | None:
     """Return the colour of an icon's ink as `#rrggbb`, or None if it is grey or has several."""
+    colour = ink_colour(screen, box)
+    if chroma(colour) < _MIN_CHROMA:
+        return None
+    is_even = (colour_contrast(_ink(screen, box, 0.7)[None], colour) < _MIN_CHROMA).mean() > 0.7
+    return hex_of(colour) if is_even else None
+
+
+def ink_colour(screen: Screen, box: Box) -> Colour:
+    """Return the colour of the strongest ink in the box."""
+    return median_colour(_ink(screen, box, 0.95))
+
+
+def _ink(screen: Screen, box: Box, share: float) -> Pixels:
+    """Return the pixels that have this share of the box's greatest contrast."""
     pixels = screen.colours(grown(box, 1))
     contrast = colour_contrast(pixels, median_colour(border_pixels(pixels)))
-    ink = pixels[contrast >= 0.7 * contrast.max()]
-    colour = median_colour(pixels[contrast >= 0.95 * contrast.max()])
-    is_even = (colour_contrast(ink[None], colour) < _MIN_CHROMA).mean() > 0.7
-    return hex_of(colour) if is_even and chroma(colour) >= _MIN_CHROMA else None
+    return np.asarray(pixels[contrast >= share * contrast.max()])
 
 
 def ink_contrast(screen: Screen, box: Box) -> int:

@@ -84,7 +84,7 @@ def find_contents(screen: Screen, thorough: bool) -> ScreenContents:
     proposals = find_proposals(screen, rectangles, blobs)
     chosen = proposals if thorough else without_crowds(proposals, screen.em)
     predictions = classify(screen, chosen)
-    shapes = SpatialIndex(find_shapes(predictions, screen.em))
+    shapes = SpatialIndex(find_shapes(screen, predictions))
     phrases = find_phrases(screen, blobs, shapes, rectangles)
     is_whole = len(chosen) == len(proposals)
     return ScreenContents(screen, rectangles, blobs, predictions, shapes, phrases, is_whole)

@@ -6,8 +6,10 @@ from foveal.extract.controls.dialogs import without_dimmed
 from foveal.extract.controls.frames import MAX_ARROW_SIZE, find_framed
 from foveal.extract.controls.icons import finish_icons
 from foveal.extract.controls.labels import label_controls
-from foveal.extract.controls.links import find_links, find_menus, is_in_a_menu
+from foveal.extract.controls.links import find_links
+from foveal.extract.controls.menus import find_menus, is_in_a_menu, without_column_heads
 from foveal.extract.controls.spatial_index import SpatialIndex, outside
+from foveal.extract.controls.tab_bars import find_tab_bar
 from foveal.extract.controls.tabs import find_segments, find_tabs
 from foveal.extract.controls.underlined_fields import find_underlined_fields
 from foveal.schema.base import Box
@@ -15,24 +17,28 @@ from foveal.schema.base import Box
 
 def find_controls(contents: ScreenContents) -> list[ControlCandidate]:
     """Return every control. Each step sees only the phrases that earlier steps left free."""
-    screen = contents.screen
+    screen, em = contents.screen, contents.screen.em
     fields = find_framed(contents)
     free = SpatialIndex(outside(contents.phrases, (field.box for field in fields)))
-    tabs = find_segments(contents, free, fields) + find_tabs(contents, free, fields)
+    tabs = find_segments(contents, free, fields)
+    tabs += find_tab_bar(contents, free)
+    free = SpatialIndex(outside(free, (tab.box for tab in tabs)))
+    tabs += find_tabs(contents, free, fields)
     free = SpatialIndex(outside(free, (tab.box for tab in tabs)))
     lines = find_underlined_fields(contents, free)
     free = SpatialIndex(outside(free, (line.box for line in lines)))
     fields += lines
-    fields = [one for one in fields if one.role != "link" or is_in_a_menu(one, free, screen.em)]
-    entries = find_menus(contents, free, fields)
-    free = SpatialIndex(outside(free, (entry.box for entry in entries)))
+    fields = [one for one in fields if one.role != "link" or is_in_a_menu(contents, one, free)]
 
     shapes = _standalone_shapes(contents, fields)
     label_controls(contents, [*shapes, *fields], free)
     finish_icons(screen, [shape for shape in shapes if shape.role == "icon"])
-    captions = {field.label for field in fields}
-    links = find_links(screen, [phrase for phrase in free if phrase not in captions])
-    return without_dimmed(contents, [*shapes, *fields, *tabs, *entries, *links])
+
+    entries = find_menus(contents, free, fields)
+    taken = {control.label for control in (*fields, *entries)}
+    links = entries + find_links(screen, [phrase for phrase in free if phrase not in taken])
+    links = without_column_heads(links, free, em)
+    return without_dimmed(contents, [*shapes, *fields, *tabs, *links])
 
 
 def _standalone_shapes(

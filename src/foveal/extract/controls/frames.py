@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from foveal.extract.controls.candidates import ControlCandidate, ScreenPhrase
 from foveal.extract.controls.classifier import CERTAIN, DISABLED, Prediction
 from foveal.extract.controls.contents import ScreenContents
+from foveal.extract.controls.menus import heads_a_column
 from foveal.extract.controls.model_input import Kind
+from foveal.extract.controls.proposals import Proposal
 from foveal.extract.controls.spatial_index import SpatialIndex
 from foveal.geometry import covered, enclosing, grown
 from foveal.schema.base import Box
@@ -47,6 +49,8 @@ def _as_control(contents: ScreenContents, prediction: Prediction) -> ControlCand
     if kind != "button" and box.height < _MAX_LINE_HEIGHT * em:
         phrases = _leading(phrases, em)
     label = _joined(phrases, em) if phrases else contents.read_missed_label(box)
+    if label and kind != "entry" and _is_a_cell(contents, prediction.proposal, label):
+        return None
     control = ControlCandidate(box, "button", label=label, certain=prediction.kinds[kind] > CERTAIN)
     control.disabled = prediction.disabled > DISABLED or None
     if kind in ("input", "select"):
@@ -61,6 +65,13 @@ def _as_control(contents: ScreenContents, prediction: Prediction) -> ControlCand
     elif kind == "tab" and control.certain:
         control.role, control.checked = "tab", prediction.checked > 0.5
     return control
+
+
+def _is_a_cell(contents: ScreenContents, frame: Proposal, label: ScreenPhrase) -> bool:
+    """Return whether a frame is joined to others, with a column of text under its own."""
+    outline = frame.rectangle
+    is_joined = outline is not None and not outline.isolated and outline.radius < 2
+    return is_joined and heads_a_column(label, contents.phrases, contents.screen.em)
 
 
 def _may_open(contents: ScreenContents, box: Box) -> bool:
@@ -85,9 +96,8 @@ def _joined(phrases: Sequence[ScreenPhrase], em: float) -> ScreenPhrase:
     whole = enclosing(phrase.box for phrase in phrases)
     ordered = sorted(phrases, key=lambda p: (round((p.box.y1 - whole.y1) / em), p.box.x1))
     text = " ".join(phrase.text for phrase in ordered)
-    return ScreenPhrase(
-        whole, text, all(p.confident for p in phrases), all(p.monospaced for p in phrases)
-    )
+    confident, monospaced = all(p.confident for p in phrases), all(p.monospaced for p in phrases)
+    return ScreenPhrase(whole, text, confident, monospaced, ordered[0].pane)
 
 
 def _is_empty(contents: ScreenContents, box: Box) -> bool:

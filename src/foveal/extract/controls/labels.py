@@ -27,21 +27,28 @@ def label_controls(
         screen.scene.checkpoint()
         if control.role in CHECKABLE_ROLES:
             control.label = _checkable_label(control, free, others, em)
+            if control.label and _is_in_another_pane(screen, control.box, control.label):
+                control.label = None
             control.text = control.label.text if control.label else ""
             is_known = control.label or (
                 control.role != "radio" and (control.checked or control.certain)
             )
             if not (is_known or _is_in_a_row(control.box, free, em)):
                 control.role, control.checked, control.certain = "icon", None, False
+            elif control.label and _is_greyed(screen, control.label):
+                control.disabled = True
         elif control.role in ("input", "select"):
             shown, caption = control.label, _field_label(control.box, free, others, em)
             control.label = caption or shown
             control.text = control.label.text.rstrip(":： ") if control.label else ""
             if control.role == "input" and shown and contents.is_faint(shown):
                 control.value = ""
-            continue
-        if control.label and _is_greyed(screen, control.label):
-            control.disabled = True
+
+
+def _is_in_another_pane(screen: Screen, box: Box, label: ScreenPhrase) -> bool:
+    """Return whether a label is too far off to be beside the box, and beyond its pane."""
+    is_far = max(box.x1 - label.box.x2, label.box.x1 - box.x2) > _BESIDE * screen.em
+    return is_far and screen.scene.pane_of(screen.to_scene(box)) != label.pane
 
 
 def _is_greyed(screen: Screen, label: ScreenPhrase) -> bool:

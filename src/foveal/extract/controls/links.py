@@ -1,17 +1,15 @@
-"""Finds links: blue or underlined words, and the entries of menus."""
+"""Finds links: blue or underlined words."""
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from foveal.extract.controls.candidates import ControlCandidate, ScreenPhrase
-from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.phrases import split_by_widths
 from foveal.extract.controls.screen import Screen
-from foveal.extract.controls.spatial_index import SpatialIndex, rows_of
 from foveal.geometry import grown
 from foveal.imaging.background import grey_contrast, median_colour, median_level
 from foveal.imaging.colour import chroma
@@ -19,11 +17,8 @@ from foveal.schema.base import Box
 
 _BLUE = 0.38  # Blue less red in the ink, as a share of its contrast.
 _MIN_BLUE = 20  # Blue less red over all columns, per em: about one short word.
-_MAX_ENTRY_LENGTH = 28  # Characters.
-_MIN_ENTRIES = 3
-# In em.
-_MAX_HEIGHT = 1.45
-_MENU_BAR_DEPTH = 5
+_LONGEST_AMOUNT = 8  # Characters. A longer number is an address or a reference.
+_MAX_HEIGHT = 1.45  # em
 
 
 def find_links(screen: Screen, phrases: Sequence[ScreenPhrase]) -> list[ControlCandidate]:
@@ -31,75 +26,21 @@ def find_links(screen: Screen, phrases: Sequence[ScreenPhrase]) -> list[ControlC
     found = []
     for phrase in phrases:
         is_number = not any(letter.isalpha() or letter == "#" for letter in phrase.text)
+        is_amount = is_number and len(phrase.text) <= _LONGEST_AMOUNT
         is_code = phrase.monospaced or len(phrase.text) < 2
-        if is_number or is_code or phrase.box.height > _MAX_HEIGHT * screen.em:
+        if is_amount or is_code or phrase.box.height > _MAX_HEIGHT * screen.em:
             continue
         screen.scene.checkpoint()
         if runs := _blue_runs(screen, phrase):
             found += runs
         elif _is_underlined(screen, phrase.box):
-            found.append(_link(phrase))
+            found.append(as_link(phrase))
     return found
 
 
-def find_menus(
-    contents: ScreenContents,
-    phrases: SpatialIndex[ScreenPhrase],
-    fields: Sequence[ControlCandidate],
-) -> list[ControlCandidate]:
-    """Find a bar of short names at the top, and lists of names that each follow an icon.
-
-    The names in line with a highlighted entry are entries too.
-    """
-    em = contents.screen.em
-    entries = []
-    top = [p for p in phrases.in_band(0, _MENU_BAR_DEPTH * em) if _is_entry(p)]
-    for row in rows_of(top, 0.45 * em):
-        close = [(a, b) for a, b in pairwise(row) if b.box.x1 - a.box.x2 < 3.5 * em]
-        if len(close) >= _MIN_ENTRIES - 1:
-            entries += list(dict.fromkeys(phrase for pair in close for phrase in pair))
-
-    after_icons = SpatialIndex(
-        p for p in phrases if _is_entry(p) and _follows_icon(contents, p.box)
-    )
-    entries += [
-        p
-        for p in after_icons
-        if len(_column_at(after_icons, p.box, em)) >= _MIN_ENTRIES - 1 and p not in entries
-    ]
-    for field in fields:
-        if field.role == "link" and field.label:
-            entries += [p for p in _column_at(phrases, field.label.box, em) if p not in entries]
-    return [_link(entry) for entry in entries]
-
-
-def is_in_a_menu(entry: ControlCandidate, phrases: SpatialIndex[ScreenPhrase], em: float) -> bool:
-    """Return whether a highlighted entry has others in line with it, as a heading has not."""
-    label = entry.label
-    return bool(label and _is_entry(label) and _column_at(phrases, label.box, em))
-
-
-def _link(phrase: ScreenPhrase) -> ControlCandidate:
+def as_link(phrase: ScreenPhrase) -> ControlCandidate:
+    """Return the phrase as a link."""
     return ControlCandidate(grown(phrase.box, 2), "link", phrase.text, label=phrase, certain=False)
-
-
-def _is_entry(phrase: ScreenPhrase) -> bool:
-    return (
-        1 < len(phrase.text) <= _MAX_ENTRY_LENGTH
-        and phrase.text[0].isalpha()
-        and not phrase.monospaced
-    )
-
-
-def _follows_icon(contents: ScreenContents, box: Box) -> bool:
-    before = Box(box.x1 - 2.8 * contents.screen.em, box.y1 - 2, box.x1, box.y2 + 2)
-    return any(shape.role == "icon" for shape in contents.shapes.within(before))
-
-
-def _column_at(phrases: SpatialIndex[ScreenPhrase], box: Box, em: float) -> list[ScreenPhrase]:
-    """Return the other entries that start where this one does, within two steps of a list."""
-    near = phrases.in_band(box.y1 - 6.5 * em, box.y2 + 6.5 * em)
-    return [p for p in near if abs(p.box.x1 - box.x1) <= 2 and p.box != box and _is_entry(p)]
 
 
 def _tints(screen: Screen, box: Box) -> NDArray[np.float32]:
@@ -125,7 +66,7 @@ def _blue_runs(screen: Screen, phrase: ScreenPhrase) -> list[ControlCandidate]:
     for (is_link, width), text in zip(runs, texts, strict=True):
         if is_link and len(text) > 1 and width > screen.em:
             box = phrase.box._replace(x1=x, x2=x + width)
-            found.append(_link(ScreenPhrase(box, text, phrase.confident and len(runs) == 1)))
+            found.append(as_link(ScreenPhrase(box, text, phrase.confident and len(runs) == 1)))
         x += width
     return found
 

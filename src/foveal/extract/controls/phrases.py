@@ -60,7 +60,6 @@ def _runs(inks: list[Box], borders: list[float], em: float) -> list[Box]:
 
 def _split(line: TextLine, runs: list[Box], shapes: list[Box]) -> list[ScreenPhrase]:
     """Split a line's text over its runs, without what OCR made of icons and borders."""
-    monospaced = line.is_monospaced
     found = []
     pieces = split_by_widths(line.text, [run.width for run in runs])
     for run, piece in zip(runs, pieces, strict=True):
@@ -70,9 +69,8 @@ def _split(line: TextLine, runs: list[Box], shapes: list[Box]) -> list[ScreenPhr
         if any(shape.x2 > run.x2 for shape in shapes):
             text = _without_stray(text[::-1])[::-1]
         if any(letter.isalnum() for letter in text) or text[:2] in ("••", "**", "●●"):
-            found.append(
-                ScreenPhrase(run, text, line.confidence == "high" and len(runs) == 1, monospaced)
-            )
+            confident = line.confidence == "high" and len(runs) == 1
+            found.append(ScreenPhrase(run, text, confident, line.is_monospaced, line.pane_index))
     return found
 
 

@@ -88,7 +88,9 @@ def _tabs_in(
         others = lines[near]
         own = lines[index]
         bars = np.flatnonzero((own > _BAR) & (others.max(0) < 0.6 * own))
-        reach = _bar_width(screen, phrase.box, top + int(bars[0])) if len(bars) else 0
+        reach = 0.0
+        if len(bars) and _is_blank(strip[: bars[0], int(phrase.box.x1) : int(phrase.box.x2)]):
+            reach = _bar_width(screen, phrase.box, top + int(bars[0]))
         if not reach and not _is_folder_tab(screen, phrase.box, own, others):
             continue
         x, y = phrase.box.centre
@@ -99,6 +101,11 @@ def _tabs_in(
         if len(names) > 1:
             return [_tab(name, em, is_open=name is phrase) for name in names]
     return []
+
+
+def _is_blank(edges: Pixels) -> bool:
+    """Return whether no text lies between a name and a bar, which would be its underline."""
+    return bool((edges[:-1] > _BAR).sum() <= 0.05 * edges.size)
 
 
 def _bar_width(screen: Screen, name: Box, y: float) -> float:

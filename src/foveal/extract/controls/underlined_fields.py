@@ -25,7 +25,8 @@ def find_underlined_fields(
     for x, y, width, height in rules.tolist():
         box = Box(x, y - _HEIGHT * em, x + width - 1, y + height - 1)
         held = free.within(box._replace(y1=y - 1.5 * em))
-        if len(held) != 1 or width > 0.96 * screen.box.width:
+        is_divider = width > 0.96 * screen.box.width or box.x2 > screen.box.x2 - 3
+        if len(held) != 1 or is_divider:
             continue
         words = held[0].box
         is_placed = -2 <= words.x1 - x < em and words.y2 < y and words.x2 < box.x2 - 1.5 * em
