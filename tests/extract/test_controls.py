@@ -86,12 +86,14 @@ def test_controls_come_pane_by_pane_with_label_state_and_fill(theme, density):
     assert np.allclose(save.click, (60 * density, 206 * density), atol=1)
 
 
-def test_auto_finds_the_controls_of_a_jpeg_and_says_that_fills_are_inexact():
+def test_auto_finds_the_controls_of_a_jpeg_and_ui_says_that_fills_are_inexact():
     evidence = foveal.analyze(as_jpeg(draw_settings(LIGHT)))
     assert summary(evidence) == EXPECTED
     fill = controls(evidence)[2].fill
     assert np.allclose(list(bytes.fromhex(fill[1:])), list(bytes.fromhex(ACCENT[1:])), atol=6)
-    assert any("Use a PNG" in note for note in evidence.uncertainties)
+    assert not any("Use a PNG" in note for note in evidence.uncertainties)
+    asked = foveal.analyze(as_jpeg(draw_settings(LIGHT)), mode="ui")
+    assert any("Use a PNG" in note for note in asked.uncertainties)
 
 
 def test_a_jpeg_gives_the_measured_fill_and_no_stock_colour_near_it():

@@ -80,7 +80,6 @@ def test_a_class_diagram_has_no_checkboxes_or_fields():
     assert screen.controls(mode="auto") == []
 
 
-@pytest.mark.xfail(reason="The shipped weights had a short run.", strict=False)
 def test_the_shaded_lines_of_a_traceback_are_no_fields():
     screen = Drawing(620, 220)
     screen.write(16, 20, "Traceback (most recent call last)", size=16)
@@ -129,7 +128,6 @@ def test_a_badge_is_no_button():
 
 
 @pytest.mark.parametrize(("theme", "density"), [("light", 1), ("dark", 1), ("dark", 2)])
-@pytest.mark.xfail(reason="The shipped weights had a short run.", strict=False)
 def test_each_icon_has_one_box_wherever_it_stands(theme, density):
     screen = Drawing(420, 150, theme)
     screen.write(16, 26, "Recent builds of the project")
@@ -220,3 +218,15 @@ def test_the_underline_of_the_next_row_opens_no_tab():
         screen.write(110, y, "dashboard.html")
         screen.line((110, y + 8), (218, y + 8))
     assert "tab" not in {seen.role for seen in screen.controls()}
+
+
+def test_a_window_has_no_checkbox_in_its_title_bar():
+    screen = Drawing(420, 90)
+    screen.write(16, 18, "Install the backup agent")
+    screen.line((300, 18.5), (310, 18.5), weight=1)
+    screen.box((345, 13, 356, 24), outline=screen.ink)
+    screen.line((391, 13), (401, 23), (396, 18), (401, 13), (391, 23), weight=1.2)
+    screen.box((16, 55, 30, 69), outline=screen.ink, radius=2)
+    screen.write(38, 62, "Create a shortcut")
+    found = [(seen.role, seen.text) for seen in screen.controls() if seen.role != "icon"]
+    assert found == [("checkbox", "Create a shortcut")]

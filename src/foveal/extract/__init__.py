@@ -11,7 +11,7 @@ VERSIONS: dict[ExtractorName, int] = {
     "charts": 3,
     "diagrams": 2,
     "tables": 4,
-    "controls": 2,
+    "controls": 3,
     "photos": 1,
     "colours": 1,
 }

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from foveal.geometry import covered
+from foveal.geometry import covered, iou
 from foveal.schema.base import Box
 from foveal.schema.elements import AnyElement, Control, PagePane
 
-_MOSTLY = 0.7
+_MOSTLY, _SAME_BOX = 0.7, 0.8
 _FIGURE_SHARE = 0.6
 """A pane that takes up more of a figure is the frame around it, and no part of it."""
 
@@ -43,7 +43,12 @@ def in_pane_order(
 ) -> list[AnyElement]:
     """Return the elements with the controls last, pane by pane, and each told its pane's name."""
     boxes = [pane.box for pane in panes]
-    held = [(innermost(boxes, one.box), one) for one in elements if isinstance(one, Control)]
+
+    def holder(control: Control) -> int | None:
+        index = innermost(boxes, control.box)
+        # A text area is large enough to be a pane, and stands in the one around that.
+        is_itself = index is not None and iou(boxes[index], control.box) > _SAME_BOX
+        return panes[index].parent if index is not None and is_itself else index
 
     def rank(index: int | None, control: Control) -> float:
         if index is not None:
@@ -56,6 +61,7 @@ def in_pane_order(
         )
         return max(before, default=-1) + 0.5
 
+    held = [(holder(one), one) for one in elements if isinstance(one, Control)]
     return [
         *(one for one in elements if not isinstance(one, Control)),
         *(

@@ -74,14 +74,19 @@ class Page:
         return replace(self, unfinished=True, uncertainties=[why, *self.uncertainties])
 
     def _real_lines(self) -> list[TextLine]:
-        """Return the lines without those that OCR made of a chart's strokes."""
+        """Return the lines without those that OCR made of a chart's strokes or of a named icon."""
         strays = [box for one in self.elements if isinstance(one, Chart) for box in one.strays]
+        controls = (one for one in self.elements if isinstance(one, Control))
+        icons = [one.box for one in controls if one.role == "icon" and one.text]
         matched = {id(one) for one, _ in self.matches}
-        return [
-            line
-            for line in self.lines
-            if id(line) in matched or not any(iou(line.box, box) > 0.9 for box in strays)
-        ]
+
+        def is_stray(line: TextLine) -> bool:
+            is_letter = len(line.text) == 1 and line.text.isascii() and line.text.isalpha()
+            if is_letter and any(covered(box, line.box) > 0.5 for box in icons):
+                return True
+            return any(iou(line.box, box) > 0.9 for box in strays)
+
+        return [line for line in self.lines if id(line) in matched or not is_stray(line)]
 
     def flatten(self, image_id: str, first_number: int, first_pane: int = 1) -> PageReading:
         """Return the page as observations, numbered from `first_number` with the lines first."""

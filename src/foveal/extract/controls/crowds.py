@@ -1,6 +1,7 @@
 """Finds the proposals that lie in a crowd of shapes, as a scatter plot's points do."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -18,10 +19,15 @@ def without_crowds(proposals: Sequence[Proposal], em: float) -> list[Proposal]:
         return list(proposals)
     xs, ys = (np.array([one.box.centre for one in proposals]) / (_CELL * em)).astype(int).T
     counts = np.zeros((ys.max() + 1, xs.max() + 1), np.float32)
-    np.add.at(counts, (ys, xs), [not one.is_read for one in proposals])
+    is_shape = np.array([not _holds_words(one, em) for one in proposals])
+    np.add.at(counts, (ys, xs), is_shape & [not one.is_read for one in proposals])
     window = square(_CELLS)
     near = cv2.filter2D(counts, -1, window, borderType=cv2.BORDER_CONSTANT)
     # The rim of a crowd has only half as many neighbours, so it goes with the middle.
     most = cv2.dilate(near, window)
     is_crowded = (most > _MOST_SHAPES) & (near > _MOST_SHAPES / 3)
-    return [one for one, crowded in zip(proposals, is_crowded[ys, xs], strict=True) if not crowded]
+    return list(compress(proposals, ~(is_shape & is_crowded[ys, xs])))
+
+
+def _holds_words(proposal: Proposal, em: float) -> bool:
+    return bool(proposal.held) and proposal.box.width > max(2 * em, 1.5 * proposal.box.height)

@@ -10,7 +10,7 @@ from foveal.extract.controls.links import find_links
 from foveal.extract.controls.menus import find_menus, is_in_a_menu, without_column_heads
 from foveal.extract.controls.spatial_index import SpatialIndex, outside
 from foveal.extract.controls.tab_bars import find_tab_bar
-from foveal.extract.controls.tabs import find_segments, find_tabs
+from foveal.extract.controls.tabs import demote_lone_tabs, find_segments, find_tabs
 from foveal.extract.controls.underlined_fields import find_underlined_fields
 from foveal.schema.base import Box
 
@@ -19,6 +19,7 @@ def find_controls(contents: ScreenContents) -> list[ControlCandidate]:
     """Return every control. Each step sees only the phrases that earlier steps left free."""
     screen, em = contents.screen, contents.screen.em
     fields = find_framed(contents)
+    demote_lone_tabs(fields, contents)
     free = SpatialIndex(outside(contents.phrases, (field.box for field in fields)))
     tabs = find_segments(contents, free, fields)
     tabs += find_tab_bar(contents, free)
@@ -31,8 +32,11 @@ def find_controls(contents: ScreenContents) -> list[ControlCandidate]:
     fields = [one for one in fields if one.role != "link" or is_in_a_menu(contents, one, free)]
 
     shapes = _standalone_shapes(contents, fields)
-    label_controls(contents, [*shapes, *fields], free)
+    # Names help to tell checkables, and one that finds no label then turns out to be an icon.
+    checkables = [shape for shape in shapes if shape.role != "icon"]
     finish_icons(screen, [shape for shape in shapes if shape.role == "icon"])
+    label_controls(contents, [*shapes, *fields], free)
+    finish_icons(screen, [shape for shape in checkables if shape.role == "icon"])
 
     entries = find_menus(contents, free, fields)
     taken = {control.label for control in (*fields, *entries)}

@@ -41,7 +41,9 @@ def _may_hold(box: Box, controls: Sequence[ControlCandidate]) -> bool:
 def _as_control(contents: ScreenContents, prediction: Prediction) -> ControlCandidate | None:
     """Return the control with the text that it holds, or None if that is not a control's."""
     box, em, kind = prediction.proposal.box, contents.screen.em, prediction.likeliest(*_KINDS)
-    if any(shape.role != "icon" for shape in contents.shapes.within(box)):
+    checkables = [shape for shape in contents.shapes.within(box) if shape.role != "icon"]
+    is_sure_button = prediction.kinds["button"] > CERTAIN
+    if any(shape.certain or not is_sure_button for shape in checkables):
         return None
     phrases = contents.phrases.within(box)
     if any(covered(phrase.box, grown(box, 2)) < 0.8 for phrase in phrases):
@@ -60,6 +62,8 @@ def _as_control(contents: ScreenContents, prediction: Prediction) -> ControlCand
     if not label or len(label.text) > _MAX_LABEL_LENGTH:
         return None
     control.text = label.text
+    for shape in checkables:
+        shape.role, shape.checked, shape.disabled = "icon", None, None
     if kind == "entry":
         control.role, control.checked, control.certain = "link", True, False
     elif kind == "tab" and control.certain:

@@ -1,11 +1,11 @@
 """Gives icons their names and their boxes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from foveal.extract.controls.candidates import ControlCandidate
 from foveal.extract.controls.screen import Screen
 from foveal.geometry import enclosing, grown
-from foveal.page.icon_names.naming import name_icons
+from foveal.page.icon_names.naming import Naming, name_icons
 from foveal.schema.base import Box
 
 _BATCH = 256
@@ -13,13 +13,17 @@ _BATCH = 256
 
 def finish_icons(screen: Screen, icons: Sequence[ControlCandidate]) -> None:
     """Name each icon, and widen the box of its ink to the cell that it is drawn in."""
-    for start in range(0, len(icons), _BATCH):
+    for icon, naming in zip(icons, namings_of(screen, [one.box for one in icons]), strict=True):
+        icon.text, icon.guesses = naming.name, naming.guesses
+        icon.box = _cell(icon, screen.em)
+
+
+def namings_of(screen: Screen, boxes: Sequence[Box]) -> Iterator[Naming]:
+    """Yield what the icon model makes of each box."""
+    for start in range(0, len(boxes), _BATCH):
         screen.scene.checkpoint()
-        batch = icons[start : start + _BATCH]
-        namings = name_icons(screen.scene.pixels, [screen.to_scene(icon.box) for icon in batch])
-        for icon, naming in zip(batch, namings, strict=True):
-            icon.text, icon.guesses = naming.name, naming.guesses
-            icon.box = _cell(icon, screen.em)
+        batch = [screen.to_scene(box) for box in boxes[start : start + _BATCH]]
+        yield from name_icons(screen.scene.pixels, batch)
 
 
 def _cell(icon: ControlCandidate, em: float) -> Box:

@@ -13,6 +13,7 @@ from foveal.schema.base import Box
 _BESIDE = 2.4
 _ABOVE = 2
 _LABEL_COLUMN = 14
+_WINDOW_BUTTON = 4.5
 # The most contrast that greyed-out words have, in levels of brightness.
 _GREYED_ON_LIGHT, _GREYED_ON_DARK = 105, 62
 
@@ -33,7 +34,8 @@ def label_controls(
             is_known = control.label or (
                 control.role != "radio" and (control.checked or control.certain)
             )
-            if not (is_known or _is_in_a_row(control.box, free, em)):
+            is_placed = is_known or _is_in_a_row(control.box, free, em)
+            if not is_placed or _maximises_a_window(contents, control):
                 control.role, control.checked, control.certain = "icon", None, False
             elif control.label and _is_greyed(screen, control.label):
                 control.disabled = True
@@ -49,6 +51,15 @@ def _is_in_another_pane(screen: Screen, box: Box, label: ScreenPhrase) -> bool:
     """Return whether a label is too far off to be beside the box, and beyond its pane."""
     is_far = max(box.x1 - label.box.x2, label.box.x1 - box.x2) > _BESIDE * screen.em
     return is_far and screen.scene.pane_of(screen.to_scene(box)) != label.pane
+
+
+def _maximises_a_window(contents: ScreenContents, square: ControlCandidate) -> bool:
+    """Return whether an empty square stands just before a cross, with no words between."""
+    box = square.box
+    after = box._replace(x1=box.x2, x2=box.x2 + _WINDOW_BUTTON * contents.screen.em)
+    has_cross = any(shape.text == "close" for shape in contents.shapes.within(after))
+    is_empty_square = square.role == "checkbox" and not square.checked
+    return is_empty_square and has_cross and not contents.phrases.within(after)
 
 
 def _is_greyed(screen: Screen, label: ScreenPhrase) -> bool:

@@ -6,12 +6,13 @@ from itertools import accumulate
 from foveal.extract.controls.candidates import ControlCandidate, InkBlob, ScreenPhrase
 from foveal.extract.controls.screen import Screen
 from foveal.extract.controls.spatial_index import SpatialIndex
-from foveal.geometry import enclosing, intersection
+from foveal.geometry import covered, enclosing, intersection
 from foveal.imaging.rectangles import RoundedRectangle
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
 
 _WIDE_GAP = 0.8  # Of the height of the line's ink.
+_TIGHT_FRAME = 1.5  # em
 _RINGS, _ONE_LETTER_WORDS = set("OoQ0"), set("AaI123456789")
 _NARROW, _WIDE = set("iljtfrI.,:;'!|()"), set("mwMW@")
 
@@ -40,17 +41,21 @@ def find_phrases(
         others = [shape.box for shape in shapes.within(line)]
         if inks or len(text.text) > 2 * len(others) + 1:
             in_row = [f.box for f in rectangles.in_band(y1, y2) if f.box.height > 1.2 * screen.em]
-            borders = [x for box in in_row for x in (box.x1, box.x2) if x1 < x < x2]
-            found += _split(text, _runs(inks, borders, screen.em) or [core], others)
+            frames = [box for box in in_row if x1 < box.x1 < x2 or x1 < box.x2 < x2]
+            found += _split(text, _runs(inks, frames, screen.em) or [core], others)
     return SpatialIndex(found)
 
 
-def _runs(inks: list[Box], borders: list[float], em: float) -> list[Box]:
+def _runs(inks: list[Box], frames: list[Box], em: float) -> list[Box]:
     """Merge the boxes of words into runs, which end at a wide gap or a rectangle's border."""
     runs: list[Box] = []
     height = max([0.85 * em, *(ink.height for ink in inks)])
+    borders = [x for frame in frames for x in (frame.x1, frame.x2)]
+    # In a tight frame, letters that touch the border are lost with it, and leave a gap.
+    tight = [frame for frame in frames if frame.height < _TIGHT_FRAME * em]
     for ink in sorted(inks):
-        is_near = runs and ink.x1 - runs[-1].x2 < _WIDE_GAP * height
+        gap = 3 * em if any(covered(ink, frame) > 0.5 for frame in tight) else _WIDE_GAP * height
+        is_near = runs and ink.x1 - runs[-1].x2 < gap
         if is_near and not any(runs[-1].x2 <= border <= ink.x1 for border in borders):
             runs[-1] = enclosing([runs[-1], ink])
         else:

@@ -8,7 +8,7 @@ import numpy as np
 from foveal.extract.controls.candidates import ControlCandidate, ScreenPhrase
 from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.screen import Screen, crop
-from foveal.extract.controls.spatial_index import SpatialIndex, rows_of
+from foveal.extract.controls.spatial_index import SpatialIndex, outside, rows_of
 from foveal.geometry import covered, grown
 from foveal.imaging.arrays import Pixels
 from foveal.imaging.background import grey_contrast, median_level
@@ -59,6 +59,18 @@ def find_segments(
                 held[0].role, held[0].checked = "tab", True
                 found += [_tab(name, contents.screen.em, is_open=False) for name in names]
     return found
+
+
+def demote_lone_tabs(fields: Sequence[ControlCandidate], contents: ScreenContents) -> None:
+    """Turn into buttons the framed tabs that have no other name beside them."""
+    em, buttons = contents.screen.em, [field.box for field in fields if field.role != "tab"]
+    names = SpatialIndex(outside(contents.phrases, buttons))
+    for tab in fields:
+        if tab.role == "tab":
+            row = names.in_band(tab.box.y1, tab.box.y2)
+            gaps = (max(name.box.x1 - tab.box.x2, tab.box.x1 - name.box.x2) for name in row)
+            if not any(0 < gap < _MAX_GAP * em for gap in gaps):
+                tab.role, tab.checked = "button", None
 
 
 def _tab(name: ScreenPhrase, em: float, is_open: bool) -> ControlCandidate:
