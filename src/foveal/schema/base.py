@@ -27,6 +27,8 @@ Corners = tuple[int, int, int, int]
 Rows = tuple[tuple[str, ...], ...]
 Checkpoint = Callable[[], None]
 """Called often during long work, and raises to stop it."""
+Progress = Callable[[float], None]
+"""Called with the share of a recording that has been read, from 0 to 1."""
 
 
 def weakest(confidences: Iterable[Confidence]) -> Confidence:
@@ -124,6 +126,34 @@ class Plot(Record):
     """The same for each row, where one series has several: slices, or bars set apart."""
     summaries: tuple[SeriesSummary, ...] | None = None
     """For each series of a chart that has many points along a numeric or time axis."""
+
+
+DiagramType = Literal["flowchart", "sequence", "class", "er"]
+LineEnd = Literal[
+    "arrow", "triangle", "diamond", "hollow_diamond", "dot",
+    "one", "zero_or_one", "many", "one_or_more", "zero_or_more",
+]  # fmt: skip
+
+
+class Link(Record):
+    """How one of a diagram's edges is drawn. An end with no marker is left out."""
+
+    start: LineEnd | None = None
+    end: LineEnd | None = None
+    dashed: bool | None = None
+    start_label: str | None = None
+    """A multiplicity written at the start, such as `0..*`."""
+    end_label: str | None = None
+
+
+class Note(Record):
+    """Text between the messages of a sequence diagram: a note, or a frame's condition."""
+
+    text: str
+    node: str
+    """The nearest participant."""
+    before: int
+    """The index of the next message."""
 
 
 class Group(Record):

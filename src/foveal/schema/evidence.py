@@ -7,8 +7,11 @@ from foveal.schema.base import (
     Change,
     Confidence,
     Corners,
+    DiagramType,
     Group,
+    Link,
     Mark,
+    Note,
     PaneRole,
     Place,
     Plot,
@@ -23,6 +26,7 @@ Kind = Literal[
     "text", "control", "object", "table", "chart", "diagram", "change", "color", "code", "caption",
     "comment", "watermark",
 ]  # fmt: skip
+EventKind = Literal["appeared", "output", "typed", "changed", "gone", "redrawn"]
 Predicate = Literal["left_of", "right_of", "above", "below", "inside", "overlaps"]
 
 
@@ -75,6 +79,12 @@ class Observation(Record):
     """The indexes of the edges whose direction is unclear."""
     prompted_edges: tuple[int, ...] | None = None
     """The indexes of the edges that are a model's word only."""
+    diagram_type: DiagramType | None = None
+    links: tuple[Link, ...] | None = None
+    """How each measured edge is drawn, in the order of `edges`."""
+    members: Rows | None = None
+    """The rows under each node's name in a class or ER diagram, in the order of `nodes`."""
+    notes: tuple[Note, ...] | None = None
     change: Change | None = None
     before: str | None = None
     after: str | None = None
@@ -122,6 +132,31 @@ class ImageInfo(Record):
     height: int
     page: int | None = None
     page_count: int | None = None
+    time: float | None = None
+    """Of a recording's key frame: the seconds from its start. `page` is the frame's number."""
+    duration: float | None = None
+    """Of a recording's first frame: the seconds that its timeline covers."""
+
+
+class Event(Record):
+    """A change in a recording. Lines that came together are one event each, with one time."""
+
+    event: EventKind
+    time: float
+    until: float | None = None
+    """When the text went, or with `count`, when the last of the changes came."""
+    text: str
+    """For `redrawn`, the text at that place, if any."""
+    before: str | None = None
+    count: int | None = None
+    """How many changes this stands for, or for `gone`, how many lines."""
+    confidence: Confidence
+    image_id: str
+    """The recording's first frame."""
+    page: int
+    """The frame in which it was read."""
+    box: Corners | None = None
+    pixel_box: Corners | None = None
 
 
 class Task(Record):
@@ -179,6 +214,7 @@ class Evidence(Record):
     summary: str
     observations: list[Observation]
     panes: list[Pane] | None = None
+    timeline: list[Event] | None = None
     relations: list[Relation] = []
     matches: list[str] = []
     uncertainties: list[str] = []

@@ -1,5 +1,6 @@
 """Flood-fills the region of one colour behind a text, and measures its shape."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,11 +8,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.geometry import grown
-from foveal.imaging.arrays import window
-from foveal.imaging.background import dominant_colour
+from foveal.geometry import enclosing, grown, moved, whole_pixels
+from foveal.imaging.arrays import border_pixels, square, window
+from foveal.imaging.background import dominant_colour, grey_contrast, median_level
 from foveal.imaging.colour import Colour
-from foveal.imaging.components import Contour, find_contours
+from foveal.imaging.components import Contour, bounding_box, find_contours
 from foveal.page.scene import Scene
 from foveal.schema.base import Box, Corners
 from foveal.schema.elements import TextLine
@@ -21,6 +22,9 @@ ByteMask = NDArray[Any]
 
 _MIN_SOLIDITY = 0.86
 _MIN_SYMMETRY = 0.86
+_FAINTEST_OUTLINE = 40
+_TALLEST_BAND, _WIDEST_BAND, _WIDEST_GAP = 3.5, 24, 0.45
+"""In line heights."""
 
 
 @dataclass(eq=False)
@@ -31,6 +35,11 @@ class NodeRegion:
     mask: ByteMask
     fill: Colour
     texts: list[TextLine] = field(default_factory=list)
+    members: list[TextLine] | None = None
+    """The lines under the heading, if it is a class box or an entity's table."""
+    is_icon: bool = False
+    is_bare: bool = False
+    """Whether it is only text, with no shape or icon."""
 
     @property
     def box(self) -> Box:
@@ -49,9 +58,31 @@ class NodeRegion:
         )
 
 
-def flood_fill(scene: Scene, box: Box, tolerance: int, reach: float) -> NodeRegion | None:
+def bare_node(scene: Scene, texts: Sequence[TextLine]) -> NodeRegion:
+    """Return some lines of text as a node."""
+    area = window(box := Box(*scene.within(enclosing(text.box for text in texts))))
+    mask, paper = np.ones_like(scene.grey[area]), dominant_colour(scene.pixels[area])
+    return NodeRegion(whole_pixels(box), mask, paper, list(texts), is_icon=True, is_bare=True)
+
+
+def free_texts(texts: Sequence[TextLine], shapes: Sequence[NodeRegion]) -> list[TextLine]:
+    """Return the texts that are on none of the shapes."""
+    held = {text for shape in shapes for text in shape.texts}
+    return [
+        text
+        for text in texts
+        if text not in held and not any(shape.holds(*text.box.centre) for shape in shapes)
+    ]
+
+
+def flood_fill(
+    scene: Scene, box: Box, tolerance: int, reach: float, wider: float = 0
+) -> NodeRegion | None:
     """Return the region of one colour behind a text, if it is closed within `reach`."""
-    left, top, right, bottom = scene.within(grown(box, reach))
+    around = grown(box, reach)
+    left, top, right, bottom = scene.within(
+        around._replace(x1=around.x1 - wider, x2=around.x2 + wider)
+    )
     patch = scene.pixels[top:bottom, left:right]
     fill = dominant_colour(scene.pixels[window(box)])
     similar = cv2.inRange(
@@ -70,12 +101,41 @@ def flood_fill(scene: Scene, box: Box, tolerance: int, reach: float) -> NodeRegi
         if np.count_nonzero(similar[core] == 128) > 0.3 * background:
             cut = [x == 0, y == 0, x + width == right - left, y + height == bottom - top]
             if any(cut):
+                # A heading's band is low, and as wide as the longest row under it.
+                if not (wider or cut[1] or cut[3]) and height < _TALLEST_BAND * box.height:
+                    return flood_fill(scene, box, tolerance, reach, _WIDEST_BAND * box.height)
                 return None
             mask = fill_holes((similar[y : y + height, x : x + width] == 128).astype(np.uint8))
             return NodeRegion((left + x, top + y, left + x + width, top + y + height), mask, fill)
         speck = similar[y : y + height, x : x + width]
         speck[speck == 128] = 0
     return None
+
+
+def fill_to_outline(scene: Scene, box: Box, reach: float, share: float) -> NodeRegion | None:
+    """Return the region behind a text that strong lines enclose, though they have small gaps.
+
+    It passes over hatching and gradients, and stays within dashed and hand-drawn outlines.
+    A strong line has at least `share` of the text's contrast.
+    """
+    area = Box(*scene.within(grown(box, reach)))
+    behind = scene.grey[window(box)]
+    paper = median_level(behind)
+    strong = max(share * float(grey_contrast(behind, paper).max()), _FAINTEST_OUTLINE)
+    walls = (grey_contrast(scene.grey[window(area)], paper) > strong).view(np.uint8)
+    walls[window(box, area)] = 0
+    bridge = square(int(_WIDEST_GAP * min(box.height, 1.5 * scene.text_height)) | 1)
+    inside = cv2.dilate(walls, bridge)
+    seed = int(box.centre[0] - area.x1), int(box.centre[1] - area.y1)
+    if not (0 <= seed[0] < area.width and 0 <= seed[1] < area.height) or inside[seed[::-1]]:
+        return None
+    cv2.floodFill(inside, None, seed, (2,))
+    if (border_pixels(inside) == 2).any():
+        return None
+    mask = fill_holes(cv2.dilate((inside == 2).view(np.uint8), bridge))
+    found = bounding_box(mask)
+    fill = dominant_colour(scene.pixels[window(box)])
+    return NodeRegion(whole_pixels(moved(found, area.x1, area.y1)), mask[window(found)], fill)
 
 
 def distance_map(
@@ -94,6 +154,21 @@ def fill_holes(mask: ByteMask) -> ByteMask:
     """Return the mask with its holes filled."""
     outlines = find_contours(mask)
     return np.asarray(cv2.drawContours(np.zeros_like(mask), outlines, -1, (1,), cv2.FILLED))
+
+
+def solid_parts(drawn: ByteMask, line: float, thinnest: float) -> ByteMask:
+    """Return the pictures in a mask: what is thicker than lines once small holes are filled."""
+    holes = [one for one in find_contours(drawn, holes=True) if cv2.contourArea(one) < 4 * line**2]
+    filled = drawn.copy()
+    for hole in holes:
+        cv2.drawContours(filled, [hole], -1, (1,), cv2.FILLED)
+    kernel = np.ones((int(thinnest) | 1,) * 2, np.uint8)
+    return cv2.morphologyEx(filled, cv2.MORPH_OPEN, kernel, borderValue=(0,))
+
+
+def is_rectangular(mask: ByteMask) -> bool:
+    """Return whether a shape fills most of its box."""
+    return bool(cv2.contourArea(convex_hull(mask)) > 0.82 * mask.size)
 
 
 def convex_hull(mask: ByteMask) -> Contour:

@@ -1,0 +1,100 @@
+"""Checks connectors by drawing them back onto the pixels, and abstains where too many fail."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, sample
+from foveal.extract.diagrams.edge_selection import Connector
+from foveal.extract.diagrams.path_search import StrokePath
+from foveal.imaging.arrays import runs, square
+from foveal.schema.base import Box, DiagramType
+from foveal.schema.elements import Diagram, Extraction
+
+ARROWS_NOT_READ = (
+    "A diagram's arrows were not read: drawn back onto the image, they did not match its lines. "
+    "Try a larger copy of the image, or a vision model."
+)
+_MAX_COST, _MAX_UNEVEN_COST = 6.5, 3.5
+"""The second is for a path that is neither solid nor evenly dashed: it may hop between lines."""
+_HOP, _LONGEST_DASH = 4, 2.5 * LINE_HEIGHT
+_SURE_COST, _SURE_HEAD = 1.0, 0.9
+_MAX_STRAY = 0.8
+_LEAST_INK, _MOST_ON_FRAMES = 0.35, 0.4
+_LONGEST_GAP = 0.8 * LINE_HEIGHT
+_LEAST_DASHES = 3
+_PICTURE = 55
+"""The percentage of ink around a point of a picture, through which no line is followed."""
+_MOSTLY, _WINDING = 0.6, 2.5
+
+
+class Fit(NamedTuple):
+    """How a path lies on the pixels."""
+
+    holds: bool
+    dashed: bool
+
+
+def check_paths(crop: BinarizedCrop, paths: Sequence[StrokePath]) -> list[Fit]:
+    """Return for each path whether it runs on ink, off the frames, between two real ends."""
+    ink, fits = cv2.dilate(crop.ink, square(3)), []
+    density = cv2.blur(crop.ink * (1 - crop.text_mask) * np.uint8(100), (LINE_HEIGHT, LINE_HEIGHT))
+    for path in paths:
+        inked = sample(ink, path.samples) > 0
+        bare = ~inked & (sample(crop.text_mask, path.samples) == 0)
+        gaps = [2 * (stop - start) for start, stop in runs(bare)]
+        is_drawn = inked.sum() > _LEAST_INK * (inked | bare).sum()
+        is_dashed = _is_dashed(crop, path)
+        strokes = [2 * (stop - start) for start, stop in runs(inked)]
+        is_even = (
+            max(strokes, default=0) < _LONGEST_DASH if is_dashed else max(gaps, default=0) < _HOP
+        )
+        is_sure = path.cost < _SURE_COST and max(end.ending.head for end in path.ends) > _SURE_HEAD
+        holds = (
+            is_drawn
+            and sample(density, path.samples[LINE_HEIGHT:-LINE_HEIGHT]).max(initial=0) < _PICTURE
+            and max(gaps, default=0) < _LONGEST_GAP
+            and path.cost < (_MAX_COST if is_even else _MAX_UNEVEN_COST)
+            and sample(crop.frame_mask, path.samples).mean() < _MOST_ON_FRAMES
+            and (is_sure or all(end.ending.stray < _MAX_STRAY for end in path.ends))
+        )
+        fits.append(Fit(bool(holds), is_dashed))
+    return fits
+
+
+def doubtful_connectors(
+    connectors: Sequence[Connector], bare: set[int], untraced: set[int]
+) -> list[Connector]:
+    """Return those that lie on ink, and yet are likely to be parts of other lines.
+
+    Such are winding lines without a direction among arrows, and lines to `bare` text that may be
+    only a label on the way.
+    """
+    are_arrows = sum(one.heads == 1 for one in connectors) > _MOSTLY * len(connectors)
+
+    def is_doubtful(one: Connector) -> bool:
+        if texts := bare & {one.source, one.target}:
+            return one.heads != 1 or one.path.cost > _WINDING or bool(texts & untraced)
+        return are_arrows and one.heads != 1 and one.path.cost > _WINDING
+
+    return list(filter(is_doubtful, connectors))
+
+
+def unread_diagram(box: Box, nodes: Sequence[str], kind: DiagramType) -> Extraction:
+    """Return a diagram that is named and boxed, and has no edges."""
+    diagram = Diagram(
+        text="", confidence="low", box=box, diagram_type=kind, nodes=tuple(nodes), edges=()
+    )
+    return Extraction(elements=[diagram], uncertainties=[ARROWS_NOT_READ])
+
+
+def _is_dashed(crop: BinarizedCrop, path: StrokePath) -> bool:
+    """Return whether the ink breaks off again and again across the whole width of the line."""
+    along = np.gradient(path.samples, axis=0)
+    along /= np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-6)
+    offsets = np.arange(-3, 4)[:, None, None] * along[:, ::-1] * (1, -1)
+    inked = sample(crop.ink, path.samples + offsets).any(0)
+    gaps = runs(~inked & (sample(crop.text_mask, path.samples) == 0))
+    return len(gaps) >= min(_LEAST_DASHES, max(len(inked) // 12, 2))
