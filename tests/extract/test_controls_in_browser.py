@@ -76,7 +76,7 @@ svg { width: 24px; height: 24px; fill: none; stroke: currentColor; stroke-width:
     <svg truth="icon menu"><path d="M3 6h18M3 12h18M3 18h18"/></svg>
     <svg truth="icon search"><circle cx="10" cy="10" r="7"/><path d="M15 15l6 6"/></svg>
     <svg truth="icon plus"><path d="M12 4v16M4 12h16"/></svg>
-    <svg truth="icon back"><path d="M20 12H4M11 5l-7 7 7 7"/></svg>
+    <svg truth="icon arrow left"><path d="M20 12H4M11 5l-7 7 7 7"/></svg>
     <svg truth="icon check"><path d="M4 12l5 6L20 6"/></svg>
     <svg truth="icon close"><path d="M6 6l12 12M18 6L6 18"/></svg>
   </div>

@@ -7,6 +7,10 @@ import pytest
 from PIL import Image, ImageDraw
 
 import foveal
+from foveal.page.model import Page
+from foveal.schema.base import Box
+from foveal.schema.elements import Control, TextLine
+from foveal.schema.page_reading import Frame
 from tests.drawing import MONO, SANS, font
 
 FINE = 4  # Pillow draws jagged curves, so a screen is drawn larger and then reduced.
@@ -230,3 +234,21 @@ def test_a_window_has_no_checkbox_in_its_title_bar():
     screen.write(38, 62, "Create a shortcut")
     found = [(seen.role, seen.text) for seen in screen.controls() if seen.role != "icon"]
     assert found == [("checkbox", "Create a shortcut")]
+
+
+def test_a_letter_that_ocr_made_of_a_named_icon_is_no_text():
+    boxes = [Box(x, 10, x + 16, 26) for x in (10, 50, 90)]
+    lines = [
+        TextLine(text=text, box=box, confidence="high")
+        for text, box in zip("QQ7", boxes, strict=True)
+    ]
+    icons = [
+        Control(role="icon", text=name, box=box, confidence="medium")
+        for name, box in zip(("search", "", "filter"), boxes, strict=True)
+    ]
+    frame = Frame(width=120, height=40, area=(0, 0, 120, 40), picture_size=(120, 40))
+    seen = Page(frame, lines, icons).flatten("img_1", 1).observations
+    assert [(one.text, one.pixel_box[0]) for one in seen if one.kind == "text"] == [
+        ("Q", 50),
+        ("7", 90),
+    ]
