@@ -66,7 +66,7 @@ def _loud_shapes(pixels: Pixels, unit: float) -> Iterator[tuple[Contour, Box]]:
     small = cv2.resize(pixels, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_NEAREST)
     hsv = cv2.cvtColor(small, cv2.COLOR_RGB2HSV)
     loud = cv2.bitwise_or(*(cv2.inRange(hsv, low, high) for low, high in _PENS))
-    for contour in find_contours(np.asarray(loud), holes=True):
+    for contour in find_contours(np.asarray(loud, np.uint8), holes=True):
         x, y, width, height = (side * step for side in cv2.boundingRect(contour))
         if max(width, height) > _SHORTEST * unit and min(width, height) > _NARROWEST * unit:
             yield contour * step, Box(x, y, x + width, y + height)

@@ -64,7 +64,7 @@ class Layout:
         high = tuple(level + tolerance for level in phrase.fill)
 
         def filled(strip: Pixels, axis: int) -> bytes:
-            mask = cv2.inRange(strip, low, high)  # type: ignore[call-overload]
+            mask = cv2.inRange(strip, low, high)
             return bytes((cv2.reduce(mask, axis, cv2.REDUCE_AVG) > _FILLED).tobytes())
 
         rows = filled(self.pixels[top : y2 + down, x1:x2], 1)

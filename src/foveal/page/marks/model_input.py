@@ -139,7 +139,7 @@ def _comparisons(styles: _Styles, links: Indexes) -> Floats:
     offsets = [a1 - x1, a2 - x2, (a1 + a2 - x1 - x2) / 2, (b1 + b2 - y1 - y2) / 2]
 
     def ratio(values: Floats) -> Floats:
-        return np.log(values[:, None] / values[others])
+        return np.asarray(np.log(values[:, None] / values[others]))
 
     def chromas(colours: NDArray[np.int16]) -> Any:
         chroma = np.sqrt(np.ptp(colours, axis=1) / 255)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from foveal.geometry import whole_pixels
 from foveal.imaging.arrays import Pixels, runs
@@ -128,7 +129,7 @@ def _red_dots(pixels: Pixels, phrase: Phrase) -> Iterator[tuple[int, int]]:
                 yield x1 + start, x1 + stop
 
 
-def _is_periodic(swing: Floats, height: int) -> bool:
+def _is_periodic(swing: NDArray[Any], height: int) -> bool:
     """Return whether most of the variation is at one period, shorter than a letter."""
     power = np.abs(np.fft.rfft(swing - swing.mean())) ** 2
     first = max(_FEWEST_WAVES, int(len(swing) / (_LONGEST_WAVE * height)))

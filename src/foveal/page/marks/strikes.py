@@ -68,7 +68,7 @@ def _crosses_letters(contrast: Pixels, ink: Mask, first: int, last: int) -> bool
     """
     above, below = ink[: max(first - 1, 0)], ink[last + 2 :]
     near = max(len(ink) // 10, 1)
-    is_bare = ~(above[-near:].any(0) | below[:near].any(0))[1:-1]
+    is_bare = ~(above[-near:, 1:-1].any(0) | below[:near, 1:-1].any(0))
     if (above.any(0) & below.any(0)).mean() < _CROSSED or is_bare.mean() < _BARE:
         return False
     strength = contrast[first : last + 1].max(0)[1:-1]

@@ -30,7 +30,7 @@ _LOUDNESS = (np.log1p(np.arange(256) / 3) / 4).astype(np.float32)
 
 def loudness(distance: NDArray[Any]) -> Floats:
     """Return differences of colour on a scale of about 0 to 1, on which faint ones still show."""
-    return _LOUDNESS[distance]
+    return np.asarray(_LOUDNESS[distance])
 
 
 def sample_surroundings(
@@ -60,7 +60,7 @@ def _pick(pixels: Pixels, xs: Floats, ys: Floats) -> Pixels:
     """Return the pixels at some places. Outside the picture, its edge goes on."""
     height, width, _ = pixels.shape
     places = ys.astype(np.intp).clip(0, height - 1) * width + xs.astype(np.intp).clip(0, width - 1)
-    return pixels.reshape(-1, 3).take(places, axis=0)
+    return np.asarray(pixels.reshape(-1, 3).take(places, axis=0))
 
 
 def _pooled(rays: Pixels, fills: Pixels, theirs: Pixels, links: Indexes) -> Floats:
