@@ -9,7 +9,7 @@ ExtractorName = Literal["codes", "charts", "diagrams", "tables", "controls", "ph
 VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
     "charts": 3,
-    "diagrams": 2,
+    "diagrams": 3,
     "tables": 4,
     "controls": 2,
     "photos": 1,

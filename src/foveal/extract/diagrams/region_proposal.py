@@ -1,82 +1,166 @@
 """Proposes a region cheaply, from labelled shapes with thin lines or arrowheads attached."""
 
-from enum import IntEnum
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import compress
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.extract.diagrams.node_regions import NodeRegion, distance_map, flood_fill, is_regular
+from foveal.extract.diagrams.attachments import attached_head
+from foveal.extract.diagrams.icon_nodes import find_icon_nodes
+from foveal.extract.diagrams.markers import HEAD_THRESHOLD
+from foveal.extract.diagrams.node_regions import (
+    NodeRegion,
+    fill_to_outline,
+    flood_fill,
+)
+from foveal.extract.diagrams.records import as_record
 from foveal.geometry import enclosing, gap, holds, whole_pixels
-from foveal.imaging.arrays import square
-from foveal.imaging.components import label_components
+from foveal.imaging.arrays import window
+from foveal.imaging.background import grey_contrast, median_level
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
+from foveal.schema.elements import TextLine
 
 _STEP = 14
 """The change of grey that ends a label's background."""
 _TOLERANCE = 18
-_LINE_CONTRAST = 45
+_TRIES, _REWARD = 3, 4
+"""How many shapes of a kind are tried, and how many more for each at which an arrow ends."""
+_GOLDEN_RATIO = 1.618034
 _WIDEST_MARGIN = 5
-_MAX_TRIED = 40
+_WIDEST_HEADING_MARGIN = 24
+_MAX_TRIED, _MAX_CAPTIONS, _SPARSE = 30, 80, 50
+_SURE_HEAD, _OUTLINE_SHARE = 0.9, 0.6
 _FEW_LINES, _TRIO, _LEAST_SHARE = 20, 3, 0.4
-
-
-class _Attachment(IntEnum):
-    """What is attached to a shape's outline."""
-
-    NONE = 0
-    LINE = 1
-    ARROW = 2
 
 
 def propose_nodes(scene: Scene) -> list[Box]:
     """Return the shapes that have lines attached, if there are enough for a diagram."""
-    boxes = [text.box for text in scene.lines]
-    centred = [(box, margin) for box in boxes if (margin := _equal_margin(scene, box)) is not None]
-    attached: dict[Box, _Attachment] = {}
-    stride = len(centred) // _MAX_TRIED + 1
-    for box, margin in centred[::stride] if len(centred) > 1 else []:
-        shape = flood_fill(scene, box, _TOLERANCE, margin + 2.5 * box.height)
-        if shape and shape.box not in attached and shape.box.width > 0.7 * box.width:
-            attachment = _attachment(scene, shape, min(box.height, scene.text_height))
-            if attachment and is_regular(shape.mask):
-                attached[shape.box] = attachment
-    has_arrow = len(attached) >= 2 and _Attachment.ARROW in attached.values()
-    if not (has_arrow or len(attached) >= max(3, len(boxes) / 3)):
+    heads = _attached_shapes(scene)
+    rows = {text for shape in heads for text in shape.members or ()}
+    lines = [text.box for text in scene.lines if text not in rows]
+    attached = [shape.box for shape in heads]
+    if sum(head > _SURE_HEAD for head in heads.values()) >= 2:
+        return attached
+    has_arrow = len(heads) >= 2 and max(heads.values()) > HEAD_THRESHOLD
+    if not (has_arrow or len(heads) >= max(3, len(lines) / 3)):
         return []
-    is_dense = len(boxes) <= _FEW_LINES or _stand_together(list(attached), boxes, stride)
-    return list(attached) if is_dense else []
+    return attached if len(lines) <= _FEW_LINES or _stand_together(attached, lines) else []
 
 
-def _stand_together(shapes: list[Box], lines: list[Box], stride: int) -> bool:
+def _attached_shapes(scene: Scene) -> dict[NodeRegion, float]:
+    """Return shapes at which lines end, each with its best chance of an arrowhead.
+
+    Most nodes of a diagram have lines, so each kind of node is given up after a few that have none.
+    """
+    heads: dict[NodeRegion, float] = {}
+    seen: list[NodeRegion] = []
+
+    def search(
+        texts: list[TextLine], find: Callable[[TextLine], NodeRegion | None], tries: int
+    ) -> None:
+        tries += len(heads)
+        for text in _scattered(texts)[:_MAX_TRIED]:
+            if tries and not any(shape.holds(*text.box.centre) for shape in seen):
+                tries -= 1
+                if shape := find(text):
+                    seen.append(shape)
+                    if (head := attached_head(scene, shape)) is not None:
+                        heads[shape] = head
+                        tries += _REWARD if head > HEAD_THRESHOLD else _REWARD // 2
+
+    def filled(text: TextLine) -> NodeRegion | None:
+        return _shape_around(scene, text, max(margins[text]))
+
+    def outlined(text: TextLine) -> NodeRegion | None:
+        shape = fill_to_outline(scene, text.box, 3 * text.box.height, _OUTLINE_SHARE)
+        return shape and replace(shape, texts=[text])
+
+    def icon(text: TextLine) -> NodeRegion | None:
+        return next(iter(find_icon_nodes(scene, [text], seen, sides=1)), None)
+
+    margins = {text: margin for text in scene.lines if (margin := _margins(scene, text.box))}
+    centred = [
+        text
+        for text, (before, after) in margins.items()
+        if abs(before - after) < 0.6 * text.box.height + 0.05 * after
+    ]
+    search(centred, filled, 2 * _TRIES)
+    if len(scene.lines) <= _SPARSE:
+        search([text for text in margins if text not in centred], filled, _TRIES)
+    if len(scene.lines) <= _FEW_LINES:
+        search(list(scene.lines), outlined, _TRIES)
+    if len(scene.lines) <= _MAX_CAPTIONS:
+        search(_captions(scene), icon, _TRIES)
+    return heads
+
+
+def _scattered(texts: list[TextLine]) -> list[TextLine]:
+    """Return the texts in an order whose first few come from all over the page."""
+    return [texts[n] for n in sorted(range(len(texts)), key=lambda n: (n + 1) * _GOLDEN_RATIO % 1)]
+
+
+def _shape_around(scene: Scene, text: TextLine, margin: int) -> NodeRegion | None:
+    height = text.box.height
+    reach = min(margin, _WIDEST_MARGIN * height) + 2.5 * height
+    shape = flood_fill(scene, text.box, _TOLERANCE, reach)
+    if not shape or shape.box.width <= 0.7 * text.box.width:
+        return None
+    shape.texts = [text]
+    return as_record(scene, shape, scene.lines) or shape
+
+
+def _captions(scene: Scene) -> list[TextLine]:
+    """Return the lines above which there is much ink, and no text."""
+    x1, y1, x2, y2 = np.array([text.box for text in scene.lines]).T
+    x, top = (x1 + x2)[:, None] / 2, y1[:, None]
+    is_under_text = (x1 < x) & (x < x2) & (y1 < top) & (y2 > top - (y2 - y1)[:, None])
+
+    def is_under_ink(box: Box) -> bool:
+        x, line = box.centre[0], box.height
+        above = scene.grey[window(Box(x - line, box.y1 - 2.5 * line, x + line, box.y1))]
+        paper = median_level(scene.grey[window(box)])
+        return above.size > 0 and (grey_contrast(above, paper) > 2 * _STEP).any(1).mean() > 0.35
+
+    alone = compress(scene.lines, ~is_under_text.any(1))
+    return [
+        text for text in alone if len(text.text) > 1 and text.box.area and is_under_ink(text.box)
+    ]
+
+
+def _stand_together(shapes: list[Box], lines: list[Box]) -> bool:
     """Return whether some three shapes hold a good share of the text around them.
 
     Among the many cells of a spreadsheet, a few scattered ones seem to have a line attached.
     """
     for shape in shapes if len(shapes) >= _TRIO else []:
         area = enclosing(sorted(shapes, key=lambda other: gap(shape, other))[:_TRIO])
-        if _TRIO * min(stride, 2) >= _LEAST_SHARE * sum(
-            holds(area, *line.centre) for line in lines
-        ):
+        if _LEAST_SHARE * sum(holds(area, *line.centre) for line in lines) <= _TRIO:
             return True
     return False
 
 
-def _equal_margin(scene: Scene, box: Box) -> int | None:
-    """Return the margin beside a line, if it is equal on both sides and ends above and below."""
+def _margins(scene: Scene, box: Box) -> tuple[int, int] | None:
+    """Return the margins before and after a line, if its background ends on all four sides."""
     left, top, right, bottom = whole_pixels(box)
     height = bottom - top
     if height < 6 or right - left < height / 3:
         return None
     reach, inset, middle = _WIDEST_MARGIN * height, height // 12, top + height // 2
     row, column = scene.grey[middle], scene.grey[:, left + inset]
-    before = _run_length(row[max(left - reach, 0) : left + inset + 1][::-1])
-    after = None if before is None else _run_length(row[right - inset - 1 : right + reach])
-    if before is None or after is None or abs(before - after) > 0.6 * height:
+    wide = _WIDEST_HEADING_MARGIN * height
+    before = _run_length(row[max(left - wide, 0) : left + inset + 1][::-1])
+    after = None if before is None else _run_length(row[right - inset - 1 : right + wide])
+    if before is not None and after is not None and before < height < after - before:
+        # An icon may stand before a heading, and be centred with it.
+        before = _run_length(row[max(left - wide, 0) : max(left - 2 * height, 1)][::-1])
+
+    if before is None or after is None:
         return None
     above, below = column[max(top - reach, 0) : middle + 1][::-1], column[middle : bottom + reach]
-    return None if _run_length(above) is None or _run_length(below) is None else before
+    return None if _run_length(above) is None or _run_length(below) is None else (before, after)
 
 
 def _run_length(greys: NDArray[np.uint8]) -> int | None:
@@ -84,38 +168,3 @@ def _run_length(greys: NDArray[np.uint8]) -> int | None:
     first, values = greys.item(0), greys.tobytes()
     rest = values.lstrip(bytes(range(max(first - _STEP, 0), min(first + _STEP, 255) + 1)))
     return len(values) - len(rest) if rest else None
-
-
-def _attachment(scene: Scene, shape: NodeRegion, line: float) -> _Attachment:
-    """Classify the narrow marks that run outwards through a plain band around the shape."""
-    area, distances = distance_map(scene, shape, line)
-    grey, near, far = scene.grey[area], max(0.14 * line, 3), line
-    band = cv2.inRange(distances, near, far)
-    histogram = cv2.calcHist([grey], [0], band, [256], [0, 256])
-    background = int(histogram.argmax())
-    marked = cv2.subtract(
-        band, cv2.inRange(grey, background - _LINE_CONTRAST, background + _LINE_CONTRAST)
-    )
-    if not line / 3 < cv2.countNonZero(marked) < 0.3 * histogram.sum():
-        return _Attachment.NONE
-    dots_joined = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, square(int(line / 4) | 1))
-    marks = label_components(dots_joined > 0)
-    ys, xs = np.nonzero(marked)
-    components, depths = marks[ys, xs], distances[ys, xs]
-    best = _Attachment.NONE
-    for mark in set(components[depths < near + 0.2 * line]) & set(components[depths > 0.8 * far]):
-        own = components == mark
-        if _extends_a_side(xs[own] + area[1].start, ys[own] + area[0].start, shape):
-            return _Attachment.NONE
-        if own.sum() < 0.5 * line**2:
-            widths = np.histogram(depths[own], 5, (near, far))[0]
-            widens = widths[:4].max() > 1.6 * max(widths[3:].min(), 0.12 * line)
-            best = max(best, _Attachment.ARROW if widens else _Attachment.LINE)
-    return best
-
-
-def _extends_a_side(xs: NDArray[np.intp], ys: NDArray[np.intp], shape: NodeRegion) -> bool:
-    """Return whether a mark continues a side, as a table's rule or a chart's axis does."""
-    left, top, right, bottom = shape.corners
-    sides = (xs, left), (xs, right), (ys, top), (ys, bottom)
-    return any(np.abs(places - side).max() <= 3 for places, side in sides)
