@@ -163,7 +163,9 @@ class Measurer:
         text = read_text(picture, engine, detail, self.checkpoint, memory.answers, arranger)
         if memory.answers:
             self.store.keep_reading(key, memory)
-        lines = self._marked(self._scene(source, text), faults)
+        scene = self._scene(source, text)
+        # Extractors get the same lines as they would from the store.
+        scene.lines = lines = self._marked(scene, faults)
         notes = [*view.notes, *text.uncertainties]
         elements = [*attach_to_text(picture, lines), *filter(None, [picture.watermark])]
         return text.model_copy(
