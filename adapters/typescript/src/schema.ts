@@ -4,7 +4,7 @@ export type Message = Request | Analysis | Failure;
 
 export interface Request {
   /**
-   * The images, recordings or documents. Each is a file path, an http(s):, file: or data: URL, or the sha256: reference or foveal://image/ URI of an image seen before.
+   * The images or PDFs. Each is a file path, an http(s):, file: or data: URL, or the sha256: reference or foveal://image/ URI of an image seen before.
    *
    * @minItems 1
    * @maxItems 32
@@ -52,7 +52,7 @@ export interface Request {
    */
   region?: number[];
   /**
-   * Pages of a document or frames of a recording, from 1. Without it, the first few pages are read, and a recording becomes a timeline.
+   * Pages of a PDF or TIFF, from 1. Without it, the first few are read.
    *
    * @minItems 1
    * @maxItems 32
@@ -63,20 +63,13 @@ export interface Request {
    */
   model?: string;
   /**
-   * The most boxes to list in the context. Give it to get controls as boxes.
+   * The most boxes to list in the context.
    */
   max_objects?: number;
   /**
    * The most characters in the context.
    */
   budget?: number;
-  /**
-   * [first, last]: give only these lines of the text, as an "omitted:" line names them.
-   *
-   * @minItems 2
-   * @maxItems 2
-   */
-  lines?: number[];
 }
 /**
  * One result in all its forms.
@@ -101,8 +94,6 @@ export interface Evidence {
   task: Task;
   summary: string;
   observations: Observation[];
-  panes?: Pane[] | null;
-  timeline?: Event[] | null;
   relations: Relation[];
   matches: string[];
   uncertainties: string[];
@@ -125,34 +116,19 @@ export interface ImageInfo {
   height: number;
   page?: number | null;
   pageCount?: number | null;
-  time?: number | null;
-  duration?: number | null;
 }
 export interface Task {
   instruction?: string | null;
   mode: "auto" | "describe" | "ocr" | "ui" | "document" | "table" | "chart" | "diagram" | "locate" | "compare";
   detail: "low" | "auto" | "high";
   region?: number[] | null;
-  lines?: number[] | null;
 }
 /**
  * One fact about an image, with its place and source.
  */
 export interface Observation {
   id: string;
-  kind:
-    | "text"
-    | "control"
-    | "object"
-    | "table"
-    | "chart"
-    | "diagram"
-    | "change"
-    | "color"
-    | "code"
-    | "caption"
-    | "comment"
-    | "watermark";
+  kind: "text" | "control" | "object" | "table" | "chart" | "diagram" | "change" | "color" | "code" | "caption";
   text: string;
   imageId: string;
   confidence: "high" | "medium" | "low";
@@ -160,8 +136,6 @@ export interface Observation {
   box?: number[] | null;
   pixelBox?: number[] | null;
   place?: Place | null;
-  paneId?: string | null;
-  marks?: Mark[] | null;
   snappedTo?: string | null;
   ocrText?: string | null;
   click?: number[] | null;
@@ -175,8 +149,6 @@ export interface Observation {
   rows?: string[][] | null;
   spans?: number[][] | null;
   doubtfulCells?: number[][] | null;
-  columnLetters?: string[] | null;
-  rowNumbers?: string[] | null;
   plot?: Plot | null;
   nodes?: string[] | null;
   edges?: string[][] | null;
@@ -188,8 +160,6 @@ export interface Observation {
   after?: string | null;
   share?: number | null;
   symbology?: string | null;
-  author?: string | null;
-  attachedTo?: string | null;
 }
 /**
  * Where a piece of text stands in the transcript of its image.
@@ -200,18 +170,10 @@ export interface Place {
   column?: number | null;
 }
 /**
- * How some words are set apart from those around them.
- */
-export interface Mark {
-  mark: "selected" | "added" | "removed" | "struck" | "squiggle" | "disabled" | "pointed" | "red" | "green" | "yellow";
-  text: string;
-  start?: number | null;
-}
-/**
  * What a chart's numbers mean, and where each came from.
  */
 export interface Plot {
-  type: "bar" | "line" | "scatter" | "pie" | "heatmap";
+  type: "bar" | "line" | "scatter" | "pie";
   categoryAxis?: string | null;
   valueAxis?: string | null;
   unit?: string | null;
@@ -219,28 +181,6 @@ export interface Plot {
   logarithmic?: boolean | null;
   origins: ("printed" | "measured" | "vlm" | "")[][];
   tolerance?: number | null;
-  colors?: string[] | null;
-  categoryColors?: string[] | null;
-  summaries?: SeriesSummary[] | null;
-}
-/**
- * The ends, the extremes and the trend of a long series.
- */
-export interface SeriesSummary {
-  series: string;
-  first: SeriesPoint;
-  last: SeriesPoint;
-  lowest: SeriesPoint;
-  highest: SeriesPoint;
-  peaks: SeriesPoint[];
-  trend: "rising" | "falling" | "flat" | "none";
-}
-/**
- * A value of a series and its category, as they stand in the chart's rows.
- */
-export interface SeriesPoint {
-  at: string;
-  value: string;
 }
 /**
  * A frame around some of a diagram's nodes.
@@ -249,54 +189,6 @@ export interface Group {
   label: string;
   nodes: string[];
   parent?: number | null;
-}
-/**
- * A part of a screen whose text is read together. Panes are listed in reading order.
- */
-export interface Pane {
-  id: string;
-  imageId: string;
-  role:
-    | "main"
-    | "sidebar"
-    | "toolbar"
-    | "tabs"
-    | "editor"
-    | "terminal"
-    | "panel"
-    | "card"
-    | "message"
-    | "dialog"
-    | "picture";
-  title?: string | null;
-  parent?: string | null;
-  /**
-   * @minItems 4
-   * @maxItems 4
-   */
-  box: number[];
-  /**
-   * @minItems 4
-   * @maxItems 4
-   */
-  pixelBox: number[];
-  fill?: string | null;
-}
-/**
- * A change in a recording. Lines that came together are one event each, with one time.
- */
-export interface Event {
-  event: "appeared" | "output" | "typed" | "changed" | "gone" | "redrawn";
-  time: number;
-  until?: number | null;
-  text: string;
-  before?: string | null;
-  count?: number | null;
-  confidence: "high" | "medium" | "low";
-  imageId: string;
-  page: number;
-  box?: number[] | null;
-  pixelBox?: number[] | null;
 }
 export interface Relation {
   subject: string;

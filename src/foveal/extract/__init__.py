@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-ExtractorName = Literal["codes", "charts", "diagrams", "tables", "controls", "photos", "colours"]
+ExtractorName = Literal[
+    "codes", "charts", "diagrams", "tables", "controls", "photos", "colours", "styles"
+]
 
 # In order of precedence: where two claim the same pixels, the earlier one owns them.
 # Raise a version when the same pixels and text would give another result.
@@ -14,4 +16,5 @@ VERSIONS: dict[ExtractorName, int] = {
     "controls": 3,
     "photos": 1,
     "colours": 1,
+    "styles": 1,
 }

@@ -9,6 +9,7 @@ from foveal.extract.colours import extract_colours
 from foveal.extract.controls import extract_controls
 from foveal.extract.diagrams import extract_diagrams
 from foveal.extract.photos import extract_photo
+from foveal.extract.style import extract_styles
 from foveal.extract.tables import extract_tables
 from foveal.page.scene import Scene
 from foveal.schema.elements import Extraction
@@ -21,6 +22,7 @@ EXTRACTORS: dict[ExtractorName, Callable[[Scene, bool], Extraction]] = {
     "controls": extract_controls,
     "photos": extract_photo,
     "colours": extract_colours,
+    "styles": extract_styles,
 }
 _OUT_OF_BUDGET = (
     "Some labels in the {} needed a second reading that there was no time for, and may be missing."

@@ -15,12 +15,14 @@ _ASKED: dict[Mode, tuple[ExtractorName, ...]] = {
     "table": ("tables",),
     "chart": ("charts",),
     "diagram": ("diagrams",),
+    "design": ("styles",),
 }
 _TRIED: dict[Mode, tuple[ExtractorName, ...]] = {
     "auto": ("charts", "diagrams", "tables", "controls", "codes", "photos", "colours"),
     "describe": ("codes", "photos"),
     "ui": ("tables", "codes"),
     "locate": ("codes", "photos"),
+    "design": ("charts", "diagrams", "tables", "controls", "codes"),
     "document": ("charts", "diagrams", "tables", "codes"),
 }
 _ABOUT_COLOUR = re.compile(r"colou?r|palette|\bhex\b|\brgb\b|\bshade\b|颜色|色值|配色", re.I)
@@ -30,6 +32,20 @@ _ABOUT_PLACE = re.compile(
     re.I,
 )
 _ABOUT_CHANGE = re.compile(r"chang|differ|\bdiff\b|compar|变化|区别|不同|对比", re.I)
+_ABOUT_LOOK = re.compile(
+    r"\b(?:layout|laid out|css|tailwind|mock-?ups?|figma|wireframes?|pixel[- ]perfect|styling"
+    r"|fonts?|typefaces?|typography|spacing|paddings?|(?:mis)?align(?:ed|ment)|off[- ]cent(?:er|re)"
+    r"|(?:corner|border)[- ]radi\w+|rounded corners|look and feel|(?:colou?r|text|low) contrast"
+    r"|(?:this|the|my) (?:design|style)(?! (?:doc|pattern|guide))"
+    r"|looks? (?:just |exactly |more )?like (?:this|that|the)"
+    r"|looks? (?:so |a bit |all )?(?:broken|wrong|off|odd|weird|ugly|bad|right|good|ok(?:ay)?)"
+    r"|(?:visual|ui|rendering) (?:bug|defect|glitch|issue|problem)s?"
+    r"|(?:(?:re)?build|recreate|replicate|clone|implement|reproduce|code up) (?:this|the) "
+    r"(?:\w+ )?(?:page|screen|ui|form|component|card|site|website|interface))\b"
+    r"|布局|排版|样式|设计稿|设计图|效果图|字体|字号|间距|边距|圆角|对齐|错位|对比度|切图|仿照"
+    r"|(?:还原|复刻|实现|照着|做成).{0,6}(?:页面|界面|网页|这样)|(?:看起来|看着|显示).{0,4}(?:不对|怪|乱|丑)",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +69,14 @@ def plan_for(request: Request) -> Plan:
     seeks = mode == "locate" or (mode in ("auto", "ui") and bool(_ABOUT_PLACE.search(question)))
     if mode in ("auto", "ui") and (request.region or _ABOUT_COLOUR.search(question)):
         asked += ("colours",)
+    if mode != "design" and wants_design(request):
+        asked += _ASKED["design"]
     return Plan(asked, _TRIED.get(mode, ()), question if seeks and question else None)
+
+
+def wants_design(request: Request) -> bool:
+    about_look = bool(_ABOUT_LOOK.search(request.instruction or ""))
+    return request.mode == "design" or (request.mode == "auto" and about_look)
 
 
 def wants_comparison(request: Request) -> bool:

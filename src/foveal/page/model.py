@@ -15,6 +15,7 @@ from foveal.schema.elements import (
     Chart,
     Code,
     Control,
+    DesignElement,
     DetectedObject,
     Diagram,
     Element,
@@ -52,12 +53,17 @@ class Page:
     unfinished: bool = False
     """Whether time ran out on this page."""
     panes: Sequence[PagePane] = ()
+    painted: Sequence[DesignElement] = ()
+    """The runs of text, the shapes and the canvas, where the design was asked for."""
 
     def with_extraction(self, found: Extraction, asked: bool = True) -> Self:
         """Return the page with an extractor's elements, but for those on pixels already owned.
 
         A chart's bars are no buttons, and its gridlines no table, unless the user asked for those.
         """
+        if painted := [one for one in found.elements if isinstance(one, DesignElement)]:
+            notes = [*self.uncertainties, *found.uncertainties]
+            return replace(self, painted=painted, uncertainties=notes)
         owners = [one for one in self.elements if isinstance(one, _EXCLUSIVE_OWNERS)]
         kept = [one for one in found.elements if asked or not _is_owned(one, owners)]
         # The ticks that came with a PDF's text are not given twice.

@@ -26,6 +26,7 @@ from foveal.schema.base import (
     Rows,
     Source,
 )
+from foveal.schema.design import Style
 
 ColourName = Literal[
     "red", "orange", "brown", "yellow", "green", "teal", "blue", "purple", "pink",
@@ -183,6 +184,42 @@ class Watermark(Element):
     type: Literal["watermark"] = "watermark"
 
 
+class TextRun(BoxedElement):
+    """Words of one line in one style.
+
+    Its box is as wide as its ink and one font size high, from 0.8 of that above the baseline.
+    """
+
+    type: Literal["run"] = "run"
+    style: Style
+    ink: Box
+    background: str
+    line_index: int
+    """Of the line that it is part of, among the page's."""
+
+
+class Shape(BoxedElement):
+    """Something painted that is not text, boxed around its border.
+
+    A `box` has a fill or a border. A `graphic` is an icon, a logo or other small ink.
+    """
+
+    type: Literal["shape"] = "shape"
+    form: Literal["box", "rule", "picture", "graphic"]
+    style: Style
+
+
+class Canvas(Element):
+    """What holds for a whole screenshot: its background, and its pixels to a CSS pixel."""
+
+    type: Literal["canvas"] = "canvas"
+    fill: str
+    density: float
+
+
+DesignElement = TextRun | Shape | Canvas
+"""These become the page's `Design` and the styles of other elements, and no observations."""
+
 AnyElement = Annotated[
     TextLine
     | Excerpt
@@ -196,7 +233,8 @@ AnyElement = Annotated[
     | Swatch
     | Caption
     | Comment
-    | Watermark,
+    | Watermark
+    | DesignElement,
     Field(discriminator="type"),
 ]
 

@@ -20,6 +20,7 @@ from foveal.schema.base import (
     Rows,
     Source,
 )
+from foveal.schema.design import Design, Style
 from foveal.schema.request import Detail, Mode
 
 Kind = Literal[
@@ -60,6 +61,8 @@ class Observation(Record):
     """What a field or dropdown shows."""
     pane: str | None = None
     """The part of the screen that a control belongs to."""
+    style: Style | None = None
+    """How a text or a control looks, in mode `design`."""
     text_source: Source | None = None
     """Given where a model named something that was measured."""
     rows: Rows | None = None
@@ -115,6 +118,7 @@ class Pane(Record):
     pixel_box: Corners
     fill: str | None = None
     """Its background as `#rrggbb`, if most of it is one colour."""
+    style: Style | None = None
 
 
 class Relation(Record):
@@ -214,6 +218,8 @@ class Evidence(Record):
     summary: str
     observations: list[Observation]
     panes: list[Pane] | None = None
+    designs: list[Design] | None = None
+    """The layout and look of each image, where they were asked for."""
     timeline: list[Event] | None = None
     relations: list[Relation] = []
     matches: list[str] = []

@@ -1,6 +1,7 @@
 """A page flattened to observations, as the vision model and fusion receive it."""
 
 from foveal.schema.base import Box, Corners, Record
+from foveal.schema.design import Design
 from foveal.schema.evidence import Observation, Pane
 
 
@@ -31,6 +32,7 @@ class PageReading(Frame):
 
     observations: list[Observation]
     panes: list[Pane] = []
+    design: Design | None = None
     uncertainties: list[str]
     unread: list[Corners] = []
     text_has_gaps: bool = False

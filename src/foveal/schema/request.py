@@ -9,8 +9,9 @@ from foveal.schema.base import NORM
 MAX_IMAGES = 32
 
 Mode = Literal[
-    "auto", "describe", "ocr", "ui", "document", "table", "chart", "diagram", "locate", "compare"
-]
+    "auto", "describe", "ocr", "ui", "document", "table", "chart", "diagram", "locate", "compare",
+    "design",
+]  # fmt: skip
 Detail = Literal["low", "auto", "high"]
 
 

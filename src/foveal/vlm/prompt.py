@@ -31,6 +31,7 @@ _TASKS: dict[Mode, str] = {
     "chart": "Give the chart's type, axes, series and trend. Say what you estimate.",
     "diagram": "Say what the diagram shows. Write an arrow in your answer as `from -> to`.",
     "locate": "List only the objects that match what is asked for, best first. There may be none.",
+    "design": "Say what measuring misses of the look: typefaces, pictures, gradients and shadows.",
     "compare": "Compare the images. Give each difference, and box it in the later image.",
 }
 
