@@ -10,7 +10,7 @@ from PIL import Image
 
 import foveal
 from foveal.images import limits
-from foveal.images.containers import is_whole_mp4, is_whole_webm
+from foveal.images.containers import is_whole_mp4, is_whole_webm, played_seconds
 from foveal.images.formats import open_document
 from foveal.images.recording import is_sampled
 from foveal.images.resolve import Original
@@ -39,6 +39,16 @@ def test_a_phones_video_is_turned_upright(tmp_path):
     assert f"0.3 s: appeared: {TOAST}" in result.to_text()
 
 
+def test_a_trimmed_video_starts_where_it_was_cut(tmp_path):
+    data = bytearray(encoded(tmp_path, "mov"))
+    number = struct.Struct(">I")
+    (rate,) = number.unpack_from(data, data.rindex(b"mvhd") + 16)
+    (media_rate,) = number.unpack_from(data, data.rindex(b"mdhd") + 16)
+    number.pack_into(data, data.rindex(b"tkhd") + 24, rate * 5 // 2)
+    struct.pack_into(">II", data, data.rindex(b"elst") + 12, rate * 5 // 2, media_rate // 2)
+    assert samples(bytes(data)) == [(n + 1, n / 10) for n in range(25)]
+
+
 def test_ten_frames_a_second_and_the_last_are_looked_at(tmp_path):
     found = samples(video(tmp_path / "a.mp4", NOISE, rate=60))
     assert found == [(1, 0), (7, 0.1), (13, 0.2), (19, 0.3), (25, 0.4), (30, 0.48)]
@@ -57,6 +67,7 @@ def test_whatever_shows_for_a_tenth_of_a_second_is_sampled(start, lengths):
 @settings(derandomize=True, max_examples=100)
 @given(st.binary(max_size=64))
 def test_any_bytes_are_judged(data):
+    assert played_seconds(b"\0\0\0\0moov" + data) is None
     assert {is_whole_mp4(data), is_whole_webm(data)} <= {True, False}
 
 

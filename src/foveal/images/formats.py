@@ -25,7 +25,7 @@ _OTHER_CONTENT = {
 def open_document(
     original: Original, cache: Cache | None = None, checkpoint: Checkpoint = lambda: None
 ) -> Document:
-    """Open a file according to its content. `cache` keeps those that had to be converted."""
+    """Open a file according to its content. `cache` keeps what takes long to make from it."""
     data, name = original.data, original.name
     match _identify(original):
         case "PDF":
@@ -43,7 +43,7 @@ def open_document(
         case file_format if file_format in VIDEO_FORMATS:
             from foveal.images.video import Video
 
-            return Video(data, name, file_format, checkpoint)
+            return Video(original, file_format, cache, checkpoint)
         case "GIF" | "WEBP" | "PNG" | "AVIF" as file_format:
             return Animation(data, name, file_format)
         case file_format:

@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from itertools import pairwise
 from typing import Any, Literal
 
 import cv2
@@ -11,20 +12,28 @@ import numpy as np
 from PIL import Image
 
 from foveal.errors import DamagedImageError
-from foveal.images.containers import is_whole_mp4, is_whole_webm
+from foveal.images.containers import is_whole_mp4, is_whole_webm, played_seconds
+from foveal.images.conversion import Cache
 from foveal.images.limits import check_pixels, check_seconds
 from foveal.images.raster import damaged, decoding
 from foveal.images.recording import SAMPLE_SECONDS, Sample, is_sampled
+from foveal.images.resolve import Original
 from foveal.images.view import Region, View, view_of
 from foveal.imaging.arrays import Pixels
-from foveal.schema.base import Checkpoint
+from foveal.schema.base import Checkpoint, Record
+from foveal.version import __version__
 
 # Their messages would go to standard error; ours say what is wrong.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
 _PACKETS_ONLY = (cv2.CAP_PROP_FORMAT, -1)
+_FRAMES_OF_SLACK = 5
 _SAVE_AGAIN = "Save it again as H.264 MP4 or as WebM."
+
+
+class _Frames(Record):
+    times: list[float]
 
 
 class Video:
@@ -32,11 +41,17 @@ class Video:
 
     unit: Literal["page", "frame"] | None = "frame"
 
-    def __init__(self, data: bytes, name: str, file_format: str, checkpoint: Checkpoint) -> None:
-        self._data, self._name, self._format, self._checkpoint = data, name, file_format, checkpoint
-        if not (is_whole_webm if file_format == "WebM" else is_whole_mp4)(data):
-            raise damaged(name, file_format)
-        self._times = self._list_frames()
+    def __init__(
+        self, original: Original, file_format: str, cache: Cache | None, checkpoint: Checkpoint
+    ) -> None:
+        self._data, self._name = original.data, original.name
+        self._format, self._checkpoint = file_format, checkpoint
+        key = f"frames:{original.sha256}:{__version__}"
+        if not (known := cache.load_reading(key, _Frames) if cache else None):
+            known = _Frames(times=self._list_frames())
+            if cache:
+                cache.keep_reading(key, known)
+        self._times = known.times
         self.page_count = len(self._times)
         self._decoder: _Decoder | None = None
 
@@ -63,17 +78,33 @@ class Video:
 
     def _list_frames(self) -> list[float]:
         """Return each frame's time. A header's count and rate are wrong where the rate varies."""
-        times = []
-        with decoding(self._name, self._format), closing(self._open(*_PACKETS_ONLY)) as packets:
-            sides = (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)
-            width, height = (int(packets.capture.get(side)) for side in sides)
-            check_pixels((width, height), self._name)
-            while packets.capture.grab():
-                times.append(packets.capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)
-        # Trimming keeps frames before the start, which are decoded and never shown.
-        if not (shown := sorted(time for time in times if time >= 0)):
+        # FFmpeg would play what is left of a cut-off file as if it were all.
+        is_webm = self._format == "WebM"
+        if not (is_whole_webm if is_webm else is_whole_mp4)(self._data):
             raise damaged(self._name, self._format)
-        return [time - shown[0] for time in shown]
+        times = self._times_of(*_PACKETS_ONLY)
+        played = None if is_webm else played_seconds(self._data)
+        if played and times[-1] >= played:
+            # Trimming keeps frames that are never shown, and only the decoder knows which.
+            longest = max((end - time for time, end in pairwise(times)), default=0)
+            times = self._times_of()
+            if times[-1] < played - _FRAMES_OF_SLACK * longest:
+                raise damaged(self._name, self._format)
+        return times
+
+    def _times_of(self, *options: int) -> list[float]:
+        times = []
+        with closing(self._open(*options)) as decoder:
+            sides = (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)
+            width, height = (int(decoder.capture.get(side)) for side in sides)
+            check_pixels((width, height), self._name)
+            while decoder.capture.grab():
+                self._checkpoint()
+                times.append(decoder.capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)
+        if not times:
+            raise damaged(self._name, self._format)
+        start = min(times)
+        return sorted(time - start for time in times)
 
     def _frame(self, number: int) -> Pixels:
         """Decode up to a frame. Seeking goes by the average rate, and would give another."""

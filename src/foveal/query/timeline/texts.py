@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from foveal.schema.elements import TextLine
 
-_EDGES = "|[]�"
+_EDGES = "|[]`·�"
 """What a caret or the border of a field is read as."""
 _CARETS = f"{_EDGES}!lI1j▏▎▌█▐▮"
 _PLAIN_CARET = re.compile(r"(?<=\S)\s?[▏▎▌█▐▮�]$|(?<=\w)\|$")
