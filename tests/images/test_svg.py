@@ -66,6 +66,21 @@ def test_the_size_suits_ocr(size, pixels):
     assert drawn(svg("", size)).picture.image.size == pixels
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<g style="--a: var(--b); --b: teal"><rect width="9" height="9" fill="var(--a)"/></g>',
+        '<rect width="9" height="9" style="--a: var(--a); fill: var(--a, rgb(0, 128, 128))"/>',
+        '<rect width="9" height="9" style="fill: light-dark(teal, var(--dark, red))"/>',
+        "<style>:root { --a: teal } rect { fill: var(--a) } .dark { --a: red }</style>"
+        '<rect width="9" height="9"/>',
+    ],
+    ids=["inherited", "fallback", "light-dark", "sheet"],
+)
+def test_css_variables_are_expanded(body):
+    assert TEAL in colours(drawn(svg(body)))
+
+
 def test_an_embedded_picture_is_drawn():
     view = drawn(svg(image(f"data:image/png;base64,{base64.b64encode(png()).decode()}")))
     assert TEAL in colours(view) and not view.notes

@@ -14,7 +14,7 @@ _SIGNATURES = {
     "AVIF": rb".{4}ftyp(.{4}){0,8}avi[fs]",
     "HEIF": rb".{4}ftyp(he[iv][cxms]|m[is]f1)",
     "MOV": rb".{4}ftypqt  |[\0-\x0f].{3}(moov|mdat|wide)",
-    "MP4": rb".{4}ftyp",
+    "MP4": rb".{4}ftyp(?!M4[ABP] |crx )",  # Those are sound, and raw photos.
     "WebM": rb"\x1a\x45\xdf\xa3",
     "OFFICE": rb"PK\x03\x04|\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1|\{\\rtf",
     "PDF": rb".{0,1024}%PDF-\d",

@@ -13,6 +13,7 @@ from foveal.errors import DamagedImageError, InstallationError, LimitError
 from foveal.images.conversion import Conversion, run_converter
 from foveal.images.limits import SECONDS_FOR_A_DRAWING
 from foveal.images.raster import decoding
+from foveal.images.svg.css import expand_css
 from foveal.images.svg.fonts import font_options
 from foveal.images.svg.markup import drop_references, length, replace_html_labels
 from foveal.schema.base import Checkpoint
@@ -33,6 +34,8 @@ def draw_svg(data: bytes, name: str, checkpoint: Checkpoint) -> Conversion:
     with decoding(name, "SVG"):
         root = ElementTree.fromstring(data)
         notes = []
+        if expand_css(root):
+            notes.append("Colours that the SVG computes in CSS may have been drawn black.")
         if count := drop_references(root):
             notes.append(f"Pictures that the SVG only links to were not loaded ({count}).")
         if replace_html_labels(root):
