@@ -138,6 +138,15 @@ def test_an_icon_between_two_texts_belongs_to_the_one_that_follows():
     assert outline(screen(seen).to_context()) == ["| 2  0", '* warning icon left of "0"']
 
 
+def test_an_unnamed_icon_is_listed_only_in_colour_and_by_a_text():
+    seen = [words("Orders", 0, 1), words("Stock", 200, 1), control("icon", "", 30, 0)]
+    seen += [
+        control("icon", "", 230, 0, fill="#4688fa"),
+        control("icon", "", 600, 5, fill="#4688fa"),
+    ]
+    assert outline(screen(seen).to_context())[-1] == '* icons: unnamed (blue, above "Stock") @238,8'
+
+
 def test_a_windows_buttons_are_no_status_but_a_column_of_dots_is():
     red, green = {"fill": "#ff5f57"}, {"fill": "#28c840"}
     seen = [words("Title", 400, 0), words("api", 400, 2), words("web", 400, 3)]

@@ -67,13 +67,14 @@ def test_the_rows_of_a_table_are_ranked_and_fetched_as_text():
     assert f"--mode ocr --lines {lost[0]}-{lost[-1]} --format text" in context
 
 
-def test_a_diagram_stands_for_its_labels_but_not_for_doubtful_or_marked_ones():
+def test_a_diagram_stands_for_its_labels_but_not_for_doubtful_ones():
     seen = [
         *(words("Web", 0, 0), words("server", 0, 1), words("calls", 0, 2), words("v2", 0, 3)),
         *(words("API", 0, 4, confidence="low"), words("DB", 0, 5, marks={"red": True})),
         at("diagram", "", 0, 0, 500, 9, edges=(("Web server", "API", "calls"), ("API", "DB"))),
     ]
-    assert transcript(screen(seen).to_context()) == ["v2", "API", "DB"]
+    context = screen(seen).to_context()
+    assert transcript(context) == ["v2", "API"] and '\n  ```\n* red: "DB"\n' in context
 
 
 def bars(width, rows):

@@ -50,12 +50,17 @@ class Figure:
 
     def render(self, shown: Mapping[int, Sequence[str]], notes: Sequence[str] = ()) -> list[str]:
         """Return the rows `shown`, each above its lines of notes. `notes` are on the head."""
-        lines = [self.heading, *(_INDENT + line for line in self.opening), *notes]
+        lines = [self.heading, *(_INDENT + line for line in self.opening)]
+        after: list[str] = []
+        # A note between a diagram's statements would break its Mermaid.
+        told = after if self.source.kind == "diagram" else lines
+        told += notes
         for number, own_notes in shown.items():
-            lines += [_INDENT + self.rows[number], *own_notes]
+            lines.append(_INDENT + self.rows[number])
+            told += own_notes
         lost = len(self.rows) - len(shown) + self.skipped
         gap = [f"[{count(lost, 'row')} left out]"] * bool(lost)
-        return [*lines, *(_INDENT + line for line in self.closing), *gap]
+        return [*lines, *(_INDENT + line for line in self.closing), *after, *gap]
 
 
 def write_figure(seen: Observation, with_image: bool, only: Sequence[int] | None = None) -> Figure:

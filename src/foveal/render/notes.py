@@ -73,14 +73,26 @@ def has_state(control: Observation) -> bool:
     return holds_input or is_disabled or bool(control.checked or control.marks)
 
 
-def row_notes(pieces: Sequence[Observation], controls: Sequence[Placed]) -> NoteLine:
-    """Return the notes on one row: its marks, then its controls from left to right."""
+def is_worth_listing(placed: Placed) -> bool:
+    """Whether a control has a name, or is an icon whose colour may say something of a text."""
+    control, piece, _ = placed
+    return bool(control.text or (control.role == "icon" and piece and hue_word(control.fill)))
+
+
+def row_notes(
+    pieces: Sequence[Observation], controls: Sequence[Placed], is_under_them: bool = True
+) -> NoteLine:
+    """Return the notes on one row: its marks, then its controls from left to right.
+
+    Only where they will stand right under the `pieces` can they point to "the line above".
+    """
     told = {(state, one.control.text) for one in controls for state in states_of(one.control)}
     # A placeholder is pale, yet its field works.
     told |= {("disabled", words) for one in controls if (words := _placeholder(one))}
     ordered = sorted(controls, key=lambda one: one.control.pixel_box or ())
-    line = pieces[0].text if len(pieces) == 1 else ""
-    return NoteLine([*_marks(pieces, told), *(_control(one, line) for one in ordered)])
+    line = pieces[0].text if len(pieces) == 1 and is_under_them else ""
+    marks = _marks(pieces, told, is_under_them)
+    return NoteLine([*marks, *(_control(one, line) for one in ordered)])
 
 
 def control_list(controls: Sequence[Placed]) -> NoteLine:
@@ -118,14 +130,16 @@ def mark_words(mark: str) -> str:
     return _MARK_WORDS.get(mark, mark)
 
 
-def _marks(pieces: Sequence[Observation], told: Set[tuple[str, str]]) -> Iterator[Note]:
+def _marks(
+    pieces: Sequence[Observation], told: Set[tuple[str, str]], is_under_them: bool
+) -> Iterator[Note]:
     marked: dict[str, list[str]] = {}
     for mark in (mark for piece in pieces for mark in piece.marks or ()):
         if mark.mark != "struck" and (mark_words(mark.mark), mark.text) not in told:
             marked.setdefault(mark.mark, []).append(mark.text)
     whole = _letters([piece.text for piece in pieces])
     for name, words in marked.items():
-        is_whole = len(whole) > _SHORT_LINE and _letters(words) == whole
+        is_whole = is_under_them and len(whole) > _SHORT_LINE and _letters(words) == whole
         cited = ", ".join(map(_cited, dict.fromkeys(words)))
         which = "the whole line above" if is_whole else cited
         yield Note(f"{mark_words(name)}: {which}", is_pointed=name == "pointed")
@@ -180,7 +194,7 @@ def _is_whole_piece(placed: Placed) -> bool:
 
 def _entry(control: Observation, place: str = "") -> str:
     label = _shortened(control.text, _LONGEST_NEIGHBOUR)
-    name = quote_field(label) if control.role == "icon" else cite(label) if label else "unlabelled"
+    name = quote_field(label or "unnamed") if control.role == "icon" else cite(label)
     traits = [hue_word(control.fill), "disabled" if control.disabled else None, place]
     return f"{name} ({', '.join(filter(None, traits))})" if any(traits) else name
 

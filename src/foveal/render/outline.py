@@ -13,12 +13,19 @@ from foveal.render.figures import FIGURE_KINDS, Figure, write_figure
 from foveal.render.implied import ImpliedColours
 from foveal.render.items import Item, items
 from foveal.render.neighbours import Neighbours
-from foveal.render.notes import NoteLine, Placed, control_list, has_state, row_notes
+from foveal.render.notes import (
+    NoteLine,
+    Placed,
+    control_list,
+    has_state,
+    is_worth_listing,
+    row_notes,
+)
 from foveal.render.reading_order import ReadingOrder, SortKey
 from foveal.render.series import telling_rows
 from foveal.render.status import status_icons
 from foveal.render.transcript import TextRow, lay_out
-from foveal.schema.evidence import Evidence, Observation
+from foveal.schema.evidence import Evidence, Kind, Observation
 
 _FEWEST_ALIKE = 3
 
@@ -82,12 +89,13 @@ class Outline:
 
     def text_carriers(self) -> dict[str, Item]:
         """Return `carriers` less the labels of charts, which a chart's rows fetch better."""
+        return {name: one for name, one in self.carriers.items() if self._kind_of(one) != "chart"}
 
-        def is_chart(item: Item) -> bool:
-            figure = self.rows[item.number].figure if item.part == "row" else item.number
-            return item.part != "line" and self.figures[figure].source.kind == "chart"
-
-        return {name: item for name, item in self.carriers.items() if not is_chart(item)}
+    def _kind_of(self, carrier: Item) -> Kind:
+        if carrier.part == "line":
+            return "text"
+        figure = self.rows[carrier.number].figure if carrier.part == "row" else carrier.number
+        return self.figures[figure].source.kind
 
     def _add_figure(self, seen: Observation) -> None:
         held, shown = self._near.inside(seen), None
@@ -146,9 +154,8 @@ class Outline:
             elif has_state(control):
                 notes = row_notes([], [Placed(control, near.touching(control))])
                 self._add_note(self._order.under(control, near.above(control)), notes, control)
-            elif control.text:
-                group = listed[control.image_id, control.pane_id, control.role]
-                group.append(Placed(control, near.touching(control)))
+            elif is_worth_listing(placed := Placed(control, near.touching(control))):
+                listed[control.image_id, control.pane_id, control.role].append(placed)
 
         implied = ImpliedColours(self._evidence.panes or (), controls)
         shown_by: dict[Item, list[Observation]] = defaultdict(list)
@@ -157,7 +164,8 @@ class Outline:
             shown_by[self.carriers[piece.id]].append(implied.without(piece))
         marked = (item for item, own in shown_by.items() if any(piece.marks for piece in own))
         for item in dict.fromkeys([*marked, *in_row]):
-            self.notes_on[item] = row_notes(shown_by[item], in_row[item])
+            is_whole_row = self._kind_of(item) in ("text", "table")
+            self.notes_on[item] = row_notes(shown_by[item], in_row[item], is_whole_row)
         for (image_id, pane_id, _), group in listed.items():
             key = self._order.end_of(image_id, pane_id)
             self._add_note(key, control_list(group), group[0].control)

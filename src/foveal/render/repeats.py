@@ -63,13 +63,14 @@ def with_struck_cells(
 def in_labels(labels: Mapping[int, Sequence[str]], held: Sequence[Observation]) -> dict[str, int]:
     """Return the row of a chart or diagram whose `labels` repeat each piece, by the piece's id.
 
-    Such a row cannot say that its words are doubtful or marked, so those pieces stay as text.
+    Such a row cannot say that its words are doubtful or struck, so those pieces stay as text.
     """
     whole: dict[str, list[int]] = {}
     for row, own in labels.items():
         for label in own:
             whole.setdefault(label, []).append(row)
-    plain = [one for one in held if one.safe_to_copy and not one.marks and _survives(one.text)]
+    plain = [one for one in held if one.safe_to_copy and _survives(one.text)]
+    plain = [one for one in plain if written(one) == one.text]
     found = {one.id: whole[one.text].pop(0) for one in plain if whole.get(one.text)}
     # A label that wraps is several pieces. A number, though, is never a part of one.
     unused = [(row, label) for label, rows in whole.items() if " " in label for row in rows]
