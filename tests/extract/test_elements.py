@@ -7,6 +7,10 @@ import pytest
 from PIL import Image, ImageDraw
 
 import foveal
+from foveal.page.model import Page
+from foveal.schema.base import Box
+from foveal.schema.elements import Control, TextLine
+from foveal.schema.page_reading import Frame
 from tests.drawing import MONO, SANS, font
 
 FINE = 4  # Pillow draws jagged curves, so a screen is drawn larger and then reduced.
@@ -80,7 +84,6 @@ def test_a_class_diagram_has_no_checkboxes_or_fields():
     assert screen.controls(mode="auto") == []
 
 
-@pytest.mark.xfail(reason="The shipped weights had a short run.", strict=False)
 def test_the_shaded_lines_of_a_traceback_are_no_fields():
     screen = Drawing(620, 220)
     screen.write(16, 20, "Traceback (most recent call last)", size=16)
@@ -129,7 +132,6 @@ def test_a_badge_is_no_button():
 
 
 @pytest.mark.parametrize(("theme", "density"), [("light", 1), ("dark", 1), ("dark", 2)])
-@pytest.mark.xfail(reason="The shipped weights had a short run.", strict=False)
 def test_each_icon_has_one_box_wherever_it_stands(theme, density):
     screen = Drawing(420, 150, theme)
     screen.write(16, 26, "Recent builds of the project")
@@ -154,3 +156,99 @@ def test_each_icon_has_one_box_wherever_it_stands(theme, density):
     assert [seen.text for seen in found if seen.role == "button"] == ["New build"]
     fills = [list(bytes.fromhex(seen.fill[1:])) for seen in icons if seen.fill]
     assert np.allclose(fills, [(0x22, 0xA3, 0x4A), (0xE0, 0x35, 0x2B)], atol=10)
+
+
+def test_the_points_of_a_scatter_plot_are_no_controls():
+    screen = Drawing(520, 400)
+    screen.write(16, 20, "Response time against load")
+    screen.box((420, 8, 500, 36), "#2c6fb5", radius=5)
+    screen.write(444, 22, "Save", "white")
+    for x, y in np.random.default_rng(1).uniform((30, 110), (500, 380), (900, 2)):
+        screen.disc(x, y, 3.2, "#c0562a")
+    evidence = foveal.analyze(screen.image.reduce(FINE))
+    assert [(seen.role, seen.text) for seen in evidence.observations if seen.role] == [
+        ("button", "Save")
+    ]
+    assert any("crowded" in note for note in evidence.uncertainties)
+
+
+def test_the_cells_of_a_highlighted_row_are_no_links_or_buttons():
+    screen = Drawing(420, 190)
+    rows = ["Owner Town Plan", "Anna Graz Basic", "Boris Lyon Team", "Carla Porto Free"]
+    screen.box((10, 74, 410, 106), "#9cc0ee")
+    for row, cells in enumerate([*rows, "Denis Bern Trial"]):
+        screen.line((10, 42.5 + 32 * row), (410, 42.5 + 32 * row), colour=screen.faint, weight=1)
+        for column, cell in enumerate(cells.split()):
+            screen.write(18 + 133 * column, 26 + 32 * row, cell)
+    for x in (10.5, 143.5, 276.5, 409.5):
+        screen.line((x, 10), (x, 170), colour=screen.faint, weight=1)
+    assert screen.controls() == []
+
+
+def test_a_phone_has_rows_that_lead_on_and_a_bar_of_tabs():
+    screen = Drawing(330, 260)
+    for y, text in ((100, "Privacy"), (140, "Storage")):
+        screen.write(20, y, text)
+        screen.line((302, y - 6), (308, y), (302, y + 6))
+    for x, text, colour in (
+        (55, "General", "#888"),
+        (165, "Devices", "#27e"),
+        (275, "Account", "#888"),
+    ):
+        screen.line(
+            (x - 9, 218),
+            (x, 208),
+            (x + 9, 218),
+            (x + 9, 228),
+            (x - 9, 228),
+            (x - 9, 218),
+            colour=colour,
+        )
+        screen.write(x - 23, 244, text, colour, size=12)
+    found = [(s.role, s.text, s.checked) for s in screen.controls(2) if s.role != "icon"]
+    assert found == [
+        ("link", "Privacy", None),
+        ("link", "Storage", None),
+        ("tab", "General", False),
+        ("tab", "Devices", True),
+        ("tab", "Account", False),
+    ]
+
+
+def test_the_underline_of_the_next_row_opens_no_tab():
+    screen = Drawing(330, 110)
+    for y, kind in ((30, "script"), (52, "image"), (74, "style")):
+        screen.write(20, y, kind)
+        screen.write(110, y, "dashboard.html")
+        screen.line((110, y + 8), (218, y + 8))
+    assert "tab" not in {seen.role for seen in screen.controls()}
+
+
+def test_a_window_has_no_checkbox_in_its_title_bar():
+    screen = Drawing(420, 90)
+    screen.write(16, 18, "Install the backup agent")
+    screen.line((300, 18.5), (310, 18.5), weight=1)
+    screen.box((345, 13, 356, 24), outline=screen.ink)
+    screen.line((391, 13), (401, 23), (396, 18), (401, 13), (391, 23), weight=1.2)
+    screen.box((16, 55, 30, 69), outline=screen.ink, radius=2)
+    screen.write(38, 62, "Create a shortcut")
+    found = [(seen.role, seen.text) for seen in screen.controls() if seen.role != "icon"]
+    assert found == [("checkbox", "Create a shortcut")]
+
+
+def test_a_letter_that_ocr_made_of_a_named_icon_is_no_text():
+    boxes = [Box(x, 10, x + 16, 26) for x in (10, 50, 90)]
+    lines = [
+        TextLine(text=text, box=box, confidence="high")
+        for text, box in zip("QQ7", boxes, strict=True)
+    ]
+    icons = [
+        Control(role="icon", text=name, box=box, confidence="medium")
+        for name, box in zip(("search", "", "filter"), boxes, strict=True)
+    ]
+    frame = Frame(width=120, height=40, area=(0, 0, 120, 40), picture_size=(120, 40))
+    seen = Page(frame, lines, icons).flatten("img_1", 1).observations
+    assert [(one.text, one.pixel_box[0]) for one in seen if one.kind == "text"] == [
+        ("Q", 50),
+        ("7", 90),
+    ]

@@ -85,7 +85,7 @@ def fields(sheet: Sheet) -> None:
         )
     )
     fill = fill if border else sheet.tint(0.04, 0.15)
-    if not border:  # Monospaced text on a bare band is a line of code.
+    if not border or fill not in (sheet.paper, WHITE):  # Monospaced text on a band is code.
         sheet.face = families()[rng.choice(("inter", "roboto", "open-sans", "noto-cjk"))][-1]
     captions, left = rng.choice(("above", "above", "before", "none")), sheet.ems(0.4, 2)
     while y + height < sheet.height:
@@ -105,8 +105,9 @@ def fields(sheet: Sheet) -> None:
             if is_select and sheet.chance(0.35)
             else max(sheet.width - x - sheet.ems(0.5, 7), least)
         )
-        is_area = not (is_select or lead) and captions != "none" and sheet.chance(0.15)
-        box = sized(x, y, round(width), sheet.ems(4, 7) if is_area else height)
+        is_area = not (is_select or lead) and captions != "none" and sheet.chance(0.3)
+        tall = min(sheet.ems(3.5, 8), max(sheet.height - y - 3, height))
+        box = sized(x, y, round(width), tall if is_area else height)
         before, middle, ink = (
             sheet.pixels.copy() if is_disabled else None,
             y + height / 2,

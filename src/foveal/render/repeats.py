@@ -7,6 +7,7 @@ from foveal.geometry import are_level
 from foveal.page.model import number_of
 from foveal.render import mermaid
 from foveal.render.colour_words import HUES
+from foveal.render.diagrams import mermaid_lines
 from foveal.render.neighbours import box_of
 from foveal.render.quoting import quote_field
 from foveal.render.transcript import find_words, text_rows, written
@@ -62,13 +63,14 @@ def with_struck_cells(
 def in_labels(labels: Mapping[int, Sequence[str]], held: Sequence[Observation]) -> dict[str, int]:
     """Return the row of a chart or diagram whose `labels` repeat each piece, by the piece's id.
 
-    Such a row cannot say that its words are doubtful or marked, so those pieces stay as text.
+    Such a row cannot say that its words are doubtful or struck, so those pieces stay as text.
     """
     whole: dict[str, list[int]] = {}
     for row, own in labels.items():
         for label in own:
             whole.setdefault(label, []).append(row)
-    plain = [one for one in held if one.safe_to_copy and not one.marks and _survives(one.text)]
+    plain = [one for one in held if one.safe_to_copy and _survives(one.text)]
+    plain = [one for one in plain if written(one) == one.text]
     found = {one.id: whole[one.text].pop(0) for one in plain if whole.get(one.text)}
     # A label that wraps is several pieces. A number, though, is never a part of one.
     unused = [(row, label) for label, rows in whole.items() if " " in label for row in rows]
@@ -107,7 +109,7 @@ def numbers_among(pieces: Sequence[Observation]) -> list[Observation]:
 def diagram_labels(diagram: Observation) -> dict[int, list[str]]:
     """Return the words of each of a diagram's statements. A node counts in its first only."""
     labels, named = {HEADING: [diagram.text]}, set[str]()
-    for row, statement in enumerate(mermaid.statements(diagram)):
+    for row, statement in enumerate(mermaid_lines(diagram)[1]):
         words = [*(node for node in statement.nodes if node not in named), *statement.captions]
         labels[row] = [label for label in words if mermaid.is_verbatim(label)]
         named.update(statement.nodes)

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from statistics import median_high
 
 import cv2
 import numpy as np
 
-from foveal.extract.charts.axes import MIN_TICKS
+from foveal.extract.charts.axes import MIN_TICKS, Axis
 from foveal.extract.charts.canvas import Canvas, ChartLabel
-from foveal.geometry import grown, holds, moved, sized
-from foveal.imaging.arrays import morph
+from foveal.extract.charts.units import in_unit
+from foveal.geometry import covered, grown, holds, moved, sized
+from foveal.imaging.arrays import morph, runs
+from foveal.imaging.background import grey_contrast
 from foveal.imaging.components import connected_components
 from foveal.schema.base import Box
 
-_MAX_COMPONENTS = 400
+_MAX_COMPONENTS, _MAX_OUTER = 400, 10
 _MIN_CONTRAST = 40
 _MARGIN = 0.18
 """The share of a picture, at its left and bottom, where a chart alone has its ticks."""
@@ -35,6 +38,58 @@ def with_missed_ticks(canvas: Canvas) -> Canvas | None:
                         break  # Icons or letters.
                     ticks.append(label)
     return replace(canvas, labels=[*canvas.labels, *ticks]) if ticks else None
+
+
+def with_ticks_beside(canvas: Canvas, marks: Box) -> Canvas:
+    """Return the canvas around a chart's marks, with the unread numbers just left of them."""
+    canvas, em = canvas.around(marks), canvas.em
+    area = canvas.clip(Box(marks.x1 - 6 * em, marks.y1 - 3 * em, marks.x1, marks.y2))
+    ink = grey_contrast(canvas.grey(area)) > _MIN_CONTRAST
+    for width, height in ((1.5 * em, 1), (1, 1.5 * em)):
+        ink &= morph(ink, cv2.MORPH_OPEN, width, height) == 0
+    ink &= morph(morph(ink, cv2.MORPH_DILATE, 3, 1), cv2.MORPH_OPEN, 1, 3) > 0  # Tick marks.
+    found = []
+    for left, right in [run for run in runs(ink.any(0), 0.3 * em) if run[1] - run[0] > 2][-1:]:
+        for top, bottom in runs(ink[:, left:right].any(1))[:_MAX_OUTER]:
+            start = left + int(ink[top:bottom, left:right].any(0).argmax())
+            box = moved(Box(start, top, right, bottom), area.x1, area.y1)
+            if 0.3 * em < box.height < 1.2 * em and not canvas.within(grown(box, 2)):
+                found.append(canvas.reread(grown(box, 0.3 * box.height)))
+    numbers = [replace(label, confident=True) for label in found if label.number]
+    return replace(canvas, labels=[*canvas.labels, *numbers])
+
+
+def with_outer_ticks(canvas: Canvas, axis: Axis) -> Axis:
+    """Return the upright axis with the ticks that OCR missed where its steps lead on."""
+    if axis.logarithmic:
+        return axis
+    ticks, box = list(zip(axis.labels, axis.values, strict=True)), axis.box
+    half = median_high(label.box.height for label in axis.labels) / 2
+    step = float(np.abs(np.diff(axis.values)).min())
+    for end, change in ((max(axis.values), step), (min(axis.values), -step)):
+        for value in (end + change * n for n in range(1, _MAX_OUTER)):
+            y = axis.position(value)
+            place = Box(box.x1 - half, y - half, box.x2, y + half)
+            if not (label := _unread_number(canvas, place)) or not label.number:
+                break
+            # A thin minus sign is often lost.
+            if abs(abs(in_unit(label.number, axis.unit).value) - abs(value)) > 0.01 * step:
+                break
+            ticks.append((label, value))
+    labels, values = zip(*sorted(ticks, key=lambda tick: tick[0].y), strict=True)
+    return replace(axis, labels=labels, values=values)
+
+
+def _unread_number(canvas: Canvas, place: Box) -> ChartLabel | None:
+    """Read the ink in the middle of `place`, unless it is known to be something else."""
+    if covered(place, canvas.bounds) < 0.7 or any(n.confident for n in canvas.within(place)):
+        return None
+    place = canvas.clip(place)
+    inked = grey_contrast(canvas.grey(place)) > _MIN_CONTRAST
+    if not 0.3 < inked.any(1).mean() < 0.9:
+        return None
+    start = int(inked.any(0).argmax())
+    return canvas.reread(place._replace(x1=place.x1 + max(start - 3, 0)))
 
 
 def _digit_sized_blobs(canvas: Canvas, area: Box) -> list[Box]:
