@@ -76,14 +76,18 @@ def _write(name: str, data: bytes) -> None:
     (ASSETS / name).write_bytes(data)
 
 
-def fetch_fonts() -> None:
-    """Store each family's faces in a folder of its own."""
-    for package in GOOGLE_FONTS.split():
+def fetch_google_fonts(packages: str, into: str) -> None:
+    for package in packages.split():
         with tempfile.TemporaryDirectory() as folder:
             archive = _npm_archive(f"@expo-google-fonts/{package}", folder)
             for member in archive:
                 if _STYLES.search(member.name) and (file := archive.extractfile(member)):
-                    _write(f"fonts/{package.split('@')[0]}/{Path(member.name).name}", file.read())
+                    _write(f"{into}/{package.split('@')[0]}/{Path(member.name).name}", file.read())
+
+
+def fetch_fonts() -> None:
+    """Store each family's faces in a folder of its own."""
+    fetch_google_fonts(GOOGLE_FONTS, "fonts")
     for package, families in DEBIAN_FONTS.items():
         with tempfile.TemporaryDirectory() as folder:
             for path in _unpack_debian(package, folder):

@@ -1,0 +1,110 @@
+"""Finds the ink that is neither text nor a box: rules, icons, logos and cut-out pictures."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from foveal.extract.style.boxes import picture_shape
+from foveal.extract.style.screen import Screen
+from foveal.geometry import covered, grown, moved
+from foveal.imaging.arrays import Mask, border_pixels, morph, window
+from foveal.imaging.background import colour_contrast, median_colour
+from foveal.imaging.colour import hex_of
+from foveal.imaging.components import bounding_box, connected_components
+from foveal.page.icon_names.naming import name_icons
+from foveal.schema.base import Box
+from foveal.schema.design import Style
+from foveal.schema.elements import Shape
+
+# In ems.
+_SHORTEST_RULE, _SMALLEST, _JOINED, _LARGEST_ICON = 2.2, 0.35, 0.3, 5.0
+_FAINTEST_RULE, _FAINTEST = 4, 22
+_ONE_COLOUR = 0.6
+_MOST = 400
+
+
+def find_loose_ink(screen: Screen, boxes: Sequence[Shape]) -> list[Shape]:
+    """Return the rules, the graphics with their names, and the pictures that have no frame."""
+    taken = _outlines(screen, boxes) | screen.is_text
+    rules = list(_rules(screen, taken))[:_MOST]
+    for rule in rules:
+        taken[window(grown(rule.box, 1 + screen.unit))] = True
+    screen.scene.checkpoint()
+    found = list(_graphics(screen, taken))
+    pictures = [one.box for one in found if one.form == "picture"]
+    kept = [
+        one
+        for one in (*rules, *found)
+        if not any(box != one.box and covered(one.box, box) > 0.9 for box in pictures)
+    ]
+    graphics = [one for one in kept if one.form == "graphic"]
+    namings = name_icons(screen.scene.pixels, [one.box for one in graphics])
+    return [
+        *(one for one in kept if one.form != "graphic"),
+        *(
+            one.model_copy(update={"text": naming.name})
+            for one, naming in zip(graphics, namings, strict=True)
+        ),
+    ]
+
+
+def _outlines(screen: Screen, boxes: Sequence[Shape]) -> Mask:
+    """Return the mask of the boxes' edges with their corners, and of the pictures."""
+    mask = np.zeros(screen.edges.shape, np.uint8)
+    for shape in boxes:
+        x1, y1, x2, y2 = (round(side) for side in shape.box)
+        if shape.form == "picture":
+            mask[window(grown(shape.box, 2))] = 1
+            continue
+        radius = int(shape.style.radius or 0)
+        centres = (x2 - radius, y2 - radius), (x1 + radius, y2 - radius)
+        centres += (x1 + radius, y1 + radius), (x2 - radius, y1 + radius)
+        arcs = [
+            cv2.ellipse2Poly(centre, (radius, radius), 0, 90 * turn, 90 * turn + 90, 15)
+            for turn, centre in enumerate(centres)
+        ]
+        width = 2 * round((shape.style.border_width or 0) + screen.unit + screen.lossy) + 1
+        cv2.polylines(mask, [np.concatenate(arcs)], True, (1,), width)
+    return mask.view(bool)
+
+
+def _rules(screen: Screen, taken: Mask) -> Iterator[Shape]:
+    """Yield the thin straight lines, which are lighter or darker than both their sides."""
+    grey, across, length = screen.scene.grey, 3 + 3 * screen.unit, _SHORTEST_RULE * screen.em
+    for thin, long in (((1, across), (length, 1)), ((across, 1), (1, length))):
+        ridges = cv2.max(*(morph(grey, way, *thin) for way in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)))
+        # The faint ridges beside a strong edge are its ringing.
+        is_strong = ridges > morph(screen.edges, cv2.MORPH_DILATE, *(2 * n for n in thin)) // 3
+        is_ridge = (ridges > _FAINTEST_RULE + screen.noise) & is_strong & ~taken
+        lines = morph(is_ridge, cv2.MORPH_OPEN, *long)
+        bridge = (min(side, across + screen.em * screen.lossy) for side in long)
+        for box in connected_components(morph(lines, cv2.MORPH_CLOSE, *bridge)).boxes:
+            if min(box.width, box.height) <= across:
+                style = Style(fill=hex_of(median_colour(screen.scene.pixels[window(box)])))
+                yield Shape(text="", confidence="medium", box=box, form="rule", style=style)
+
+
+def _graphics(screen: Screen, taken: Mask) -> Iterator[Shape]:
+    em, pixels = screen.em, screen.scene.pixels
+    inked = ((screen.edges > _FAINTEST + 8 * screen.noise) & ~taken).view(np.uint8)
+    found = connected_components(morph(inked, cv2.MORPH_CLOSE, _JOINED * em, _JOINED * em))
+    for index in np.argsort(-found.areas, kind="stable")[:_MOST]:
+        x, y, width, height, area = found.stats[index].tolist()
+        is_outline = area < 4 * screen.unit * (width + height) and max(width, height) > 3 * em
+        if max(width, height) <= _SMALLEST * em + 1 or min(width, height) < 3 or is_outline:
+            continue
+        rows, columns = window(Box(x - 1, y - 1, x + width, y + height))
+        patch = pixels[rows, columns]
+        contrast = colour_contrast(patch, median_colour(border_pixels(patch)))
+        ink = contrast > 0.25 * contrast.max()
+        box = moved(bounding_box(ink.view(np.uint8)), columns.start, rows.start)
+        if not box.area:
+            continue
+        colour = median_colour(patch[contrast >= 0.85 * np.percentile(contrast[ink], 90)])
+        is_plain = (colour_contrast(patch, colour)[ink] < 0.4 * contrast.max()).mean() > _ONE_COLOUR
+        if min(box.width, box.height) > (_LARGEST_ICON if is_plain else _LARGEST_ICON / 2) * em:
+            yield picture_shape(screen, box)
+        else:
+            style = Style(color=hex_of(colour))
+            yield Shape(text="", confidence="medium", box=box, form="graphic", style=style)

@@ -1,0 +1,76 @@
+"""The edges of a screen without its text: the input of the steps that find shapes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from foveal.geometry import grown
+from foveal.imaging.arrays import Mask, Pixels, channel_max, square, window
+from foveal.imaging.background import dominant_colour, grey_contrast, modal_colour
+from foveal.imaging.colour import Colour
+from foveal.page.scene import Scene
+from foveal.schema.base import Box
+from foveal.schema.elements import TextRun
+
+_LOSSY_NOISE = 2.0
+_RINGING_SHARE = 0.2
+_LINES_TRIED = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    scene: Scene
+    runs: Sequence[TextRun]
+    em: float
+    """The size of the body type."""
+    lossy: bool
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, *self.scene.picture.image.size)
+
+    @property
+    def unit(self) -> float:
+        """About one CSS pixel."""
+        return min(max(self.em / 14, 1), 4)
+
+    @property
+    def noise(self) -> float:
+        """In levels: by how much a flat colour may vary."""
+        return _LOSSY_NOISE * self.lossy
+
+    @cached_property
+    def fill(self) -> Colour:
+        """The page's background, which shows most along its edges."""
+        pixels = self.scene.pixels
+        step = int(self.box.area**0.5 / 100) + 1
+        rim = [pixels[:, 0], pixels[:, -1], pixels[-1], pixels[::step, ::step].reshape(-1, 3)]
+        return (dominant_colour if self.lossy else modal_colour)(np.concatenate(rim))
+
+    @cached_property
+    def is_text(self) -> Mask:
+        mask = np.zeros(self.scene.grey.shape, bool)
+        for run in self.runs:
+            below = run.box.y2 + 0.22 * run.box.height if run.style.underline else run.ink.y2
+            mask[window(grown(run.ink._replace(y2=max(below, run.ink.y2)), 1.5))] = True
+        return mask
+
+    @cached_property
+    def edges(self) -> Pixels:
+        """The step in colour at the top left corner of each pixel. JPEG smears all but luma."""
+        source = self.scene.grey if self.lossy else self.scene.pixels
+        steps = np.asarray(cv2.morphologyEx(source, cv2.MORPH_GRADIENT, square(2)), np.uint8)
+        steps = steps if self.lossy else channel_max(steps)
+        steps[self.is_text] = 0
+        return steps
+
+
+def is_lossy(scene: Scene) -> bool:
+    """Whether the background of the text is speckled, as JPEG leaves it."""
+    lines = scene.lines[:: len(scene.lines) // _LINES_TRIED + 1]
+    patches = [patch for line in lines if (patch := scene.grey[window(line.box)]).size]
+    shares = [((one > 0) & (one < 6)).mean() for one in map(grey_contrast, patches)]
+    return bool(shares and np.median(shares) > _RINGING_SHARE)

@@ -1,0 +1,142 @@
+"""Cuts a page's lines into runs of one style, and measures each."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from foveal.extract.style.code_colour import main_colour
+from foveal.extract.style.consensus import settle
+from foveal.extract.style.fonts import Estimates, estimate
+from foveal.extract.style.model_input import FAMILIES, Specimen, cut_specimen
+from foveal.geometry import enclosing
+from foveal.imaging.arrays import Pixels, window
+from foveal.imaging.background import colour_contrast
+from foveal.imaging.colour import as_colour, hex_of
+from foveal.page.marks.words import StyledWord, measure_words, split_phrases
+from foveal.page.scene import Scene
+from foveal.schema.base import Box
+from foveal.schema.design import Style
+from foveal.schema.elements import TextRun
+
+ASCENT = 0.8
+"""The share of a run's box that lies above its baseline."""
+_OTHER_COLOUR, _OTHER_WEIGHT, _OTHER_SIZE = 45, 170, 0.3
+_FEWEST_LETTERS = 3
+"""A shorter word is too unsure to begin a run."""
+
+
+class _Piece(NamedTuple):
+    words: Sequence[StyledWord]
+    text: str
+    specimen: Specimen
+
+    @property
+    def letters(self) -> int:
+        return sum(map(str.isalnum, self.text))
+
+
+def find_runs(scene: Scene, lossy: bool) -> list[TextRun]:
+    """Return the runs of the horizontal lines, in reading order."""
+    measured = measure_words(scene.pixels, scene.lines, scene.checkpoint)
+    phrases = _pieces(
+        scene,
+        [
+            phrase.words
+            for line, words in zip(scene.lines, measured, strict=True)
+            for phrase in split_phrases(scene.pixels, line, words)
+        ],
+    )
+    if not phrases:
+        return []
+    pieces = list(_split_by_style(scene, phrases))
+    found = estimate([one.specimen for one in pieces], scene.checkpoint)
+    for index in np.flatnonzero(found.family.argmax(1) == FAMILIES.index("mono")):
+        one = pieces[index]
+        if (colour := main_colour(scene.pixels, one.specimen, one.text, found.gain[index])) is not None:
+            found.colour[index] = colour
+    letters = np.array([max(one.letters, 0.5) for one in pieces], np.float32)
+    places = np.array([scene.lines[one.words[0].line].pane_index or 0 for one in pieces])
+    styles = settle(found, letters, places, lossy)
+    return [_run(scene, *each) for each in zip(pieces, styles, found.baseline.tolist(), strict=True)]
+
+
+def _pieces(scene: Scene, groups: Sequence[Sequence[StyledWord]]) -> list[_Piece]:
+    pieces = []
+    for words in groups:
+        scene.checkpoint()
+        first, last = words[0], words[-1]
+        text = scene.lines[first.line].text[first.start : last.start + len(last.text)]
+        fill = max(words, key=lambda word: word.box.width).fill
+        if found := cut_specimen(scene.pixels, enclosing(word.box for word in words), text, fill):
+            pieces.append(_Piece(words, text, found))
+    return pieces
+
+
+def _split_by_style(scene: Scene, phrases: Sequence[_Piece]) -> Iterator[_Piece]:
+    """Cut phrases where a link, a bold word or a unit begins. Code stays whole, in all its colours."""
+    whole = estimate([one.specimen for one in phrases], scene.checkpoint)
+    for phrase, family in zip(phrases, whole.family.argmax(1), strict=True):
+        may_split = phrase.words[1:] and FAMILIES[family] != "mono"
+        words = _pieces(scene, [[word] for word in phrase.words]) if may_split else []
+        numbers = _style_numbers(words, estimate([one.specimen for one in words], scene.checkpoint)) if words else []
+        if not any(numbers):
+            yield phrase
+            continue
+        groups = groupby(zip(numbers, words, strict=True), lambda pair: pair[0])
+        yield from _pieces(scene, [[one.words[0] for _, one in group] for _, group in groups])
+
+
+def _style_numbers(words: Sequence[_Piece], found: Estimates) -> list[int]:
+    """Number the words, going up by one at each clear change of style."""
+    numbers, number, last = [], 0, None
+    for index, word in enumerate(words):
+        if word.letters >= _FEWEST_LETTERS:
+            number += last is not None and _differ(found, last, index)
+            last = index
+        numbers.append(number)
+    # A short word between two styles goes with the one whose colour it has.
+    for index in reversed(range(len(words) - 1)):
+        if words[index].letters < _FEWEST_LETTERS and numbers[index] < numbers[index + 1]:
+            before, after = (np.abs(found.colour[index] - found.colour[index + way]).max() for way in (-1, 1))
+            numbers[index] += bool(words[index].letters and after < before)
+    return numbers
+
+
+def _differ(found: Estimates, one: int, other: int) -> bool:
+    return any(
+        np.abs(values[one] - values[other]).max() > least + spread[one] + spread[other]
+        for values, spread, least in (
+            (found.colour, found.colour_spread, _OTHER_COLOUR),
+            (found.weight, found.weight_spread / 2, _OTHER_WEIGHT),
+            (found.log_size, found.size_spread, _OTHER_SIZE),
+        )
+    )
+
+
+def _run(scene: Scene, piece: _Piece, style: Style, baseline: float) -> TextRun:
+    ink, size, line = piece.specimen.ink, style.size or 0, piece.words[0].line
+    top = round(baseline) - ASCENT * size
+    is_underlined = _is_underlined(scene.pixels, piece.specimen, baseline, size)
+    return TextRun(
+        text=piece.text,
+        confidence=scene.lines[line].confidence,
+        box=Box(ink.x1, top, ink.x2, top + size),
+        ink=ink,
+        background=hex_of(as_colour(piece.specimen.fill)),
+        line_index=line,
+        style=style.model_copy(update={"underline": is_underlined or None}),
+    )
+
+
+def _is_underlined(pixels: Pixels, specimen: Specimen, baseline: float, size: float) -> bool:
+    """Whether a line of the text's strength runs just under it, and ends with it."""
+    ink = specimen.ink
+    band = Box(ink.x1 - size, baseline + 0.5 + 0.03 * size, ink.x2 + size, baseline + 0.42 * size)
+    rows, columns = window(band)
+    if ink.width < 1.5 * size or not (patch := pixels[rows, columns]).size:
+        return False
+    inked = colour_contrast(patch, as_colour(specimen.fill)) > 0.4 * np.abs(specimen.peak).max()
+    under = inked[:, int(ink.x1) - columns.start : int(ink.x2) - columns.start]
+    return bool(((under.mean(1) > 0.75) & (inked.sum(1) - under.sum(1) < 0.5 * size)).any())
