@@ -139,18 +139,32 @@ def test_areas_are_named_by_hollow_markers():
     [
         ([8, 21, 13, 27], ["78.1", "91.2", "83.0", "97.4"], [78.1, 91.2, 83, 97.4]),
         ([0.85, 2.3, 5.8, 9.2], ["850 ms", "2.3 s", "5.8 s", "9.2 s"], [0.85, 2.3, 5.8, 9.2]),
+        ([10, 24, 113], ["1x", "2.4x", "11.3x"], [1, 2.4, 11.3]),
     ],
-    ids=["cut off", "mixed units"],
+    ids=["cut off", "mixed units", "far apart"],
 )
 def test_bars_without_an_axis_give_their_printed_values(lengths, printed, wanted):
     def paint(axes):
-        axes.bar_label(axes.barh(CITIES[:4], lengths), printed, padding=4)
+        axes.bar_label(axes.barh(CITIES[: len(lengths)], lengths, 0.6), printed, padding=4)
         axes.margins(x=0.2)
         axes.xaxis.set_visible(False)
 
     [chart], _ = read(draw(paint), "auto")
     found = {city: float(cell) for city, cell in chart.rows[1:]}
     assert found == dict(zip(CITIES, wanted, strict=False))
+
+
+def test_names_that_stand_over_their_bars():
+    column = [35, 80, 55, 95]
+
+    def paint(axes):
+        axes.barh(range(4), column, 0.35)
+        axes.set(yticks=[], ylim=(-0.4, 3.7))
+        for y, city in enumerate(CITIES[:4]):
+            axes.text(1, y + 0.27, city)
+
+    [chart], _ = read(draw(paint), "auto")
+    assert_measured(chart, CITIES[:4], {"Value": column})
 
 
 def test_a_line_that_its_legend_contradicts_gives_no_values():

@@ -61,14 +61,14 @@ def propose_bar_regions(canvas: Canvas, thumbnail: Pixels, stride: float) -> lis
             )
     areas: list[tuple[Box, set[str]]] = []
     for label in (label for label, flag in zip(numbers, on_bar, strict=True) if flag):
-        box, texts = grown(label.box, 6 * em), {label.text}
+        box, texts = grown(label.box, 12 * em), {label.text}
         for other in [area for area in areas if intersection(area[0], box).area]:
             areas.remove(other)
             box, texts = enclosing([box, other[0]]), texts | other[1]
         areas.append((box, texts))
     # Where most numbers have no bar, the colour is that of a table's cells.
     found = [
-        grown(box, 24 * em)
+        grown(box, 18 * em)
         for box, texts in areas
         if len(texts) >= _MIN_NUMBERS
         if on_bar[((centres > box[:2]) & (centres < box[2:])).all(1)].mean() > _MIN_ON_BARS

@@ -14,7 +14,7 @@ from foveal.extract.charts.plot_area import PlotArea
 from foveal.imaging.arrays import Mask, morph, runs
 from foveal.imaging.colour import Colour
 
-_MIN_WIDTH = 3
+_MIN_WIDTH, _MAX_OUTLINE_LEVEL = 3, 80
 
 
 class BarSegment(NamedTuple):
@@ -90,6 +90,9 @@ def find_bars(plot_area: PlotArea) -> tuple[list[Bar], float]:
     # Compression leaves a pale sliver at the end of a bar.
     real = {p.colour for bar in bars for p in bar.segments if abs(p.end - p.start) > 2 * MAX_GAP}
     for bar in bars:
+        if len(bar.segments) > 1 and _is_outline(bar.segments[-1], real):
+            outline = bar.segments.pop()
+            bar.segments[-1] = bar.segments[-1]._replace(end=(outline.start + outline.end) / 2)
         bar.segments = [
             p for p in bar.segments if p.colour in real or not is_similar(p.colour, palette[0])
         ]
@@ -97,6 +100,11 @@ def find_bars(plot_area: PlotArea) -> tuple[list[Bar], float]:
     if sum(bar.width for bar in bars) < 0.6 * sum(widths):
         return [], 0
     return sorted(bars, key=lambda bar: bar.x), box.y1 + base
+
+
+def _is_outline(end: BarSegment, real: set[Colour]) -> bool:
+    """Return whether a bar's last segment is a dark sliver, in a colour that fills no bar."""
+    return end.colour not in real and max(end.colour) < _MAX_OUTLINE_LEVEL
 
 
 def _spans(colours: PaletteIndexes, text_mask: Mask, row: int, em: float) -> list[tuple[int, int]]:

@@ -235,7 +235,7 @@ def _measure(
             bar.left, min(segment.start, segment.end), bar.right, max(segment.start, segment.end)
         )
         return Measurement(
-            box, value, axis.value_span(segment.end, axis.error + (0.3 if rests else 0.8))
+            box, value, axis.value_span(segment.end, axis.error + (0.6 if rests else 1))
         )
     half = max((abs(bar.x - group.x) + bar.width for bar in group.bars), default=1)
     spot = Box(group.x - half, base, group.x + half, base)

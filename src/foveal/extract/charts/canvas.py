@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.extract.charts.numbers import Number, parse_number
-from foveal.geometry import clamp, covered, holds, moved, scaled, swapped, whole_pixels
+from foveal.geometry import clamp, covered, enclosing, holds, moved, scaled, swapped, whole_pixels
 from foveal.imaging.arrays import Pixels, runs
 from foveal.imaging.background import grey_contrast
 from foveal.page.scene import Scene
@@ -24,7 +24,8 @@ Floats = NDArray[np.float64]
 
 _TARGET_TEXT_HEIGHT = 20
 _MAX_PIXELS = 16_000_000
-_RULE = re.compile("[\u2500-\u257f]")
+_REMARK = re.compile(r"\([-+]?[\d.]+ ?[x×%]\)")
+_RULE = re.compile("[\u2500-\u257f]|[-_](?=[-_]{2})")
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,7 @@ class Canvas:
         # The box of a rotated label says nothing of its size.
         heights = [label.box.height for label in labels if label.box.width > 1.6 * label.box.height]
         em = min(median_high(heights or [math.inf]), 1.3 * scene.text_height / downscale)
-        return cls(scene, downscale, labels, max(em, 8), asked)
+        return cls(scene, downscale, _with_remarks_joined(labels), max(em, 8), asked)
 
     @cached_property
     def transposed(self) -> "Canvas":
@@ -170,6 +171,20 @@ class Canvas:
         return ChartLabel(
             text if confidence != "low" or len(text) > 2 or text.isdigit() else "", box
         )
+
+
+def _with_remarks_joined(labels: list[ChartLabel]) -> list[ChartLabel]:
+    """Join each number to a remark such as "(2.1x)" that stands between it and its bar."""
+    for remark in [label for label in labels if _REMARK.fullmatch(label.text)]:
+        reach = remark.box.height
+        for label in labels:
+            is_above = 0.5 * reach < remark.y - label.y < 1.3 * reach
+            if is_above and abs(label.x - remark.x) < 0.3 * reach and label.number:
+                box = enclosing([label.box, remark.box])
+                joined = replace(label, text=f"{label.text} {remark.text}", box=box)
+                labels = [joined if one is label else one for one in labels if one is not remark]
+                break
+    return labels
 
 
 def _spaced_words(grey: Pixels, text: str) -> list[WordBox]:

@@ -17,8 +17,8 @@ _MAX_MISFIT, _MAX_NOISE = 0.5, 1.3
 """By how many pixels, on average, a line drawn through the points may miss the traced one."""
 _STEEP = 4
 """A slope, in pixels down for one across."""
-_MAX_TIP_SHIFT, _TIP_ERROR = 1.5, 2.5
-"""In pixels: how far sideways the flanks of a spike may be off, and how far up its tip."""
+_MAX_SHIFT, _TIP_ERROR = 2, 2.5
+"""In pixels: how far sideways a flank may be off, and how far up the tip of a spike."""
 
 
 class Samples(NamedTuple):
@@ -116,13 +116,13 @@ def _fit_polyline(line: Trace, xs: Floats, em: float) -> tuple[Samples, float]:
     support = gathered(1 - share, share)
     local = gathered((1 - share) * offsets, share * offsets) / np.maximum(support, 1)
     steepness = np.abs(np.r_[slopes[0], slopes] + np.r_[slopes, slopes[-1]]) / 2
-    errors = 0.5 + np.abs(local) + 0.7 * steepness
+    errors = 0.5 + np.abs(local) + (0.7 + min(misses.mean(), 1)) * steepness
     # Steep flanks meet far from where they should if they are a little off, so a tip is measured.
     highs, lows = _extremes_around(line, xs)
     before, after = np.r_[0, slopes], np.r_[slopes, 0]
     is_tip = (before * after < 0) & (np.abs(before - after) > 2 * _STEEP)
     tips = np.where(after > 0, highs, lows)
-    is_tip &= np.abs(tips - ys) < _MAX_TIP_SHIFT * np.abs(before - after)
+    is_tip &= np.abs(tips - ys) < _MAX_SHIFT * np.abs(before - after)
     ys, errors = np.where(is_tip, tips, ys), np.where(is_tip, _TIP_ERROR, errors)
     ys[_gaps(line, xs) > min(0.5 * em, max(0.5 * np.diff(xs).max(), 2))] = np.nan
     # A lone spike hardly moves the mean, and must not be smoothed away.
@@ -162,7 +162,9 @@ def _thin(line: Trace, xs: Floats) -> Samples:
     is_dip = (lows >= around[1][:-2]) & (lows >= around[1][2:])
     ys = np.where(is_peak, highs, np.where(is_dip, lows, ys))
     ys[_gaps(line, xs) > max(np.diff(xs).min(), 3)] = np.nan
-    return Samples(ys, np.full(len(xs), _TIP_ERROR))
+    beside = [np.interp(xs + shift, line.xs, line.ys) for shift in (-_MAX_SHIFT, _MAX_SHIFT)]
+    on_flank = np.abs(np.subtract(beside, ys)).max(0) + 1
+    return Samples(ys, np.maximum(np.where(is_peak | is_dip, 0, on_flank), _TIP_ERROR))
 
 
 def _gaps(line: Trace, xs: Floats) -> Floats:

@@ -23,6 +23,8 @@ from foveal.schema.base import Box
 
 _MAX_ERROR, _ALWAYS_KEPT = 0.03, 6
 """A point that is less sure than this share of the plot's height, and these pixels, is left out."""
+_MIN_LABELLED = 0.3
+"""The share of the lines' width that the labels of their axis span."""
 _BLUR = 0.4
 """Pixels by which smoothing and rounding to whole pixels may have moved a stroke."""
 
@@ -38,7 +40,8 @@ def sample_lines(
     labels, canvas = categories.labels, plot_area.canvas
     drawn = enclosing(line.box for line in lines)
     chart.box = enclosing([chart.box, drawn, *(label.box for label in labels)])
-    if len(labels) < 2:
+    # Where OCR missed the axis, the row under the plot is its legend.
+    if len(labels) < 2 or labels[-1].x - labels[0].x < _MIN_LABELLED * drawn.width:
         return chart.abstain("the labels along its category axis could not be read")
     xs = label_positions(canvas, strokes.box, (drawn.x1, drawn.x2), categories)
     scale = fit_scale(labels, xs)

@@ -1,4 +1,4 @@
-"""Finds the category labels left of horizontal bars."""
+"""Finds the category labels left of horizontal bars, or over them."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from statistics import median_high
 from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.categories import Categories, join_labels
 from foveal.extract.charts.ocr_correction import correct_numbering
+from foveal.geometry import moved
 from foveal.schema.base import Box
 
 
@@ -26,6 +27,8 @@ def categories_beside(canvas: Canvas, plot: Box, centres: Sequence[float]) -> Ca
         for label in near
         if not any(o.box.x1 > label.x and abs(o.y - label.y) < 0.5 * em for o in near)
     ]
+    if len(nearest) < len(centres) / 2 and (over := _labels_over(canvas, plot, centres, pitch)):
+        return Categories(over)
     if not nearest:
         return Categories()
     left, right = median_high(n.box.x1 for n in nearest), median_high(n.box.x2 for n in nearest)
@@ -52,3 +55,17 @@ def categories_beside(canvas: Canvas, plot: Box, centres: Sequence[float]) -> Ca
         known = next((key for key in rows if abs(key - row_y) < pitch / 2), round(row_y))
         rows.setdefault(known, []).append(label)
     return Categories(correct_numbering([join_labels(rows[key]) for key in sorted(rows)]))
+
+
+def _labels_over(
+    canvas: Canvas, plot: Box, centres: Sequence[float], pitch: float
+) -> list[ChartLabel]:
+    """Return the names that start on or just above the bars, moved onto them, if each has one."""
+    words = [n for n in canvas.labels if abs(n.box.x1 - plot.x1) < canvas.em and not n.number]
+    found = []
+    for y in centres:
+        own = [label for label in words if -0.2 < (y - label.y) / pitch < 0.7]
+        if len(own) != 1:
+            return []
+        found.append(replace(own[0], box=moved(own[0].box, 0, y - own[0].y)))
+    return found
