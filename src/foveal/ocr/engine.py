@@ -61,7 +61,7 @@ def read_pixels(
     def read(index: int) -> LineReading:
         if (on_screen and not is_tiny) or index < len(gaps):
             return read_screen_line(pixels, quads[index])
-        return LineReading(general=[recognise_any_way_up(pixels, quads[index])])
+        return LineReading(general=[recognise_any_way_up(pixels, quads[index], on_screen)])
 
     readings = until_deadline(read, range(len(quads)), checkpoint)
     found, rest = _resolve(pixels, readings, len(gaps), languages, checkpoint)

@@ -16,6 +16,7 @@ CLEAR_ICON = 0.92
 _CLEAR_SPACE = 0.75
 _WIDEST_GLYPH, _LIKE_AN_ICON = 9, 0.13
 _NARROWEST_PART = 2
+_TRACE_OF_TEXT = 0.1
 _SIGNS = "+±"
 _MAYBE_A_SIGN, _SIGN_PROBABILITY = 0.05, 0.85
 _TEXT_CLASSES = [n for n, one in enumerate(ALPHABET) if n and one not in (" ", ICON, BORDER)]
@@ -55,6 +56,14 @@ def _leading_icon(output: LineOutput) -> tuple[list[Symbol], list[Symbol]]:
         if likeness > _LIKE_AN_ICON:
             return [Symbol(ICON, 1, start, stop)], symbols[end:]
     return [], symbols
+
+
+def may_be_text(output: LineOutput, symbol: Symbol) -> bool:
+    """Return whether a symbol is a character, or an icon in which one is at all probable."""
+    if symbol.text not in (ICON, BORDER):
+        return True
+    frames = output.probabilities[symbol.start : symbol.stop]
+    return bool(frames[:, _TEXT_CLASSES].sum(1).max(initial=0) > _TRACE_OF_TEXT)
 
 
 def may_hide_a_letter(symbols: list[Symbol]) -> bool:

@@ -53,13 +53,13 @@ def turn_back(quad: Quad, turns: int, height: int, width: int) -> Quad:
     return quad
 
 
-def recognise_any_way_up(pixels: Pixels, quad: Quad) -> Recognition:
-    """Read a line upright, and turned as well if it is tall or reads badly."""
+def recognise_any_way_up(pixels: Pixels, quad: Quad, on_screen: bool = False) -> Recognition:
+    """Read a line upright, and turned as well if it is tall or, off a screen, reads badly."""
     length, height = sides(quad)
     upright = recognise(pixels, quad)
     if height > 1.3 * length:
         turns = [1, 3]
-    elif upright.quality < 0.8 and length > 1.5 * height:
+    elif not on_screen and upright.quality < 0.8 and length > 1.5 * height:
         turns = [2]
     else:
         return upright

@@ -13,7 +13,7 @@ from foveal.ocr.confidence import SURE, rate_symbols
 from foveal.ocr.ctc import Symbol, mean_probability, spell
 from foveal.ocr.cyrillic import count_cyrillic, restore_cyrillic
 from foveal.ocr.fusion import fuse, is_wide
-from foveal.ocr.icons import CLEAR_ICON, may_hide_a_letter, rated_symbols, split_at_icons
+from foveal.ocr.icons import CLEAR_ICON, may_be_text, may_hide_a_letter, rated_symbols, split_at_icons
 from foveal.ocr.letter_case import with_measured_case
 from foveal.ocr.line import OcrLine, Quad, bounds, sides, slope
 from foveal.ocr.line_fit import read_fitted
@@ -26,7 +26,7 @@ from foveal.schema.base import weakest
 
 _SHORTEST_EXCERPT = 16
 """In frames, of which a letter has about five."""
-_SAMPLED_LINES, _TELLING_LETTERS = 4, 12
+_SAMPLED_LINES, _TELLING_LETTERS = 12, 16
 _TALLEST_LINE = 140
 """In pixels. Larger lettering is display type or part of a picture."""
 _STEEPEST = 0.15
@@ -52,10 +52,10 @@ class LineReading:
 
 def read_screen_line(pixels: Pixels, quad: Quad) -> LineReading:
     """Read the text in a quad, as one line for each run between icons and borders."""
-    output, reading = read_fitted(pixels, quad), LineReading()
     length, height = sides(quad)
     if min(length, height) > _TALLEST_LINE or _STEEPEST < abs(slope(quad)) < 1:
-        return LineReading(general=[recognise_any_way_up(pixels, quad)])
+        return LineReading(general=[recognise_any_way_up(pixels, quad, on_screen=True)])
+    output, reading = read_fitted(pixels, quad), LineReading()
     is_one_glyph = len(output.symbols) == 1 and output.symbols[0].probability > _LEGIBLE
     if height > 1.3 * length and not (is_one_glyph and height < 2.5 * length):
         turned = recognise_any_way_up(pixels, quad)
@@ -109,10 +109,14 @@ def read_screen_line(pixels: Pixels, quad: Quad) -> LineReading:
 
 def reads_well(pixels: Pixels, quads: list[Quad]) -> bool:
     """Return whether the line model can read the longest lines, as it can only if upright."""
-    longest = sorted(quads, key=lambda quad: -max(sides(quad)))[:_SAMPLED_LINES]
-    outputs = [read_line(pixels, quad).symbols for quad in longest]
-    letters = [one for symbols in outputs for one in symbols if one.text.isalpha()]
-    return len(letters) >= _TELLING_LETTERS and mean_probability(letters) > 0.9
+    letters: list[Symbol] = []
+    # Chinese and plotted lines tell nothing, so further lines are tried.
+    for quad in sorted(quads, key=lambda quad: -sides(quad)[0])[:_SAMPLED_LINES]:
+        read = [one for one in read_line(pixels, quad).symbols if one.text.isalnum()]
+        letters += read
+        if len(letters) >= _TELLING_LETTERS and mean_probability(letters) > 0.9:
+            return True
+    return False
 
 
 def _count_carets(pixels: Pixels, quad: Quad) -> int:
@@ -148,7 +152,8 @@ def _with_doubts_checked(
 ) -> list[Symbol]:
     """Return the symbols after PP-OCR has read the words that hold a doubtful one."""
     checked, done, (first, last) = [], 0, output.frames_of(quad)
-    for start, stop in _doubtful_spans(symbols):
+    doubts = [one.probability < SURE and may_be_text(output, one) for one in symbols]
+    for start, stop in _doubtful_spans(symbols, doubts):
         left = symbols[start - 1].start if start else first
         right = symbols[stop].stop if symbols[stop:] else last
         theirs = recognise(pixels, output.part(left, right))
@@ -157,13 +162,12 @@ def _with_doubts_checked(
     return checked + symbols[done:]
 
 
-def _doubtful_spans(symbols: list[Symbol]) -> list[tuple[int, int]]:
+def _doubtful_spans(symbols: list[Symbol], doubts: list[bool]) -> list[tuple[int, int]]:
     """Return index ranges that cover the doubtful symbols, and that end at sure spaces."""
     cuts = [n for n, one in enumerate(symbols) if one.text == " " and one.probability >= SURE]
     spans: list[tuple[int, int]] = []
     for before, stop in itertools.pairwise([-1, *cuts, len(symbols)]):
-        word = symbols[before + 1 : stop]
-        is_doubtful = any(one.probability < SURE for one in word)
+        is_doubtful = any(doubts[before + 1 : stop])
         if spans and spans[-1][1] == before:
             start = spans[-1][0]
             if is_doubtful or symbols[before].start - symbols[start].start < _SHORTEST_EXCERPT:
