@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from foveal.extract.diagrams.crop import Points, scaled_crop
 from foveal.extract.diagrams.markers import Ending, read_endings
 from foveal.extract.diagrams.node_regions import NodeRegion, distance_map, is_regular
-from foveal.geometry import grown
-from foveal.imaging.arrays import square
+from foveal.geometry import gap, grown
+from foveal.imaging.arrays import square, window
 from foveal.imaging.components import label_components
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
@@ -41,6 +41,10 @@ def _marks_around(scene: Scene, shape: NodeRegion, line: float) -> list[tuple[Po
     marked = cv2.subtract(
         band, cv2.inRange(grey, background - _LINE_CONTRAST, background + _LINE_CONTRAST)
     )
+    around = Box(area[1].start, area[0].start, area[1].stop, area[0].stop)
+    for text in scene.lines:
+        if len(text.text) > 1 and not gap(text.box, around):
+            marked[window(text.box, around)] = 0
     if not line / 5 < cv2.countNonZero(marked) < 0.3 * histogram.sum():
         return []
     dots_joined = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, square(int(line / 4) | 1))
