@@ -117,3 +117,35 @@ def test_a_relationship_leads_from_the_one_to_the_many():
     diagram = drawing.diagram()
     assert (diagram.diagram_type, diagram.edges) == ("er", (("Order", "Line"),))
     assert diagram.links == (Link(start="one", end="one_or_more"),)
+
+
+def test_a_table_is_named_by_a_heading_in_the_colour_of_its_outline():
+    drawing = Drawing((620, 150))
+    for left, name, rows in ((20, "orders", ("id", "user_id")), (380, "users", ("id", "email"))):
+        drawing.box(left, 20, left + 220, 110)
+        drawing.pen.rectangle(zoomed([(left, 20), (left + 220, 50)]), drawing.ink)
+        ink, drawing.ink = drawing.ink, drawing.paper
+        drawing.write(name, left + 40, 35)
+        drawing.ink = ink
+        for row, words in enumerate(rows):
+            drawing.write(words, left + 40, 66 + 28 * row)
+    drawing.arrow((240, 94), (310, 94), (310, 66), (380, 66))
+    diagram = drawing.diagram()
+    assert diagram.edges == (("orders", "users"),)
+    assert diagram.members == (("id", "user_id"), ("id", "email"))
+
+
+def test_messages_end_at_an_activation_bar_and_a_divider_is_none():
+    drawing = Drawing((560, 340))
+    left, middle, right = lifelines(drawing, 3, dashed=True)
+    drawing.box(middle - 7, 80, middle + 7, 300)
+    drawing.line([(10, 200), (550, 200)])
+    ways = (left, middle - 7), (middle + 7, right), (middle - 7, left)
+    for y, words, way in zip((110, 160, 270), MESSAGES, ways, strict=False):
+        drawing.arrow(*((x, y) for x in way))
+        drawing.write(words, sum(way) / 2, y - 13)
+    assert drawing.diagram(asked=False).edges == (
+        ("Orders", "Billing", "sign in"),
+        ("Billing", "Search", "find user"),
+        ("Billing", "Orders", "a row"),
+    )

@@ -12,7 +12,7 @@ from foveal.images.picture import Picture
 from foveal.ocr.reread import Rereader
 from foveal.page.scene import Scene
 from foveal.schema.elements import TextLine
-from tests.extract.diagram_drawing import NAMES, THEMES, Drawing, analysed
+from tests.extract.diagram_drawing import NAMES, THEMES, Drawing, analysed, zoomed
 
 
 def random_graph(seed):
@@ -224,3 +224,68 @@ def test_a_diagram_whose_lines_are_mostly_lost_gives_no_edges():
     (diagram,) = reading.elements
     assert (diagram.edges, diagram.confidence) == ((), "low")
     assert "arrows were not read" in reading.uncertainties[0]
+
+
+def three_in_a_row(draw_middle):
+    """The middle node spans x 250 to 370 and y 45 to 105."""
+    drawing = Drawing((620, 170))
+    draw_middle(drawing)
+    drawing.write("Billing", 310, 75)
+    drawing.arrow(drawing.node("Orders", 75, 75), (249, 75))
+    drawing.arrow((371, 75), drawing.node("Search", 545, 75))
+    return drawing
+
+
+def dashed_outline(drawing):
+    drawing.line([(250, 45), (370, 45), (370, 105), (250, 105), (250, 45)], dashed=True)
+
+
+def hatched(drawing):
+    for x in range(250, 430, 6):
+        ends = [(min(x, 370), 45 + max(x - 370, 0)), (max(x - 60, 250), 45 + min(x - 250, 60))]
+        drawing.pen.line(zoomed(ends), "#4c6ef5", 2)
+    drawing.line([(250, 45), (370, 45), (370, 105), (250, 105), (250, 45)])
+
+
+def sketched(drawing):
+    for side in (
+        [(252, 46), (310, 44), (368, 46)],
+        [(370, 48), (371, 104)],
+        [(367, 105), (310, 107), (253, 104)],
+        [(250, 102), (249, 47)],
+    ):
+        drawing.line(side)
+
+
+def shadowed(drawing):
+    drawing.pen.rectangle(zoomed([(256, 51), (376, 111)]), "#999")
+    drawing.box(250, 45, 370, 105)
+
+
+@pytest.mark.parametrize("asked", [True, False])
+@pytest.mark.parametrize("look", [dashed_outline, hatched, sketched, shadowed])
+def test_a_node_is_found_whatever_its_outline_and_fill(look, asked):
+    diagram = three_in_a_row(look).diagram(asked)
+    assert diagram.edges == (("Orders", "Billing"), ("Billing", "Search"))
+
+
+def test_bare_text_with_an_arrow_is_a_node():
+    drawing = Drawing((600, 120))
+    drawing.write("raw files", 90, 60)
+    first = drawing.node("Worker", 280, 60)
+    drawing.arrow((128, 60), first)
+    drawing.arrow(first, drawing.node("Store", 510, 60))
+    assert drawing.diagram().edges == (("raw files", "Worker"), ("Worker", "Store"))
+
+
+def test_no_arrow_is_followed_through_a_picture_without_a_caption():
+    drawing = Drawing((620, 280))
+    first, last = drawing.node("Orders", 75, 60), drawing.node("Billing", 545, 60)
+    drawing.arrow(first, last)
+    drawing.pen.rectangle(zoomed([(285, 35), (335, 85)]), "white")
+    for x, y in product(range(285, 335, 10), range(35, 85, 10)):
+        drawing.pen.rectangle(zoomed([(x, y), (x + 8, y + 8)]), drawing.ink)
+    below = drawing.node("Search", 310, 220)
+    drawing.arrow(first, below)
+    drawing.arrow(below, last)
+    assert set(drawing.diagram().edges) == {("Orders", "Search"), ("Search", "Billing")}

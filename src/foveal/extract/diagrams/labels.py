@@ -29,8 +29,12 @@ class TextBlock:
 
     @property
     def text(self) -> str:
-        # OCR takes a line that passes beside a word for a stroke of it.
-        return join_lines(self.lines).strip("|\\—–-→←_,'’•· ")
+        return label_text(self.lines)
+
+
+def label_text(lines: Sequence[TextLine]) -> str:
+    """Return a label without the line beside it, which OCR takes for strokes at its ends."""
+    return join_lines(lines).strip("|\\—–-=→←_,'’•· ")
 
 
 def join_lines(lines: Sequence[TextLine]) -> str:

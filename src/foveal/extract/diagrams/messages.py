@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 import cv2
 import numpy as np
@@ -114,10 +114,12 @@ def _chains(row: list[_Span]) -> list[list[_Span]]:
 
 def _loops(crop: BinarizedCrop, strokes: ByteMask, xs: Sequence[int]) -> Iterator[Message]:
     """Yield the strokes that leave a lifeline to the right, and come back to it with a head."""
+    # A label may lie on the far side of a loop, and hide it.
+    bridged = strokes | (morph(strokes, cv2.MORPH_CLOSE, 1, 1.6 * LINE_HEIGHT) & crop.text_mask)
     for index, (x, following) in enumerate(pairwise([*xs, strokes.shape[1]])):
         found: list[Box] = []
-        for cut in _LOOP_CUTS:
-            strip = strokes[:, x + cut : min(x + _LOOP_WIDTH, following - _THICKEST)]
+        for ink, cut in product((strokes, bridged), _LOOP_CUTS):
+            strip = ink[:, x + cut : min(x + _LOOP_WIDTH, following - _THICKEST)]
             if not strip.size:
                 continue
             parts = connected_components(morph(strip, cv2.MORPH_CLOSE, 7, 3))

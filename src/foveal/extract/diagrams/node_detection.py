@@ -16,7 +16,7 @@ from foveal.extract.diagrams.node_regions import (
     is_regular,
     symmetry_and_solidity,
 )
-from foveal.extract.diagrams.records import as_record
+from foveal.extract.diagrams.records import as_record, heading_band
 from foveal.geometry import covered, enclosing, grown, iou
 from foveal.imaging.arrays import window
 from foveal.imaging.background import colour_contrast, dominant_colour
@@ -30,6 +30,7 @@ _TOLERANCES = (40, 18, 6)
 _OUTLINE_SHARES = 0.3, 0.6
 _WHOLE = 0.93
 """The solidity of a shape that no hatching or gradient has cut into."""
+_LOOSE = 1.6
 _REACH = 7
 """How far from its label a node's outline may lie, in line heights."""
 
@@ -46,8 +47,7 @@ def find_nodes(scene: Scene, texts: Sequence[TextLine]) -> list[NodeRegion]:
         box = text.box
         if not box.area or any(s.holds(*box.centre) and _is_on(scene, box, s) for s in shapes):
             continue
-        if shape := _shape_around(scene, text, centres):
-            shape = as_record(scene, shape, scene.lines) or shape
+        if shape := _record_or_shape(scene, text, centres):
             members.update(shape.members or ())
             if all(iou(shape.box, other.box) < 0.9 for other in shapes):
                 shapes.append(shape)
@@ -56,8 +56,24 @@ def find_nodes(scene: Scene, texts: Sequence[TextLine]) -> list[NodeRegion]:
     return [shape for shape in shapes if not any(_encloses(shape, other) for other in shapes)]
 
 
-def _shape_around(scene: Scene, text: TextLine, centres: Points) -> NodeRegion | None:
-    """Return the node that a text is written on. `centres` are those of the scene's lines."""
+def _record_or_shape(scene: Scene, text: TextLine, centres: Points) -> NodeRegion | None:
+    box, excess = text.box, text.box.height - scene.text_height
+    shape = _shape_around(scene, text, box, centres)
+    if not shape and box.width > box.height > _LOOSE * scene.text_height:
+        # OCR has boxed the outline and an arrow with the words.
+        inner = grown(box, -excess / 2)._replace(
+            x1=box.x1 + box.width / 3, x2=box.x2 - box.width / 3
+        )
+        shape = _shape_around(scene, text, inner, centres)
+    if shape and (record := as_record(scene, shape, scene.lines)):
+        return record
+    band = heading_band(scene, text) if not shape or len(shape.texts) > 1 else None
+    record = as_record(scene, band, scene.lines) if band else None
+    return record if record and record.members else shape
+
+
+def _shape_around(scene: Scene, text: TextLine, box: Box, centres: Points) -> NodeRegion | None:
+    """Return the node behind `box`, a text's. `centres` are those of the scene's lines."""
 
     def checked(shape: NodeRegion | None) -> NodeRegion | None:
         if not (shape and _fits(box, shape) and is_regular(shape.mask)):
@@ -66,7 +82,6 @@ def _shape_around(scene: Scene, text: TextLine, centres: Points) -> NodeRegion |
         shape.texts = [scene.lines[n] for n in np.flatnonzero(near) if shape.holds(*centres[n])]
         return shape if text in shape.texts and _is_node(scene, shape) else None
 
-    box = text.box
     reach = _REACH * min(box.height, 2 * scene.text_height) + box.width / 4
     fills = (checked(flood_fill(scene, box, tolerance, reach)) for tolerance in _TOLERANCES)
     even = next(filter(None, fills), None)

@@ -24,13 +24,14 @@ from foveal.imaging.background import grey_contrast, median_level
 from foveal.imaging.components import bounding_box, connected_components
 
 _THICKEST_OUTLINE = 7
+_LID_ROOM = 2 * LINE_HEIGHT, 5 * LINE_HEIGHT
 _LARGEST_BADGE = 3 * LINE_HEIGHT
 
 
 def mark_node(crop: BinarizedCrop, shape: NodeRegion, number: int) -> None:
     """Mark a node with its outline and the lids, tabs and bars that belong to it."""
     box = crop.to_crop(shape.box)
-    part = crop.window(grown(box, 2 * LINE_HEIGHT))
+    part = crop.window(grown(box, np.clip(0.6 * min(box.width, box.height), *_LID_ROOM)))
     ink = crop.ink[part]
     centring = (crop.scale - 1) / 2
     shift = box.x1 - part[1].start + centring, box.y1 - part[0].start + centring
@@ -108,8 +109,8 @@ def _with_compartments(inside: ByteMask, ink: ByteMask, outline: int) -> ByteMas
     is_inset = np.bincount(cells[hull > 0], minlength=count)[1:] > 0
     is_part = shared > 0.3 * rim
     is_part[1:] &= (stats[:, 4] < 0.8 * inside.sum()) & (is_long | is_inset)
-    # The space between a node and the next reaches out on both sides.
-    x1, y1, x2, y2 = grown(bounding_box(inside), outline + 3)
+    # The space between a node and the next reaches far out on both sides.
+    x1, y1, x2, y2 = grown(bounding_box(inside), outline + LINE_HEIGHT / 2)
     left, top, width, height, _ = stats.T
     is_part[1:] &= ~(((left < x1) & (left + width > x2)) | ((top < y1) & (top + height > y2)))
     is_part[[0, *border_pixels(cells)]] = False

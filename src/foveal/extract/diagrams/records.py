@@ -10,6 +10,7 @@ import numpy as np
 from foveal.extract.diagrams.node_regions import NodeRegion, is_rectangular
 from foveal.geometry import grown, holds, whole_pixels
 from foveal.imaging.arrays import morph, runs, window
+from foveal.imaging.background import colour_contrast, dominant_colour
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
@@ -18,7 +19,7 @@ _ANNOTATION = re.compile(r".|[«<].*[»>]")
 """A letter in a badge, or a stereotype."""
 _EDGE_CONTRAST, _BOX_CONTRAST = 10, 25
 # In line heights.
-_TALLEST, _TALLEST_HEADING, _WIDEST_SPACE = 60, 2.4, 2.2
+_TALLEST, _TALLEST_HEADING, _WIDEST_SPACE, _WIDEST_MARGIN = 60, 2.4, 2.2, 24
 
 
 def as_record(scene: Scene, heading: NodeRegion, texts: Sequence[TextLine]) -> NodeRegion | None:
@@ -53,6 +54,29 @@ def as_record(scene: Scene, heading: NodeRegion, texts: Sequence[TextLine]) -> N
     corners = whole_pixels(body._replace(y1=top))
     mask = np.ones((corners[3] - top, right - left), np.uint8)
     return NodeRegion(corners, mask, heading.fill, list(name), members)
+
+
+def heading_band(scene: Scene, text: TextLine) -> NodeRegion | None:
+    """Return the filled strip behind a text, without an outline of the same colour that it joins."""
+    box, line = text.box, text.box.height
+    fill = dominant_colour(scene.pixels[window(box)])
+
+    def extent(area: Box, axis: int) -> tuple[int, int] | None:
+        corners = scene.within(area)
+        is_filled = colour_contrast(scene.pixels[window(area)], fill) < _BOX_CONTRAST
+        middle = box.centre[axis] - corners[axis]
+        for start, stop in runs(is_filled.mean(axis) > 0.25):
+            if 0 < start <= middle < stop < is_filled.shape[1 - axis]:
+                return corners[axis] + start, corners[axis] + stop
+        return None
+
+    rows = extent(box._replace(y1=box.y1 - 1.5 * line, y2=box.y2 + 1.5 * line), 1)
+    reach = _WIDEST_MARGIN * line
+    columns = rows and extent(Box(box.x1 - reach, rows[0], box.x2 + reach, rows[1]), 0)
+    if not (rows and columns):
+        return None
+    mask = np.ones((rows[1] - rows[0], columns[1] - columns[0]), np.uint8)
+    return NodeRegion((columns[0], rows[0], columns[1], rows[1]), mask, fill, [text])
 
 
 def _holds_boxes(scene: Scene, body: Box, texts: Sequence[TextLine]) -> bool:

@@ -5,7 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, scaled_crop, threshold
-from foveal.extract.diagrams.labels import distinct, group_lines, join_lines, may_be_arrowhead
+from foveal.extract.diagrams.labels import (
+    distinct,
+    group_lines,
+    join_lines,
+    label_text,
+    may_be_arrowhead,
+)
 from foveal.extract.diagrams.lifelines import Lifeline
 from foveal.extract.diagrams.messages import Message, find_messages
 from foveal.extract.diagrams.verification import unread_diagram
@@ -67,7 +73,7 @@ def read_sequence(scene: Scene, lifelines: Sequence[Lifeline], asked: bool) -> E
         diagram_type="sequence",
         nodes=tuple(names),
         edges=tuple(
-            (names[one.source], names[one.target], *[join_lines(label)] * bool(label))
+            (names[one.source], names[one.target], *filter(None, [label_text(label)]))
             for one, label in zip(messages, labels, strict=True)
         ),
         links=tuple(Link(end="arrow", dashed=one.dashed or None) for one in messages),
