@@ -18,8 +18,8 @@ from training.element_model import figures, forms, lists, lookalikes, navigation
 from training.element_model.sheet import WHITE, Sheet, Truth, mix, vivid
 
 _BLOCKS = {
-    ticks.tick_list: 9,
-    forms.buttons: 6,
+    ticks.tick_list: 10,
+    forms.buttons: 7,
     forms.fields: 8,
     navigation.toolbars: 4,
     navigation.menu: 4,
@@ -30,7 +30,7 @@ _BLOCKS = {
     lookalikes.code: 3,
     figures.grid: 1.5,
     figures.diagram: 2,
-    figures.chart: 1.5,
+    figures.chart: 2,
     lookalikes.banners: 2.5,
 }
 
@@ -112,7 +112,7 @@ def degraded(rng: random.Random, page: Page) -> Page:
     image, factor = page.image, 1.0
     if rng.random() < 0.35:
         size = np.median([box.height for _, box in page.lines] or [16])
-        factor = rng.uniform(max(12 / size, 0.45), max(1.3 * 17 / size, 0.9))
+        factor = rng.uniform(max(10.5 / size, 0.45), max(1.3 * 17 / size, 0.9))
         method = rng.choice((Image.Resampling.BILINEAR, Image.Resampling.LANCZOS))
         image = image.resize((round(image.width * factor), round(image.height * factor)), method)
     if rng.random() < 0.25:

@@ -2,16 +2,19 @@
 
 from typing import Literal
 
-ExtractorName = Literal["codes", "charts", "diagrams", "tables", "controls", "photos", "colours"]
+ExtractorName = Literal[
+    "codes", "charts", "diagrams", "tables", "controls", "photos", "colours", "styles"
+]
 
 # In order of precedence: where two claim the same pixels, the earlier one owns them.
 # Raise a version when the same pixels and text would give another result.
 VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
-    "charts": 3,
+    "charts": 4,
     "diagrams": 3,
     "tables": 4,
-    "controls": 2,
+    "controls": 3,
     "photos": 1,
     "colours": 1,
+    "styles": 1,
 }

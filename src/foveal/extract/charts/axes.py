@@ -10,7 +10,7 @@ from statistics import median_high
 
 import numpy as np
 
-from foveal.extract.charts.canvas import Canvas, ChartLabel
+from foveal.extract.charts.canvas import Canvas, ChartLabel, Floats
 from foveal.extract.charts.numbers import Number
 from foveal.extract.charts.units import parse_together, unit_size, unrounded
 from foveal.geometry import enclosing, grown, moved
@@ -18,14 +18,13 @@ from foveal.imaging.arrays import runs
 from foveal.imaging.background import colour_contrast, dominant_colour
 from foveal.imaging.components import bounding_box
 from foveal.schema.base import Box
-from foveal.schema.elements import PagePane
 
 MIN_TICKS = 3
 _MAX_MISSES = 3
 _POWER_OF_TEN = re.compile(r"10\^?(-?\d{0,2})")
 _FROM_SUPERSCRIPT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–°", "0123456789---0", " ")
 _RUN_OF_NUMBERS = re.compile(r"(?:-?\$?\d[\d.,]*[%kKM]? )+-?\$?\d[\d.,]*[%kKM]?")
-_MAY_BE_TICK = re.compile(r".{0,4}\d|[Oo]$")
+_MAY_BE_TICK = re.compile(r".{0,4}\d|[Oo°]$")
 _ROUND = re.compile(r"\d\.[05]0+e")
 _FACTOR = re.compile(r"(?:[1l]e|[x×]10\^?)(-?\d{1,2})")
 
@@ -62,6 +61,11 @@ class Axis:
         """Return the value at a position."""
         transform = self.slope * position + self.offset
         return float(10 ** min(transform, 300)) if self.logarithmic else transform
+
+    def values_at(self, positions: Floats) -> Floats:
+        """Return the value at each position."""
+        transform = self.slope * positions + self.offset
+        return 10 ** np.minimum(transform, 300) if self.logarithmic else transform
 
     def position(self, value: float) -> float:
         """Return the position of a value."""
@@ -103,7 +107,7 @@ class Axis:
 
 def find_axes(canvas: Canvas) -> list[Axis]:
     """Find every aligned run of numbers whose positions follow their values, longest first."""
-    by_card: dict[PagePane | None, list[ChartLabel]] = {}
+    by_card: dict[int, list[ChartLabel]] = {}
     for label in _tick_candidates(canvas):
         if label.number:
             by_card.setdefault(canvas.card_at(label.x, label.y), []).append(label)
@@ -125,6 +129,22 @@ def find_axes(canvas: Canvas) -> list[Axis]:
     return kept
 
 
+def two_tick_axis(canvas: Canvas) -> Axis | None:
+    """Return an axis of just two round numbers, which is too few but beside a known chart."""
+    em = canvas.em
+    sure = sorted((n for n in canvas.labels if n.number and n.confident), key=lambda label: label.y)
+    for upper, lower in pairwise(sure):
+        high, low = parse_together([upper.text, lower.text])
+        if not (high and low and high.unit == low.unit and high.value > low.value):
+            continue
+        step = high.value - low.value
+        is_round = _ROUND.match(f"{step:e}") and round(low.value / step, 6).is_integer()
+        if is_round and abs(upper.box.x2 - lower.box.x2) < 0.3 * em < 0.2 * (lower.y - upper.y):
+            axis = Axis.fitted([(upper, high.value), (lower, low.value)], False)
+            return replace(axis, unit=high.unit)
+    return None
+
+
 def _tick_candidates(canvas: Canvas) -> Iterator[ChartLabel]:
     """Yield the labels that may be ticks, with common OCR errors corrected."""
     for label in canvas.labels:
@@ -139,7 +159,7 @@ def _tick_candidates(canvas: Canvas) -> Iterator[ChartLabel]:
         elif canvas.is_transposed and not label.number and _RUN_OF_NUMBERS.fullmatch(label.text):
             yield from canvas.words(label)
         # A tick mark is read as a dash, and a lone zero as a letter.
-        text = re.sub("^[Oo]$", "0", label.text.rstrip(" -–—"))
+        text = re.sub("^[Oo°]$", "0", label.text.rstrip(" -–—"))
         yield label if text == label.text else replace(label, text=text)
 
 

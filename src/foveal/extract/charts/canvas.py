@@ -40,11 +40,11 @@ class ChartLabel:
         """The number that the text is, or None."""
         return parse_number(self.text)
 
-    @property
+    @cached_property
     def x(self) -> float:
         return self.box.centre[0]
 
-    @property
+    @cached_property
     def y(self) -> float:
         return self.box.centre[1]
 
@@ -105,10 +105,10 @@ class Canvas:
         cards = (pane for pane in self.scene.panes if pane.role == "card")
         return sorted(cards, key=lambda pane: pane.box.area)
 
-    def card_at(self, x: float, y: float) -> PagePane | None:
-        """Return the smallest card that holds a point."""
-        point = scaled(self.orient(Box(x, y, x, y)), self.downscale)
-        return next((card for card in self._cards if holds(card.box, *point[:2])), None)
+    def card_at(self, x: float, y: float) -> int:
+        """Return a number for the smallest card that holds a point, or -1."""
+        x, y = (self.downscale * at for at in ((y, x) if self.is_transposed else (x, y)))
+        return next((n for n, card in enumerate(self._cards) if holds(card.box, x, y)), -1)
 
     def around(self, box: Box) -> "Canvas":
         """Return the canvas confined to the smallest card that holds `box`, if one does."""
@@ -150,7 +150,8 @@ class Canvas:
 
     def within(self, box: Box) -> list[ChartLabel]:
         """Return the labels whose centre is in `box`."""
-        return [label for label in self.labels if holds(box, label.x, label.y)]
+        x1, y1, x2, y2 = box
+        return [label for label in self.labels if y1 <= label.y <= y2 and x1 <= label.x <= x2]
 
     def words(self, label: ChartLabel) -> list[ChartLabel]:
         """Split a horizontal label into its words, each with a tight box."""

@@ -13,6 +13,7 @@ from foveal.imaging.background import colour_contrast, dominant_colour
 from foveal.imaging.colour import Colour, colour_distance, hex_of
 from foveal.schema.base import Box
 
+UNNAMED = "a series whose name was not found goes by its colour"
 _REACH = 3.6
 """How far left of its name a swatch may start, in heights of the name."""
 _MAX_LABELS = 60
@@ -61,8 +62,7 @@ def find_legend(canvas: Canvas, plot: Box, taken: Sequence[ChartLabel] = ()) -> 
     entries = [
         entry
         for entry in entries
-        if distance(plot, *entry.swatch.centre) < 3.5 * canvas.em
-        or any(other is not entry and _are_adjacent(entry, other) for other in entries)
+        if distance(plot, *entry.swatch.centre) < 3.5 * canvas.em or is_in_list(entry, entries)
     ]
     return [_with_next_line(canvas, entry, near) for entry in entries]
 
@@ -102,6 +102,11 @@ def legend_box(entry: LegendEntry, legend: Sequence[LegendEntry]) -> Box:
     return grown(enclosing([entry.box, *listed]), 0.45 * entry.box.height if len(listed) > 1 else 2)
 
 
+def is_in_list(entry: LegendEntry, legend: Sequence[LegendEntry]) -> bool:
+    """Return whether another entry stands next to this one."""
+    return any(other is not entry and _are_adjacent(entry, other) for other in legend)
+
+
 def _are_adjacent(one: LegendEntry, other: LegendEntry) -> bool:
     """Return whether two entries follow one another in a row or a column."""
     a, b, height = one.box, other.box, one.box.height
@@ -114,9 +119,8 @@ def series_names(colours: Sequence[Colour], names: dict[int, str]) -> tuple[list
     """Return a name for each series, and a warning if some have to go by their colour."""
     if len(colours) == 1:
         return [names.get(0, "")], []
-    warning = "a series whose name was not found goes by its colour"
     listed = [names.get(index, hex_of(colour)) for index, colour in enumerate(colours)]
-    return listed, [warning] if len(names) < len(colours) else []
+    return listed, [UNNAMED] if len(names) < len(colours) else []
 
 
 def _is_name(label: ChartLabel) -> bool:

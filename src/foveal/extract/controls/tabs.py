@@ -8,7 +8,7 @@ import numpy as np
 from foveal.extract.controls.candidates import ControlCandidate, ScreenPhrase
 from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.screen import Screen, crop
-from foveal.extract.controls.spatial_index import SpatialIndex, rows_of
+from foveal.extract.controls.spatial_index import SpatialIndex, outside, rows_of
 from foveal.geometry import covered, grown
 from foveal.imaging.arrays import Pixels
 from foveal.imaging.background import grey_contrast, median_level
@@ -61,6 +61,18 @@ def find_segments(
     return found
 
 
+def demote_lone_tabs(fields: Sequence[ControlCandidate], contents: ScreenContents) -> None:
+    """Turn into buttons the framed tabs that have no other name beside them."""
+    em, buttons = contents.screen.em, [field.box for field in fields if field.role != "tab"]
+    names = SpatialIndex(outside(contents.phrases, buttons))
+    for tab in fields:
+        if tab.role == "tab":
+            row = names.in_band(tab.box.y1, tab.box.y2)
+            gaps = (max(name.box.x1 - tab.box.x2, tab.box.x1 - name.box.x2) for name in row)
+            if not any(0 < gap < _MAX_GAP * em for gap in gaps):
+                tab.role, tab.checked = "button", None
+
+
 def _tab(name: ScreenPhrase, em: float, is_open: bool) -> ControlCandidate:
     return ControlCandidate(
         grown(name.box, 0.35 * em), "tab", name.text, checked=is_open, label=name
@@ -88,7 +100,9 @@ def _tabs_in(
         others = lines[near]
         own = lines[index]
         bars = np.flatnonzero((own > _BAR) & (others.max(0) < 0.6 * own))
-        reach = _bar_width(screen, phrase.box, top + int(bars[0])) if len(bars) else 0
+        reach = 0.0
+        if len(bars) and _is_blank(strip[: bars[0], int(phrase.box.x1) : int(phrase.box.x2)]):
+            reach = _bar_width(screen, phrase.box, top + int(bars[0]))
         if not reach and not _is_folder_tab(screen, phrase.box, own, others):
             continue
         x, y = phrase.box.centre
@@ -99,6 +113,11 @@ def _tabs_in(
         if len(names) > 1:
             return [_tab(name, em, is_open=name is phrase) for name in names]
     return []
+
+
+def _is_blank(edges: Pixels) -> bool:
+    """Return whether no text lies between a name and a bar, which would be its underline."""
+    return bool((edges[:-1] > _BAR).sum() <= 0.05 * edges.size)
 
 
 def _bar_width(screen: Screen, name: Box, y: float) -> float:
