@@ -21,7 +21,7 @@ from foveal.schema.elements import Diagram, Extraction, TextLine
 _MAX_LINES, _MAX_SEQUENCES = 1000, 4
 _NEIGHBOURHOOD = 30
 """How far from the proposed region nodes are looked for, in line heights."""
-_MAX_CLEAN_COST, _SURE_HEAD = 4.0, 0.8
+_MAX_CLEAN_COST, _SURE_HEAD, _PLAIN_HEAD = 4.0, 0.8, 0.97
 _NOTHING_FOUND = (
     "No diagram could be measured: that takes labelled shapes joined by lines. "
     "Set a region around it, or configure a vision model."
@@ -36,12 +36,11 @@ def extract_diagrams(scene: Scene, asked: bool) -> Extraction:
         scene = replace(scene, lines=rest)
         # What was asked for is found, so anything more must be certain.
         asked = False
-    graph = _find_graph(scene, asked)
-    found += [
-        to_diagram(scene, graph, subgraph)
-        for subgraph in (split_subgraphs(graph) if graph else [])
-        if graph and (asked or _is_certain(graph, subgraph))
-    ]
+    if graph := _find_graph(scene, asked):
+        for subgraph in split_subgraphs(graph):
+            is_trusted = asked or _is_certain(graph, subgraph)
+            if is_trusted or _has_arrows(subgraph):
+                found.append(to_diagram(scene, graph, subgraph, is_trusted))
     if not found:
         return Extraction(uncertainties=[_NOTHING_FOUND] * asked)
     return Extraction(
@@ -91,6 +90,17 @@ def _find_graph(scene: Scene, asked: bool) -> DiagramGraph | None:
 
 def _merit(graph: DiagramGraph) -> int:
     return len(graph.connectors) - 2 * len(graph.failed)
+
+
+def _has_arrows(subgraph: Subgraph) -> bool:
+    """Return whether several nodes are plainly pointed at, however badly the lines were traced."""
+    targets = {
+        end.endpoint.node
+        for connector in subgraph.connectors
+        for end in connector.ends
+        if end.ending.marker == "arrow" and end.ending.head > _PLAIN_HEAD
+    }
+    return len(targets) >= 2 and len(subgraph.linked) >= 3
 
 
 def _is_certain(graph: DiagramGraph, subgraph: Subgraph) -> bool:

@@ -13,7 +13,7 @@ from foveal.imaging.components import label_components
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 
-_LINE_CONTRAST = 40
+_LINE_CONTRAST, _LOOSE = 40, 1.6
 _BAND, _MAX_ENDS = (0.45, 1.15), 4
 """How far around a shape lines are looked for, in line heights, and how many."""
 
@@ -43,7 +43,9 @@ def _marks_around(scene: Scene, shape: NodeRegion, line: float) -> list[tuple[Po
     )
     around = Box(area[1].start, area[0].start, area[1].stop, area[0].stop)
     for text in scene.lines:
-        if len(text.text) > 1 and not gap(text.box, around):
+        # A loose box holds an arrowhead as well as its words.
+        is_close = len(text.text) > 1 and text.box.height < _LOOSE * line
+        if is_close and not gap(text.box, around):
             marked[window(text.box, around)] = 0
     if not line / 5 < cv2.countNonZero(marked) < 0.3 * histogram.sum():
         return []

@@ -65,6 +65,7 @@ def _record_or_shape(scene: Scene, text: TextLine, centres: Points) -> NodeRegio
             x1=box.x1 + box.width / 3, x2=box.x2 - box.width / 3
         )
         shape = _shape_around(scene, text, inner, centres)
+        shape = shape if shape and shape.box.width > 0.6 * box.width else None
     if shape and (record := as_record(scene, shape, scene.lines)):
         return record
     band = heading_band(scene, text) if not shape or len(shape.texts) > 1 else None

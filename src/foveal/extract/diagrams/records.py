@@ -57,7 +57,7 @@ def as_record(scene: Scene, heading: NodeRegion, texts: Sequence[TextLine]) -> N
 
 
 def heading_band(scene: Scene, text: TextLine) -> NodeRegion | None:
-    """Return the filled strip behind a text, without an outline of the same colour that it joins."""
+    """Return the filled strip behind a text, without any outline of the same colour."""
     box, line = text.box, text.box.height
     fill = dominant_colour(scene.pixels[window(box)])
 

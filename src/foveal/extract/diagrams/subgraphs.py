@@ -58,8 +58,13 @@ def split_subgraphs(graph: DiagramGraph) -> list[Subgraph]:
     return sorted(subgraphs, key=lambda subgraph: (subgraph.box.y1, subgraph.box.x1))
 
 
-def to_diagram(scene: Scene, graph: DiagramGraph, subgraph: Subgraph) -> Extraction:
-    """Return a subgraph as a `Diagram`, with its node texts corrected, and its uncertainties."""
+def to_diagram(
+    scene: Scene, graph: DiagramGraph, subgraph: Subgraph, is_trusted: bool
+) -> Extraction:
+    """Return a subgraph as a `Diagram`, with its node texts corrected, and its uncertainties.
+
+    It has no edges if it is not trusted, or if too many of its lines are lost.
+    """
     frames = [frame for frame in graph.frames if _is_group(graph, frame, subgraph)]
     areas = [grown(subgraph.box, LINE_HEIGHT), *frames]
     members = [
@@ -78,7 +83,7 @@ def to_diagram(scene: Scene, graph: DiagramGraph, subgraph: Subgraph) -> Extract
     kept = [one for one in subgraph.connectors if one not in graph.failed]
     kind, nodes = diagram_type(kept, rows), tuple(names.values())
     lost = len(subgraph.connectors) - len(kept) + len(graph.untraced & names.keys()) / 2
-    if lost > _MOST_LOST * len(kept):
+    if not is_trusted or lost > _MOST_LOST * len(kept):
         return unread_diagram(in_picture, nodes, kind)
     doubts, groups = _uncertainties(graph, subgraph, names), _groups(graph, frames, names)
     names |= _frame_names(graph, names)

@@ -54,6 +54,7 @@ def check_paths(crop: BinarizedCrop, paths: Sequence[StrokePath]) -> list[Fit]:
         is_sure = path.cost < _SURE_COST and max(end.ending.head for end in path.ends) > _SURE_HEAD
         holds = (
             is_drawn
+            and (is_even or path.ends[0].endpoint.node != path.ends[1].endpoint.node)
             and sample(density, path.samples[LINE_HEIGHT:-LINE_HEIGHT]).max(initial=0) < _PICTURE
             and max(gaps, default=0) < _LONGEST_GAP
             and path.cost < (_MAX_COST if is_even else _MAX_UNEVEN_COST)
