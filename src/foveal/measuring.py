@@ -124,7 +124,10 @@ class Measurer:
         if not (stored := self.store.load_reading(key, _StoredText)):
             self.all_stored = False
             self.checkpoint()
-            text = self._cropped_text(source) or self._read_text(source, faults)
+            from foveal.imaging.threads import single_threaded_opencv
+
+            with single_threaded_opencv():
+                text = self._cropped_text(source) or self._read_text(source, faults)
             stored = _StoredText(frame=_frame_of(source.view()), text=text)
             if not (text.unfinished or faults):
                 self.store.keep_reading(key, stored)

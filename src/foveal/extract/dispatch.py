@@ -11,6 +11,7 @@ from foveal.extract.diagrams import extract_diagrams
 from foveal.extract.photos import extract_photo
 from foveal.extract.style import extract_styles
 from foveal.extract.tables import extract_tables
+from foveal.imaging.threads import single_threaded_opencv
 from foveal.page.scene import Scene
 from foveal.schema.elements import Extraction
 
@@ -30,6 +31,7 @@ _OUT_OF_BUDGET = (
 )
 
 
+@single_threaded_opencv()
 def extract(name: ExtractorName, scene: Scene, asked: bool) -> Extraction:
     """Run one extractor with a re-read budget of its own, and name its elements' colours."""
     scene = scene.with_own_budget(asked)

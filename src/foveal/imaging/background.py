@@ -30,8 +30,10 @@ def dominant_colour(pixels: Pixels) -> Colour:
     listed = pixels.reshape(-1, 3)
     # An odd stride does not fall in step with the rows.
     listed = listed[:: len(listed) // _SAMPLES * 2 + 1]
+    listed = np.ascontiguousarray(listed)
     bins = colour_bins(listed)
-    return as_colour(listed[bins == np.bincount(bins).argmax()].mean(0))
+    is_fullest = bins == np.bincount(bins).argmax()
+    return as_colour(cv2.mean(listed[None], is_fullest[None].view(np.uint8))[:3])
 
 
 def modal_colour(pixels: Pixels) -> Colour:

@@ -55,7 +55,8 @@ def decode(probabilities: Probabilities) -> list[Symbol]:
         context = spell(decoded[-8:]), spell(symbols[stop : stop + 8])
         readings = _beam_search(probabilities[edges[start] : edges[stop]])
         weights = {
-            text: one * prior(context[0], text, context[1]) for text, one in readings.items()
+            text: one * prior(context[0], text, context[1]) if len(readings) > 1 else one
+            for text, one in readings.items()
         }
         decoded += _revised(symbols[start:stop], weights, sum(readings.values()))
         done = stop
@@ -134,13 +135,17 @@ def _doubtful_stretches(symbols: list[Symbol]) -> list[tuple[int, int]]:
 def _beam_search(frames: Probabilities) -> dict[str, float]:
     """Return the likeliest texts of some frames, each with the sum over its alignments."""
     options: list[list[tuple[int, float]]] = [[] for _ in frames]
-    rows, classes = np.nonzero(frames > _WORTH_TRYING)
+    rows, classes = np.divmod(np.flatnonzero(frames > _WORTH_TRYING), frames.shape[1])
     for row, index, probability in zip(
         rows.tolist(), classes.tolist(), frames[rows, classes].tolist(), strict=True
     ):
         options[row].append((index, probability))
     beam = {("", 0): 1.0}
-    for choices in options:
+    for n, choices in enumerate(options):
+        # Most frames are plain blanks, and all but the first of a run change no proportion.
+        if n and len(choices) == len(options[n - 1]) == 1 and choices[0][0] == options[n - 1][0][0]:
+            beam = {path: weight * choices[0][1] for path, weight in beam.items()}
+            continue
         grown: dict[tuple[str, int], float] = defaultdict(float)
         for (text, last), weight in beam.items():
             for index, probability in choices:

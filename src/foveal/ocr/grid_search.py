@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from foveal.geometry import intersection
 from foveal.imaging.arrays import Pixels
+from foveal.imaging.background import grey_contrast
 from foveal.ocr.cell_model import Cells, read_cells
 from foveal.ocr.grid import Grid
 from foveal.ocr.models import in_parallel
@@ -83,10 +84,10 @@ def _is_promising(pixels: Pixels, grid: Grid, box: Box) -> bool:
 def _candidate_pitches(pixels: Pixels, box: Box) -> list[tuple[float, float]]:
     """Return the strongest periods in a line's ink that could be a pitch, each with a cell edge."""
     x1, y1, x2, y2 = (max(round(value), 0) for value in box)
-    patch = pixels[y1:y2, x1:x2].astype(np.float32) @ np.ones(3, np.float32)
-    if not patch.size:
+    if not (crop := pixels[y1:y2, x1:x2]).size:
         return []
-    ink = np.abs(patch - np.median(patch)).sum(0)
+    patch = cv2.transform(crop, np.full((1, 3), 1 / 3))
+    ink = grey_contrast(np.asarray(patch, np.uint8)).sum(0, np.float32)
     size = 1 << math.ceil(math.log2(len(ink) * 24))
     spectrum = np.fft.rfft(ink - ink.mean(), size)
     strength = np.abs(spectrum)

@@ -14,6 +14,8 @@ _NARROWEST, _WIDEST_STROKE, _FILLED = 1.5, 0.5, 0.6
 def without_highlights(crop: Pixels) -> Pixels:
     """Return a line's crop with one background. A highlight's edge hides the space beside it."""
     height = len(crop)
+    if crop.shape[1] < _NARROWEST * height:
+        return crop
     background = dominant_colour(crop)
     is_filled = colour_contrast(crop, background) > _STRONG
     for left, right in runs(is_filled.mean(0) > _FILLED, bridge=_WIDEST_STROKE * height):

@@ -16,7 +16,7 @@ CLEAR_ICON = 0.92
 _CLEAR_SPACE = 0.75
 _WIDEST_GLYPH, _LIKE_AN_ICON = 9, 0.13
 _NARROWEST_PART = 2
-_TRACE_OF_TEXT = 0.1
+_TRACE_OF_TEXT, _TRACE_OF_IDEOGRAPH = 0.1, 0.005
 _SIGNS = "+±"
 _MAYBE_A_SIGN, _SIGN_PROBABILITY = 0.05, 0.85
 _TEXT_CLASSES = [n for n, one in enumerate(ALPHABET) if n and one not in (" ", ICON, BORDER)]
@@ -63,7 +63,8 @@ def may_be_text(output: LineOutput, symbol: Symbol) -> bool:
     if symbol.text not in (ICON, BORDER):
         return True
     frames = output.probabilities[symbol.start : symbol.stop]
-    return bool(frames[:, _TEXT_CLASSES].sum(1).max(initial=0) > _TRACE_OF_TEXT)
+    text, ideograph = frames[:, _TEXT_CLASSES].sum(1), frames[:, ALPHABET.index(CJK)]
+    return bool((text > _TRACE_OF_TEXT).any() or (ideograph > _TRACE_OF_IDEOGRAPH).any())
 
 
 def may_hide_a_letter(symbols: list[Symbol]) -> bool:

@@ -26,10 +26,21 @@ class LineOutput:
     """The line model's output for one quad."""
 
     quad: Quad
-    probabilities: Probabilities
-    symbols: list[Symbol]
+    packed: bytes
     columns: int
     """The width of the quad in the model's input, without the margins."""
+
+    @functools.cached_property
+    def probabilities(self) -> Probabilities:
+        return _unpacked(self.packed, self._frames)
+
+    @functools.cached_property
+    def symbols(self) -> list[Symbol]:
+        return _decoded(self.packed, self._frames)
+
+    @property
+    def _frames(self) -> int:
+        return -(-(self.columns + 2 * MARGIN) // STRIDE) * STRIDE // FRAME_WIDTH
 
     def frames_of(self, part: Quad) -> tuple[int, int]:
         """Return the frames between which a part of the quad lies."""
@@ -53,8 +64,7 @@ def read_line(pixels: Pixels, quad: Quad, stretch: float = 1) -> LineOutput:
         crop = np.asarray(cv2.resize(crop, size, interpolation=cv2.INTER_CUBIC))
     columns = max(round(crop.shape[1] * HEIGHT / len(crop)), 1)
     packed = memoised_bytes("screen line", crop, lambda: _run(crop)) if columns < _WIDEST else b""
-    frames = -(-(columns + 2 * MARGIN) // STRIDE) * STRIDE // FRAME_WIDTH
-    return LineOutput(quad, _unpacked(packed, frames), _decoded(packed, frames), columns)
+    return LineOutput(quad, packed, columns)
 
 
 def _unpacked(packed: bytes, frames: int) -> Probabilities:
@@ -89,5 +99,5 @@ def _run(crop: Pixels) -> bytes:
     line = np.pad(line, ((0, 0), (0, -line.shape[1] % STRIDE)))
     probabilities = line_reader().run(None, {"line": line[None]})[0][0]
     probabilities[:, 0] = 0
-    frames, classes = np.nonzero(probabilities > NEGLIGIBLE)
+    frames, classes = np.divmod(np.flatnonzero(probabilities > NEGLIGIBLE), len(ALPHABET))
     return np.array([frames, classes, probabilities[frames, classes] * _QUANTUM], "<u2").tobytes()

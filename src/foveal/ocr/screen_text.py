@@ -13,7 +13,13 @@ from foveal.ocr.confidence import SURE, rate_symbols
 from foveal.ocr.ctc import Symbol, mean_probability, spell
 from foveal.ocr.cyrillic import count_cyrillic, restore_cyrillic
 from foveal.ocr.fusion import fuse, is_wide
-from foveal.ocr.icons import CLEAR_ICON, may_be_text, may_hide_a_letter, rated_symbols, split_at_icons
+from foveal.ocr.icons import (
+    CLEAR_ICON,
+    may_be_text,
+    may_hide_a_letter,
+    rated_symbols,
+    split_at_icons,
+)
 from foveal.ocr.letter_case import with_measured_case
 from foveal.ocr.line import OcrLine, Quad, bounds, sides, slope
 from foveal.ocr.line_fit import read_fitted
