@@ -151,7 +151,7 @@ def _points_read(chart: Observation) -> list[Point]:
     def tolerance(cell: str) -> float:
         """The stated one, or where all values are printed, half of their last digit."""
         if not (stated and chart.plot):
-            return 0.5 / 10 ** len(cell.partition(".")[2])
+            return 0.5 / 10.0 ** len(cell.partition(".")[2])
         return stated * abs(float(cell)) if chart.plot.logarithmic else stated
 
     return [

@@ -30,7 +30,7 @@ def find_bands(strokes: Strokes, baseline: float, em: float) -> dict[Colour, Tra
     pixels = strokes.pixels[: max(round(baseline - top), 0)]
     if len(pixels) < em:
         return {}
-    smooth = np.asarray(cv2.medianBlur(np.ascontiguousarray(pixels[::2, ::2]), 3))
+    smooth = np.asarray(cv2.medianBlur(np.ascontiguousarray(pixels[::2, ::2]), 3), np.uint8)
     palette = palette_of(smooth, strokes.background, round(_MIN_AREA * smooth[..., 0].size) + 1)
     if not 1 < len(palette) <= _MAX_BANDS + 1:
         return {}

@@ -59,7 +59,7 @@ def hatching_of(plot_area: PlotArea) -> Hatching | None:
     low, direction = axis.position(min(axis.values)), 1 if axis.slope > 0 else -1
     top, bottom = sorted(low + direction * reach * em for reach in (0.2, 1.2))
     pixels = plot_area.canvas.crop(plot_area.box._replace(y1=top, y2=bottom))
-    smooth = np.asarray(cv2.medianBlur(pixels, max(int(0.4 * em) | 1, 5)))
+    smooth = np.asarray(cv2.medianBlur(pixels, max(int(0.4 * em) | 1, 5)), np.uint8)
     painted = colour_contrast(smooth, plot_area.page_colour) > _HATCH_CONTRAST / 2
     crossed = channel_max(cv2.absdiff(pixels, smooth)) > _HATCH_CONTRAST
     # An outline crosses every row of its columns, and a gridline every column of its rows.

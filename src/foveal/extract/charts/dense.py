@@ -100,13 +100,15 @@ def _fit_polyline(line: Trace, xs: Floats, em: float) -> tuple[Samples, float]:
     stiffness = 1e-3
 
     def gathered(before: Floats, after: Floats) -> Floats:
-        return np.bincount(at, before, count) + np.bincount(at + 1, after, count)
+        return np.add(
+            np.bincount(at, before, count), np.bincount(at + 1, after, count), dtype=float
+        )
 
     for _ in range(3):
         near, far = weights * (1 - share), weights * share
         ys = _solve_tridiagonal(
             gathered(near * (1 - share), far * share) + stiffness,
-            np.bincount(at, near * share, count - 1),
+            np.bincount(at, near * share, count - 1).astype(float),
             gathered(near * line.ys, far * line.ys) + stiffness * prior,
         )
         slopes = np.diff(ys) / np.diff(xs)

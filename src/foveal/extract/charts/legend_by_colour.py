@@ -71,7 +71,7 @@ def _words_after(canvas: Canvas, swatch: Box, others: Sequence[Box]) -> Box | No
     stop = min([swatch.x2 + 16 * em, *following])
     strip = canvas.clip(Box(swatch.x2, y - 0.35 * em, stop, y + 0.35 * em))
     pixels = canvas.crop(strip)
-    inked = (colour_contrast(pixels, dominant_colour(pixels)) > _INK).any(0)
+    inked = colour_contrast(pixels, dominant_colour(pixels)).max(0) > _INK
     for start, end in runs(inked):
         # The outlines of this swatch and of the next.
         if start <= 1 or (following and end >= len(inked) - 1):

@@ -82,8 +82,8 @@ def _swatches(
         patch = ink[:, start:stop]
         if filled.sum() <= 3 and (patch.mean(1) > 0.9).sum() > 0.3 * height:
             colour = dominant_colour(part[patch])  # A hatched block.
-        if chroma(colour) < _ALIKE and (rim := _rim_colour(part[patch])):
-            colour = strongest = rim
+        if chroma(colour) < _ALIKE and (ring := _rim_colour(part[patch])):
+            colour = strongest = ring
         before = np.s_[:, max(start - round(0.25 * height), 0) : start]
         alike = ink[before] & (colour_contrast(pixels[before], colour) < _ALIKE)
         runs_on = start < text_start and alike.any()

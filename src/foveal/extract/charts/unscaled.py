@@ -61,7 +61,7 @@ def _coloured(canvas: Canvas) -> tuple[Pixels, float]:
     step = math.ceil(math.sqrt(pixels.shape[0] * pixels.shape[1] / _SEARCHED_PIXELS))
     size = max(pixels.shape[1] // step, 1), max(pixels.shape[0] // step, 1)
     whole = pixels[: size[1] * step, : size[0] * step]
-    small = np.asarray(cv2.resize(whole, size, interpolation=cv2.INTER_NEAREST))
+    small = np.asarray(cv2.resize(whole, size, interpolation=cv2.INTER_NEAREST), np.uint8)
     chroma = channel_max(small) - ~channel_max(~small)
     mask, stride = chroma > median_level(chroma[::8, ::8]) + _MIN_CHROMA, step / canvas.downscale
     for label in canvas.labels:
