@@ -15,7 +15,8 @@ from foveal.extract.diagrams.path_search import MAX_PATH_COST, PathEnd, StrokePa
 from foveal.imaging.arrays import square
 
 _FAINT_HEAD = 0.3
-_SECOND_HEAD, _SURE_HEAD = 0.7, 0.9
+_LOOP_HEAD, _SURE_HEAD = 0.7, 0.93
+"""Few arrows go both ways, so a second head must be sure."""
 _STRAY_COST = 4.0
 _SHARED_ENDPOINT_COST = 1.5
 """The cost of a second line at one endpoint."""
@@ -128,7 +129,7 @@ def orient(path: StrokePath) -> Connector:
     tail, tip = sorted(path.ends, key=lambda end: end.ending.head)
     low, high = tail.ending.head, tip.ending.head
     wholes = [end for end in path.ends if end.ending.marker in DIAMONDS]
-    if low > _SECOND_HEAD:
+    if low > _SURE_HEAD:
         heads = 2
     elif high > HEAD_THRESHOLD or (high > _FAINT_HEAD and high - low > 0.25):
         heads = 1
@@ -169,7 +170,7 @@ def _is_plausible(path: StrokePath) -> bool:
     is_long = 2 * len(path.samples) > 2 * LINE_HEIGHT
     is_on_node = not first.endpoint.outwards
     tail, tip = (end.ending for end in orient(path).ends)
-    is_arrow = tip.head > _SECOND_HEAD > tail.head and max(tail.stray, tip.stray) < 0.5
+    is_arrow = tip.head > _LOOP_HEAD > tail.head and max(tail.stray, tip.stray) < 0.5
     return is_on_node and turns_back and is_long and is_arrow and path.cost < 4
 
 

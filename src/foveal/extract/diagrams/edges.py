@@ -1,5 +1,6 @@
 """Turns connectors into a diagram's edges, and tells its type from how they are drawn."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -73,4 +74,9 @@ def _marker(end: PathEnd) -> LineEnd | None:
 def _count(graph: DiagramGraph, connector: Connector, end: PathEnd) -> str | None:
     point = connector.path.vertices[0 if end is connector.path.ends[0] else -1]
     text = multiplicity_at(graph.crop, graph.free_texts, point)
-    return text.text if text else None
+    if not text:
+        return None
+    centre = graph.crop.to_crop(text.box).centre
+    ends = (other for one in graph.connectors for other in one.path.vertices[[0, -1]])
+    is_nearest = all(math.dist(centre, point) <= math.dist(centre, other) for other in ends)
+    return text.text if is_nearest else None
