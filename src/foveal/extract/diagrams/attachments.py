@@ -57,7 +57,7 @@ def _marks_around(scene: Scene, shape: NodeRegion, line: float) -> list[tuple[Po
     third = (far - near) / 3
     for mark in set(components[depths < near + third]) & set(components[depths > far - third]):
         own, depth = points[components == mark], depths[components == mark]
-        if _extends_a_side(*own.T, shape):
+        if _extends_a_side(own[:, 0], own[:, 1], shape):
             return []
         if len(own) < 0.6 * line**2:
             inner, outer = own[depth < near + third].mean(0), own[depth > far - third].mean(0)

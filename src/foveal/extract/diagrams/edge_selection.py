@@ -53,7 +53,7 @@ def select_connectors(
     traced = np.zeros_like(crop.ink)
     drawn = cv2.subtract(cv2.dilate(crop.ink, square(3)), cv2.max(crop.frame_mask, crop.text_mask))
     used: set[Endpoint] = set()
-    connectors = []
+    connectors: list[Connector] = []
     # Lines that fork or merge share an endpoint, so they come after those with two of their own.
     for path in sorted(ranked, key=lambda path: path not in paired):
         if twin := next((one for one in connectors if _is_variant(path, one.path)), None):

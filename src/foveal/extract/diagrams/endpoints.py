@@ -7,6 +7,7 @@ from statistics import median
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, sample
 from foveal.extract.diagrams.stroke_graph import Indexes, StrokeGraph
@@ -77,7 +78,7 @@ def find_frame_endpoints(
     endpoints = []
     for node, (x1, y1, x2, y2) in enumerate(frames, first):
         across, down = (np.arange(a + 12, b - 12) for a, b in ((x1, x2), (y1, y2)))
-        sides = {
+        sides: dict[tuple[int, int], tuple[ArrayLike, ArrayLike]] = {
             (0, -1): (across, y1),
             (0, 1): (across, y2),
             (-1, 0): (x1, down),
@@ -86,7 +87,7 @@ def find_frame_endpoints(
         for outwards, places in sides.items():
             side = np.stack(np.broadcast_arrays(*places), 1)
             outer, inner = (side + steps[:, None, None] * outwards for steps in (_OUTSIDE, _INSIDE))
-            goes_on = (sample(crop.ink, inner) | sample(crop.node_ids, inner)).any(0)
+            goes_on = (sample(crop.ink, inner) | sample(crop.node_ids, inner)).max(0) > 0
             goes_on |= sample(crop.text_mask, inner[:8]).any(0)
             for start, stop in runs(sample(crop.ink, outer).mean(0) > 0.6, 8):
                 if stop - start < LINE_HEIGHT and not goes_on[max(start - 12, 0) : stop + 12].any():

@@ -19,6 +19,8 @@ from foveal.schema.elements import TextLine
 _STRAY_END = re.compile(r"^\W|\W$")
 _BADGE = re.compile(r"^([©®@]|\([A-Z]\)|[ACEI](?= [A-Z]\w+$)) ?(?=\w)")
 """The circled letter before the name of a class, as OCR reads it."""
+_OUTLINE_END = re.compile(r"^[(\[{|][^)\]}]*$|^[^(\[{]*[)\]}|]$")
+"""A bracket with no partner at either end of a name, which is how OCR reads an outline."""
 _STROKES = set("()[]{}<>|/\\_-–—.,'’iIl1→← ")
 _LETTER_CONTRAST = 60
 
@@ -74,7 +76,8 @@ def _reread(scene: Scene, text: TextLine, area: Box, erased: NDArray[np.bool_]) 
     patch = scene.pixels[window(area)].copy()
     patch[erased] = dominant_colour(scene.pixels[window(text.box)])
     wording, confidence = scene.rereader.read(patch, Box(0, 0, area.width, area.height))
-    is_surer = confidence == "high" and text.confidence != "high"
+    lost_outline = bool(_OUTLINE_END.search(text.text)) and not _OUTLINE_END.search(wording)
+    is_surer = text.confidence != "high" and (confidence == "high" or lost_outline)
     if confidence != "low" and wording and _is_better(wording, text.text, is_surer):
         return text.model_copy(update={"text": wording, "confidence": confidence})
     return text

@@ -48,7 +48,7 @@ class _Span:
 def find_messages(crop: BinarizedCrop, xs: Sequence[int]) -> tuple[list[Message], int]:
     """Return the messages in time order, and how many lines between lifelines showed no head."""
     long = morph(crop.ink, cv2.MORPH_OPEN, 1.2 * LINE_HEIGHT, 1)
-    strokes = cv2.max(long, crop.ink & (1 - crop.text_mask))
+    strokes: ByteMask = long | (crop.ink & (1 - crop.text_mask))
     lines = morph(strokes, cv2.MORPH_CLOSE, _DASH_GAP, 1)
     spans = sorted(_spans(crop, strokes, lines, xs), key=lambda span: span.y)
     messages, headless = list(_loops(crop, strokes, xs)), 0

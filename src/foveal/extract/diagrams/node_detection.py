@@ -80,7 +80,9 @@ def _shape_around(scene: Scene, text: TextLine, box: Box, centres: Points) -> No
         if not (shape and _fits(box, shape) and is_regular(shape.mask)):
             return None
         near = ((centres >= shape.corners[:2]) & (centres < shape.corners[2:])).all(1)
-        shape.texts = [scene.lines[n] for n in np.flatnonzero(near) if shape.holds(*centres[n])]
+        shape.texts = [
+            scene.lines[n] for n in np.flatnonzero(near).tolist() if shape.holds(*centres[n])
+        ]
         return shape if text in shape.texts and _is_node(scene, shape) else None
 
     reach = _REACH * min(box.height, 2 * scene.text_height) + box.width / 4

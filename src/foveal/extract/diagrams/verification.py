@@ -96,6 +96,6 @@ def _is_dashed(crop: BinarizedCrop, path: StrokePath) -> bool:
     along = np.gradient(path.samples, axis=0)
     along /= np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-6)
     offsets = np.arange(-3, 4)[:, None, None] * along[:, ::-1] * (1, -1)
-    inked = sample(crop.ink, path.samples + offsets).any(0)
+    inked = sample(crop.ink, path.samples + offsets).max(0) > 0
     gaps = runs(~inked & (sample(crop.text_mask, path.samples) == 0))
     return len(gaps) >= min(_LEAST_DASHES, max(len(inked) // 12, 2))
