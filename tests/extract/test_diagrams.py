@@ -289,3 +289,12 @@ def test_no_arrow_is_followed_through_a_picture_without_a_caption():
     drawing.arrow(first, below)
     drawing.arrow(below, last)
     assert set(drawing.diagram().edges) == {("Orders", "Search"), ("Search", "Billing")}
+
+
+def test_a_name_that_ocr_boxed_with_its_outline_is_read_again():
+    drawing = Drawing((440, 120))
+    drawing.arrow(drawing.node("Orders", 80, 60), drawing.node("Billing", 350, 60, "oval"))
+    misread = TextLine(text="(Biliing", confidence="low", source="ocr", box=(288, 49, 376, 71))
+    scene = Scene(Picture(drawing.image), [drawing.texts[0], misread], Rereader())
+    (diagram,) = extract_diagrams(scene, asked=True).elements
+    assert diagram.edges == (("Orders", "Billing"),)
