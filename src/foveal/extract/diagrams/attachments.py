@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 from foveal.extract.diagrams.crop import Points, scaled_crop
 from foveal.extract.diagrams.markers import Ending, read_endings
 from foveal.extract.diagrams.node_regions import NodeRegion, distance_map, is_regular
-from foveal.geometry import grown
-from foveal.imaging.arrays import square
+from foveal.geometry import gap, grown
+from foveal.imaging.arrays import square, window
 from foveal.imaging.components import label_components
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 
-_LINE_CONTRAST = 40
+_LINE_CONTRAST, _LOOSE = 40, 1.6
 _BAND, _MAX_ENDS = (0.45, 1.15), 4
 """How far around a shape lines are looked for, in line heights, and how many."""
 
@@ -41,6 +41,12 @@ def _marks_around(scene: Scene, shape: NodeRegion, line: float) -> list[tuple[Po
     marked = cv2.subtract(
         band, cv2.inRange(grey, background - _LINE_CONTRAST, background + _LINE_CONTRAST)
     )
+    around = Box(area[1].start, area[0].start, area[1].stop, area[0].stop)
+    for text in scene.lines:
+        # A loose box holds an arrowhead as well as its words.
+        is_close = len(text.text) > 1 and text.box.height < _LOOSE * line
+        if is_close and not gap(text.box, around):
+            marked[window(text.box, around)] = 0
     if not line / 5 < cv2.countNonZero(marked) < 0.3 * histogram.sum():
         return []
     dots_joined = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, square(int(line / 4) | 1))
@@ -51,7 +57,7 @@ def _marks_around(scene: Scene, shape: NodeRegion, line: float) -> list[tuple[Po
     third = (far - near) / 3
     for mark in set(components[depths < near + third]) & set(components[depths > far - third]):
         own, depth = points[components == mark], depths[components == mark]
-        if _extends_a_side(*own.T, shape):
+        if _extends_a_side(own[:, 0], own[:, 1], shape):
             return []
         if len(own) < 0.6 * line**2:
             inner, outer = own[depth < near + third].mean(0), own[depth > far - third].mean(0)

@@ -54,6 +54,7 @@ def check_paths(crop: BinarizedCrop, paths: Sequence[StrokePath]) -> list[Fit]:
         is_sure = path.cost < _SURE_COST and max(end.ending.head for end in path.ends) > _SURE_HEAD
         holds = (
             is_drawn
+            and (is_even or path.ends[0].endpoint.node != path.ends[1].endpoint.node)
             and sample(density, path.samples[LINE_HEIGHT:-LINE_HEIGHT]).max(initial=0) < _PICTURE
             and max(gaps, default=0) < _LONGEST_GAP
             and path.cost < (_MAX_COST if is_even else _MAX_UNEVEN_COST)
@@ -95,6 +96,6 @@ def _is_dashed(crop: BinarizedCrop, path: StrokePath) -> bool:
     along = np.gradient(path.samples, axis=0)
     along /= np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-6)
     offsets = np.arange(-3, 4)[:, None, None] * along[:, ::-1] * (1, -1)
-    inked = sample(crop.ink, path.samples + offsets).any(0)
+    inked = sample(crop.ink, path.samples + offsets).max(0) > 0
     gaps = runs(~inked & (sample(crop.text_mask, path.samples) == 0))
     return len(gaps) >= min(_LEAST_DASHES, max(len(inked) // 12, 2))
