@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from PIL import Image
+
 import foveal
-from benchmarks.accuracy import clicks, controls, figures, icons, marks, panes, text
+from benchmarks.accuracy import clicks, controls, figures, icons, marks, panes, styles, text
 from benchmarks.accuracy.cases import Case
 from corpus.labels import Labels
 
@@ -17,6 +19,7 @@ MEASURES = (
     *clicks.MEASURES,
     *icons.MEASURES,
     *figures.MEASURES,
+    *styles.MEASURES,
 )
 
 
@@ -38,3 +41,7 @@ def _cases(labels: Labels, image: Path, reader: foveal.Foveal) -> Iterator[Case]
     yield from clicks.judge(
         labels, lambda query: reader.analyze(image, mode="locate", instruction=query)
     )
+    designed = reader.analyze(image, mode="design")
+    with Image.open(image) as picture:
+        for design in designed.designs or ():
+            yield from styles.judge(labels, picture.convert("RGB"), designed.observations, design)

@@ -43,7 +43,9 @@ def draw_block(rng: random.Random) -> Block:
     pen = Rasteriser.pick(rng, size)
     pen.stretch = rng.uniform(0.95, 1.05) if pen.stretch != 1 else 1
     pen.oversample = 1 if size > 22 else pen.oversample
-    ink = np.zeros((round(2 * size * _ROWS + size), round(size * (_WIDTH + 3)) * pen.oversample), "B")
+    ink = np.zeros(
+        (round(2 * size * _ROWS + size), round(size * (_WIDTH + 3)) * pen.oversample), "B"
+    )
     lines = []
     for row in range(_ROWS):
         length = max(rng.choice(_LENGTHS) // (1 + (script == "cjk")), 1)
@@ -114,7 +116,11 @@ def _passed_on(rng: random.Random, image: Image.Image, size: float) -> tuple[Pix
     """Return the pixels as they are, as a JPEG or rescaled, with the factor of the rescaling."""
     kind, factor = rng.random(), 1.0
     if kind < 0.33:
-        factor = rng.uniform(1.1, 1.5) if size < 18 and kind < 0.1 else rng.uniform(min(max(0.4, 9.5 / size), 0.9), 0.95)
+        factor = (
+            rng.uniform(1.1, 1.5)
+            if size < 18 and kind < 0.1
+            else rng.uniform(min(max(0.4, 9.5 / size), 0.9), 0.95)
+        )
         width, height = int(image.width * factor), int(image.height * factor)
         area = 0, 0, width / factor, height / factor
         image = image.resize((width, height), rng.choice(_FILTERS), area)

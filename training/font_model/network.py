@@ -52,13 +52,18 @@ def loss(said: Tensor, targets: Tensor) -> Tensor:
     likelihood = errors[:, :_SPREADS] / spreads.exp() + spreads
     # Weighting by the spread keeps the easy cases from taking all of the gradient.
     weights = is_known[:, :_SPREADS] * (spreads.detach() + 2.5).exp().sqrt()
-    slant = nn.functional.binary_cross_entropy_with_logits(italic[:, 0], wanted[:, 4], is_known[:, 4])
+    slant = nn.functional.binary_cross_entropy_with_logits(
+        italic[:, 0], wanted[:, 4], is_known[:, 4]
+    )
     kind = nn.functional.cross_entropy(family, wanted[:, 5].long())
     return (likelihood * weights).sum(1).mean() + 8 * errors[:, 3].mean() + slant + 1.5 * kind
 
 
 def export(network: FontNetwork, path: Path) -> None:
-    example, names = (torch.zeros(2, HEIGHT, WIDTH), torch.zeros(2, FEATURES)), ["views", "features"]
+    example, names = (
+        (torch.zeros(2, HEIGHT, WIDTH), torch.zeros(2, FEATURES)),
+        ["views", "features"],
+    )
     axes = {name: {0: "views"} for name in names}
     torch.onnx.export(
         network.eval(), example, path, input_names=names, dynamic_axes=axes, dynamo=False

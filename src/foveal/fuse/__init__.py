@@ -83,6 +83,7 @@ def fuse(
         summary=summarise(images, ordered) + described,
         observations=ordered,
         panes=[pane for own in panes for pane in own] or None,
+        designs=[page.reading.design for page in pages if page.reading.design] or None,
         timeline=[event for page in pages for event in page.events] or None,
         relations=[
             relation for own in by_image for relation in relate(_without_snapped_lines(own))

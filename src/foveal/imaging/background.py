@@ -1,5 +1,7 @@
 """Estimates the background of a patch, and how far each pixel stands out from it."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +10,7 @@ from foveal.imaging.arrays import Pixels, channel_max
 from foveal.imaging.colour import Colour, as_colour
 
 _SAMPLES = 4000
+_RINGING, _RINGING_SHARE = 6, 0.05
 
 
 def median_level(grey: Pixels) -> int:
@@ -53,6 +56,12 @@ def grey_contrast(grey: Pixels, background: int | None = None) -> Pixels:
     """Return each pixel's distance from the background level, which by default is the median."""
     level = median_level(grey) if background is None else background
     return np.abs(grey.astype(np.int16) - level).astype(np.uint8)
+
+
+def has_ringing(contrasts: Iterable[Pixels]) -> bool:
+    """Whether lines of text, each given as its `grey_contrast`, are speckled as JPEG leaves them."""
+    shares = [((one > 0) & (one < _RINGING)).mean() for one in contrasts]
+    return bool(shares and np.median(shares) > _RINGING_SHARE)
 
 
 def colour_contrast(pixels: Pixels, background: Colour) -> Pixels:

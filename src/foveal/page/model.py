@@ -7,8 +7,10 @@ from typing import Any, Self
 
 from foveal.geometry import covered, iou, whole_pixels
 from foveal.page.coordinates import place_box
+from foveal.page.layout import PageLayout
 from foveal.page.membership import in_pane_order, innermost, without_panes_inside
 from foveal.schema.base import Corners
+from foveal.schema.design import Design
 from foveal.schema.elements import (
     AnyElement,
     BoxedElement,
@@ -94,6 +96,15 @@ class Page:
 
         return [line for line in self.lines if id(line) in matched or not is_stray(line)]
 
+    def design(self, image_id: str) -> Design | None:
+        """Return the layout and look in the whole image's pixels, if they were measured."""
+        return self.flatten(image_id, 1).design
+
+    def _layout(self, panes: Sequence[PagePane]) -> PageLayout | None:
+        if not self.painted:
+            return None
+        return PageLayout(self.frame, self.painted, self.lines, self.elements, panes)
+
     def flatten(self, image_id: str, first_number: int, first_pane: int = 1) -> PageReading:
         """Return the page as observations, numbered from `first_number` with the lines first."""
         everything = [*self._real_lines(), *self.elements]
@@ -111,6 +122,12 @@ class Page:
             return innermost(boxes, element.box) if isinstance(element, BoxedElement) else None
 
         observations = to_observations(everything, image_id, first_number)
+        layout = self._layout(panes)
+        if layout:
+            observations = [
+                seen.model_copy(update={"style": layout.style_of(element)})
+                for seen, element in zip(observations, everything, strict=True)
+            ]
         return PageReading(
             **dict(self.frame),
             observations=[
@@ -124,12 +141,14 @@ class Page:
                     role=pane.role,
                     title=pane.title,
                     fill=pane.fill,
+                    style=layout.style_of(pane) if layout else None,
                     parent=pane_id(pane.parent),
                     box=place_box(pane.box, self.frame)["box"],
                     pixel_box=whole_pixels(pane.box),
                 )
                 for number, pane in enumerate(panes, first_pane)
             ],
+            design=layout.design(image_id) if layout else None,
             uncertainties=list(self.uncertainties),
             unread=list(self.unread),
             text_has_gaps=self.text_has_gaps,

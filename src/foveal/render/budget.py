@@ -36,11 +36,12 @@ def render_context(
     images = items("image", range(len(evidence.images)))
     claims = items("claim", range(len(context.claims)))
     notes = items("note", range(len(outline.notes)))
+    design = items("design", context.design.ranked())
 
     everything = {Item("partial"), Item("summary"), *items("row", range(len(outline.rows)))}
     everything.update(entry.item for entry in outline.entries)
     events = _ranked_events(context)
-    everything.update(events, images, answer, claims, tags, boxes, doubts, remarks)
+    everything.update(events, images, answer, claims, tags, boxes, doubts, remarks, design)
     whole = context.render({*everything, *context.relations_among(everything)})
     if room_left(whole) >= 0:
         return whole
@@ -67,6 +68,7 @@ def render_context(
     selection.add_leading(_first_share(answer, map(len, context.answer), budget * _ANSWER_SHARE))
     selection.add(doubts)
     selection.add(facts)
+    selection.add(design)
     selection.add(remarks)
     selection.add(items("figure", range(len(outline.figures))))
     selection.add(_figure_items(context, ["diagram"]))

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Set
 
 from foveal.render.claims import choose_claims, describe_claims
-from foveal.render.items import Item, Part, numbers_of
+from foveal.render.design import DesignText, without_designed
+from foveal.render.items import Item, Part, items, numbers_of
 from foveal.render.omissions import Omissions, reference
 from foveal.render.outline import Outline
 from foveal.render.outline_text import OutlineText
@@ -24,7 +25,8 @@ class Context:
 
     def __init__(self, evidence: Evidence, tool: str | None, all_boxes: bool) -> None:
         """`all_boxes` asks for controls and text as primitives, whatever the mode."""
-        self.evidence = evidence
+        self.design = DesignText(evidence)
+        self.evidence = evidence = evidence if all_boxes else without_designed(evidence)
         self.all_boxes = all_boxes or evidence.task.mode in _MODES_OF_CONTROLS
         self.outline = outline = Outline(evidence)
         self.primitives = choose_primitives(evidence, outline.transcript, self.all_boxes)
@@ -44,6 +46,7 @@ class Context:
         # A row brings its figure's heading along.
         headed = (self.outline.rows[number].figure for number in numbers_of(kept, "row"))
         kept = {*kept, *(Item("figure", number) for number in headed)}
+        kept |= set(items("design", self.design.needed_by(numbers_of(kept, "design"))))
         boxes = numbers_of(kept, "box")
         answer = "".join(self.answer[number] for number in numbers_of(kept, "answer"))
         doubts = [self.evidence.uncertainties[number] for number in numbers_of(kept, "uncertainty")]
@@ -60,6 +63,7 @@ class Context:
                 *(self.remarks[number] for number in numbers_of(kept, "remark")),
                 *(self._layout(boxes, kept) if boxes or Item("tags") in kept else []),
                 *with_timelines(self.evidence, outline, set(numbers_of(kept, "event"))),
+                *self.design.render(numbers_of(kept, "design")),
                 *(line for doubt in doubts for line in _labelled("uncertainty", doubt)),
                 *self._omissions(kept),
                 "</vision-context>",
@@ -137,7 +141,8 @@ class Context:
             "relation": missing("relation", len(self.relations_among(kept))),
             "summary": missing("summary", 1) if evidence.summary else 0,
         }
-        return self._omitted.describe(tally, kept)
+        lost = self.design.lost(numbers_of(kept, "design"))
+        return [*self._omitted.describe(tally, kept), *self._omitted.describe_design(*lost)]
 
 
 def _labelled(label: str, text: str) -> list[str]:

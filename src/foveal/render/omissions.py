@@ -55,9 +55,22 @@ class Omissions:
             return []
         what = ", ".join(losses[:_KINDS_NAMED]) + (" and more" if losses[_KINDS_NAMED:] else "")
         arguments, remarks = self._fetch(tally, kept)
+        return [self._line(what, arguments, remarks)]
+
+    def describe_design(self, image_ids: Sequence[str], lines: Sequence[int]) -> list[str]:
+        """Return the line for these lines of a design, each given with its image, or none."""
+        if not lines:
+            return []
+        image = next(one for one in self._evidence.images if one.id == image_ids[0])
+        own = lines[: image_ids.count(image.id)]
+        arguments = self._source(image) | {"mode": "design", "lines": [own[0], own[-1]]}
+        remarks = ["likewise: later images"] * (len(own) < len(lines))
+        return [self._line(f"{count(len(lines), 'line')} of the design", arguments, remarks)]
+
+    def _line(self, what: str, arguments: Arguments, remarks: Sequence[str]) -> str:
         as_json = json.dumps(arguments, separators=(",", ":"))
         call = f"{self._tool} {as_json}" if self._tool else _command(arguments)
-        return [" | ".join([f"omitted: {what}", f"fetch: {call}", *remarks])]
+        return " | ".join([f"omitted: {what}", f"fetch: {call}", *remarks])
 
     def _fetch(self, tally: Mapping[str, int], kept: Set[Item]) -> tuple[Arguments, list[str]]:
         """Return the fields of the call that fetches what is missing, and remarks on it."""

@@ -33,11 +33,15 @@ class OutlineText:
         mixed = (n for n, (line, text) in marked if text[0] == SAFE_MARK and not line.safe_to_copy)
         doubtful = (n for n, figure in enumerate(outline.figures) if figure.has_doubts)
         self._enclosing = {*items("line", mixed), *items("figure", doubtful)}
+        self._is_in_design = bool(evidence.designs) and not outline.transcript
 
     def render(self, kept: Set[Item], boxed: Set[str | None]) -> list[str]:
         """Return the lines. `boxed` are the ids of the controls that have a primitive."""
+        entries = self._entries(kept, boxed)
+        if self._is_in_design:
+            return [*entries]
         opening = "visible_text:" if self._outline.transcript else "visible_text: (none read)"
-        return [opening, *self._entries(kept, boxed)]
+        return [opening, *entries]
 
     def legend(self, kept: Set[Item], lines: list[str]) -> list[str]:
         """Return what a reader must know of the signs in the rendered `lines`."""

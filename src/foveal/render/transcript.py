@@ -91,7 +91,7 @@ def text_rows(observations: Iterable[Observation], first: int = 1) -> list[TextR
 
 def only_asked_lines(whole: Evidence) -> Evidence:
     """Return the evidence with each image's text and timeline cut to the `lines` of its task."""
-    if not whole.task.lines:
+    if not whole.task.lines or whole.task.mode == "design":  # There they count in the tree.
         return whole
     first, last = whole.task.lines
     rows = text_rows(whole.observations)

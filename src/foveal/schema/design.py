@@ -24,6 +24,8 @@ class Style(Record):
     line_height: float | None = None
     """From one baseline of a paragraph to the next."""
     fill: str | None = None
+    gradient: str | None = None
+    """The CSS for a fill that changes from one side to the other."""
     border: str | None = None
     border_width: float | None = None
     border_sides: tuple[Side, ...] | None = None
@@ -44,6 +46,9 @@ class LayoutNode(Record):
     """Of the control, pane or figure that it is."""
     text: str | None = None
     """A text's words, with a newline where they wrap, or an icon's name."""
+    doubtful: bool | None = None
+    """Whether its words are not safe to copy."""
+    checked: bool | None = None
     pixel_box: Corners
     """A line of text is one font size high, as with `line-height: 1`."""
     style: Style = Style()

@@ -9,7 +9,7 @@ import numpy as np
 
 from foveal.geometry import grown, scaled
 from foveal.imaging.arrays import Pixels, border_pixels, square
-from foveal.imaging.background import grey_contrast, median_level
+from foveal.imaging.background import grey_contrast, has_ringing, median_level
 from foveal.imaging.rectangles import ContourSet, RoundedRectangle, find_rounded_rectangles
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
@@ -19,7 +19,6 @@ _EM_PER_ASCENT = 1.32
 _SAMPLED_LINES = 30
 _FULL_SIZE_PIXELS = 2_200_000
 _MAX_PIXELS = 16_000_000
-_RINGING_SHARE = 0.05
 # No one edge threshold serves: a faint border needs a low one, a shadow or ringing a high one.
 _CLEAN_THRESHOLDS = (12, 4)
 _LOSSY_THRESHOLDS = (75, 24, 13, 7)
@@ -105,8 +104,7 @@ def prepare_screen(scene: Scene) -> Screen:
     contrasts = [grey_contrast(patch) for patch in patches]
     ascents = [ascent for one in contrasts if (ascent := _ascent(one)) > 3]
     em = _EM_PER_ASCENT * float(np.percentile(ascents, 55)) if ascents else _DEFAULT_EM
-    ringing = [((one > 0) & (one < 6)).mean() for one in contrasts]
-    lossy = bool(ringing and np.median(ringing) > _RINGING_SHARE)
+    lossy = has_ringing(contrasts)
 
     grey, downscale = scene.grey, 1
     if grey.size > _FULL_SIZE_PIXELS:

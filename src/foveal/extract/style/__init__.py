@@ -3,6 +3,7 @@
 from foveal.extract.style.boxes import find_boxes
 from foveal.extract.style.density import body_size, infer_density
 from foveal.extract.style.loose_ink import find_loose_ink
+from foveal.extract.style.palette import unify_colours
 from foveal.extract.style.screen import Screen, is_lossy
 from foveal.extract.style.text_runs import find_runs
 from foveal.imaging.colour import hex_of
@@ -19,4 +20,6 @@ def extract_styles(scene: Scene, asked: bool) -> Extraction:
     shapes = [*boxes, *find_loose_ink(screen, boxes)]
     density = infer_density(screen.em, shapes, scene.picture.image.size)
     canvas = Canvas(text="", confidence="medium", fill=hex_of(screen.fill), density=density)
-    return Extraction(elements=[canvas, *shapes, *runs], exhaustive=True)
+    return Extraction(
+        elements=[canvas, *unify_colours(canvas.fill, shapes, runs, screen.noise)], exhaustive=True
+    )

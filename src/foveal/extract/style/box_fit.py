@@ -103,7 +103,9 @@ def _edge(profile: Floats, expected: int, unit: float, noise: float) -> Edge:
     if excess[peak] <= max(_OVERSHOOT * height, _FAINTEST + noise):
         return Edge(profile, first + int((shares >= 0.5).argmax()), height, shadow=shadow)
     line = near[peak]
-    rise, fall = (np.abs(near - end).max(1) / max(np.abs(line - end).max(), 1) for end in (outside, inside))
+    rise, fall = (
+        np.abs(near - end).max(1) / max(np.abs(line - end).max(), 1) for end in (outside, inside)
+    )
     start, stop = peak, peak + 1
     while start > 0 and rise[start - 1] > 0.6:
         start -= 1

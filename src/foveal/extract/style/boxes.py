@@ -1,5 +1,6 @@
 """Finds the painted boxes of a screen: panels, cards, buttons, fields, badges and pictures."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import cv2
@@ -32,7 +33,7 @@ def find_boxes(screen: Screen) -> list[Shape]:
     pictures = [pane.box for pane in screen.scene.panes if pane.role == "picture"]
     fitted: list[FittedBox] = []
     tried: list[Box] = []
-    for rough in _candidates(screen):
+    for rough, filled in _candidates(screen):
         screen.scene.checkpoint()
         if len(tried) >= 4 * _MOST or len(fitted) >= _MOST:
             break
@@ -40,7 +41,7 @@ def find_boxes(screen: Screen) -> list[Shape]:
             continue
         tried.append(rough)
         one = fit_box(screen.scene.pixels, rough, screen.unit, screen.noise)
-        if one and one.misfit <= _WORST_MISFIT and not _is_known(one.box, fitted, screen):
+        if one and _is_sound(one, filled) and not _is_known(one.box, fitted, screen):
             fitted.append(one)
     fitted.sort(key=lambda one: -one.box.area)
     shapes: list[Shape] = []
@@ -67,8 +68,11 @@ def picture_shape(screen: Screen, box: Box, radius: float = 0) -> Shape:
     return Shape(text="", confidence="medium", box=box, form="picture", style=style)
 
 
-def _candidates(screen: Screen) -> Iterator[Box]:
-    """Yield the bounds of the closed edges that fill them, the strongest first, and the panes."""
+def _candidates(screen: Screen) -> Iterator[tuple[Box, float]]:
+    """Yield the bounds of closed edges, the strongest first, and then the panes.
+
+    Each comes with the share that its outline fills. That is 1 for a fill, which may be notched.
+    """
     height, width = screen.edges.shape
     for threshold in _THRESHOLDS:
         # The frame closes the boxes that run off the picture.
@@ -80,14 +84,28 @@ def _candidates(screen: Screen) -> Iterator[Box]:
             x, y, across, down = bounds[index].tolist()
             box = Box(x, y, min(x + across - 1, width), min(y + down - 1, height))
             least = _NOTCHED if min(across, down) > 2 * _SMALL * screen.em else _FULL
-            if cv2.contourArea(contours[index]) > least * box.area:
-                yield box
+            share = cv2.contourArea(contours[index], oriented=True) / box.area
+            if abs(share) > least:
+                yield box, -share if share < 0 else 1
     for pane in screen.scene.panes:
-        yield Box(*screen.scene.within(pane.box))
+        yield Box(*screen.scene.within(pane.box)), 1
+
+
+def _is_sound(one: FittedBox, filled: float) -> bool:
+    """Whether the corners fit, and the outline is not that of several things that touch."""
+    expected = 1 - (4 - math.pi) * one.radius**2 / one.box.area
+    return one.misfit <= _WORST_MISFIT and filled > expected - 0.04 - 3 / min(
+        one.box.width, one.box.height
+    )
 
 
 def _offset(one: Box, other: Box) -> float:
-    return max(abs(one.x1 - other.x1), abs(one.y1 - other.y1), abs(one.x2 - other.x2), abs(one.y2 - other.y2))
+    return max(
+        abs(one.x1 - other.x1),
+        abs(one.y1 - other.y1),
+        abs(one.x2 - other.x2),
+        abs(one.y2 - other.y2),
+    )
 
 
 def _is_known(box: Box, fitted: Sequence[FittedBox], screen: Screen) -> bool:

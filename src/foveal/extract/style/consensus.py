@@ -30,7 +30,9 @@ def settle(found: Estimates, letters: Floats, places: Floats, lossy: bool) -> li
     def likeness(values: Floats, spread: Floats, reach: float) -> Floats:
         columns = values.reshape(len(values), -1).T
         apart = np.max([np.abs(one[:, None] - one[voters]) for one in columns], axis=0)
-        return np.asarray(np.exp(-0.5 * (apart / reach / np.hypot(spread[:, None], spread[voters])) ** 2))
+        return np.asarray(
+            np.exp(-0.5 * (apart / reach / np.hypot(spread[:, None], spread[voters])) ** 2)
+        )
 
     def pooled(values: Floats, spread: Floats, kinship: Floats) -> Floats:
         shares = kinship * (np.sqrt(mass) / spread**2)[voters]

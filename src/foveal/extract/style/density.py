@@ -13,9 +13,9 @@ _PHONE_WIDTHS, _PHONE_SHAPE = (320, 440), 1.6
 
 
 def body_size(runs: Sequence[TextRun]) -> float:
-    """Return the font size of most of the text."""
-    sizes = [run.box.height for run in runs for _ in run.text[:40]]
-    return median(sizes) if sizes else _BODY_SIZE
+    """Return the font size of the body text, which is a little under the median."""
+    sizes = sorted(run.box.height for run in runs for _ in run.text[:40])
+    return sizes[len(sizes) * 2 // 5] if sizes else _BODY_SIZE
 
 
 def infer_density(em: float, shapes: Sequence[Shape], size: tuple[int, int]) -> float:
@@ -26,12 +26,18 @@ def infer_density(em: float, shapes: Sequence[Shape], size: tuple[int, int]) -> 
 
     def likelihood(density: float) -> float:
         # The tails are long, since a page of headings or of small print is no rarity.
-        score = _SHARES[density] / (1 + (math.log(em / density / _BODY_SIZE) / _BODY_SPREAD) ** 2 / 8) ** 4.5
+        score = (
+            _SHARES[density]
+            / (1 + (math.log(em / density / _BODY_SIZE) / _BODY_SPREAD) ** 2 / 8) ** 4.5
+        )
         if lines:
             # A browser rounds a border down to whole pixels, and a phone draws hairlines.
             apart = median(lines) - max(int(density), 1)
             score *= 1 if abs(apart) <= 0.5 else 0.35
-        is_phone = height > _PHONE_SHAPE * width and _PHONE_WIDTHS[0] <= width / density <= _PHONE_WIDTHS[1]
+        is_phone = (
+            height > _PHONE_SHAPE * width
+            and _PHONE_WIDTHS[0] <= width / density <= _PHONE_WIDTHS[1]
+        )
         return score * (8 if is_phone else 1)
 
     return max(_SHARES, key=likelihood)

@@ -73,7 +73,9 @@ def _rules(screen: Screen, taken: Mask) -> Iterator[Shape]:
     """Yield the thin straight lines, which are lighter or darker than both their sides."""
     grey, across, length = screen.scene.grey, 3 + 3 * screen.unit, _SHORTEST_RULE * screen.em
     for thin, long in (((1, across), (length, 1)), ((across, 1), (1, length))):
-        ridges = cv2.max(*(morph(grey, way, *thin) for way in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)))
+        ridges = cv2.max(
+            *(morph(grey, way, *thin) for way in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT))
+        )
         # The faint ridges beside a strong edge are its ringing.
         is_strong = ridges > morph(screen.edges, cv2.MORPH_DILATE, *(2 * n for n in thin)) // 3
         is_ridge = (ridges > _FAINTEST_RULE + screen.noise) & is_strong & ~taken

@@ -67,7 +67,9 @@ def cut_specimen(pixels: Pixels, box: Box, text: str, rough_fill: Colour) -> Spe
     top, bottom, left, right = inked
     body = signal[top:bottom, left:right]
     levels = np.sort(body[body > _INK * body.max()])
-    *quantiles, peak, most = levels[(len(levels) * np.array([0.3, 0.6, 0.85, 0.97, 0.9999])).astype(int)]
+    *quantiles, peak, most = levels[
+        (len(levels) * np.array([0.3, 0.6, 0.85, 0.97, 0.9999])).astype(int)
+    ]
     hue = shift / (shift @ axis)
     room = np.where(hue > 0, 255 - fill, fill) @ np.abs(axis)
     height, count = bottom - top, len(text)
@@ -119,8 +121,13 @@ def _inked(signal: Floats) -> tuple[int, int, int, int] | None:
     if not (bands := runs(counts, bridge=0.14 * len(ink))):
         return None
     top, bottom = max(bands, key=lambda band: counts[slice(*band)].sum())
-    columns = np.flatnonzero(ink[top:bottom].any(0))
-    return top, bottom, int(columns[0]), int(columns[-1]) + 1
+    parts = runs(ink[top:bottom].any(0), bridge=0.2 * (bottom - top))
+    # Ink that runs on past the box is part of an icon or a frame.
+    own = [(start, stop) for start, stop in parts if start and stop < ink.shape[1]]
+    is_little = sum(b - a for a, b in parts) - sum(b - a for a, b in own) < 0.6 * (bottom - top)
+    left, right = (own[0][0], own[-1][1]) if own and is_little else (parts[0][0], parts[-1][1])
+    rows = np.flatnonzero(ink[top:bottom, left:right].any(1))
+    return top + int(rows[0]), top + int(rows[-1]) + 1, left, right
 
 
 def _strip(signal: Floats, inked: tuple[int, int, int, int]) -> Floats:

@@ -9,14 +9,13 @@ import numpy as np
 
 from foveal.geometry import grown
 from foveal.imaging.arrays import Mask, Pixels, channel_max, square, window
-from foveal.imaging.background import dominant_colour, grey_contrast, modal_colour
+from foveal.imaging.background import dominant_colour, grey_contrast, has_ringing, modal_colour
 from foveal.imaging.colour import Colour
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import TextRun
 
 _LOSSY_NOISE = 2.0
-_RINGING_SHARE = 0.2
 _LINES_TRIED = 30
 
 
@@ -72,5 +71,4 @@ def is_lossy(scene: Scene) -> bool:
     """Whether the background of the text is speckled, as JPEG leaves it."""
     lines = scene.lines[:: len(scene.lines) // _LINES_TRIED + 1]
     patches = [patch for line in lines if (patch := scene.grey[window(line.box)]).size]
-    shares = [((one > 0) & (one < 6)).mean() for one in map(grey_contrast, patches)]
-    return bool(shares and np.median(shares) > _RINGING_SHARE)
+    return has_ringing(map(grey_contrast, patches))

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foveal.extract.style.code_colour import main_colour
 from foveal.extract.style.consensus import settle
 from foveal.extract.style.fonts import Estimates, estimate
 from foveal.extract.style.model_input import FAMILIES, Specimen, cut_specimen
+from foveal.extract.style.text_colour import corrected_colour
 from foveal.geometry import enclosing
 from foveal.imaging.arrays import Pixels, window
 from foveal.imaging.background import colour_contrast
@@ -52,14 +52,17 @@ def find_runs(scene: Scene, lossy: bool) -> list[TextRun]:
         return []
     pieces = list(_split_by_style(scene, phrases))
     found = estimate([one.specimen for one in pieces], scene.checkpoint)
-    for index in np.flatnonzero(found.family.argmax(1) == FAMILIES.index("mono")):
-        one = pieces[index]
-        if (colour := main_colour(scene.pixels, one.specimen, one.text, found.gain[index])) is not None:
-            found.colour[index] = colour
+    for index, one in enumerate(pieces):
+        code = one.text * (FAMILIES[found.family[index].argmax()] == "mono")
+        if code or lossy:
+            gain = found.gain[index]
+            found.colour[index] = corrected_colour(scene.pixels, one.specimen, code, gain, lossy)
     letters = np.array([max(one.letters, 0.5) for one in pieces], np.float32)
     places = np.array([scene.lines[one.words[0].line].pane_index or 0 for one in pieces])
     styles = settle(found, letters, places, lossy)
-    return [_run(scene, *each) for each in zip(pieces, styles, found.baseline.tolist(), strict=True)]
+    return [
+        _run(scene, *each) for each in zip(pieces, styles, found.baseline.tolist(), strict=True)
+    ]
 
 
 def _pieces(scene: Scene, groups: Sequence[Sequence[StyledWord]]) -> list[_Piece]:
@@ -80,7 +83,11 @@ def _split_by_style(scene: Scene, phrases: Sequence[_Piece]) -> Iterator[_Piece]
     for phrase, family in zip(phrases, whole.family.argmax(1), strict=True):
         may_split = phrase.words[1:] and FAMILIES[family] != "mono"
         words = _pieces(scene, [[word] for word in phrase.words]) if may_split else []
-        numbers = _style_numbers(words, estimate([one.specimen for one in words], scene.checkpoint)) if words else []
+        numbers = (
+            _style_numbers(words, estimate([one.specimen for one in words], scene.checkpoint))
+            if words
+            else []
+        )
         if not any(numbers):
             yield phrase
             continue
@@ -99,7 +106,9 @@ def _style_numbers(words: Sequence[_Piece], found: Estimates) -> list[int]:
     # A short word between two styles goes with the one whose colour it has.
     for index in reversed(range(len(words) - 1)):
         if words[index].letters < _FEWEST_LETTERS and numbers[index] < numbers[index + 1]:
-            before, after = (np.abs(found.colour[index] - found.colour[index + way]).max() for way in (-1, 1))
+            before, after = (
+                np.abs(found.colour[index] - found.colour[index + way]).max() for way in (-1, 1)
+            )
             numbers[index] += bool(words[index].letters and after < before)
     return numbers
 
