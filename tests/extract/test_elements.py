@@ -252,3 +252,15 @@ def test_a_letter_that_ocr_made_of_a_named_icon_is_no_text():
         ("Q", 50),
         ("7", 90),
     ]
+
+
+def test_a_faint_line_is_a_field_only_under_a_floating_label():
+    screen = Drawing(320, 150)
+    screen.write(20, 18, "Nickname", "#666", size=11)
+    screen.write(20, 37, "Happy otter", size=16)
+    screen.write(20, 92, "Battery saver", size=16)
+    screen.write(20, 112, "Off until tomorrow", "#666", size=12)
+    for y in (52.5, 126.5):
+        screen.line((20, y), (290, y), colour="#d4d4d4", weight=1)
+    found = [(seen.role, seen.text, seen.value) for seen in screen.controls(2)]
+    assert found == [("input", "Nickname", "Happy otter")]

@@ -7,6 +7,7 @@ from foveal.extract.controls.candidates import ControlCandidate, ScreenPhrase
 from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.links import as_link
 from foveal.extract.controls.spatial_index import SpatialIndex, rows_of
+from foveal.geometry import enclosing
 from foveal.schema.base import Box
 
 Phrases = SpatialIndex[ScreenPhrase]
@@ -56,8 +57,10 @@ def without_column_heads(
     plain = SpatialIndex(phrase for phrase in free if phrase not in linked)
     kept = []
     for row in rows_of(links, 0.45 * em):
-        heads = [one for one in row if one.label and heads_a_column(one.label, plain, em)]
-        is_header = len(heads) >= max(_MIN_CELLS, len(row) / 2)
+        left, _, right, top = enclosing(one.box for one in row)
+        below = plain.within(Box(left - em, top, right + em, top + _TWO_STEPS * em))
+        full = [cells for cells in rows_of(below, 0.45 * em) if len(cells) >= len(row) - 1]
+        is_header = len(row) > _MIN_CELLS and len(full) >= 2
         kept += [] if is_header else row
     return kept
 

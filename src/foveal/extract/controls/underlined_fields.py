@@ -17,7 +17,10 @@ _HEIGHT = 2
 def find_underlined_fields(
     contents: ScreenContents, free: SpatialIndex[ScreenPhrase]
 ) -> list[ControlCandidate]:
-    """Return each strong rule with one line of ordinary type on its left end, as an input."""
+    """Return each rule with one line of ordinary type on its left end, as an input.
+
+    A rule as faint as a divider counts only under a floating label.
+    """
     screen, em = contents.screen, contents.screen.em
     bounds = screen.contours(screen.ink_threshold).bounds
     rules = bounds[(bounds[:, 2] > _MIN_LENGTH * em) & (bounds[:, 3] < _MAX_THICKNESS * em)]
@@ -31,12 +34,16 @@ def find_underlined_fields(
         words = held[0].box
         is_placed = -2 <= words.x1 - x < em and words.y2 < y and words.x2 < box.x2 - 1.5 * em
         contrast = crop(screen.edges, Box(x, y, box.x2, y + height)).max(0)
-        if (
-            is_placed
-            and words.height < 1.4 * em
-            and median_level(contrast) > _STRONGER_THAN_A_DIVIDER
-        ):
+        is_strong = median_level(contrast) > _STRONGER_THAN_A_DIVIDER
+        if is_placed and words.height < 1.4 * em and (is_strong or _has_caption(held[0], free, em)):
             found[held[0]] = ControlCandidate(
                 box, "input", value=held[0].text, label=held[0], certain=False
             )
     return list(found.values())
+
+
+def _has_caption(value: ScreenPhrase, free: SpatialIndex[ScreenPhrase], em: float) -> bool:
+    """Return whether smaller type stands just above. In a list's rows, the smaller is below."""
+    box = value.box
+    above = free.in_band(box.y1 - 1.4 * em, box.y1)
+    return any(abs(p.box.x1 - box.x1) < em / 4 and p.box.height < 0.8 * box.height for p in above)
