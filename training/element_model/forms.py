@@ -105,9 +105,8 @@ def fields(sheet: Sheet) -> None:
             if is_select and sheet.chance(0.35)
             else max(sheet.width - x - sheet.ems(0.5, 7), least)
         )
-        is_area = not (is_select or lead) and captions != "none" and sheet.chance(0.3)
-        tall = min(sheet.ems(3.5, 8), max(sheet.height - y - 3, height))
-        box = sized(x, y, round(width), tall if is_area else height)
+        is_area = not (is_select or lead) and captions != "none" and sheet.chance(0.15)
+        box = sized(x, y, round(width), sheet.ems(4, 7) if is_area else height)
         before, middle, ink = (
             sheet.pixels.copy() if is_disabled else None,
             y + height / 2,

@@ -5,7 +5,6 @@ import random
 from foveal.geometry import grown, sized
 from foveal.schema.base import Box
 from training.element_model import glyphs
-from training.element_model.forms import button_face
 from training.element_model.sheet import WHITE, Sheet
 from training.element_model.ticks import checkbox
 
@@ -102,10 +101,5 @@ def _search_bar(sheet: Sheet, bar: Box) -> None:
     if sheet.chance(0.3):
         glyphs.icon(sheet, glyphs.cell(field.x2 - 1.8 * em, y, 1.15 * em), sheet.tint(0.5, 0.9))
     sheet.label(field, "input", disabled=False)
-    if sheet.chance(0.4):
-        button = field._replace(x1=field.x2 + sheet.ems(0.4, 0.8), x2=bar.x2 - sheet.ems(0.2, 0.6))
-        sheet.centred(button, sheet.words(3, 4)[:4], button_face(sheet, button, radius))
-        sheet.label(button, "button", disabled=False)
-        return
     for x in (field.x2 + 0.8 * em, field.x2 + 3 * em):
         glyphs.icon(sheet, glyphs.cell(x, y, sheet.ems(1.1, 1.5)))

@@ -18,8 +18,8 @@ from training.element_model import figures, forms, lists, lookalikes, navigation
 from training.element_model.sheet import WHITE, Sheet, Truth, mix, vivid
 
 _BLOCKS = {
-    ticks.tick_list: 10,
-    forms.buttons: 7,
+    ticks.tick_list: 9,
+    forms.buttons: 6,
     forms.fields: 8,
     navigation.toolbars: 4,
     navigation.menu: 4,

@@ -16,11 +16,7 @@ def tick_list(sheet: Sheet) -> None:
         ("checkbox", "checkbox", "checkbox", "radio", "radio", "toggle", "toggle")
     )
     is_switch = kind == "toggle"
-    height = (
-        sheet.ems(0.85, rng.choice((1.3, 2.1)))
-        if is_switch
-        else sheet.ems(0.75, rng.choice((1.2, 1.6)))
-    )
+    height = sheet.ems(0.85, 2.1) if is_switch else sheet.ems(0.75, rng.choice((1.2, 1.6)))
     width = round(height * rng.uniform(1.55, 2.3)) if is_switch else height
     draw = {"checkbox": checkbox, "radio": _radio, "toggle": _switch}[kind]
     is_trailing, is_inline = sheet.chance(0.55 if is_switch else 0.1), sheet.chance(0.25)
@@ -136,8 +132,7 @@ def _switch(sheet: Sheet, box: Box, is_on: bool, style: random.Random) -> Box:
         inset, shadow = style.uniform(0.13, 0.27), 0
         grey = mix(sheet.paper, sheet.ink, style.uniform(0.25, 0.9))
         if not is_on:
-            track, border = mix(sheet.paper, off, style.random() / 2), grey
-            knob = style.choice((grey, mix(sheet.paper, sheet.ink, style.uniform(0.2, 0.6))))
+            track, knob, border = mix(sheet.paper, off, style.random() / 2), grey, grey
         elif style.random() < 0.4:
             knob = sheet.paper
     elif look < 0.65 and sheet.is_dark:

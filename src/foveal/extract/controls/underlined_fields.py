@@ -1,5 +1,7 @@
 """Finds the fields that are drawn as a line to write on."""
 
+import numpy as np
+
 from foveal.extract.controls.candidates import ControlCandidate, ScreenPhrase
 from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.screen import crop
@@ -22,7 +24,8 @@ def find_underlined_fields(
     A rule as faint as a divider counts only under a floating label.
     """
     screen, em = contents.screen, contents.screen.em
-    bounds = screen.contours(screen.ink_threshold).bounds
+    thresholds = screen.faint_threshold, screen.ink_threshold
+    bounds = np.concatenate([screen.contours(threshold).bounds for threshold in thresholds])
     rules = bounds[(bounds[:, 2] > _MIN_LENGTH * em) & (bounds[:, 3] < _MAX_THICKNESS * em)]
     found: dict[ScreenPhrase, ControlCandidate] = {}
     for x, y, width, height in rules.tolist():
