@@ -124,7 +124,10 @@ class Measurer:
         if not (stored := self.store.load_reading(key, _StoredText)):
             self.all_stored = False
             self.checkpoint()
-            text = self._cropped_text(source) or self._read_text(source, faults)
+            from foveal.imaging.threads import single_threaded_opencv
+
+            with single_threaded_opencv():
+                text = self._cropped_text(source) or self._read_text(source, faults)
             stored = _StoredText(frame=_frame_of(source.view()), text=text)
             if not (text.unfinished or faults):
                 self.store.keep_reading(key, stored)
@@ -163,7 +166,9 @@ class Measurer:
         text = read_text(picture, engine, detail, self.checkpoint, memory.answers, arranger)
         if memory.answers:
             self.store.keep_reading(key, memory)
-        lines = self._marked(self._scene(source, text), faults)
+        scene = self._scene(source, text)
+        # Extractors get the same lines as they would from the store.
+        scene.lines = lines = self._marked(scene, faults)
         notes = [*view.notes, *text.uncertainties]
         elements = [*attach_to_text(picture, lines), *filter(None, [picture.watermark])]
         return text.model_copy(

@@ -39,7 +39,8 @@ export interface Request {
   /**
    * What to look for. auto suits most images. ui lists controls with their state, locate gives a point to click, and compare takes two screenshots, the earlier first.
    */
-  mode?: "auto" | "describe" | "ocr" | "ui" | "document" | "table" | "chart" | "diagram" | "locate" | "compare";
+  mode?:
+    "auto" | "describe" | "ocr" | "ui" | "document" | "table" | "chart" | "diagram" | "locate" | "compare" | "design";
   /**
    * How closely to look. high is slower, and helps with small print.
    */
@@ -102,6 +103,7 @@ export interface Evidence {
   summary: string;
   observations: Observation[];
   panes?: Pane[] | null;
+  designs?: Design[] | null;
   timeline?: Event[] | null;
   relations: Relation[];
   matches: string[];
@@ -130,7 +132,8 @@ export interface ImageInfo {
 }
 export interface Task {
   instruction?: string | null;
-  mode: "auto" | "describe" | "ocr" | "ui" | "document" | "table" | "chart" | "diagram" | "locate" | "compare";
+  mode:
+    "auto" | "describe" | "ocr" | "ui" | "document" | "table" | "chart" | "diagram" | "locate" | "compare" | "design";
   detail: "low" | "auto" | "high";
   region?: number[] | null;
   lines?: number[] | null;
@@ -171,6 +174,7 @@ export interface Observation {
   fill?: string | null;
   value?: string | null;
   pane?: string | null;
+  style?: Style | null;
   textSource?: ("ocr" | "pdf" | "pixels" | "detector" | "vlm") | null;
   rows?: string[][] | null;
   spans?: number[][] | null;
@@ -183,6 +187,10 @@ export interface Observation {
   groups?: Group[] | null;
   undirectedEdges?: number[] | null;
   promptedEdges?: number[] | null;
+  diagramType?: ("flowchart" | "sequence" | "class" | "er") | null;
+  links?: Link[] | null;
+  members?: string[][] | null;
+  notes?: Note[] | null;
   change?: ("text" | "color" | "moved" | "added" | "removed") | null;
   before?: string | null;
   after?: string | null;
@@ -206,6 +214,25 @@ export interface Mark {
   mark: "selected" | "added" | "removed" | "struck" | "squiggle" | "disabled" | "pointed" | "red" | "green" | "yellow";
   text: string;
   start?: number | null;
+}
+/**
+ * What CSS would say of a text, a control or a pane. Colours are `#rrggbb`.
+ */
+export interface Style {
+  color?: string | null;
+  size?: number | null;
+  weight?: number | null;
+  family?: ("sans" | "serif" | "mono") | null;
+  italic?: boolean | null;
+  underline?: boolean | null;
+  lineHeight?: number | null;
+  fill?: string | null;
+  border?: string | null;
+  borderWidth?: number | null;
+  borderSides?: ("top" | "right" | "bottom" | "left")[] | null;
+  radius?: number | null;
+  shadow?: boolean | null;
+  padding?: number[] | null;
 }
 /**
  * What a chart's numbers mean, and where each came from.
@@ -232,6 +259,7 @@ export interface SeriesSummary {
   last: SeriesPoint;
   lowest: SeriesPoint;
   highest: SeriesPoint;
+  peaks: SeriesPoint[];
   trend: "rising" | "falling" | "flat" | "none";
 }
 /**
@@ -248,6 +276,50 @@ export interface Group {
   label: string;
   nodes: string[];
   parent?: number | null;
+}
+/**
+ * How one of a diagram's edges is drawn. An end with no marker is left out.
+ */
+export interface Link {
+  start?:
+    | (
+        | "arrow"
+        | "triangle"
+        | "diamond"
+        | "hollow_diamond"
+        | "dot"
+        | "one"
+        | "zero_or_one"
+        | "many"
+        | "one_or_more"
+        | "zero_or_more"
+      )
+    | null;
+  end?:
+    | (
+        | "arrow"
+        | "triangle"
+        | "diamond"
+        | "hollow_diamond"
+        | "dot"
+        | "one"
+        | "zero_or_one"
+        | "many"
+        | "one_or_more"
+        | "zero_or_more"
+      )
+    | null;
+  dashed?: boolean | null;
+  startLabel?: string | null;
+  endLabel?: string | null;
+}
+/**
+ * Text between the messages of a sequence diagram: a note, or a frame's condition.
+ */
+export interface Note {
+  text: string;
+  node: string;
+  before: number;
 }
 /**
  * A part of a screen whose text is read together. Panes are listed in reading order.
@@ -280,6 +352,56 @@ export interface Pane {
    */
   pixelBox: number[];
   fill?: string | null;
+  style?: Style | null;
+}
+/**
+ * The look of one image, with the values that recur in it, the commonest first.
+ */
+export interface Design {
+  imageId: string;
+  density: number;
+  palette: string[];
+  typeScale: Style[];
+  spacing: number[];
+  nodes: LayoutNode[];
+}
+/**
+ * A part of a page's layout. A `box` is painted, and a `group` only arranges its children.
+ */
+export interface LayoutNode {
+  kind: "box" | "group" | "text" | "icon" | "picture" | "graphic" | "rule";
+  parent?: number | null;
+  role?: string | null;
+  text?: string | null;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  pixelBox: number[];
+  style: Style1;
+  flow?: ("row" | "column" | "grid" | "stack") | null;
+  columns?: number | null;
+  gaps?: number[] | null;
+  align?: ("start" | "center" | "end" | "stretch") | null;
+}
+/**
+ * What CSS would say of a text, a control or a pane. Colours are `#rrggbb`.
+ */
+export interface Style1 {
+  color?: string | null;
+  size?: number | null;
+  weight?: number | null;
+  family?: ("sans" | "serif" | "mono") | null;
+  italic?: boolean | null;
+  underline?: boolean | null;
+  lineHeight?: number | null;
+  fill?: string | null;
+  border?: string | null;
+  borderWidth?: number | null;
+  borderSides?: ("top" | "right" | "bottom" | "left")[] | null;
+  radius?: number | null;
+  shadow?: boolean | null;
+  padding?: number[] | null;
 }
 /**
  * A change in a recording. Lines that came together are one event each, with one time.

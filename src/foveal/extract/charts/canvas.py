@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.extract.charts.numbers import Number, parse_number
-from foveal.geometry import clamp, covered, holds, moved, scaled, swapped, whole_pixels
+from foveal.geometry import clamp, covered, enclosing, holds, moved, scaled, swapped, whole_pixels
 from foveal.imaging.arrays import Pixels, runs
 from foveal.imaging.background import grey_contrast
 from foveal.page.scene import Scene
@@ -24,7 +24,8 @@ Floats = NDArray[np.float64]
 
 _TARGET_TEXT_HEIGHT = 20
 _MAX_PIXELS = 16_000_000
-_RULE = re.compile("[\u2500-\u257f]")
+_REMARK = re.compile(r"\([-+]?[\d.]+ ?[x×%]\)")
+_RULE = re.compile("[\u2500-\u257f]|[-_](?=[-_]{2})")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +41,11 @@ class ChartLabel:
         """The number that the text is, or None."""
         return parse_number(self.text)
 
-    @property
+    @cached_property
     def x(self) -> float:
         return self.box.centre[0]
 
-    @property
+    @cached_property
     def y(self) -> float:
         return self.box.centre[1]
 
@@ -81,7 +82,7 @@ class Canvas:
         # The box of a rotated label says nothing of its size.
         heights = [label.box.height for label in labels if label.box.width > 1.6 * label.box.height]
         em = min(median_high(heights or [math.inf]), 1.3 * scene.text_height / downscale)
-        return cls(scene, downscale, labels, max(em, 8), asked)
+        return cls(scene, downscale, _with_remarks_joined(labels), max(em, 8), asked)
 
     @cached_property
     def transposed(self) -> "Canvas":
@@ -105,10 +106,10 @@ class Canvas:
         cards = (pane for pane in self.scene.panes if pane.role == "card")
         return sorted(cards, key=lambda pane: pane.box.area)
 
-    def card_at(self, x: float, y: float) -> PagePane | None:
-        """Return the smallest card that holds a point."""
-        point = scaled(self.orient(Box(x, y, x, y)), self.downscale)
-        return next((card for card in self._cards if holds(card.box, *point[:2])), None)
+    def card_at(self, x: float, y: float) -> int:
+        """Return a number for the smallest card that holds a point, or -1."""
+        x, y = (self.downscale * at for at in ((y, x) if self.is_transposed else (x, y)))
+        return next((n for n, card in enumerate(self._cards) if holds(card.box, x, y)), -1)
 
     def around(self, box: Box) -> "Canvas":
         """Return the canvas confined to the smallest card that holds `box`, if one does."""
@@ -150,7 +151,8 @@ class Canvas:
 
     def within(self, box: Box) -> list[ChartLabel]:
         """Return the labels whose centre is in `box`."""
-        return [label for label in self.labels if holds(box, label.x, label.y)]
+        x1, y1, x2, y2 = box
+        return [label for label in self.labels if y1 <= label.y <= y2 and x1 <= label.x <= x2]
 
     def words(self, label: ChartLabel) -> list[ChartLabel]:
         """Split a horizontal label into its words, each with a tight box."""
@@ -169,6 +171,20 @@ class Canvas:
         return ChartLabel(
             text if confidence != "low" or len(text) > 2 or text.isdigit() else "", box
         )
+
+
+def _with_remarks_joined(labels: list[ChartLabel]) -> list[ChartLabel]:
+    """Join each number to a remark such as "(2.1x)" that stands between it and its bar."""
+    for remark in [label for label in labels if _REMARK.fullmatch(label.text)]:
+        reach = remark.box.height
+        for label in labels:
+            is_above = 0.5 * reach < remark.y - label.y < 1.3 * reach
+            if is_above and abs(label.x - remark.x) < 0.3 * reach and label.number:
+                box = enclosing([label.box, remark.box])
+                joined = replace(label, text=f"{label.text} {remark.text}", box=box)
+                labels = [joined if one is label else one for one in labels if one is not remark]
+                break
+    return labels
 
 
 def _spaced_words(grey: Pixels, text: str) -> list[WordBox]:

@@ -23,6 +23,8 @@ from foveal.schema.base import Box
 
 _MAX_ERROR, _ALWAYS_KEPT = 0.03, 6
 """A point that is less sure than this share of the plot's height, and these pixels, is left out."""
+_MIN_LABELLED = 0.3
+"""The share of the lines' width that the labels of their axis span."""
 _BLUR = 0.4
 """Pixels by which smoothing and rounding to whole pixels may have moved a stroke."""
 
@@ -38,7 +40,8 @@ def sample_lines(
     labels, canvas = categories.labels, plot_area.canvas
     drawn = enclosing(line.box for line in lines)
     chart.box = enclosing([chart.box, drawn, *(label.box for label in labels)])
-    if len(labels) < 2:
+    # Where OCR missed the axis, the row under the plot is its legend.
+    if len(labels) < 2 or labels[-1].x - labels[0].x < _MIN_LABELLED * drawn.width:
         return chart.abstain("the labels along its category axis could not be read")
     xs = label_positions(canvas, strokes.box, (drawn.x1, drawn.x2), categories)
     scale = fit_scale(labels, xs)
@@ -78,7 +81,7 @@ def _dense_names(
 def _dense_grid(plot_area: PlotArea, dense: DensePoints) -> list[list[Measurement]]:
     columns = [
         [
-            _measurement(plot_area, x, y, error, True) if y == y else Measurement.unseen(x)
+            point_measurement(plot_area, x, y, error, True) if y == y else Measurement.unseen(x)
             for x, y, error in zip(dense.xs.tolist(), ys.tolist(), errors.tolist(), strict=True)
         ]
         for ys, errors in dense.lines
@@ -97,12 +100,13 @@ def _measure(
     around = window(grown(Box(x, y, x, y), 3), strokes.box)
     is_hidden = bool((strokes.ink[around] | strokes.text_mask[around]).any())
     visible = gap < 0.5 * em or (line.xs[0] < x < line.xs[-1] and (gap < em or is_hidden))
-    return _measurement(plot_area, x, y, error, visible)
+    return point_measurement(plot_area, x, y, error, visible)
 
 
-def _measurement(
+def point_measurement(
     plot_area: PlotArea, x: float, y: float, error: float, visible: bool
 ) -> Measurement:
+    """Return the value of a line's point, whose height is known to `error` pixels."""
     axis = plot_area.axis
     is_sure = error <= max(_MAX_ERROR * plot_area.inner.height, _ALWAYS_KEPT)
     span = axis.value_span(y, math.hypot(error, axis.error) + _BLUR)
