@@ -14,6 +14,7 @@ _STRONGER_THAN_A_DIVIDER = 62  # Levels of brightness.
 _MIN_LENGTH = 5
 _MAX_THICKNESS = 0.45
 _HEIGHT = 2
+_MAX_CAPTION_HEIGHT = 0.7
 
 
 def find_underlined_fields(
@@ -28,11 +29,18 @@ def find_underlined_fields(
     bounds = np.concatenate([screen.contours(threshold).bounds for threshold in thresholds])
     rules = bounds[(bounds[:, 2] > _MIN_LENGTH * em) & (bounds[:, 3] < _MAX_THICKNESS * em)]
     found: dict[ScreenPhrase, ControlCandidate] = {}
+    ends = {(x + width, y) for x, y, width, _ in rules.tolist()}
+    starts = {(x, y) for x, y, _, _ in rules.tolist()}
     for x, y, width, height in rules.tolist():
+        # The cells of a table end where the next begins.
+        if any((x - gap, y) in ends or (x + width + gap, y) in starts for gap in range(-1, 4)):
+            continue
         box = Box(x, y - _HEIGHT * em, x + width - 1, y + height - 1)
         held = free.within(box._replace(y1=y - 1.5 * em))
         is_divider = width > 0.96 * screen.box.width or box.x2 > screen.box.x2 - 3
-        if len(held) != 1 or is_divider:
+        if len(held) != 1 or is_divider or held[0].text.endswith((":", "：")):
+            continue
+        if any(shape.role != "icon" for shape in contents.shapes.within(box)):
             continue
         words = held[0].box
         is_placed = -2 <= words.x1 - x < em and words.y2 < y and words.x2 < box.x2 - 1.5 * em
@@ -49,4 +57,5 @@ def _has_caption(value: ScreenPhrase, free: SpatialIndex[ScreenPhrase], em: floa
     """Return whether smaller type stands just above. In a list's rows, the smaller is below."""
     box = value.box
     above = free.in_band(box.y1 - 1.4 * em, box.y1)
-    return any(abs(p.box.x1 - box.x1) < em / 4 and p.box.height < 0.8 * box.height for p in above)
+    tallest = min(0.8 * box.height, _MAX_CAPTION_HEIGHT * em)
+    return any(abs(p.box.x1 - box.x1) < em / 4 and p.box.height < tallest for p in above)
