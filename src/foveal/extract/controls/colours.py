@@ -10,6 +10,8 @@ from foveal.imaging.colour import Colour, as_colour, chroma, hex_of
 from foveal.schema.base import Box
 
 _MIN_CHROMA = 70  # Above the coloured fringes of subpixel rendering.
+# The most contrast that greyed-out words have, in levels of brightness.
+_GREYED_ON_LIGHT, _GREYED_ON_DARK = 105, 62
 _TO_YCC = np.array([[0.299, 0.587, 0.114], [-0.1687, -0.3313, 0.5], [0.5, -0.4187, -0.0813]]).T
 
 
@@ -50,6 +52,12 @@ def _ink(screen: Screen, box: Box, share: float) -> Pixels:
 def ink_contrast(screen: Screen, box: Box) -> int:
     """Return the range of brightness in the box."""
     return int(np.ptp(screen.patch(box)))
+
+
+def is_greyed(screen: Screen, words: Box) -> bool:
+    """Return whether the words are as faint as the label of a disabled control."""
+    on_light = screen.level_around(words, 2) > 190
+    return ink_contrast(screen, words) < (_GREYED_ON_LIGHT if on_light else _GREYED_ON_DARK)
 
 
 def _denoised_fill(screen: Screen, box: Box) -> Colour:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from foveal.extract.controls.candidates import ControlCandidate, ScreenPhrase
 from foveal.extract.controls.classifier import CERTAIN, DISABLED, Prediction
+from foveal.extract.controls.colours import is_greyed
 from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.menus import heads_a_column
 from foveal.extract.controls.model_input import Kind
@@ -13,7 +14,7 @@ from foveal.geometry import covered, enclosing, grown
 from foveal.schema.base import Box
 
 _KINDS: tuple[Kind, ...] = ("button", "input", "select", "tab", "entry")
-_LIKELY = 0.6
+_LIKELY, _MAYBE_DISABLED = 0.6, 0.1
 _MAX_LABEL_LENGTH = 48  # Characters.
 # In em.
 MAX_ARROW_SIZE = 0.85
@@ -54,7 +55,9 @@ def _as_control(contents: ScreenContents, prediction: Prediction) -> ControlCand
     if label and kind != "entry" and _is_a_cell(contents, prediction.proposal, label):
         return None
     control = ControlCandidate(box, "button", label=label, certain=prediction.kinds[kind] > CERTAIN)
-    control.disabled = prediction.disabled > DISABLED or None
+    # Pale words alone may be a placeholder or a style, and the model alone errs on quiet buttons.
+    if label and prediction.disabled > (_MAYBE_DISABLED if kind == "button" else DISABLED):
+        control.disabled = is_greyed(contents.screen, label.box) or None
     if kind in ("input", "select"):
         control.role = "select" if kind == "select" and _may_open(contents, box) else "input"
         control.value = label.text if label else "" if _is_empty(contents, box) else None

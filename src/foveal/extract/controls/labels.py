@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from foveal.extract.controls.candidates import CHECKABLE_ROLES, ControlCandidate, ScreenPhrase
-from foveal.extract.controls.colours import ink_contrast
+from foveal.extract.controls.colours import is_greyed
 from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.screen import Screen
 from foveal.extract.controls.spatial_index import SpatialIndex
@@ -14,8 +14,6 @@ _BESIDE = 2.4
 _ABOVE = 2
 _LABEL_COLUMN = 14
 _WINDOW_BUTTON = 4.5
-# The most contrast that greyed-out words have, in levels of brightness.
-_GREYED_ON_LIGHT, _GREYED_ON_DARK = 105, 62
 
 
 def label_controls(
@@ -37,7 +35,7 @@ def label_controls(
             is_placed = is_known or _is_in_a_row(control.box, free, em)
             if not is_placed or _maximises_a_window(contents, control):
                 control.role, control.checked, control.certain = "icon", None, False
-            elif control.label and _is_greyed(screen, control.label):
+            elif control.label and is_greyed(screen, control.label.box):
                 control.disabled = True
         elif control.role in ("input", "select"):
             shown, caption = control.label, _field_label(control.box, free, others, em)
@@ -60,12 +58,6 @@ def _maximises_a_window(contents: ScreenContents, square: ControlCandidate) -> b
     has_cross = any(shape.text == "close" for shape in contents.shapes.within(after))
     is_empty_square = square.role == "checkbox" and not square.checked
     return is_empty_square and has_cross and not contents.phrases.within(after)
-
-
-def _is_greyed(screen: Screen, label: ScreenPhrase) -> bool:
-    """Return whether the label is as faint as that of a disabled control."""
-    on_light = screen.level_around(label.box, 2) > 190
-    return ink_contrast(screen, label.box) < (_GREYED_ON_LIGHT if on_light else _GREYED_ON_DARK)
 
 
 def _is_in_a_row(box: Box, free: SpatialIndex[ScreenPhrase], em: float) -> bool:
