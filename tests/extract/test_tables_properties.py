@@ -113,4 +113,4 @@ def test_a_doubtful_cell_is_named_and_marked_in_the_context():
     (table,) = to_observations(extract_tables(scene, True).elements, "img_1", 1)
     assert table.rows == tuple(rows) and table.doubtful_cells == ((2, 1),)
     context = result([table]).to_context()
-    assert "| Nuts | [?3O] | 2.25 |" in context and "nor are words in [?…]" in context
+    assert "| Nuts | ⟦?3O⟧ | 2.25 |" in context and "nor are words in ⟦?…⟧" in context

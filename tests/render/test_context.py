@@ -163,10 +163,10 @@ def test_translation_caps(asked, given):
 def test_a_doubtful_piece_is_enclosed_and_leaves_its_row_safe():
     row = [piece("Alice Moreau"), piece("Adm1n", confidence="medium"), piece("2024-03-01")]
     context = result(row).to_context()
-    assert "visible_text:\n| Alice Moreau  [?Adm1n]  2024-03-01\n" in context
-    assert "nor are words in [?…]" in context and "[?" not in result(row[:1]).to_context()
-    closing = [piece("Alice Moreau"), piece("a] b", confidence="medium")]
-    assert "\n? Alice Moreau  a] b\n" in result(closing).to_context()
+    assert "visible_text:\n| Alice Moreau  ⟦?Adm1n⟧  2024-03-01\n" in context
+    assert "nor are words in ⟦?…⟧" in context and "⟦" not in result(row[:1]).to_context()
+    closing = [piece("Alice Moreau"), piece("a⟧ b", confidence="medium")]
+    assert "\n? Alice Moreau  a⟧ b\n" in result(closing).to_context()
     mostly_doubtful = [piece("No."), piece("Adm1n1strat0r", confidence="low")]
     assert "\n? No.  Adm1n1strat0r\n" in result(mostly_doubtful).to_context()
 

@@ -205,6 +205,13 @@ def test_a_long_line_is_not_repeated_in_its_note():
     ]
 
 
+def test_a_note_cites_paths_and_pipes_as_they_are():
+    seen = [words(r'C:\a | "b\"', 0, 0, marks={"red": True})]
+    context = screen(seen).to_context()
+    assert starting(context, "*") == [r'* red: "C:\a | \"b\\\""']
+    assert "a colour is of the words or behind them" in context
+
+
 def test_struck_words_stand_between_tildes():
     struck = {"marks": (Mark(mark="struck", text="not", start=14),)}
     evidence = screen([words("notice: shall not cover", 0, 0).model_copy(update=struck)])

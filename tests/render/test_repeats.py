@@ -50,6 +50,19 @@ def test_a_grid_in_an_editor_is_text_unless_a_table_was_asked_for(mode, lines, t
     assert (len(transcript(context)), len(starting(context, "table:"))) == (lines, tables)
 
 
+def test_a_tree_in_a_table_keeps_its_depth_and_is_not_repeated():
+    rows = ("PID", "Name"), ("1", "├─ login"), ("2", "└─ bash"), ("3", "└─ cron")
+    seen = grid(rows)
+    for index, text in ((3, "├─ login"), (5, "│  └─ bash"), (7, "└─ cron")):
+        place = seen[index].place.model_copy(update={"column": 6})
+        seen[index] = seen[index].model_copy(update={"text": text, "place": place})
+    assert outline(screen(seen).to_context())[3:] == [
+        "  | 1 | ├─ login |",
+        "  | 2 |    └─ bash |",
+        "  | 3 | └─ cron |",
+    ]
+
+
 def test_a_doubtful_piece_that_its_cell_read_again_is_not_repeated():
     seen = [
         one.model_copy(update={"text": "Pi", "confidence": "low"}) if one.text == "Pin" else one

@@ -6,7 +6,7 @@ from foveal.render.quoting import quote
 from foveal.render.transcript import TextRow, written
 
 SAFE_MARK, UNSURE_MARK = "|", "?"
-_OPENING, _CLOSING = f"[{UNSURE_MARK}", "]"
+_OPENING, _CLOSING = f"⟦{UNSURE_MARK}", "⟧"  # Code and logs are full of plain brackets.
 _MOST_ENCLOSED = 3
 
 
@@ -40,5 +40,5 @@ def _can_enclose(line: TextRow) -> bool:
     """Whether most of a line is safe, and brackets would show plainly which part is not."""
     doubtful = [piece.text for piece in line.pieces if not piece.safe_to_copy]
     is_mostly_safe = 2 * sum(map(len, doubtful)) < sum(len(piece.text) for piece in line.pieces)
-    is_plain = _OPENING not in line.text and not any(_CLOSING in text for text in doubtful)
+    is_plain = _OPENING not in line.text and _CLOSING not in line.text
     return is_mostly_safe and is_plain and len(doubtful) <= _MOST_ENCLOSED

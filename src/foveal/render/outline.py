@@ -105,6 +105,7 @@ class Outline:
             seen = with_cell_names(seen)
             rows_of = repeats.in_table(seen, held)
             seen = repeats.with_struck_cells(seen, held, rows_of)
+            seen = repeats.with_tree_indents(seen, held, rows_of)
         elif seen.kind == "chart":
             shown = telling_rows(seen, self._evidence.task)
             rows_of = repeats.in_labels(repeats.chart_labels(seen, shown), held)

@@ -1,9 +1,12 @@
 """Writes any selection of an outline's entries as the lines under `visible_text:`."""
 
+import re
 from collections.abc import Iterator, Mapping, Set
 from itertools import accumulate
 
+from foveal.render.colour_words import HUES
 from foveal.render.doubts import SAFE_MARK, UNSURE_MARK, enclose, marked_line
+from foveal.render.figures import FIGURE_KINDS
 from foveal.render.headings import Headings
 from foveal.render.items import Item, items, numbers_of
 from foveal.render.notes import NOTE_MARK, NoteLine
@@ -14,6 +17,7 @@ from foveal.render.transcript import STRUCK, written
 from foveal.schema.evidence import Evidence
 
 _NO_NOTES = NoteLine()
+_COLOUR_NOTE = re.compile(rf"[*;] ({'|'.join(HUES)}): ")
 
 
 class OutlineText:
@@ -46,6 +50,8 @@ class OutlineText:
             f'"{UNSURE_MARK}" lines are not safe to copy': True,
             f"nor are words in {enclose('…')}": not self._enclosing.isdisjoint(kept),
             f'"{NOTE_MARK}" lines describe what is above them': bool(notes),
+            "a colour is of the words or behind them": any(map(_COLOUR_NOTE.search, notes)),
+            "boxes are x1,y1,x2,y2 in 0-1000": any(map(_is_heading, lines)),
             "@x,y is a pixel to click": any(" @" in line for line in notes),
             f"{STRUCK} encloses struck-out words": not self._struck.isdisjoint(kept),
         }
@@ -88,6 +94,10 @@ class OutlineText:
             return self._outline.notes[item.number].render(boxed)
         shown = {number: notes_on(row) for number, row in rows.get(item.number, {}).items()}
         return self._outline.figures[item.number].render(shown, notes_on(item))
+
+
+def _is_heading(line: str) -> bool:
+    return line.startswith(("[", *FIGURE_KINDS)) and "box: [" in line
 
 
 def _gap(lines: int) -> list[str]:

@@ -12,6 +12,7 @@ _ACTIVE = re.compile(f"[\x00-\x08\x0a-\x1f{_ACTIVE_ABOVE_ASCII}]")
 _ACTIVE_IN_JSON = re.compile(f"[{_ACTIVE_ABOVE_ASCII}]")
 _TAG_OPENER = re.compile("[<＜﹤‹˂ᐸ〈⟨❮\u2329]")
 _BAR = re.compile("[|｜¦│∣ǀ]")
+_BEFORE_QUOTE = re.compile(r'(?<!\\)\\+(?="|$)')
 _TAG_NAMES = ("visioncontext", "visualprimitives", "visualrelations")
 
 
@@ -37,7 +38,8 @@ def quote_field(text: str) -> str:
 
 def cite(text: str) -> str:
     """Return text between quotation marks that it cannot close, for use within a line of ours."""
-    return '"' + quote_field(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+    escaped = _BEFORE_QUOTE.sub(r"\g<0>\g<0>", quote(text)).replace('"', '\\"')
+    return f'"{escaped}"'
 
 
 def to_json(data: Any, indent: int | None = None) -> str:

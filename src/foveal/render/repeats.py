@@ -16,7 +16,8 @@ from foveal.schema.evidence import Observation
 HEADING = -1
 """Stands for the lines that come with any row: a figure's heading, and the head of its table."""
 _ROWS_BACK, _ROWS_AHEAD = 2, 24
-_NUMBER = re.compile(r"[-−+$€£¥]? ?\d[\d.,:/ -]*[^\d;\]]{0,6}")
+_NUMBER = re.compile(r"[-−+$€£¥]? ?\d[\d.,:/ -]*[^\d;⟧]{0,6}")
+_GUIDE, _BRANCH = "│", re.compile("[├└╰]")
 _USED = "\0"
 
 
@@ -30,9 +31,10 @@ def in_table(table: Observation, held: Sequence[Observation]) -> dict[str, int]:
         return {}
     unused = [_spaced(" ".join(row)) for row in table.rows]
     found, at = {}, 0
-    pieces = [piece for piece in held if _survives(piece.text)]
+    bare = {piece.id: _spaced(piece.text.replace(_GUIDE, " ")) for piece in held}
+    pieces = [piece for piece in held if _survives(bare[piece.id])]
     for band in _turned_rows(pieces) or _bands(pieces):
-        words = [_spaced(piece.text) for piece in band]
+        words = [bare[piece.id] for piece in band]
         at = _likeliest_row(words, unused, at)
         # A cell that spans rows is level with a later one than its own.
         rows = range(at, max(at - _ROWS_BACK, 0) - 1, -1)
@@ -43,7 +45,25 @@ def in_table(table: Observation, held: Sequence[Observation]) -> dict[str, int]:
                 found[piece.id] = row - 1
             elif _was_read_again(piece, unused[at]):
                 found[piece.id] = at - 1
-    return found
+    return found | {name: HEADING for name, words in bare.items() if not words}
+
+
+def with_tree_indents(
+    table: Observation, held: Sequence[Observation], rows_of: Mapping[str, int]
+) -> Observation:
+    """Return the table with each cell that is a branch of a tree indented as on the screen."""
+    columns = {
+        rows_of[piece.id] + 1: piece.place.column + branch.start()
+        for piece in held
+        if piece.id in rows_of and piece.place and piece.place.column is not None
+        if (branch := _BRANCH.search(piece.text))
+    }
+    rows = [list(row) for row in table.rows or ()]
+    leftmost = min(columns.values(), default=0)
+    for row, column in columns.items():
+        indent = " " * (column - leftmost)
+        rows[row] = [indent + cell if _BRANCH.match(cell) else cell for cell in rows[row]]
+    return table.model_copy(update={"rows": tuple(map(tuple, rows))}) if columns else table
 
 
 def with_struck_cells(
@@ -155,7 +175,8 @@ def _survives(text: str) -> bool:
 def _was_read_again(piece: Observation, row: str) -> bool:
     """Whether a doubtful piece is in the row, but for spaces and signs or as part of a word."""
     letters, whole = ("".join(filter(str.isalnum, text)) for text in (piece.text, row))
-    return not (piece.safe_to_copy or piece.marks) and bool(letters) and letters in whole
+    is_plain = not piece.safe_to_copy and written(piece) == piece.text
+    return is_plain and bool(letters) and letters in whole
 
 
 def _can_strike(piece: Observation, cells: Sequence[str]) -> bool:
