@@ -3,7 +3,6 @@
 import io
 import os
 import re
-import resource
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -48,6 +47,7 @@ _BODY = f"""<body style="margin: 0"><div id="terminal" style="height: 100vh"></d
 
 
 def time_a_recording(report: Report, _: Path) -> None:
+    """Make the recording if `build/` lacks it, which takes minutes, and time its reading."""
     if not _FILE.exists():
         _record()
     with empty_store() as reader:
@@ -59,9 +59,8 @@ def time_a_recording(report: Report, _: Path) -> None:
     matcher = SequenceMatcher(None, written, told, autojunk=False)
     share = sum(block.size for block in matcher.get_matching_blocks()) / len(written)
     is_caught = any(TOAST in event.text for event in result.timeline or ())
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 2**10
-    report.table("Recording", "Seconds", "Processor s", "Peak MB", "Words in order", "Toast")
-    report.row("xterm.js", seconds, processor, str(peak), share, "yes" if is_caught else "no")
+    report.table("Recording", "Seconds", "Processor s", "Words in order", "Toast")
+    report.row("xterm.js", seconds, processor, share, "yes" if is_caught else "no")
     report.expect(seconds < _SECONDS, "a minute's recording within a minute")
     report.expect(is_caught and share >= _LEAST_SHARE, "the recording's text is told")
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
-    from foveal.imaging.arrays import Pixels
+    import numpy as np
+    from numpy.typing import NDArray
 
 SAMPLE_SECONDS = 0.1
 _ROUNDING = 1e-6
@@ -19,7 +20,7 @@ class Sample:
     number: int
     time: float
     end: float
-    pixels: "Pixels"
+    pixels: "NDArray[np.uint8]"
 
 
 @runtime_checkable

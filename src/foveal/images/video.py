@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from foveal.errors import DamagedImageError
@@ -19,7 +20,6 @@ from foveal.images.raster import damaged, decoding
 from foveal.images.recording import SAMPLE_SECONDS, Sample, is_sampled
 from foveal.images.resolve import Original
 from foveal.images.view import Region, View, view_of
-from foveal.imaging.arrays import Pixels
 from foveal.schema.base import Checkpoint, Record
 from foveal.version import __version__
 
@@ -106,7 +106,7 @@ class Video:
         start = min(times)
         return sorted(time - start for time in times)
 
-    def _frame(self, number: int) -> Pixels:
+    def _frame(self, number: int) -> NDArray[np.uint8]:
         """Decode up to a frame. Seeking goes by the average rate, and would give another."""
         if not self._decoder or self._decoder.number > number:
             self.close()
@@ -140,8 +140,9 @@ class _Decoder:
     """A capture over bytes. It has no path, so a file can lead FFmpeg to no other."""
 
     def __init__(self, data: bytes, options: Sequence[int]) -> None:
-        self._stream: Any = io.BytesIO(data)  # Held here, as OpenCV frees it without the GIL.
-        self.capture = cv2.VideoCapture(self._stream, cv2.CAP_FFMPEG, options)
+        stream: Any = io.BytesIO(data)
+        self._stream = stream  # Held here, so that it outlives the capture.
+        self.capture = cv2.VideoCapture(stream, cv2.CAP_FFMPEG, options)
         self.number = 0
         """Of the frame that was decoded last."""
 

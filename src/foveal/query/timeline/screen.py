@@ -144,9 +144,9 @@ class Screen:
             self._remove(old, reading)
             old.scrolled_out = True
         for line in entered:
-            if old := self._seen_before(line):
-                old.box, old.until, old.scrolled_out = line.box, None, False
-                self.visible.append(old)
+            if back := self._seen_before(line):
+                back.box, back.until, back.scrolled_out = line.box, None, False
+                self.visible.append(back)
             else:
                 new = self._add(line, reading)
                 new.scrolled_in, new.time = True, reading.changed_at(line.box)[1]

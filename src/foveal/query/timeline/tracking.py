@@ -36,7 +36,7 @@ _COSTLY_AREA = 400_000
 _SETTLED_SECONDS = 1.5 * SAMPLE_SECONDS
 _WORD_GAP = 1.2
 _MARGIN = 48, 20
-_LEAST_REDRAWN_SIDE = 12
+_LEAST_REDRAWN_SIDE, _SCROLLBAR_WIDTH = 12, 32
 _REDRAWN_SHARE, _SMALL_REDRAWN_SHARE = 0.1, 0.7
 
 
@@ -87,7 +87,7 @@ class Tracker:
             return is_held or box not in moving or bool(is_late.any())
 
         due = [*filter(is_due, self._waiting)]
-        if any(not is_pointer_sized(box) for box in due) and self._moves_lines(due):
+        if any(not is_pointer_sized(box) for box in due) and self._moves_lines(self._waiting):
             due = self._waiting  # The parts of a scroll must be read together.
         if due:
             self._update(due, moving)
@@ -205,7 +205,8 @@ class Tracker:
                 is_clear = share >= _SMALL_REDRAWN_SHARE and box.width >= box.height - 2
             else:
                 is_clear = share >= _REDRAWN_SHARE
-            if is_clear and min(box.width, box.height) >= _LEAST_REDRAWN_SIDE:
+            is_scrollbar = box.width <= _SCROLLBAR_WIDTH and not is_pointer_sized(box)
+            if is_clear and not is_scrollbar and min(box.width, box.height) >= _LEAST_REDRAWN_SIDE:
                 beside = min(self._lines_in([box]), key=lambda one: one.box.y1, default=None)
                 when = self._changed_at([], box)[0], self.latest.number, self.latest.time
                 self.redraws.append(Redraw(*when, box, beside.line if beside else None))
