@@ -6,7 +6,6 @@ That shows drawn lines and StrikeOut annotations alike, and no letter can be tak
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-import numpy as np
 from PIL import Image
 
 from foveal.geometry import enclosing
@@ -34,6 +33,8 @@ def struck_ranges(
     area = line._replace(x1=left, x2=whole.x2 + margin)
     if not margin or area.area > _MOST_PIXELS:
         return []
+    import numpy as np
+
     strip = np.asarray(crop(area))
     top, bottom = (round(share * len(strip)) for share in _MIDDLE)
     above, below = (strip[int(share * len(strip))].astype(np.int16) for share in (_ABOVE, _BELOW))
