@@ -21,7 +21,8 @@ export const MEANINGS = new Map([
   ["medium", "medium"],
   ["low", "low"],
 ]);
-const KIND_ORDER = "change comment table chart diagram code object control watermark text color".split(" ");
+const KIND_ORDER =
+  "change comment table chart diagram code object control watermark text color".split(" ");
 const STATES = new Map([
   ["checkbox", ["unchecked", "checked"]],
   ["toggle", ["off", "on"]],
