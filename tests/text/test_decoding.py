@@ -78,6 +78,8 @@ def test_letters_drawn_alike_take_the_script_of_their_word(read, meant):
         ("CIose the OIder CImage", "Close the Older CImage"),
         ("userld, fileld, authorlds", "userId, fileId, authorIds"),
         ("upheld underworld fields", "upheld underworld fields"),
+        ("the OpenAl APl and Ul", "the OpenAI API and UI"),
+        ("Al iniciar, 5 ml", "Al iniciar, 5 ml"),
         ("println the world", "println the world"),
     ],
 )

@@ -162,3 +162,16 @@ def test_an_edge_behind_a_translucent_terminal_cuts_no_line():
     pixels = np.array(draw_terminal("\n".join(rows), 16))
     pixels[:, 16 + round(35.1 * font(MONO, 16).getlength("0")) :] += 12
     assert foveal.analyze(Image.fromarray(pixels), mode="ocr").to_text() == "\n".join(rows)
+
+
+@pytest.mark.parametrize("gap", range(10, 24, 3))
+def test_a_banner_under_a_terminal_is_not_taken_for_one_of_its_rows(gap):
+    pen = ImageDraw.Draw(image := Image.new("RGB", (520, 160), "white"))
+    pen.rectangle((20, 0, 500, 64), "#222222")
+    for row in range(3):
+        text = f"[2{row}/40] compiled src/part_{row}.c in 169 ms"
+        pen.text((26, 2 + 20 * row), text, "#dddddd", font(MONO, 16))
+    pen.rectangle((20, 64 + gap, 500, 108 + gap), "#bf3119")
+    pen.text((34, 76 + gap), "Error 5091: card declined", "white", font(SANS, 17))
+    read = foveal.analyze(image, mode="ocr").observations
+    assert [seen.text for seen in read[3:]] == ["Error 5091: card declined"]

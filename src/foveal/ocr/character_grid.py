@@ -20,6 +20,7 @@ from foveal.schema.base import Box, Checkpoint, Confidence
 _SIDE_CELLS = 8
 _BLANK_ROWS_CROSSED = 3
 _SURE, _LIKELY = 0.97, 0.6
+_LEAST_INKED = 0.4
 _PIECE = re.compile(r"\S+(?: {1,2}\S+)*")
 _FOREIGN_WORD = rf"[^\W\d_]*{OTHER}(?:{OTHER}|[^\W\d_])*"
 _FOREIGN = re.compile(rf"{_FOREIGN_WORD}(?:.{{1,2}}?{_FOREIGN_WORD})*")
@@ -183,9 +184,10 @@ class GridReader:
         rows = self._under(box) or self._under(box, reach=0.6)
         under = [(row.inked[span], row.legible[span]) for row, span in rows]
         inked, legible = (sum(int(pair[k].sum()) for pair in under) for k in (0, 1))
-        # A row that runs along the frame of another text has read only that frame.
+        # A row that runs along the frame of another text has read only that frame, or a scrap.
         read = "".join("".join(row.characters[span]) for row, span in rows)
-        if box.width > 5 * box.height and _BOX_DRAWING.fullmatch(read):
+        is_frame = box.width > 5 * box.height and _BOX_DRAWING.fullmatch(read)
+        if is_frame or inked < _LEAST_INKED * box.width / self.grid.pitch - 1:
             legible = 0
         on_a_row = (
             min(abs(box.centre[1] - middle) for middle in self.rows) < 0.2 * self.spacing.step

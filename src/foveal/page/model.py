@@ -1,5 +1,6 @@
 """A page's lines and elements, and their one conversion to numbered observations."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
@@ -28,6 +29,7 @@ from foveal.schema.evidence import Kind, Observation, Pane
 from foveal.schema.page_reading import Frame, Match, PageReading
 
 _USUAL_LINE_HEIGHT = 18.0
+_SCRAP = re.compile(r"[^\w+±-]{1,2}")
 _EXCLUSIVE_OWNERS = Code, Chart, Diagram
 _KINDS: dict[str, Kind] = {
     "line": "text",
@@ -88,7 +90,8 @@ class Page:
 
         def is_stray(line: TextLine) -> bool:
             is_letter = len(line.text) == 1 and line.text.isascii() and line.text.isalpha()
-            if is_letter and any(covered(box, line.box) > 0.5 for box in icons):
+            is_scrap = line.confidence != "high" and _SCRAP.fullmatch(line.text)
+            if (is_letter or is_scrap) and any(covered(box, line.box) > 0.5 for box in icons):
                 return True
             return any(iou(line.box, box) > 0.9 for box in strays)
 
