@@ -50,6 +50,12 @@ def test_a_grid_in_an_editor_is_text_unless_a_table_was_asked_for(mode, lines, t
     assert (len(transcript(context)), len(starting(context, "table:"))) == (lines, tables)
 
 
+def test_a_typed_rule_under_the_head_does_not_shift_the_rows():
+    rows = ("Mode", "Name"), ("d----", "docs"), ("d----", "src")
+    seen = grid((rows[0], ("----", "----"), *rows[1:]))
+    assert transcript(screen(with_rows(seen, rows)).to_context()) == []
+
+
 def test_a_tree_in_a_table_keeps_its_depth_and_is_not_repeated():
     rows = ("PID", "Name"), ("1", "├─ login"), ("2", "└─ bash"), ("3", "└─ cron")
     seen = grid(rows)

@@ -1,7 +1,7 @@
 """Finds the pieces of text that a table, chart or diagram repeats exactly, and in which row."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 
 from foveal.geometry import are_level
 from foveal.page.model import number_of
@@ -17,7 +17,7 @@ HEADING = -1
 """Stands for the lines that come with any row: a figure's heading, and the head of its table."""
 _ROWS_BACK, _ROWS_AHEAD = 2, 24
 _NUMBER = re.compile(r"[-−+$€£¥]? ?\d[\d.,:/ -]*[^\d;⟧]{0,6}")
-_GUIDE, _BRANCH = "│", re.compile("[├└╰]")
+_BORDER, _BRANCH = re.compile("│+|[-=─━]{3,}"), re.compile("[├└╰]")
 _USED = "\0"
 
 
@@ -31,7 +31,8 @@ def in_table(table: Observation, held: Sequence[Observation]) -> dict[str, int]:
         return {}
     unused = [_spaced(" ".join(row)) for row in table.rows]
     found, at = {}, 0
-    bare = {piece.id: _spaced(piece.text.replace(_GUIDE, " ")) for piece in held}
+    in_cells = {word for row in unused for word in row.split()}
+    bare = {piece.id: _without_borders(piece.text, in_cells) for piece in held}
     pieces = [piece for piece in held if _survives(bare[piece.id])]
     for band in _turned_rows(pieces) or _bands(pieces):
         words = [bare[piece.id] for piece in band]
@@ -166,6 +167,11 @@ def _bands(pieces: Sequence[Observation]) -> Iterator[list[Observation]]:
             band = []
         band.append(piece)
     yield band
+
+
+def _without_borders(text: str, in_cells: Set[str]) -> str:
+    """Return the words, less the rules and a tree's guides that are typed between the cells."""
+    return " ".join(one for one in text.split() if one in in_cells or not _BORDER.fullmatch(one))
 
 
 def _survives(text: str) -> bool:
