@@ -4,9 +4,11 @@ import math
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foveal.geometry import covered, intersection
-from foveal.imaging.arrays import Pixels
+from foveal.imaging.arrays import Pixels, window
+from foveal.imaging.background import median_colour
 from foveal.ocr.cell_check import check_cells, check_line_numbers
 from foveal.ocr.cell_format import OTHER
 from foveal.ocr.cell_model import Cells, read_cells, reread_line_number
@@ -21,6 +23,8 @@ _SIDE_CELLS = 8
 _BLANK_ROWS_CROSSED = 3
 _SURE, _LIKELY = 0.97, 0.6
 _LEAST_INKED = 0.4
+_OTHER_FILL = 80
+"""In levels. A highlighted line differs by less, and another pane or a banner by more."""
 _PIECE = re.compile(r"\S+(?: {1,2}\S+)*")
 _FOREIGN_WORD = rf"[^\W\d_]*{OTHER}(?:{OTHER}|[^\W\d_])*"
 _FOREIGN = re.compile(rf"{_FOREIGN_WORD}(?:.{{1,2}}?{_FOREIGN_WORD})*")
@@ -165,8 +169,10 @@ class GridReader:
 
     def _read_beyond(self, middle: float, step: float) -> None:
         """Read rows past the detected lines, where closing braces and a last prompt lie."""
-        blanks = 0
+        blanks, background = 0, self._background(middle)
         while blanks <= _BLANK_ROWS_CROSSED and 0 < (middle := middle + step) < len(self.pixels):
+            if np.abs(self._background(middle) - background).max() > _OTHER_FILL:
+                return
             cells = self._read_row(middle)
             if not cells.inked.any():
                 blanks += 1
@@ -177,6 +183,10 @@ class GridReader:
             if abs(offset) > 0.2 or _RULE.fullmatch("".join(cells.characters).strip()):
                 return
             self.rows[middle], blanks = cells, 0
+
+    def _background(self, middle: float) -> NDArray[np.int_]:
+        row = self._box(middle, 0, self.count)
+        return np.array(median_colour(self.pixels[window(row)]))
 
     def _accounts_for(self, box: Box) -> bool:
         """Return whether the grid's rows already hold the text in `box`."""
