@@ -62,9 +62,10 @@ def test_tools_and_resources(client, mock_server):
             first = await client.call_tool("vision_analyze", {"images": [path], "region": None})
             assert first.content[0].text.startswith("<vision-context>\n")
             assert (first.is_error, first.structured_content) == (False, None)
+            boxed = await client.call_tool("vision_analyze", {"images": [path], "max_objects": 99})
             for name in ("image", "image_path"):
                 short = await client.call_tool("vision_translate", {name: uri, "max_objects": 99})
-                assert short.content == first.content
+                assert short.content == boxed.content
             resource = (await client.read_resource(uri)).contents[0]
             assert base64.b64decode(resource.blob).startswith(b"\x89PNG")
 
