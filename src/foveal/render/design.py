@@ -15,6 +15,7 @@ _LEGEND = (
     'its top (line-height 1); pad is from the outer edge; "same" repeats the last sibling that is '
     "written out, with other contents; > is a box's only child"
 )
+_MODELS_TRIED = 5
 _OUTLINE_DEPTH = 1
 """Containers down to this depth are kept before any detail."""
 
@@ -101,8 +102,7 @@ class DesignText:
     ) -> None:
         nodes, wording = self.designs[number].nodes, self._wordings[number]
         slack = 2 * self.designs[number].density
-        model: list[int] = []
-        shown = range(0)
+        written: list[tuple[list[int], range]] = []
         repeated: set[int] = set()
         for place, index in enumerate(siblings):
             if index in repeated:
@@ -114,8 +114,18 @@ class DesignText:
                 repeated.update(copies)
                 text = wording.node(node) + wording.copies(node, [nodes[n] for n in copies])
                 self.lines.append(DesignLine(indent + text, number, needs, False))
-            elif own[1:] and is_repeat(nodes, model, own, slack):
-                text = wording.repeat([nodes[n] for n in model], [nodes[n] for n in own])
+            elif like := next(
+                (
+                    one
+                    for one in written[::-1][:_MODELS_TRIED]
+                    if own[1:] and is_repeat(nodes, one[0], own, slack)
+                ),
+                None,
+            ):
+                model, shown = like
+                text = wording.repeat(
+                    [nodes[n] for n in model], [nodes[n] for n in own], like is written[-1]
+                )
                 self.lines.append(DesignLine(indent + text, number, (*needs, *shown), False))
             else:
                 inner = children[index]
@@ -125,4 +135,4 @@ class DesignText:
                 self.lines.append(DesignLine(indent + text, number, needs, is_outline))
                 if not label:
                     self._add(number, children, inner, (*needs, first), depth + 1)
-                model, shown = own, range(first, len(self.lines))
+                written.append((own, range(first, len(self.lines))))

@@ -45,7 +45,7 @@ class Wording:
                 )
         return f"; also at {' '.join(map(self._corner, copies))}"
 
-    def repeat(self, model: Sequence[LayoutNode], copy: Sequence[LayoutNode]) -> str:
+    def repeat(self, model: Sequence[LayoutNode], copy: Sequence[LayoutNode], is_last: bool) -> str:
         """Return the line for a subtree that is laid out as `model`, with all that differs."""
         told = []
         for one, own in zip(parts(model), parts(copy), strict=True):
@@ -62,10 +62,11 @@ class Wording:
                 changes.append(f"{self._px(width)} wide")
             if changes or own.text or one.text or own.checked is not None or own.role != one.role:
                 told.append(" ".join([self._name(own), *changes]))
-        return f"same {self._corner(copy[0])}: {'; '.join(told)}".removesuffix(": ")
+        which = "" if is_last else f" (as at {self._corner(model[0])})"
+        return f"same {self._corner(copy[0])}{which}: {'; '.join(told)}".removesuffix(": ")
 
     def _name(self, node: LayoutNode) -> str:
-        state = "checked " if node.role != "tab" else "selected "
+        state = "selected " if node.role in ("tab", "link") else "checked "
         state *= bool(node.checked)
         if node.kind == "text":
             lines = " / ".join(map(cite, (node.text or "").split("\n")))
@@ -102,7 +103,9 @@ class Wording:
             sides = "".join(f"-{side}" for side in style.border_sides or ())
             width = self._px(max(style.border_width or 0, self._design.density))
             yield f"border{sides} {width} {self._colour(style.border)}"
-        if style.radius:
+        if style.radii:
+            yield f"radius {' '.join(map(self._px, style.radii))}"
+        elif style.radius:
             box = Box(*node.pixel_box)
             is_full = 2.1 * style.radius >= min(box.width, box.height)
             yield f"radius {'full' if is_full else self._px(style.radius)}"

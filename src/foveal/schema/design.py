@@ -31,6 +31,8 @@ class Style(Record):
     border_sides: tuple[Side, ...] | None = None
     """Given where the border does not go all the way round."""
     radius: float | None = None
+    radii: tuple[float, ...] | None = None
+    """The radius of each corner, clockwise from the top left, where some are square."""
     shadow: bool | None = None
     padding: tuple[float, float, float, float] | None = None
     """Top, right, bottom and left, from the outer edge to the contents."""

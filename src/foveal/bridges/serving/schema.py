@@ -19,7 +19,9 @@ _MEANINGS = {
     "instruction": "Your question about the image, or in mode locate the thing to find.",
     "mode": (
         "What to look for. auto suits most images. ui lists controls with their state, locate "
-        "gives a point to click, and compare takes two screenshots, the earlier first."
+        "gives a point to click, and compare takes two screenshots, the earlier first. design "
+        "measures layout, spacing, fonts and colours: use it to build a page from a picture, or "
+        "to find why one looks wrong."
     ),
     "detail": "How closely to look. high is slower, and helps with small print.",
     "region": (

@@ -19,7 +19,7 @@ _FAINTEST = 2.5
 _OVERSHOOT = 0.16
 """Of a step's height: as much as rescaling and JPEG add beside it."""
 _LARGEST_RADIUS, _CORNER_BAND = 48, 7
-_RADIUS_STEP = 1.06
+_RADIUS_STEP, _MIXED_PENALTY = 1.06, 1.3
 
 
 class Edge(NamedTuple):
@@ -42,6 +42,8 @@ class FittedBox:
     edges: list[Edge | None]
     """In the order of `SIDES`. A side at the edge of the picture has none."""
     radius: float = 0
+    radii: tuple[float, ...] | None = None
+    """Clockwise from the top left, where some corners are square."""
     misfit: float = 0
     """How far the corners are from a rounded rectangle's, as a share of the edges' contrast."""
 
@@ -65,7 +67,7 @@ def fit_box(pixels: Pixels, rough: Box, unit: float, noise: float) -> FittedBox 
     if min(box.width, box.height) < 4:
         return None
     fitted = FittedBox(box, as_colour(np.median(inner, 0)), edges)
-    fitted.radius, fitted.misfit = _fit_radius(pixels, fitted, unit)
+    _fit_corners(pixels, fitted, unit)
     return fitted
 
 
@@ -118,8 +120,8 @@ def _edge(profile: Floats, expected: int, unit: float, noise: float) -> Edge:
     return Edge(profile, first + start, contrast, line, stop - start, shadow)
 
 
-def _fit_radius(pixels: Pixels, fitted: FittedBox, unit: float) -> tuple[float, float]:
-    """Return the radius at which the sides' profiles, bent round the corners, match them best."""
+def _fit_corners(pixels: Pixels, fitted: FittedBox, unit: float) -> None:
+    """Set the radius at which the sides' profiles, bent round the corners, match them best."""
     x1, y1, x2, y2 = (int(one) for one in fitted.box)
     half = min(x2 - x1, y2 - y1) / 2
     largest = half if half < 2 * _LARGEST_RADIUS * unit else _LARGEST_RADIUS * unit
@@ -135,20 +137,27 @@ def _fit_radius(pixels: Pixels, fitted: FittedBox, unit: float) -> tuple[float, 
     depth = np.where(is_round, radii - np.hypot(beyond_x, beyond_y) - 0.5, np.minimum(down, across))
     upright = np.where(is_round, beyond_x**2 / (beyond_x**2 + beyond_y**2 + 1e-9), across < down)
     top, right, bottom, left = fitted.edges
-    losses = []
-    for level, rows in ((top, y1 + down), (bottom, y2 - 1 - down)):
-        for vertical, columns in ((left, x1 + across), (right, x2 - 1 - across)):
-            if level and vertical:
-                channel = np.ptp(level.profile, axis=0).argmax()
-                one, other = (
-                    np.interp(depth + edge.at, range(len(edge.profile)), edge.profile[:, channel])
-                    for edge in (level, vertical)
-                )
-                errors = np.abs(one + upright * (other - one) - pixels[rows, columns, channel])
-                errors = np.minimum(errors / max(level.contrast, vertical.contrast), 1)
-                losses.append((errors**1.5).sum(1))
-    if not losses:
-        return 0, 0
-    total = np.sum(losses, 0)
-    best = int(total.argmin())
-    return tried[best], float(total[best] / len(losses) / len(down))
+    tops, bottoms, lefts, rights = y1 + down, y2 - 1 - down, x1 + across, x2 - 1 - across
+    corners = (top, left, tops, lefts), (top, right, tops, rights)
+    corners += (bottom, right, bottoms, rights), (bottom, left, bottoms, lefts)
+    losses = np.zeros((len(corners), len(tried)))
+    for loss, (level, vertical, rows, columns) in zip(losses, corners, strict=True):
+        if level and vertical:
+            channel = np.ptp(level.profile, axis=0).argmax()
+            one, other = (
+                np.interp(depth + edge.at, range(len(edge.profile)), edge.profile[:, channel])
+                for edge in (level, vertical)
+            )
+            errors = np.abs(one + upright * (other - one) - pixels[rows, columns, channel])
+            errors = np.minimum(errors / max(level.contrast, vertical.contrast), 1)
+            loss[:] = (errors**1.5).sum(1)
+    # Two corners of a tab or a card's header are square.
+    choices = [np.zeros(4, bool), *(np.roll([True, True, False, False], turn) for turn in range(4))]
+    totals = np.array([np.where(one[:, None], losses[:, :1], losses).sum(0) for one in choices])
+    totals[1:] = _MIXED_PENALTY * totals[1:] + 1
+    choice, best = np.unravel_index(totals.argmin(), totals.shape)
+    fitted.radius = tried[best]
+    shown = sum(bool(level and vertical) for level, vertical, _, _ in corners)
+    fitted.misfit = float(totals[choice, best] / max(shown, 1) / len(down))
+    if choice:
+        fitted.radii = tuple(0 if is_square else fitted.radius for is_square in choices[choice])

@@ -176,6 +176,7 @@ def _shape(screen: Screen, one: FittedBox) -> Shape:
         border_width=widths[(len(widths) - 1) // 2] if lined else None,
         border_sides=None if is_whole else tuple(lined) or None,
         radius=one.radius,
+        radii=one.radii,
         shadow=shadows > bool(screen.noise) or None,
     )
     return Shape(text="", confidence="medium", box=one.box, form="box", style=style)

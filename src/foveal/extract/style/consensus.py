@@ -14,7 +14,7 @@ _SIZE_REACH, _COLOUR_REACH, _WEIGHT_REACH = 1.3, 1.3, 1.2
 """In spreads: how far apart two estimates of one value may well be."""
 _HUE_NOISE = 14
 """In levels, for a single letter."""
-_SAME_SIZE, _SAME_COLOUR = 0.035, 7
+_SAME_SIZE, _SAME_COLOUR, _SAME_WEIGHT = 0.035, 7, 35
 _FAMILY_PRIOR = np.array([0.7, -0.7, 0])
 _FAMILY_PULL = 3.0
 _SURE_ITALIC = 2.0
@@ -58,6 +58,8 @@ def settle(found: Estimates, letters: Floats, places: Floats, lossy: bool) -> li
     weights = pooled(found.weight, found.weight_spread, kin * weight * size * (colour + 0.1))
     sizes = np.exp(_snapped(log_sizes[:, None], mass, _SAME_SIZE)[:, 0])
     colours = _snapped(colours, mass, _SAME_COLOUR)
+    # Only texts of one size share a weight, so the size is made to count for much.
+    weights = _snapped(np.stack([weights, 1e4 * np.log(sizes)], 1), mass, _SAME_WEIGHT)[:, 0]
     return [
         Style(
             color=hex_of(as_colour(colours[index])),

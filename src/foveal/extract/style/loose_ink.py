@@ -103,7 +103,7 @@ def _graphics(screen: Screen, taken: Mask) -> Iterator[Shape]:
         box = moved(bounding_box(ink.view(np.uint8)), columns.start, rows.start)
         if not box.area:
             continue
-        colour = median_colour(patch[contrast >= 0.85 * np.percentile(contrast[ink], 90)])
+        colour = median_colour(patch[contrast >= 0.95 * np.percentile(contrast[ink], 95)])
         is_plain = (colour_contrast(patch, colour)[ink] < 0.4 * contrast.max()).mean() > _ONE_COLOUR
         if min(box.width, box.height) > (_LARGEST_ICON if is_plain else _LARGEST_ICON / 2) * em:
             yield picture_shape(screen, box)

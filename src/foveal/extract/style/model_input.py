@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.geometry import grown
-from foveal.imaging.arrays import Pixels, runs, window
+from foveal.imaging.arrays import Mask, Pixels, border_pixels, channel_max, morph, runs, window
+from foveal.imaging.components import connected_components
 from foveal.imaging.colour import Colour
 from foveal.schema.base import Box
 from foveal.schema.design import Family
@@ -57,6 +58,7 @@ def cut_specimen(pixels: Pixels, box: Box, text: str, rough_fill: Colour) -> Spe
     patch = pixels[rows, columns] - fill
     if min(patch.shape[:2]) < 3:
         return None
+    patch[_foreign(patch)] = 0
     # In the mean, the fringes of subpixel text cancel out. JPEG keeps it, and keeps luma sharp.
     shift = np.array(cv2.mean(patch)[:3], np.float32)
     has_luma = abs(shift @ LUMA) > _LEAST_LUMA * np.abs(shift).max()
@@ -112,6 +114,24 @@ def _fill(pixels: Pixels, box: Box, rough: Colour) -> Floats:
     return np.array(np.sort(near, axis=0)[len(near) // 2] if len(near) else rough, np.float32)
 
 
+def _foreign(patch: Floats) -> Mask:
+    """Return the ink that comes in from outside: the page around a badge, or part of an icon."""
+    contrast = channel_max(np.abs(patch))
+    ink = contrast > _INK * contrast.max()
+    if not border_pixels(ink).any():
+        return np.zeros_like(ink)
+    found, (height, width) = connected_components(ink), ink.shape
+    x, y, across, down, area = found.stats.T
+    at_ends = (x == 0).astype(int) + (x + across == width)
+    at_edges = (y == 0).astype(int) + (y + down == height)
+    # A letter may be clipped at its top or its foot.
+    is_foreign = (at_ends + at_edges > 1) | (at_ends > 0) & (across < 0.5 * height)
+    is_foreign |= (at_edges > 0) & (down < 0.25 * height)
+    if area[is_foreign].sum() > 0.8 * area.sum():
+        return np.zeros_like(ink)
+    return morph(np.append(False, is_foreign)[found.labels], cv2.MORPH_DILATE, 3, 3).view(bool)
+
+
 def _inked(signal: Floats) -> tuple[int, int, int, int] | None:
     """Return the top, bottom, left and right of the letters, without rules or other lines."""
     ink = signal > _INK * signal.max()
@@ -121,13 +141,8 @@ def _inked(signal: Floats) -> tuple[int, int, int, int] | None:
     if not (bands := runs(counts, bridge=0.14 * len(ink))):
         return None
     top, bottom = max(bands, key=lambda band: counts[slice(*band)].sum())
-    parts = runs(ink[top:bottom].any(0), bridge=0.2 * (bottom - top))
-    # Ink that runs on past the box is part of an icon or a frame.
-    own = [(start, stop) for start, stop in parts if start and stop < ink.shape[1]]
-    is_little = sum(b - a for a, b in parts) - sum(b - a for a, b in own) < 0.6 * (bottom - top)
-    left, right = (own[0][0], own[-1][1]) if own and is_little else (parts[0][0], parts[-1][1])
-    rows = np.flatnonzero(ink[top:bottom, left:right].any(1))
-    return top + int(rows[0]), top + int(rows[-1]) + 1, left, right
+    columns = np.flatnonzero(ink[top:bottom].any(0))
+    return top, bottom, int(columns[0]), int(columns[-1]) + 1
 
 
 def _strip(signal: Floats, inked: tuple[int, int, int, int]) -> Floats:

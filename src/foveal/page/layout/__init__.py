@@ -16,7 +16,7 @@ from foveal.schema.page_reading import Frame
 
 _SLACK = 2
 """In CSS pixels."""
-_LENGTHS = "size", "line_height", "border_width", "radius"
+_LENGTHS = "size", "line_height", "border_width", "radius", "radii", "padding"
 
 
 class PageLayout:
@@ -71,13 +71,14 @@ class PageLayout:
         return LayoutNode(**same | own, parent=parent, pixel_box=(x1, y1, x2, y2))
 
     def _scaled(self, style: Style) -> Style:
-        given = {name: value for name in _LENGTHS if (value := getattr(style, name))}
         update: dict[str, object] = {
-            name: round(one * self._scale, 1) for name, one in given.items()
+            name: self._lengths(value)
+            if isinstance(value, tuple)
+            else round(value * self._scale, 1)
+            for name in _LENGTHS
+            if (value := getattr(style, name))
         }
-        return style.model_copy(
-            update=update | {"padding": style.padding and self._lengths(style.padding)}
-        )
+        return style.model_copy(update=update)
 
     def _lengths(self, lengths: Sequence[float]) -> tuple[float, ...]:
         return tuple(float(round(one * self._scale)) for one in lengths)

@@ -15,6 +15,8 @@ _SAME_RANK = 0.45
 _ALIGNED_ROWS = 0.7
 _DEEPEST, _OVERLAYS_TRIED = 12, 3
 
+_UNSTRETCHED = "text", "icon", "graphic"
+
 Bands = list[list[Node]]
 
 
@@ -43,6 +45,8 @@ def arrange(node: Node, slack: float, depth: int = 0) -> None:
         node.gaps = tuple(after.y1 - before.y2 for before, after in pairwise(boxes))
         solid = [box for box, one in zip(boxes, node.children, strict=True) if one.kind != "rule"]
         node.align = _alignment(solid, slack)
+        if node.align == "stretch" and any(one.kind in _UNSTRETCHED for one in node.children):
+            node.align = "center"
         _as_grid(node, slack)
 
 
