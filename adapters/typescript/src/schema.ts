@@ -37,7 +37,7 @@ export interface Request {
    */
   instruction?: string;
   /**
-   * What to look for. auto suits most images. ui lists controls with their state, locate gives a point to click, and compare takes two screenshots, the earlier first.
+   * What to look for. auto suits most images. ui lists controls with their state, locate gives a point to click, and compare takes two screenshots, the earlier first. design measures layout, spacing, fonts and colours: use it to build a page from a picture, or to find why one looks wrong.
    */
   mode?:
     "auto" | "describe" | "ocr" | "ui" | "document" | "table" | "chart" | "diagram" | "locate" | "compare" | "design";
@@ -227,10 +227,12 @@ export interface Style {
   underline?: boolean | null;
   lineHeight?: number | null;
   fill?: string | null;
+  gradient?: string | null;
   border?: string | null;
   borderWidth?: number | null;
   borderSides?: ("top" | "right" | "bottom" | "left")[] | null;
   radius?: number | null;
+  radii?: number[] | null;
   shadow?: boolean | null;
   padding?: number[] | null;
 }
@@ -373,6 +375,8 @@ export interface LayoutNode {
   parent?: number | null;
   role?: string | null;
   text?: string | null;
+  doubtful?: boolean | null;
+  checked?: boolean | null;
   /**
    * @minItems 4
    * @maxItems 4
@@ -396,10 +400,12 @@ export interface Style1 {
   underline?: boolean | null;
   lineHeight?: number | null;
   fill?: string | null;
+  gradient?: string | null;
   border?: string | null;
   borderWidth?: number | null;
   borderSides?: ("top" | "right" | "bottom" | "left")[] | null;
   radius?: number | null;
+  radii?: number[] | null;
   shadow?: boolean | null;
   padding?: number[] | null;
 }
