@@ -79,7 +79,7 @@ def test_letters_drawn_alike_take_the_script_of_their_word(read, meant):
         ("userld, fileld, authorlds", "userId, fileId, authorIds"),
         ("upheld underworld fields", "upheld underworld fields"),
         ("the OpenAl APl and Ul", "the OpenAI API and UI"),
-        ("Al iniciar, 5 ml", "Al iniciar, 5 ml"),
+        ("Al tools, All of 5 ml", "AI tools, All of 5 ml"),
         ("println the world", "println the world"),
     ],
 )

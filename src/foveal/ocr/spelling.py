@@ -16,7 +16,7 @@ _CAMEL_CASE_I = re.compile(
     r"|(?:(?<=[a-z][a-z]er)|(?<=[a-z][a-vx-z]or)|(?<=[a-z][cdglnprstuvz]e))l(?=ds?(?![a-z]))"
 )
 _L_AFTER_A_CAPITAL = re.compile(r"(?<=\b[BCFGPS])I(?=[aeiouy][a-z]{2})|(?<=\b[EO])I(?=[a-z]{3})")
-_ACRONYM_I = re.compile(r"(?:(?<=\b[A-Z]{2})|(?<=[a-z]A)|(?<=[a-z,] [AU]))l(?![\w'’-])")
+_ACRONYM_I = re.compile(r"(?:(?<=\b[A-Z]{2})|(?<=[a-z]A)|(?<=\b[AU]))l(?![\w'’-])")
 _SIX_IN_A_WORD = re.compile(
     rf"(?<=[{CYRILLIC}aeopcyx]{{2}})6(?![\d%])|(?<![\w.,])6(?=[{CYRILLIC}aeopcyx]{{4}})"
 )
