@@ -130,7 +130,8 @@ def test_a_terminal_gets_panes_and_marks(capsys):
     seen = [words("FAILED", 0, 0, "p1", {"red": True})]
     terminal.show(screen(seen, [pane("p1", "terminal")]))
     assert (
-        '[terminal | box: [0, 0, 1000, 1000]]\nFAILED\n* red: "FAILED"\n' in capsys.readouterr().out
+        '[terminal | box: [0, 0, 1000, 1000]]\nFAILED\n* red text: "FAILED"\n'
+        in capsys.readouterr().out
     )
 
 

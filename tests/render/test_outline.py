@@ -43,7 +43,7 @@ def test_what_an_agent_reads_of_a_screen():
         "  | Ada | Up |",
         '* checked: checkbox left of "Ada" @83,68',
         "  | Bo | Up |",
-        '* green: "Up"',
+        '* green text: "Up"',
         "| Showing 2 of 72",
         '* buttons: "Add User" (blue) @840,8',
         "* icons: chevron left (disabled) @808,128; chevron right @838,128",
@@ -88,7 +88,7 @@ def test_nested_panes_show_their_path_and_a_pane_goes_on_after_its_child():
 )
 def test_controls_are_primitives_for_those_who_ask_and_are_not_told_twice(context):
     assert "ref: Add User" in context() and "role: checkbox | checked: true" in context()
-    assert starting(context(), "*") == ['* selected: "Admin"', '* green: "Up"']
+    assert starting(context(), "*") == ['* selected: "Admin"', '* green text: "Up"']
 
 
 def test_a_control_that_gets_no_box_keeps_its_note():
@@ -176,7 +176,7 @@ def test_a_colour_that_the_pane_or_the_button_has_is_not_told_again():
     seen += [control("button", "Go", 0, 2, 80, pane="p1", fill="#198754")]
     context = screen(seen, [pane("p1", "card", fill="#fff3cd")]).to_context()
     assert "[card | fill: light yellow |" in context
-    assert starting(context, "*") == ['* red: "Late"', '* buttons: "Go" (green) @40,48']
+    assert starting(context, "*") == ['* red text: "Late"', '* buttons: "Go" (green) @40,48']
 
 
 def test_the_links_of_a_menu_are_counted_and_one_in_a_sentence_is_named():
@@ -208,8 +208,7 @@ def test_a_long_line_is_not_repeated_in_its_note():
 def test_a_note_cites_paths_and_pipes_as_they_are():
     seen = [words(r'C:\a | "b\"', 0, 0, marks={"red": True})]
     context = screen(seen).to_context()
-    assert starting(context, "*") == [r'* red: "C:\a | \"b\\\""']
-    assert "a colour is of the words or behind them" in context
+    assert starting(context, "*") == [r'* red text: "C:\a | \"b\\\""']
 
 
 def test_struck_words_stand_between_tildes():

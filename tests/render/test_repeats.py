@@ -93,7 +93,7 @@ def test_a_diagram_stands_for_its_labels_but_not_for_doubtful_ones():
         at("diagram", "", 0, 0, 500, 9, edges=(("Web server", "API", "calls"), ("API", "DB"))),
     ]
     context = screen(seen).to_context()
-    assert transcript(context) == ["v2", "API"] and '\n  ```\n* red: "DB"\n' in context
+    assert transcript(context) == ["v2", "API"] and '\n  ```\n* red text: "DB"\n' in context
 
 
 def bars(width, rows):

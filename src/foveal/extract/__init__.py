@@ -10,10 +10,10 @@ ExtractorName = Literal[
 # Raise a version when the same pixels and text would give another result.
 VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
-    "charts": 4,
-    "diagrams": 3,
+    "charts": 5,
+    "diagrams": 4,
     "tables": 4,
-    "controls": 3,
+    "controls": 4,
     "photos": 1,
     "colours": 1,
     "styles": 2,

@@ -8,6 +8,8 @@ from typing import Any, Self
 
 from foveal.geometry import covered, iou, whole_pixels
 from foveal.page.coordinates import place_box
+from foveal.page.false_states import without_false_states
+from foveal.page.icon_names.vocabulary import VERDICTS
 from foveal.page.layout import PageLayout
 from foveal.page.membership import in_pane_order, innermost, without_panes_inside
 from foveal.schema.base import Corners
@@ -91,7 +93,7 @@ class Page:
         matched = {id(one) for one, _ in self.matches}
 
         def is_stray(line: TextLine) -> bool:
-            is_letter = len(line.text) == 1 and line.text.isascii() and line.text.isalpha()
+            is_letter = len(line.text) <= 2 and line.text.isascii() and line.text.isalpha()
             is_scrap = line.confidence != "high" and _SCRAP.fullmatch(line.text)
             if (is_letter or is_scrap) and any(covered(box, line.box) > 0.5 for box in icons):
                 return True
@@ -124,7 +126,7 @@ class Page:
                 return new_indexes[element.pane_index]
             return innermost(boxes, element.box) if isinstance(element, BoxedElement) else None
 
-        observations = to_observations(everything, image_id, first_number)
+        observations = to_observations(without_false_states(everything), image_id, first_number)
         layout = self._layout(panes)
         if layout:
             observations = [
@@ -200,4 +202,7 @@ def _is_owned(element: Element, owners: Iterable[BoxedElement]) -> bool:
     """Return whether an element lies mostly on an owner. A photo may show a chart or a code."""
     if not isinstance(element, BoxedElement) or isinstance(element, DetectedObject):
         return False
+    # A diagram's nodes may have ticks and crosses in them.
+    if isinstance(element, Control) and element.role == "icon" and element.text in VERDICTS:
+        owners = (one for one in owners if not isinstance(one, Diagram))
     return any(covered(element.box, owner.box) > 0.5 for owner in owners)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from foveal.render.colour_words import colour_word
-from foveal.render.diagrams import is_unread, mermaid_lines
+from foveal.render.diagrams import is_unread, layout_lines, mermaid_lines
 from foveal.render.doubts import enclose
 from foveal.render.omissions import count
 from foveal.render.quoting import cite, quote_field
@@ -81,7 +81,7 @@ def write_figure(seen: Observation, with_image: bool, only: Sequence[int] | None
     if seen.kind == "diagram" and not is_unread(seen):
         opening, statements = mermaid_lines(seen)
         rows = [statement.text for statement in statements]
-        return Figure(seen, heading, ["```mermaid", *opening], rows, ["```"])
+        return Figure(seen, heading, ["```mermaid", *opening], rows, ["```", *layout_lines(seen)])
     if not seen.rows:
         return Figure(seen, heading)
     head, *body = (_markdown_row(row) for row in _marked_cells(seen))

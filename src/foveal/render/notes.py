@@ -7,7 +7,7 @@ from string import digits
 from typing import NamedTuple
 
 from foveal.geometry import covered
-from foveal.render.colour_words import hue_word
+from foveal.render.colour_words import HUES, hue_word
 from foveal.render.neighbours import box_of, side_of
 from foveal.render.quoting import cite, quote_field
 from foveal.schema.evidence import Observation
@@ -136,13 +136,23 @@ def _marks(
     marked: dict[str, list[str]] = {}
     for mark in (mark for piece in pieces for mark in piece.marks or ()):
         if mark.mark != "struck" and (mark_words(mark.mark), mark.text) not in told:
-            marked.setdefault(mark.mark, []).append(mark.text)
+            where = " background" if mark.background else " text" * (mark.mark in HUES)
+            marked.setdefault(mark.mark + where, []).append(mark.text)
     whole = _letters([piece.text for piece in pieces])
     for name, words in marked.items():
         is_whole = is_under_them and len(whole) > _SHORT_LINE and _letters(words) == whole
         cited = ", ".join(map(_cited, dict.fromkeys(words)))
         which = "the whole line above" if is_whole else cited
+        if name == "squiggle" and is_under_them and _is_at_the_end(pieces[-1], words):
+            which = "the end of the line above"
         yield Note(f"{mark_words(name)}: {which}", is_pointed=name == "pointed")
+
+
+def _is_at_the_end(piece: Observation, words: Sequence[str]) -> bool:
+    """Whether the marked words are just the piece's last character."""
+    last = len(piece.text) - 1
+    starts = (mark.start or piece.text.find(mark.text) for mark in piece.marks or ())
+    return list(words) == [piece.text[last:]] and last in starts
 
 
 def _letters(texts: Sequence[str]) -> str:

@@ -1,10 +1,8 @@
 """Writes any selection of an outline's entries as the lines under `visible_text:`."""
 
-import re
 from collections.abc import Iterator, Mapping, Set
 from itertools import accumulate
 
-from foveal.render.colour_words import HUES
 from foveal.render.doubts import SAFE_MARK, UNSURE_MARK, enclose, marked_line
 from foveal.render.figures import FIGURE_KINDS
 from foveal.render.headings import Headings
@@ -17,7 +15,6 @@ from foveal.render.transcript import STRUCK, written
 from foveal.schema.evidence import Evidence
 
 _NO_NOTES = NoteLine()
-_COLOUR_NOTE = re.compile(rf"[*;] ({'|'.join(HUES)}): ")
 
 
 class OutlineText:
@@ -54,7 +51,6 @@ class OutlineText:
             f'"{UNSURE_MARK}" lines are not safe to copy': True,
             f"nor are words in {enclose('…')}": not self._enclosing.isdisjoint(kept),
             f'"{NOTE_MARK}" lines describe what is above them': bool(notes),
-            "a colour is of the words or behind them": any(map(_COLOUR_NOTE.search, notes)),
             "boxes are x1,y1,x2,y2 in 0-1000": any(map(_is_heading, lines)),
             "@x,y is a pixel to click": any(" @" in line for line in notes),
             f"{STRUCK} encloses struck-out words": not self._struck.isdisjoint(kept),

@@ -22,8 +22,22 @@ def status_icons(controls: Sequence[Observation], near: Neighbours) -> set[str]:
         icon.id
         for icon in icons
         if icon.text not in _ONLY_IF_COLOURED or hue_word(icon.fill)
+        if not _is_cut_off(icon, controls, near)
         if icon.text not in _DOTS or not _is_ornament(icon, dots, near)
     }
+
+
+def _is_cut_off(icon: Observation, controls: Sequence[Observation], near: Neighbours) -> bool:
+    """Whether a button's icon stands between a glyph and the words to its left."""
+    if not (piece := near.level_with(icon)):
+        return False
+    box = box_of(icon)
+    return any(
+        box_of(piece).x2 < box_of(one).x1 < box.x1 and are_level(box, box_of(one))
+        for one in controls
+        if one.role == "icon" and one.image_id == icon.image_id
+        if one.text and one.text not in STATUS_GLYPHS
+    )
 
 
 def _is_ornament(dot: Observation, dots: Sequence[Observation], near: Neighbours) -> bool:

@@ -13,8 +13,8 @@ Source = Literal["ocr", "pdf", "pixels", "detector", "vlm"]
 Role = Literal["button", "input", "select", "checkbox", "radio", "toggle", "icon", "link", "tab"]
 Change = Literal["text", "color", "moved", "added", "removed"]
 MarkName = Literal[
-    "selected", "added", "removed", "struck", "squiggle", "disabled", "pointed",
-    "red", "green", "yellow",
+    "selected", "added", "removed", "struck", "squiggle", "disabled", "pointed", "underlined",
+    "red", "green", "yellow", "teal", "blue", "purple", "pink",
 ]  # fmt: skip
 PaneRole = Literal[
     "main", "sidebar", "toolbar", "tabs", "editor", "terminal", "panel", "card", "message",
@@ -86,6 +86,8 @@ class Mark(Record):
     """The words that it covers: all of the observation's text, or a part."""
     start: int | None = None
     """Where they begin in that text, in characters. Given only if they also occur earlier."""
+    background: bool | None = None
+    """True where a colour is that of the fill behind the words, and not their own."""
 
 
 class SeriesPoint(Record):

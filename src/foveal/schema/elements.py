@@ -129,6 +129,8 @@ class Diagram(BoxedElement):
     diagram_type: DiagramType = "flowchart"
     links: tuple[Link, ...] | None = None
     members: Rows | None = None
+    node_rows: tuple[int, ...] | None = None
+    node_fills: tuple[str, ...] | None = None
     notes: tuple[Note, ...] | None = None
 
 

@@ -78,6 +78,10 @@ class Observation(Record):
     nodes: tuple[str, ...] | None = None
     edges: Rows | None = None
     groups: tuple[Group, ...] | None = None
+    node_rows: tuple[int, ...] | None = None
+    """For each node, its row in the drawing, from 0 at the top. A row's nodes are in order."""
+    node_fills: tuple[str, ...] | None = None
+    """For each node, its colour as `#rrggbb`."""
     undirected_edges: tuple[int, ...] | None = None
     """The indexes of the edges whose direction is unclear."""
     prompted_edges: tuple[int, ...] | None = None

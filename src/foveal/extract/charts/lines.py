@@ -148,7 +148,8 @@ def _is_complete(
 def _unmatched(series: Sequence[Series], legend: Sequence[LegendEntry]) -> list[str]:
     """Return the names in the series' legend that none of them has."""
     used = [entry for entry in legend if any(o.name and o.name.box == entry.box for o in series)]
-    return [entry.name.text for entry in unused_entries(legend, used)]
+    named = {one.name.text for one in series if one.name}
+    return [e.name.text for e in unused_entries(legend, used) if e.name.text not in named]
 
 
 def _has_marks(strokes: Strokes, asked: bool) -> bool:

@@ -51,6 +51,8 @@ def _trend(values: Sequence[float], tolerance: float) -> Trend:
     third = max(len(values) // 3, 1)
     shift = np.median(values[-third:]) - np.median(values[:third])
     usual_range = np.ptp(np.percentile(values, [5, 95]))
-    if abs(shift) <= max(_MIN_SHIFT * usual_range, tolerance):
+    # A series that ends on the other side of where it began has swung, and has no trend.
+    is_contradicted = math.copysign(1, shift) * (values[-1] - values[0]) < -tolerance
+    if is_contradicted or abs(shift) <= max(_MIN_SHIFT * usual_range, tolerance):
         return "none"
     return "rising" if shift > 0 else "falling"

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median_high
 
+import numpy as np
+
 from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.categories import join_labels
 from foveal.extract.charts.chart_data import NO_SCALE, ChartData
 from foveal.extract.charts.palette import text_colour
-from foveal.geometry import enclosing, grown, holds
+from foveal.geometry import enclosing, grown, holds, scaled
+from foveal.imaging.arrays import window
 from foveal.imaging.colour import colour_distance
 from foveal.schema.base import Box
 
@@ -48,11 +51,14 @@ def add_titles(canvas: Canvas, charts: Sequence[ChartData]) -> None:
     for chart in charts:
         if chart.type != "pie":
             found = [
-                find(free(chart), chart.box, canvas.em)
-                for find in (_vertical_axis_name, _horizontal_axis_name)
+                _vertical_axis_name(canvas, free(chart), chart.box),
+                _horizontal_axis_name(free(chart), chart.box, canvas.em),
             ]
             names = [label.text if label else "" for label in found]
             chart.value_axis, chart.category_axis = names[::-1] if chart.horizontal else names
+            if upright := found[0]:
+                parts = (n for n in canvas.within(upright.box) if not n.number)
+                chart.strays += [one.box for one in parts if one.text != upright.text]
             chart.labels += filter(None, found)
     for chart in charts:
         chart.box = enclosing([chart.box, *(label.box for label in chart.labels)])
@@ -109,15 +115,33 @@ def _is_centred(label: ChartLabel, box: Box, em: float) -> bool:
     return abs(label.x - box.centre[0]) < 0.1 * box.width + em
 
 
-def _vertical_axis_name(labels: Sequence[ChartLabel], box: Box, em: float) -> ChartLabel | None:
+def _vertical_axis_name(
+    canvas: Canvas, labels: Sequence[ChartLabel], box: Box
+) -> ChartLabel | None:
     """Return the vertical label just left of the chart, if there is one."""
+    em = canvas.em
     area = Box(box.x1 - 3 * em, box.y1, box.x1 + 0.5 * em, box.y2)
     vertical = [
         label
         for label in labels
         if holds(area, label.x, label.y) and label.box.height > 1.2 * label.box.width
     ]
-    return max(vertical, key=lambda label: label.x, default=None)
+    if not vertical:
+        return None
+    # A long name may be read in pieces. It runs upwards.
+    nearest = max(vertical, key=lambda label: label.x)
+    parts = [label for label in vertical if nearest.x - label.x < nearest.box.width / 2]
+    name = join_labels(sorted(parts, key=lambda label: -label.y))
+    return _read_upwards(canvas, name) if len(parts) > 1 else name
+
+
+def _read_upwards(canvas: Canvas, name: ChartLabel) -> ChartLabel:
+    """Read a vertical label again as a whole, since letters are lost where it was cut."""
+    scene = canvas.scene
+    turned = np.rot90(scene.pixels[window(scaled(name.box, canvas.downscale))], -1).copy()
+    text, confidence = scene.rereader.read(turned, Box(0, 0, turned.shape[1], len(turned)))
+    is_better = confidence != "low" and len(text) >= len(name.text) - 1
+    return replace(name, text=text) if is_better else name
 
 
 def _horizontal_axis_name(labels: Sequence[ChartLabel], box: Box, em: float) -> ChartLabel | None:

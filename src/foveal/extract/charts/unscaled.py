@@ -3,14 +3,16 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.chart_data import NO_SCALE, ChartData
 from foveal.extract.charts.summaries import find_peaks
-from foveal.geometry import enclosing, scaled
+from foveal.geometry import covered, enclosing, scaled
 from foveal.imaging.arrays import Pixels, channel_max, morph, runs, window
 from foveal.imaging.background import median_level
 from foveal.imaging.components import Contour, bounding_box, find_contours
@@ -48,7 +50,21 @@ def find_unscaled(canvas: Canvas) -> Iterator[ChartData]:
     ]
     for box, outline in wide[:_MAX_CURVES]:
         if plot := _plot_of(canvas, coloured, stride, box, outline):
-            yield _unread("line", plot)
+            chart = _unread("line", plot)
+            if sum(covered(other, box) > 0 for other, _ in wide) == 1:
+                chart.notes += _summit(canvas, scaled(box, stride), outline * stride)
+            yield chart
+
+
+def _summit(canvas: Canvas, curve: Box, outline: NDArray[Any]) -> list[str]:
+    """Return a remark that names the label at a lone curve's highest point, if one is there."""
+    xs, ys = outline[:, 0].T
+    highest, row = xs[ys == ys.min()], _row_along(canvas, curve)
+    if not row or np.ptp(highest) > (step := (row[-1].x - row[0].x) / (len(row) - 1)):
+        return []
+    label = min(row, key=lambda one: abs(one.x - highest.mean()))
+    is_there = label.confident and abs(label.x - highest.mean()) < step / 2
+    return [f"the curve is highest near {label.text}"] * bool(is_there)
 
 
 def _unread(kind: ChartType, box: Box) -> ChartData:

@@ -7,6 +7,7 @@ from foveal.extract.controls.detection import find_controls
 from foveal.extract.controls.screen import Screen, prepare_screen
 from foveal.extract.controls.screen_classifier import is_interface, may_be_interface
 from foveal.extract.controls.spatial_index import rows_of
+from foveal.extract.controls.verdicts import find_verdicts
 from foveal.page.scene import Scene
 from foveal.schema.base import Confidence
 from foveal.schema.elements import Control, Extraction
@@ -26,12 +27,12 @@ _CROWDED = "Where small shapes are crowded together, no controls were looked for
 def extract_controls(scene: Scene, asked: bool) -> Extraction:
     """Return the scene's controls row by row."""
     if not (asked or may_be_interface(scene)):
-        return Extraction()
+        return Extraction(elements=find_verdicts(scene))
     screen = prepare_screen(scene)
     contents = find_contents(screen, thorough=asked)
     controls = find_controls(contents)
     if not (asked or is_interface(scene, controls, screen.em)):
-        return Extraction()
+        return Extraction(elements=find_verdicts(scene))
     found = [_to_element(screen, one) for row in rows_of(controls, 0.7 * screen.em) for one in row]
     if not found:
         return Extraction(uncertainties=[_NONE_FOUND])

@@ -1,5 +1,6 @@
 """Measures the colours of controls and the contrast of their text."""
 
+import cv2
 import numpy as np
 
 from foveal.extract.controls.screen import Screen
@@ -10,6 +11,7 @@ from foveal.imaging.colour import Colour, as_colour, chroma, hex_of
 from foveal.schema.base import Box
 
 _MIN_CHROMA = 70  # Above the coloured fringes of subpixel rendering.
+_SAME_HUE = 16  # Of 256 around the wheel.
 # The most contrast that greyed-out words have, in levels of brightness.
 _GREYED_ON_LIGHT, _GREYED_ON_DARK = 105, 62
 _TO_YCC = np.array([[0.299, 0.587, 0.114], [-0.1687, -0.3313, 0.5], [0.5, -0.4187, -0.0813]]).T
@@ -33,8 +35,12 @@ def hue_of_glyph(screen: Screen, box: Box) -> str | None:
     colour = ink_colour(screen, box)
     if chroma(colour) < _MIN_CHROMA:
         return None
-    is_even = (colour_contrast(_ink(screen, box, 0.7)[None], colour) < _MIN_CHROMA).mean() > 0.7
-    return hex_of(colour) if is_even else None
+    # A pictogram is shaded, so its pixels agree in hue and not in lightness.
+    ink = np.vstack([np.array([colour], np.uint8), _ink(screen, box, 0.7)])
+    hues = cv2.cvtColor(ink[None], cv2.COLOR_RGB2HSV_FULL)[0, :, 0]
+    turns = np.abs((hues - hues[0]).view(np.int8).astype(int))
+    is_alike = (turns < _SAME_HUE) & (np.ptp(ink, axis=1) > _MIN_CHROMA / 2)
+    return hex_of(colour) if is_alike.mean() > 0.7 else None
 
 
 def ink_colour(screen: Screen, box: Box) -> Colour:

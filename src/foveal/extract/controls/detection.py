@@ -4,8 +4,8 @@ from foveal.extract.controls.candidates import ControlCandidate
 from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.dialogs import without_dimmed
 from foveal.extract.controls.frames import MAX_ARROW_SIZE, find_framed
-from foveal.extract.controls.icons import finish_icons
-from foveal.extract.controls.labels import label_controls
+from foveal.extract.controls.icons import finish_icons, mark_dimmed
+from foveal.extract.controls.labels import is_plain_text, label_controls
 from foveal.extract.controls.links import find_links
 from foveal.extract.controls.menus import find_menus, is_in_a_menu, without_column_heads
 from foveal.extract.controls.spatial_index import SpatialIndex, outside
@@ -37,6 +37,8 @@ def find_controls(contents: ScreenContents) -> list[ControlCandidate]:
     finish_icons(screen, [shape for shape in shapes if shape.role == "icon"])
     label_controls(contents, [*shapes, *fields], free)
     finish_icons(screen, [shape for shape in checkables if shape.role == "icon"])
+    mark_dimmed(screen, [shape for shape in shapes if shape.role == "icon"])
+    fields = [one for one in fields if not is_plain_text(one)]
 
     entries = find_menus(contents, free, fields)
     taken = {control.label for control in (*fields, *entries)}

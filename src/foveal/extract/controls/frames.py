@@ -9,6 +9,7 @@ from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.menus import heads_a_column
 from foveal.extract.controls.model_input import Kind
 from foveal.extract.controls.proposals import Proposal
+from foveal.extract.controls.screen import crop
 from foveal.extract.controls.spatial_index import SpatialIndex
 from foveal.geometry import covered, enclosing, grown
 from foveal.schema.base import Box
@@ -19,6 +20,8 @@ _MAX_LABEL_LENGTH = 48  # Characters.
 # In em.
 MAX_ARROW_SIZE = 0.85
 _MAX_LINE_HEIGHT = 4.6
+_MAX_INLINE_HEIGHT = 1.7
+"""Of the patch behind code in a sentence, in heights of its words."""
 
 
 def find_framed(contents: ScreenContents) -> list[ControlCandidate]:
@@ -51,9 +54,15 @@ def _as_control(contents: ScreenContents, prediction: Prediction) -> ControlCand
         return None
     if kind != "button" and box.height < _MAX_LINE_HEIGHT * em:
         phrases = _leading(phrases, em)
+        if kind == "input" and phrases and (edge := _divider(contents, box, phrases[0].box)):
+            box, phrases = box._replace(x2=edge), []
     label = _joined(phrases, em) if phrases else contents.read_missed_label(box)
     if label and kind != "entry" and _is_a_cell(contents, prediction.proposal, label):
         return None
+    if label and kind in ("input", "select") and _is_fitted_to(contents, box, label.box):
+        if box.height < _MAX_INLINE_HEIGHT * label.box.height:
+            return None
+        kind = "button"
     control = ControlCandidate(box, "button", label=label, certain=prediction.kinds[kind] > CERTAIN)
     # Pale words alone may be a placeholder or a style, and the model alone errs on quiet buttons.
     if label and prediction.disabled > (_MAYBE_DISABLED if kind == "button" else DISABLED):
@@ -72,6 +81,24 @@ def _as_control(contents: ScreenContents, prediction: Prediction) -> ControlCand
     elif kind == "tab" and control.certain:
         control.role, control.checked = "tab", prediction.checked > 0.5
     return control
+
+
+def _divider(contents: ScreenContents, box: Box, words: Box) -> float | None:
+    """Return where a field ends, if its only words are those of a button joined to its right."""
+    screen, em = contents.screen, contents.screen.em
+    if words.x1 < box.centre[0]:
+        return None
+    left = round(max(words.x1 - 3 * em, box.x1 + em))
+    before = crop(screen.edges, Box(left, box.y1 + 3, words.x1 - 2, box.y2 - 2))
+    columns = (before.min(0) > screen.faint_threshold).nonzero()[0]
+    return left + int(columns[0]) if len(columns) else None
+
+
+def _is_fitted_to(contents: ScreenContents, box: Box, words: Box) -> bool:
+    """Return whether a frame has one small margin on both sides of a name, and so no room."""
+    em, before, after = contents.screen.em, words.x1 - box.x1, box.x2 - words.x2
+    is_snug = abs(before - after) < 0.25 * em and after < 1.5 * em
+    return is_snug and 3 * em < words.width < 14 * em and words.height < 1.5 * em
 
 
 def _is_a_cell(contents: ScreenContents, frame: Proposal, label: ScreenPhrase) -> bool:

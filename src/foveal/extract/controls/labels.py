@@ -7,12 +7,14 @@ from foveal.extract.controls.colours import is_greyed
 from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.screen import Screen
 from foveal.extract.controls.spatial_index import SpatialIndex
+from foveal.page.marks.passages import is_code
 from foveal.schema.base import Box
 
 # Distances, in em.
 _BESIDE = 2.4
 _ABOVE = 2
 _LABEL_COLUMN = 14
+_COLUMN = 12
 _WINDOW_BUTTON = 4.5
 
 
@@ -33,7 +35,8 @@ def label_controls(
                 control.role != "radio" and (control.checked or control.certain)
             )
             is_placed = is_known or _is_in_a_row(control.box, free, em)
-            if not is_placed or _maximises_a_window(contents, control):
+            is_drawing = not is_placed or _is_among_pictograms(contents, control)
+            if is_drawing or _maximises_a_window(contents, control):
                 control.role, control.checked, control.certain = "icon", None, False
             elif control.label and is_greyed(screen, control.label.box):
                 control.disabled = True
@@ -43,6 +46,13 @@ def label_controls(
             control.text = control.label.text.rstrip(":： ") if control.label else ""
             if control.role == "input" and shown and contents.is_faint(shown):
                 control.value = ""
+
+
+def is_plain_text(field: ControlCandidate) -> bool:
+    """Return whether a field turned out to be a row of a listing, or a cell under its number."""
+    if field.role != "input" or not field.label or field.text == field.value:
+        return False
+    return field.text.isdigit() or (field.label.monospaced and is_code(field.label.text))
 
 
 def _is_in_another_pane(screen: Screen, box: Box, label: ScreenPhrase) -> bool:
@@ -58,6 +68,17 @@ def _maximises_a_window(contents: ScreenContents, square: ControlCandidate) -> b
     has_cross = any(shape.text == "close" for shape in contents.shapes.within(after))
     is_empty_square = square.role == "checkbox" and not square.checked
     return is_empty_square and has_cross and not contents.phrases.within(after)
+
+
+def _is_among_pictograms(contents: ScreenContents, shape: ControlCandidate) -> bool:
+    """Return whether a doubtful checkable is the only one in a column of icons of its size."""
+    box, reach = shape.box, _COLUMN * contents.screen.em
+    alike = [
+        other
+        for other in contents.shapes.within(box._replace(y1=box.y1 - reach, y2=box.y2 + reach))
+        if other is not shape and 0.7 < other.box.height / box.height < 1.5
+    ]
+    return not shape.certain and len(alike) >= 2 and all(one.role == "icon" for one in alike)
 
 
 def _is_in_a_row(box: Box, free: SpatialIndex[ScreenPhrase], em: float) -> bool:

@@ -45,6 +45,9 @@ def propose_nodes(scene: Scene) -> list[Box]:
     if sum(head > _SURE_HEAD for head in heads.values()) >= 2:
         return attached
     has_arrow = len(heads) >= 2 and max(heads.values()) > HEAD_THRESHOLD
+    # Many lines of a class diagram end at one box, and its members outnumber its boxes.
+    if has_arrow and sum(bool(shape.members) for shape in heads) >= 2:
+        return attached
     if not (has_arrow or len(heads) >= max(3, len(lines) / 3)):
         return []
     return attached if len(lines) <= _FEW_LINES or _stand_together(attached, lines) else []

@@ -1,5 +1,6 @@
 """Splits a graph into separate diagrams, and turns each into a `Diagram`."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from foveal.extract.diagrams.label_correction import correct_node_text
 from foveal.extract.diagrams.labels import TextBlock, distinct, join_lines, rows_of
 from foveal.extract.diagrams.verification import unread_diagram
 from foveal.geometry import clamp, covered, enclosing, grown, intersection
+from foveal.imaging.colour import hex_of
 from foveal.page.scene import Scene
 from foveal.schema.base import Box, Confidence, Group
 from foveal.schema.elements import Diagram, Extraction, TextLine
@@ -76,7 +78,9 @@ def to_diagram(
         and (index in subgraph.linked or not graph.shapes[index].is_bare)
     ]
     node_lines = {index: correct_node_text(scene, graph.shapes[index]) for index in members}
-    names = _distinct_names(graph, node_lines)
+    row_numbers = _row_numbers(graph, members)
+    names = _distinct_names(graph, node_lines, row_numbers)
+    in_order = list(names)
     box = enclosing([subgraph.box, *frames, *(graph.nodes[index].box for index in members)])
     in_picture = clamp(graph.crop.to_picture(grown(box, 3)), *scene.picture.image.size)
     rows = tuple(tuple(rows_of(graph.shapes[index].members or ())) for index in names)
@@ -116,22 +120,30 @@ def to_diagram(
         edges=tuple(edge.row for edge in edges),
         links=tuple(edge.link for edge in edges) if is_marked else None,
         members=rows if any(rows) else None,
+        node_rows=tuple(row_numbers[index] for index in in_order),
+        node_fills=tuple(hex_of(graph.shapes[index].fill) for index in in_order),
         groups=groups or None,
         undirected_edges=undirected or None,
     )
     return Extraction(elements=[diagram], uncertainties=doubts + two_way[:_NAMES_LISTED])
 
 
+def _row_numbers(graph: DiagramGraph, members: Sequence[int]) -> dict[int, int]:
+    """Return each node's row. A row goes on while nodes' middles are above its first one's foot."""
+    numbers, row, foot = {}, -1, -math.inf
+    for index in sorted(members, key=lambda index: graph.nodes[index].box.centre[1]):
+        box = graph.nodes[index].box
+        if box.centre[1] > foot:
+            row, foot = row + 1, box.y2
+        numbers[index] = row
+    return numbers
+
+
 def _distinct_names(
-    graph: DiagramGraph, node_lines: Mapping[int, Sequence[TextLine]]
+    graph: DiagramGraph, node_lines: Mapping[int, Sequence[TextLine]], rows: Mapping[int, int]
 ) -> dict[int, str]:
     """Return a unique name for each node, from top to bottom, then left to right."""
-
-    def position(index: int) -> tuple[int, float]:
-        x, y = graph.nodes[index].box.centre
-        return round(y / LINE_HEIGHT), x
-
-    order = sorted(node_lines, key=position)
+    order = sorted(node_lines, key=lambda index: (rows[index], graph.nodes[index].box.centre[0]))
     return dict(zip(order, distinct([join_lines(node_lines[n]) for n in order]), strict=True))
 
 

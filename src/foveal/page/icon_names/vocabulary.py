@@ -5,8 +5,8 @@ OTHER = "(other)"
 NO_ICON = "(no icon)"
 """Its class for letters, and for scraps of larger things."""
 
-STATUS_GLYPHS = frozenset(
-    {"check", "check circle", "close", "close circle", "warning", "error", "info", "blocked"}
-    | {"dot", "circle", "spinner", "clock"}
-)
+VERDICTS = frozenset({"check", "close", "warning"})
+"""The icons that say passed, failed or doubtful wherever they stand."""
+STATUS_GLYPHS = VERDICTS | {"check circle", "close circle", "error", "info", "blocked"}
+STATUS_GLYPHS |= {"dot", "circle", "spinner", "clock"}
 """The icons that may tell the state of the row that they stand in."""

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from foveal.images.picture import TextSpan
 from foveal.imaging.arrays import Pixels
@@ -13,16 +13,23 @@ from foveal.page.marks.layout import Layout
 from foveal.page.marks.passages import find_passages
 from foveal.page.marks.pdf_strikes import struck_stretches
 from foveal.page.marks.pointing import pointed_words
+from foveal.page.marks.segments import find_segments
 from foveal.page.marks.signals import find_signals
 from foveal.page.marks.squiggles import squiggled_stretches
 from foveal.page.marks.states import find_states
 from foveal.page.marks.strikes import struck_words
-from foveal.page.marks.words import StyledWord
+from foveal.page.marks.underlines import underlined_stretches
+from foveal.page.marks.words import Phrase, StyledWord
 from foveal.schema.base import Checkpoint, Mark, MarkName
 from foveal.schema.elements import TextLine
 
 Medium = Literal["screen", "document", "paper"]
 """Nothing is selected in a document, and the colours of scanned paper mean little."""
+
+
+class _Kind(NamedTuple):
+    name: MarkName
+    is_fill: bool = False
 
 
 def mark_lines(
@@ -35,52 +42,60 @@ def mark_lines(
 ) -> list[TextLine]:
     """Return the lines with their marks. They must have their words."""
     layout = Layout(pixels, lines, checkpoint)
-    marked: dict[int, dict[MarkName, set[StyledWord]]] = defaultdict(lambda: defaultdict(set))
-    for word, name in _find(layout, annotations, medium):
-        marked[word.line][name].add(word)
-    squiggles: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    marked: dict[int, dict[_Kind, set[StyledWord]]] = defaultdict(lambda: defaultdict(set))
+    for word, kind in _find(layout, annotations, medium):
+        marked[word.line][kind].add(word)
+    drawn: dict[int, list[Mark]] = defaultdict(list)
     for phrase in layout.wordy if medium == "screen" else ():
         checkpoint()
-        squiggles[phrase.words[0].line].extend(squiggled_stretches(pixels, phrase))
+        drawn[phrase.words[0].line] += _lines_under(pixels, phrase)
     result, struck = [], [span for span in text_layer if span.struck]
     for number, line in enumerate(lines):
         marks = [
-            _mark(name, line.text, *stretch)
-            for name, own in marked[number].items()
+            _mark(name, line.text, *stretch, is_fill)
+            for (name, is_fill), own in marked[number].items()
             for stretch in _stretches(layout.words[number], own)
         ]
-        marks += [_mark("squiggle", line.text, *one) for one in squiggles[number]]
+        marks += drawn[number]
         if line.source == "pdf":
             marks += [_mark("struck", line.text, *one) for one in struck_stretches(line, struck)]
         result.append(line.model_copy(update={"marks": tuple(marks)}) if marks else line)
     return result
 
 
+def _lines_under(pixels: Pixels, phrase: Phrase) -> list[Mark]:
+    text = phrase.line.text
+    wavy = [_mark("squiggle", text, *one) for one in squiggled_stretches(pixels, phrase)]
+    return wavy or [_mark("underlined", text, *one) for one in underlined_stretches(pixels, phrase)]
+
+
 def _find(
     layout: Layout, annotations: Sequence[Annotation], medium: Medium
-) -> Iterator[tuple[StyledWord, MarkName]]:
+) -> Iterator[tuple[StyledWord, _Kind]]:
     pointed = set(pointed_words(layout, annotations))
-    yield from ((word, "pointed") for word in pointed)
+    yield from ((word, _Kind("pointed")) for word in pointed)
     for phrase in layout.wordy:
         layout.checkpoint()
         if phrase.line.source != "pdf":
-            yield from ((word, "struck") for word in struck_words(layout.pixels, phrase))
+            yield from ((word, _Kind("struck")) for word in struck_words(layout.pixels, phrase))
     if medium == "paper":
         return
     passages = find_passages(layout) if _has_signal_hue(layout) else []
     changes = find_changes(layout, passages)
     states = find_states(layout) if medium == "screen" else {}
-    fills = states | changes
-    yield from ((word, name) for phrase, name in fills.items() for word in phrase.words)
+    segments = {one: hue for one, hue in find_segments(layout).items() if one not in changes}
+    fills = {one: state for one, state in states.items() if one not in segments} | changes
+    yield from ((word, _Kind(hue, True)) for one, hue in segments.items() for word in one.words)
+    yield from ((word, _Kind(name)) for phrase, name in fills.items() for word in phrase.words)
     # A colour that shows a state or a change, or that the sender's pen left, is not told again.
-    told = {word for phrase in fills for word in phrase.words}
+    told = {word for phrase in (*fills, *segments) for word in phrase.words}
     selected = [phrase for phrase, name in fills.items() if name == "selected"]
-    for word, hue in find_signals(layout, passages, selected, changes):
+    for word, hue, is_fill in find_signals(layout, passages, selected, changes):
         is_senders = (hue == "yellow" and word in pointed) or any(
             one.crosses(word.box) for one in annotations
         )
         if word not in told and not is_senders:
-            yield word, hue
+            yield word, _Kind(hue, is_fill)
 
 
 def _has_signal_hue(layout: Layout) -> bool:
@@ -105,6 +120,7 @@ def _stretches(words: Iterable[StyledWord], marked: set[StyledWord]) -> Iterator
         yield start, stop
 
 
-def _mark(name: MarkName, text: str, start: int, stop: int) -> Mark:
+def _mark(name: MarkName, text: str, start: int, stop: int, is_fill: bool = False) -> Mark:
     is_repeated = text.find(text[start:stop]) < start
-    return Mark(mark=name, text=text[start:stop], start=start if is_repeated else None)
+    offset = start if is_repeated else None
+    return Mark(mark=name, text=text[start:stop], start=offset, background=is_fill or None)

@@ -23,6 +23,7 @@ _WORKING_HEIGHT, _SPARSEST = 11, 3
 _SHORTEST, _NARROWEST, _ARROW_REACH = 1.2, 0.45, 2.0
 _MOST_SHAPES, _MOST_CANDIDATES = 8, 300
 """With more, the shapes are the picture's own."""
+_TWIN, _THIN = 1.5, 0.35
 
 
 class Annotation(NamedTuple):
@@ -57,7 +58,23 @@ def find_annotations(
                 found.append(Annotation(box))
         elif arrow := find_tip(contour, unit):
             found.append(_ahead(*arrow, unit))
-    return found if len(found) <= _MOST_SHAPES else []
+    if len(found) > _MOST_SHAPES:
+        return []
+    return [one for one in found if one.tip or not _has_twins(one.box, shapes, found)]
+
+
+def _has_twins(
+    hole: Box, shapes: Sequence[tuple[Contour, Box]], found: Sequence[Annotation]
+) -> bool:
+    """Return whether other thin, open shapes of its size are no annotations, as a diagram has."""
+    twins = [
+        box
+        for contour, box in shapes
+        if 1 <= box.width / hole.width < _TWIN and 1 <= box.height / hole.height < _TWIN
+        if cv2.contourArea(contour) < _THIN * box.area
+        if not any(covered(one.box, box) for one in found)
+    ]
+    return len(twins) >= 2
 
 
 def _loud_shapes(pixels: Pixels, unit: float) -> Iterator[tuple[Contour, Box]]:

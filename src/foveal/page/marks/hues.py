@@ -6,14 +6,15 @@ from typing import Literal
 
 from foveal.imaging.colour import Colour, chroma
 
-Hue = Literal["red", "yellow", "green", "teal", "blue", "purple"]
+Hue = Literal["red", "yellow", "green", "teal", "blue", "purple", "pink"]
 Signal = Literal["red", "yellow", "green"]
 SIGNALS: tuple[Signal, ...] = ("red", "yellow", "green")
 """The hues that stand for bad, doubtful and good."""
 
 # The degree at which each ends. Amber and orange warn as yellow does.
 _HUES: tuple[tuple[int, Hue], ...] = (
-    (17, "red"), (66, "yellow"), (166, "green"), (192, "teal"), (255, "blue"), (338, "purple"),
+    (17, "red"), (66, "yellow"), (166, "green"), (192, "teal"), (255, "blue"), (300, "purple"),
+    (338, "pink"),
 )  # fmt: skip
 INK_CHROMA, FILL_CHROMA = 52, 12
 """The least chroma that counts as colour. An area shows a far fainter tint than a stroke does."""

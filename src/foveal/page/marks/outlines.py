@@ -19,6 +19,7 @@ from foveal.schema.base import Box
 _SMALLEST, _SMALLEST_EMPTY, _THINNEST, _THICKEST = 0.9, 1.3, 0.085, 0.6
 _THINNEST_PIXELS = 2
 _SAME_PEN, _SAME_PAPER = 45, 14
+_REDDISH = "red", "pink", "purple"
 _CUTS = 0.35, 0.5, 0.65
 """Where each side is cut across, in shares of its length."""
 
@@ -53,7 +54,7 @@ def is_outline(pixels: Pixels, hole: Contour, unit: float, texts: Sequence[Box])
     held = [text for text in texts if covered(text, box) > 0.5 or covered(box, text) > 0.5]
     if len(held) == 1:
         return not _is_button(pixels, box, pen, held[0])
-    return bool(held) or (side > _SMALLEST_EMPTY and hue_of(pen, INK_CHROMA) in ("red", "purple"))
+    return bool(held) or (side > _SMALLEST_EMPTY and hue_of(pen, INK_CHROMA) in _REDDISH)
 
 
 def _is_button(pixels: Pixels, box: Box, pen: Colour, text: Box) -> bool:

@@ -21,6 +21,11 @@ _ACROSS, _DOWN = 1.5, 0.9
 _CODE_SHARE, _OTHER_HUES_SHARE, _COLOURED_LINES_SHARE = 0.25, 0.025, 0.55
 
 
+def is_code(text: str) -> bool:
+    """Return whether a line reads like source code."""
+    return bool(_CODE.search(text))
+
+
 @dataclass(eq=False)
 class Passage:
     """Phrases that lie close together, from the top down."""
@@ -34,13 +39,13 @@ class Passage:
     @cached_property
     def is_code(self) -> bool:
         texts = {id(p.line): p.line.text for p in self.phrases if p.is_label}.values()
-        count = sum(bool(_CODE.search(text)) for text in texts)
+        count = sum(map(is_code, texts))
         return count > max(_CODE_SHARE * len(texts), 0 if self.is_monospaced else 1)
 
     def is_highlighted(self, phrase: Phrase) -> bool:
         """Return whether a phrase's colours are those of syntax."""
         # A terminal shows some code among messages, whose colours do mean something.
-        is_own = self._is_listing or bool(_CODE.search(phrase.line.text))
+        is_own = self._is_listing or is_code(phrase.line.text)
         return is_own and self._has_syntax_colours
 
     @cached_property

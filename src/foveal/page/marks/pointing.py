@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from foveal.geometry import distance, grown
+from foveal.geometry import are_level, distance, grown
 from foveal.imaging.colour import chroma
 from foveal.page.marks.annotations import Annotation
 from foveal.page.marks.layout import Layout
@@ -23,10 +23,18 @@ def pointed_words(layout: Layout, annotations: Sequence[Annotation]) -> Iterator
             if labels:
                 yield from min(labels, key=lambda phrase: distance(phrase.box, *tip)).words
         else:
-            yield from (w for phrase in near for w in phrase.words if annotation.holds(w.box))
+            yield from _enclosed(annotation, near)
     yellow = [phrase for phrase in layout.wordy if _is_marker_yellow(phrase)]
     if len(yellow) <= _MOST_MARKED:
         yield from (word for phrase in yellow if _hugs(layout, phrase) for word in phrase.words)
+
+
+def _enclosed(outline: Annotation, near: Sequence[Phrase]) -> list[StyledWord]:
+    """Return the words in an outline. One that is around a single row may graze the next ones."""
+    held = {word: phrase.box for phrase in near for word in phrase.words if outline.holds(word.box)}
+    clear = [w for w, box in held.items() if outline.box.y1 < box.y1 and box.y2 < outline.box.y2]
+    is_one_row = clear and all(are_level(held[clear[0]], held[word]) for word in clear)
+    return [word for word in held if not is_one_row or are_level(held[clear[0]], held[word])]
 
 
 def _is_marker_yellow(phrase: Phrase) -> bool:

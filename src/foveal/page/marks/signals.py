@@ -35,10 +35,11 @@ def find_signals(
     passages: Sequence[Passage],
     selected: Collection[Phrase],
     changed: Collection[Phrase],
-) -> Iterator[tuple[StyledWord, Signal]]:
+) -> Iterator[tuple[StyledWord, Signal, bool]]:
     """Yield the words in a signal colour, but for syntax colours and the program's own accent.
 
     The accent is the colour of what is `selected`, and of banners. `changed` are a diff's lines.
+    With each word come its hue, and whether that is its fill's.
     """
     chosen = [phrase for phrase in selected if not phrase.line.is_monospaced]
     accents = {hue_of(colour, INK_CHROMA) for p in chosen for colour in (p.ink, p.fill)}
@@ -63,13 +64,15 @@ def find_signals(
     usual = _usual(found, sum(len(phrase.words) for phrase in layout.phrases))
     for word, hue, is_fill, may_be_accent in found:
         if (hue, is_fill) not in usual and not (may_be_accent and hue in accents):
-            yield word, hue
+            yield word, hue, is_fill
 
 
 def _by_ink(layout: Layout, phrase: Phrase, passage: Passage) -> Iterator[_Found]:
     # A figure in the accent's colour is more likely a gain or a loss than a link.
     may_be_accent = not (passage.is_monospaced or any(map(str.isdigit, phrase.text)))
-    inked = [(word, _as_signal(hue_of(word.ink, INK_CHROMA))) for word in phrase.words]
+    # White on a strong colour measures as a tint of the opposite one.
+    least = max(INK_CHROMA, chroma(phrase.fill) // 2)
+    inked = [(word, _as_signal(hue_of(word.ink, least))) for word in phrase.words]
     counts = Counter(hue for _, hue in inked)
     for word, hue in inked:
         is_own = hue != hue_of(word.fill, INK_CHROMA) and word.has_letters

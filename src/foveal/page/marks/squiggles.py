@@ -1,7 +1,7 @@
 """Finds the wavy lines and rows of red dots that editors draw under mistakes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from foveal.geometry import whole_pixels
 from foveal.imaging.arrays import Pixels, runs
 from foveal.imaging.background import colour_contrast
+from foveal.imaging.components import find_contours
 from foveal.page.marks.hues import INK_CHROMA, hue_of
 from foveal.page.marks.neighbours import Floats
 from foveal.page.marks.words import Phrase, StyledWord
@@ -20,10 +21,10 @@ from foveal.page.marks.words import Phrase, StyledWord
 _TOP, _BASELINE, _BOTTOM = 0.62, 0.72, 1.25
 _DEPTH, _WINDOW, _LONGEST_WAVE = 0.1, 0.9, 0.55
 _FEWEST_WAVES, _PERIODIC, _FAINTEST = 4, 0.45, 14
-_FAINTEST_RED = 30
+_FAINTEST_RED, _WARM, _FEWEST_TURNS = 30, 80, 3
 _OPPOSED = 0.75
 """The mean product of two rows over the product of their means, which is 1 for unrelated rows."""
-_NAME = re.compile(r"\w+(?:['’-]\w+)*")
+_NAME = re.compile(r"\w+(?:['’]\w+)*")
 
 
 class _Token(NamedTuple):
@@ -37,17 +38,26 @@ class _Token(NamedTuple):
 
 def squiggled_stretches(pixels: Pixels, phrase: Phrase) -> Iterator[tuple[int, int]]:
     """Yield the offsets in its line of each stretch of a phrase that is over a wavy line."""
-    if not (waves := [*_waves(pixels, phrase), *_red_dots(pixels, phrase)]):
+    waves = [*_waves(pixels, phrase), *_red_dots(pixels, phrase)]
+    yield from stretches_over(phrase, waves)
+    if not waves and phrase.line.is_monospaced and _ends_in_a_wave(pixels, phrase):
+        end = phrase.words[-1].start + len(phrase.words[-1].text)
+        yield end - 1, end
+
+
+def stretches_over(phrase: Phrase, spans: Sequence[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """Yield the offsets in its line of each run of a phrase's names that lie over the spans."""
+    if not spans:
         return
 
-    def is_over_wave(token: _Token) -> bool:
+    def is_over_span(token: _Token) -> bool:
         return any(
             min(token.x2, x2) - max(token.x1, x1) > min(token.x2 - token.x1, x2 - x1) / 2
-            for x1, x2 in waves
+            for x1, x2 in spans
         )
 
     tokens = (token for word in phrase.words for token in _tokens(word))
-    for is_over, group in groupby(tokens, is_over_wave):
+    for is_over, group in groupby(tokens, is_over_span):
         if is_over:
             run = list(group)
             yield run[0].start, run[-1].stop
@@ -127,6 +137,25 @@ def _red_dots(pixels: Pixels, phrase: Phrase) -> Iterator[tuple[int, int]]:
             is_link = any(hue_of(word.ink, INK_CHROMA) == "red" for word in over)
             if is_broken and not is_link and _is_periodic(levels, height):
                 yield x1 + start, x1 + stop
+
+
+def _ends_in_a_wave(pixels: Pixels, phrase: Phrase) -> bool:
+    """Return whether a warm wave, one letter long, marks something missing after a phrase."""
+    _, y1, x2, y2 = whole_pixels(phrase.box)
+    height = y2 - y1
+    strip = pixels[y1 + int(_TOP * height) : y1 + int(_BOTTOM * height), x2 - height : x2 + height]
+    if not strip.size:
+        return False
+    warmth = strip[..., 0].astype(np.int16) - strip[..., 2] - (phrase.fill[0] - phrase.fill[2])
+    is_warm = warmth > _WARM
+    for contour in find_contours(is_warm.view(np.uint8)) if is_warm.any() else ():
+        x, y, width, depth = cv2.boundingRect(contour)
+        if y > 0 and 0.3 * height < width < 0.9 * height and 2 < depth <= 0.45 * width:
+            wave = is_warm[y : y + depth, x : x + width]
+            middles = np.arange(depth) @ wave / wave.sum(0)
+            if np.ptp(middles) > 1 and np.diff(middles > middles.mean()).sum() >= _FEWEST_TURNS:
+                return True
+    return False
 
 
 def _is_periodic(swing: NDArray[Any], height: int) -> bool:

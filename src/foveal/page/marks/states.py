@@ -5,12 +5,15 @@ from pathlib import Path
 from foveal.ocr.models import shipped_model
 from foveal.page.marks.layout import Layout
 from foveal.page.marks.model_input import STATES, describe
+from foveal.page.marks.siblings import dimmed_keys, is_on_a_band, without_contradicted
 from foveal.page.marks.words import Phrase
 from foveal.schema.base import MarkName
 
 _MODEL = Path(__file__).with_name("states.onnx")
 _LEAST_LOGITS = 1.0, 0.5
 """For each of `STATES`. They are above 0 since real screens have fewer states than drawn ones."""
+_BAND_ALLOWANCE = 2.0
+"""What a coloured band across a list adds to the logit of `selected`."""
 _FAINTEST, _LONGEST_PAGE_NUMBER = 20, 3
 
 
@@ -20,7 +23,10 @@ def find_states(layout: Layout) -> dict[Phrase, MarkName]:
         return {}
     graph = describe(layout.pixels, layout.wordy, layout.checkpoint)
     margins = shipped_model(_MODEL).run(None, graph._asdict())[0] - _LEAST_LOGITS
-    found = {}
+    for index in (margins[:, 0] > -_BAND_ALLOWANCE).nonzero()[0].tolist():
+        if margins[index, 0] <= 0 and is_on_a_band(layout, layout.wordy[index]):
+            margins[index, 0] += _BAND_ALLOWANCE
+    found: dict[Phrase, MarkName] = {}
     for index in (margins.max(1) > 0).nonzero()[0].tolist():
         phrase, state = layout.wordy[index], STATES[margins[index].argmax()]
         # Text that barely shows lies under a translucent window.
@@ -29,6 +35,8 @@ def find_states(layout: Layout) -> dict[Phrase, MarkName]:
         # A lone letter is more often a misread icon.
         if phrase.is_label or (state == "selected" and any(map(str.isdigit, phrase.text))):
             found[phrase] = state
+    found = without_contradicted(layout, found)
+    found |= dict.fromkeys(dimmed_keys(layout), "disabled")
     rows = [phrase.box for phrase in found if phrase.is_label]
     # A figure is selected with its row, or as a page's number. Otherwise it is a chart's label.
     return {

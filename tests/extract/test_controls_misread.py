@@ -1,0 +1,80 @@
+"""Fields that are none, the state and colour of icons, and states that other elements refute."""
+
+from foveal.extract.controls import extract_controls
+from foveal.extract.controls.candidates import ControlCandidate
+from foveal.extract.controls.colours import hue_of_glyph
+from foveal.extract.controls.icons import mark_dimmed
+from foveal.extract.controls.screen import prepare_screen
+from foveal.page.false_states import without_false_states
+from foveal.render.colour_words import hue_word
+from foveal.schema.base import Box, Mark, Place
+from foveal.schema.elements import Control, Diagram, TextLine
+from tests.drawing import MONO
+from tests.marks.screens import Screen
+
+
+def test_a_button_joined_to_a_field_is_not_its_value():
+    screen = Screen()
+    for y, label in ((60, "Title"), (140, "Coupon")):
+        screen.text(40, y, label)
+        screen.pen.rounded_rectangle((130, y - 19, 600, y + 19), 5, outline="#c4c4c4")
+    screen.text(142, 60, "Spring offer")
+    screen.pen.line((490, 121, 490, 159), "#c4c4c4")
+    screen.text(506, 140, "Generate")
+    found = extract_controls(screen.scene(), asked=True).elements
+    fields = {one.text: one.value for one in found if one.role == "input"}
+    assert fields == {"Title": "Spring offer", "Coupon": ""}
+
+
+def test_an_icon_far_fainter_than_its_toolbar_is_disabled():
+    screen, icons = Screen(), []
+    screen.paragraph(30, 200)
+    for x, ink in ((20, "#444444"), (54, "#cccccc"), (88, "#444444")):
+        screen.pen.polygon([(x + 3, 23), (x + 17, 30), (x + 3, 37)], ink)
+        icons.append(ControlCandidate(Box(x, 20, x + 20, 40), "icon", "play"))
+    mark_dimmed(prepare_screen(screen.scene()), icons)
+    assert [icon.disabled for icon in icons] == [None, True, None]
+
+
+def test_a_shaded_pictogram_has_its_hue():
+    screen = Screen()
+    for step in range(30):
+        screen.pen.line((20, 20 + step, 50, 20 + step), (255 - 5 * step, 40, 40))
+    assert "red" in hue_word(hue_of_glyph(prepare_screen(screen.scene()), Box(17, 17, 54, 53)))
+
+
+def test_ticks_and_crosses_are_found_in_a_terminal():
+    screen = Screen(paper="#101418", ink="#f0f0f0", size=20)
+    for y, name in ((40, "lint the sources"), (80, "build the wheel"), (120, "send a report")):
+        screen.text(56, y, name, face=MONO)
+    screen.pen.line([(22, 41), (29, 48), (42, 31)], "#20c040", 3)
+    screen.pen.line((23, 71, 41, 89), "#f03030", 3)
+    screen.pen.line((23, 89, 41, 71), "#f03030", 3)
+    screen.pen.rectangle((23, 111, 41, 129), "#20c040")
+    found = extract_controls(screen.scene(), asked=False).elements
+    assert [(one.text, hue_word(one.fill)) for one in found] == [
+        ("check", "green"),
+        ("close", "red"),
+    ]
+
+
+def selected(text, box):
+    marks, place = (Mark(mark="selected", text=text),), Place(block=0, row=0)
+    return TextLine(text=text, confidence="high", box=box, place=place, marks=marks)
+
+
+def test_nothing_in_a_diagram_is_selected():
+    box = Box(0, 0, 300, 300)
+    diagram = Diagram(text="", confidence="high", box=box, nodes=("Queue",), edges=())
+    lines = selected("Queue", Box(20, 20, 80, 40)), selected("Preview", Box(400, 20, 480, 40))
+    inside, outside, _ = without_false_states([*lines, diagram])
+    assert not inside.marks and outside.marks
+
+
+def test_one_tab_of_a_bar_is_open():
+    tabs = [
+        Control(text=name, confidence="high", box=Box(x, 0, x + 80, 40), role="tab", checked=x > 0)
+        for x, name in ((0, "Home"), (100, "Cart"))
+    ]
+    line, *after = without_false_states([selected("Home", Box(10, 20, 70, 38)), *tabs])
+    assert line.marks and not any(tab.checked for tab in after)
