@@ -140,8 +140,8 @@ def _fit_corners(pixels: Pixels, fitted: FittedBox, unit: float) -> None:
     tops, bottoms, lefts, rights = y1 + down, y2 - 1 - down, x1 + across, x2 - 1 - across
     corners = (top, left, tops, lefts), (top, right, tops, rights)
     corners += (bottom, right, bottoms, rights), (bottom, left, bottoms, lefts)
-    losses = np.zeros((len(corners), len(tried)))
-    for loss, (level, vertical, rows, columns) in zip(losses, corners, strict=True):
+    losses, misfits = np.zeros((2, len(corners), len(tried)))
+    for index, (level, vertical, rows, columns) in enumerate(corners):
         if level and vertical:
             channel = np.ptp(level.profile, axis=0).argmax()
             one, other = (
@@ -150,7 +150,9 @@ def _fit_corners(pixels: Pixels, fitted: FittedBox, unit: float) -> None:
             )
             errors = np.abs(one + upright * (other - one) - pixels[rows, columns, channel])
             errors = np.minimum(errors / max(level.contrast, vertical.contrast), 1)
-            loss[:] = (errors**1.5).sum(1)
+            losses[index] = (errors**1.5).sum(1)
+            # What lies further in, such as a toggle's knob, says nothing against the box.
+            misfits[index] = (errors**1.5 * (depth <= unit)).mean(1)
     # Two corners of a tab or a card's header are square.
     choices = [np.zeros(4, bool), *(np.roll([True, True, False, False], turn) for turn in range(4))]
     totals = np.array([np.where(one[:, None], losses[:, :1], losses).sum(0) for one in choices])
@@ -158,6 +160,6 @@ def _fit_corners(pixels: Pixels, fitted: FittedBox, unit: float) -> None:
     choice, best = np.unravel_index(totals.argmin(), totals.shape)
     fitted.radius = tried[best]
     shown = sum(bool(level and vertical) for level, vertical, _, _ in corners)
-    fitted.misfit = float(totals[choice, best] / max(shown, 1) / len(down))
+    fitted.misfit = float(np.where(choices[choice], misfits[:, 0], misfits[:, best]).sum() / max(shown, 1))
     if choice:
         fitted.radii = tuple(0 if is_square else fitted.radius for is_square in choices[choice])

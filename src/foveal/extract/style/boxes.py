@@ -22,10 +22,11 @@ _THRESHOLDS = 40, 16, 7, 2
 _SMALLEST, _SMALL, _SMALLEST_PICTURE = 0.7, 2.5, 2.0
 """In ems."""
 _FULL, _NOTCHED = 0.72, 0.6
-_WORST_MISFIT = 0.13
+_WORST_MISFIT = 0.1
 _GRAINY = 0.4
 _MOST = 600
-_LEAST_GRADIENT = 14
+_LEAST_GRADIENT, _LIKE_RIM = 14, 16
+"""In levels of a channel."""
 
 
 def find_boxes(screen: Screen) -> list[Shape]:
@@ -131,6 +132,9 @@ def _fill(screen: Screen, one: FittedBox, others: Sequence[FittedBox]) -> Colour
     if is_own.mean() < 0.05:
         return one.fill
     sample = screen.scene.pixels[ys[is_own], xs[is_own]]
+    # The colour along the sides counts first, since a knob or a logo may take up more room.
+    is_like_rim = np.abs(sample - np.array(one.fill)).max(1) <= _LIKE_RIM
+    sample = sample[is_like_rim] if is_like_rim.mean() > 0.1 else sample
     return dominant_colour(sample) if screen.noise else modal_colour(sample)
 
 

@@ -3,18 +3,18 @@
 import numpy as np
 
 from foveal.extract.style.fonts import Estimates
-from foveal.extract.style.model_input import FAMILIES, Floats
+from foveal.extract.style.model_input import FAMILIES, LUMA, Floats
 from foveal.imaging.colour import as_colour, hex_of
 from foveal.schema.design import Style
 
 _MOST_VOTERS = 600
 _LONGEST = 24
 """In letters. A longer text is no surer."""
-_SIZE_REACH, _COLOUR_REACH, _WEIGHT_REACH = 1.3, 1.3, 1.2
+_SIZE_REACH, _LUMA_REACH, _HUE_REACH, _WEIGHT_REACH = 1.3, 1.1, 1.0, 1.2
 """In spreads: how far apart two estimates of one value may well be."""
-_HUE_NOISE = 14
+_HUE_NOISE = 7
 """In levels, for a single letter."""
-_SAME_SIZE, _SAME_COLOUR, _SAME_WEIGHT = 0.035, 7, 35
+_SAME_SIZE, _SAME_COLOUR, _SAME_WEIGHT = 0.035, 5, 35
 _FAMILY_PRIOR = np.array([0.7, -0.7, 0])
 _FAMILY_PULL = 3.0
 _SURE_ITALIC = 2.0
@@ -41,7 +41,10 @@ def settle(found: Estimates, letters: Floats, places: Floats, lossy: bool) -> li
         return np.asarray(((shares @ values[voters]).T + own * values.T) / (shares.sum(1) + own)).T
 
     size = likeness(found.log_size, found.size_spread, _SIZE_REACH)
-    colour = likeness(found.colour, colour_spread, _COLOUR_REACH)
+    luma = found.colour @ LUMA
+    # JPEG and subpixel text disturb the hue of a short text, and leave its luma.
+    colour = likeness(luma, found.colour_spread, _LUMA_REACH)
+    colour *= likeness(found.colour - luma[:, None], hue_spread, _HUE_REACH)
     weight = likeness(found.weight, found.weight_spread, _WEIGHT_REACH)
     near = np.where(places[:, None] == places[voters], 1, 0.3)
 

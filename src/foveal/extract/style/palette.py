@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from foveal.imaging.colour import Colour, as_colour, colour_distance
 from foveal.schema.elements import Shape, TextRun
 
-_TEXT, _LINE, _GRAPHIC = 6, 5, 20
+_TEXT, _LINE, _GRAPHIC = 4, 5, 20
 """In levels: how far each may be from a colour that is better known."""
 
 

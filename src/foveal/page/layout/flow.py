@@ -42,7 +42,7 @@ def arrange(node: Node, slack: float, depth: int = 0) -> None:
         arrange(child, slack, depth + 1 if child.kind == "group" else 0)
     if node.flow in ("row", "column"):
         boxes = [_upright(child.box, node.flow) for child in node.children]
-        node.gaps = tuple(after.y1 - before.y2 for before, after in pairwise(boxes))
+        node.gaps = tuple(max(after.y1 - before.y2, 0) for before, after in pairwise(boxes))
         solid = [box for box, one in zip(boxes, node.children, strict=True) if one.kind != "rule"]
         node.align = _alignment(solid, slack)
         if node.align == "stretch" and any(one.kind in _UNSTRETCHED for one in node.children):
