@@ -46,7 +46,8 @@ def found(result):
 
 @pytest.mark.parametrize("name", VERSIONS)
 def test_a_failing_extractor_costs_only_its_own_result(shot, name, monkeypatch, caplog):
-    request = {"mode": "ui"} if name == "controls" else {"instruction": "What colour is it?"}
+    mode = {"controls": "ui", "styles": "design"}.get(name)
+    request = {"mode": mode} if mode else {"instruction": "What colour is it?"}
     with monkeypatch.context() as patch:
         patch.setitem(EXTRACTORS, name, fail)
         broken = foveal.analyze(shot, **request)

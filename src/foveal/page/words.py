@@ -14,6 +14,10 @@ from foveal.schema.base import Box
 _NARROW, _WIDE = set("iljtfrI.,:;'!|()[] "), set("mwMW%@")
 
 
+_CLEAR_SPACE = 1.4
+"""How much wider than any gap between letters a space is, where it leaves no doubt."""
+
+
 class WordBox(NamedTuple):
     text: str
     box: Box
@@ -35,10 +39,13 @@ def split_words(grey: NDArray[np.uint8], text: str, box: Box) -> list[WordBox]:
 
     gaps = [(before[1], after[0]) for before, after in pairwise(inked)]
     start, end = inked[0][0], inked[-1][1]
+    spaces = _plain_spaces(gaps, words, start, end)
     found = []
     for number, word in enumerate(words):
         stop = after = end
-        if rest := " ".join(words[number + 1 :]):
+        if spaces[number:]:
+            stop, after = spaces[number]
+        elif rest := " ".join(words[number + 1 :]):
             share = (_length(word) + _length(" ") / 2) / _length(f"{word} {rest}")
             stop, after = _best_gap(gaps, start, start + share * (end - start), bottom - top)
         rows = np.flatnonzero(ink[:, start:stop].any(1))
@@ -48,6 +55,22 @@ def split_words(grey: NDArray[np.uint8], text: str, box: Box) -> list[WordBox]:
         )
         start = after
     return found
+
+
+def _plain_spaces(
+    gaps: list[tuple[int, int]], words: list[str], start: int, end: int
+) -> list[tuple[int, int]]:
+    """Return the gaps between the words, if just so many stand out and the words fit them."""
+    count, widest = len(words) - 1, sorted(gaps, key=lambda gap: gap[0] - gap[1])
+    widths = [stop - begin for begin, stop in widest]
+    if not 0 < count < len(gaps) or widths[count - 1] < _CLEAR_SPACE * widths[count]:
+        return []
+    spaces = sorted(widest[:count])
+    edges = [start, *(edge for space in spaces for edge in space), end]
+    inked = [stop - begin for begin, stop in zip(edges[::2], edges[1::2], strict=True)]
+    letter = sum(inked) / _length("".join(words))
+    errors = (abs(one / letter - _length(word)) - 0.25 * len(word) for one, word in zip(inked, words, strict=True))
+    return spaces if max(errors) < 1 else []
 
 
 def _best_gap(

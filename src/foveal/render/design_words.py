@@ -60,7 +60,7 @@ class Wording:
                 and abs(width - Box(*one.pixel_box).width) > 2 * self._design.density
             ):
                 changes.append(f"{self._px(width)} wide")
-            if changes or own.text or one.text or own.checked is not None or own.role != one.role:
+            if changes or own.text or one.text or own.checked is not None :
                 told.append(" ".join([self._name(own), *changes]))
         which = "" if is_last else f" (as at {self._corner(model[0])})"
         return f"same {self._corner(copy[0])}{which}: {'; '.join(told)}".removesuffix(": ")
@@ -105,7 +105,7 @@ class Wording:
             yield f"border{sides} {width} {self._colour(style.border)}"
         if style.radii:
             yield f"radius {' '.join(map(self._px, style.radii))}"
-        elif style.radius:
+        elif style.radius and self._px(style.radius) != "0":
             box = Box(*node.pixel_box)
             is_full = 2.1 * style.radius >= min(box.width, box.height)
             yield f"radius {'full' if is_full else self._px(style.radius)}"

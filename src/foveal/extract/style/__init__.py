@@ -2,7 +2,7 @@
 
 from foveal.extract.style.boxes import find_boxes
 from foveal.extract.style.density import body_size, infer_density
-from foveal.extract.style.loose_ink import find_loose_ink
+from foveal.extract.style.loose_ink import find_loose_ink, with_icon_names
 from foveal.extract.style.palette import unify_colours
 from foveal.extract.style.screen import Screen, is_lossy
 from foveal.extract.style.text_runs import find_runs
@@ -17,7 +17,7 @@ def extract_styles(scene: Scene, asked: bool) -> Extraction:
     runs = find_runs(scene, lossy)
     screen = Screen(scene, runs, body_size(runs), lossy)
     boxes = find_boxes(screen)
-    shapes = [*boxes, *find_loose_ink(screen, boxes)]
+    shapes = with_icon_names(screen, [*boxes, *find_loose_ink(screen, boxes)])
     density = infer_density(screen.em, shapes, scene.picture.image.size)
     canvas = Canvas(text="", confidence="medium", fill=hex_of(screen.fill), density=density)
     return Extraction(

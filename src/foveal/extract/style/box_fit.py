@@ -6,7 +6,7 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from foveal.extract.style.model_input import Floats
+from foveal.extract.style.model_input import LUMA, Floats
 from foveal.imaging.arrays import Pixels
 from foveal.imaging.colour import Colour, as_colour
 from foveal.schema.base import Box
@@ -98,6 +98,9 @@ def _edge(profile: Floats, expected: int, unit: float, noise: float) -> Edge:
     height = float(np.abs(step).max())
     shares = (near - outside) @ step / max(step @ step, 1)
     excess = np.abs(near - outside - shares.clip(0, 1)[:, None] * step).max(1)
+    if noise:  # JPEG leaves a fringe of another hue along a coloured edge.
+        low, high = sorted((outside @ LUMA, inside @ LUMA))
+        excess = np.abs(near @ LUMA - (near @ LUMA).clip(low, high))
     peak = int(excess.argmax())
     fading = np.abs(profile[: first + 1] - profile[0]).max(1)
     darkens = bool(outside.sum() < profile[0].sum() and fading[-1] > 1 + noise / 2)
@@ -152,7 +155,7 @@ def _fit_corners(pixels: Pixels, fitted: FittedBox, unit: float) -> None:
             errors = np.minimum(errors / max(level.contrast, vertical.contrast), 1)
             losses[index] = (errors**1.5).sum(1)
             # What lies further in, such as a toggle's knob, says nothing against the box.
-            misfits[index] = (errors**1.5 * (depth <= unit)).mean(1)
+            misfits[index] = (errors**1.5).mean(1, where=np.abs(depth + 0.5) <= unit + 1)
     # Two corners of a tab or a card's header are square.
     choices = [np.zeros(4, bool), *(np.roll([True, True, False, False], turn) for turn in range(4))]
     totals = np.array([np.where(one[:, None], losses[:, :1], losses).sum(0) for one in choices])

@@ -1,14 +1,14 @@
 """Finds the painted boxes of a screen: panels, cards, buttons, fields, badges and pictures."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 import cv2
 import numpy as np
 
 from foveal.extract.style.box_fit import SIDES, FittedBox, fit_box
 from foveal.extract.style.screen import Screen
-from foveal.geometry import covered, gap, grown, iou
+from foveal.geometry import covered, enclosing, gap, grown, iou, linked
 from foveal.imaging.arrays import window
 from foveal.imaging.background import dominant_colour, modal_colour
 from foveal.imaging.colour import Colour, as_colour, colour_distance, hex_of
@@ -22,15 +22,15 @@ _THRESHOLDS = 40, 16, 7, 2
 _SMALLEST, _SMALL, _SMALLEST_PICTURE = 0.7, 2.5, 2.0
 """In ems."""
 _FULL, _NOTCHED = 0.72, 0.6
-_WORST_MISFIT = 0.1
-_GRAINY = 0.4
+_WORST_MISFIT = 0.2
+_GRAINY, _FLAT, _PICTURE_CELL = 0.4, 0.25, 200
 _MOST = 600
 _LEAST_GRADIENT, _LIKE_RIM = 14, 16
 """In levels of a channel."""
 
 
 def find_boxes(screen: Screen) -> list[Shape]:
-    """Return the boxes and the pictures with straight or round edges, largest first."""
+    """Return the boxes and the pictures with straight or round edges."""
     pictures = [pane.box for pane in screen.scene.panes if pane.role == "picture"]
     fitted: list[FittedBox] = []
     tried: list[Box] = []
@@ -42,24 +42,42 @@ def find_boxes(screen: Screen) -> list[Shape]:
             continue
         tried.append(rough)
         one = fit_box(screen.scene.pixels, rough, screen.unit, screen.noise)
+        if one and one.misfit > _WORST_MISFIT and min(one.box.width, one.box.height) > 2 * _SMALL * screen.em:
+            one.radius, one.radii, one.misfit = 0, None, 0  # Other things hide its corners.
         if one and _is_sound(one, filled) and not _is_known(one.box, fitted, screen):
             fitted.append(one)
     fitted.sort(key=lambda one: -one.box.area)
-    shapes: list[Shape] = []
     painted: list[FittedBox] = []
+    radii: dict[Box, float] = {}
     for one in fitted:
-        if any(covered(one.box, box) > 0.9 and iou(one.box, box) < 0.8 for box in pictures):
-            continue
-        if _is_grainy(screen, one.box):
-            pictures = [*(box for box in pictures if iou(box, one.box) < 0.8), one.box]
-            shapes.append(picture_shape(screen, one.box, one.radius))
-            continue
-        one.fill = _fill(screen, one, fitted)
-        if _stands_out(screen, one, painted, fitted):
+        one.fill, flat_share = _fill(screen, one, fitted)
+        is_flat = flat_share > _FLAT or bool(_gradient(screen, one))
+        is_large = min(one.box.width, one.box.height) >= _SMALLEST_PICTURE * screen.em
+        if is_large and (not is_flat or _is_grainy(screen, one.box)):
+            pictures, radii[one.box] = [*pictures, one.box], one.radius
+        elif _stands_out(screen, one, painted, fitted):
             painted.append(one)
-            shapes.append(_shape(screen, one))
-    known = {shape.box for shape in shapes}
-    return [*shapes, *(picture_shape(screen, box) for box in pictures if box not in known)]
+    pictures = _merged(pictures, radii)
+    return [
+        *(_shape(screen, one) for one in painted if not _is_part(screen, one.box, pictures)),
+        *(picture_shape(screen, box, radii.get(box, 0)) for box in pictures),
+    ]
+
+
+def _merged(pictures: Sequence[Box], fitted: Container[Box]) -> list[Box]:
+    """Join the patches of one photo. Its fitted outline stands for them, where one holds all."""
+    merged = []
+    for group in linked([grown(box, -3) for box in pictures], _PICTURE_CELL):
+        whole = enclosing(pictures[index] for index in group)
+        outlines = (pictures[n] for n in group if pictures[n] in fitted)
+        merged.append(next((one for one in outlines if iou(one, whole) > 0.8), whole))
+    return merged
+
+
+def _is_part(screen: Screen, box: Box, pictures: Sequence[Box]) -> bool:
+    """Whether a box is a flat patch of a picture, and no button that lies on it."""
+    is_within = any(covered(box, one) > 0.9 and iou(box, one) < 0.9 for one in pictures)
+    return is_within and not screen.is_text[window(box)].any()
 
 
 def picture_shape(screen: Screen, box: Box, radius: float = 0) -> Shape:
@@ -120,22 +138,23 @@ def _is_grainy(screen: Screen, box: Box) -> bool:
     return bool((screen.edges[inner] > 1 + 2 * screen.noise).mean() > _GRAINY)
 
 
-def _fill(screen: Screen, one: FittedBox, others: Sequence[FittedBox]) -> Colour:
-    """Return the commonest colour in a box, outside of the boxes within it."""
+def _fill(screen: Screen, one: FittedBox, others: Sequence[FittedBox]) -> tuple[Colour, float]:
+    """Return the commonest colour in a box, outside of what it holds, and its share there."""
     box = grown(one.box, -min(screen.unit + 1, min(one.box.width, one.box.height) / 4))
     rows, columns = window(box)
     step = int(box.area**0.5 / 60) + 1
     ys, xs = np.mgrid[rows.start : rows.stop : step, columns.start : columns.stop : step]
-    is_own = np.ones(ys.shape, bool)
+    is_own = ~screen.is_text[ys, xs]
     for x1, y1, x2, y2 in (o.box for o in others if o is not one and covered(o.box, one.box) > 0.9):
         is_own &= (xs < x1) | (xs >= x2) | (ys < y1) | (ys >= y2)
     if is_own.mean() < 0.05:
-        return one.fill
+        return one.fill, 1
     sample = screen.scene.pixels[ys[is_own], xs[is_own]]
     # The colour along the sides counts first, since a knob or a logo may take up more room.
     is_like_rim = np.abs(sample - np.array(one.fill)).max(1) <= _LIKE_RIM
-    sample = sample[is_like_rim] if is_like_rim.mean() > 0.1 else sample
-    return dominant_colour(sample) if screen.noise else modal_colour(sample)
+    chosen = sample[is_like_rim] if is_like_rim.mean() > 0.1 else sample
+    fill = dominant_colour(chosen) if screen.noise else modal_colour(chosen)
+    return fill, float((np.abs(sample - np.array(fill)).max(1) <= 2 + 2 * screen.noise).mean())
 
 
 def _stands_out(

@@ -7,7 +7,7 @@ import numpy as np
 
 from foveal.extract.style.boxes import picture_shape
 from foveal.extract.style.screen import Screen
-from foveal.geometry import covered, grown, moved
+from foveal.geometry import covered, grown, moved, swapped
 from foveal.imaging.arrays import Mask, border_pixels, morph, window
 from foveal.imaging.background import colour_contrast, median_colour
 from foveal.imaging.colour import hex_of
@@ -19,13 +19,14 @@ from foveal.schema.elements import Shape
 
 # In ems.
 _SHORTEST_RULE, _SMALLEST, _JOINED, _LARGEST_ICON = 2.2, 0.35, 0.3, 5.0
+_ICON_BOX = 1.5
 _FAINTEST_RULE, _FAINTEST = 4, 22
 _ONE_COLOUR = 0.6
 _MOST = 400
 
 
 def find_loose_ink(screen: Screen, boxes: Sequence[Shape]) -> list[Shape]:
-    """Return the rules, the graphics with their names, and the pictures that have no frame."""
+    """Return the rules, the graphics, and the pictures that have no frame."""
     taken = _outlines(screen, boxes) | screen.is_text
     rules = list(_rules(screen, taken))[:_MOST]
     for rule in rules:
@@ -38,15 +39,34 @@ def find_loose_ink(screen: Screen, boxes: Sequence[Shape]) -> list[Shape]:
         for one in (*rules, *found)
         if not any(box != one.box and covered(one.box, box) > 0.9 for box in pictures)
     ]
-    graphics = [one for one in kept if one.form == "graphic"]
-    namings = name_icons(screen.scene.pixels, [one.box for one in graphics])
-    return [
-        *(one for one in kept if one.form != "graphic"),
-        *(
-            one.model_copy(update={"text": naming.name})
-            for one, naming in zip(graphics, namings, strict=True)
-        ),
+    return [_extended(one, boxes, screen) if one.form == "rule" else one for one in kept]
+
+
+def with_icon_names(screen: Screen, shapes: Sequence[Shape]) -> list[Shape]:
+    """Name the graphics, and the boxes that are small enough to be the outline of an icon."""
+    small = [
+        index
+        for index, one in enumerate(shapes)
+        if one.form == "graphic"
+        or (one.form == "box" and max(one.box.width, one.box.height) <= _ICON_BOX * screen.em)
     ]
+    named = list(shapes)
+    namings = name_icons(screen.scene.pixels, [shapes[index].box for index in small])
+    for index, naming in zip(small, namings, strict=True):
+        named[index] = shapes[index].model_copy(update={"text": naming.name})
+    return named
+
+
+def _extended(rule: Shape, boxes: Sequence[Shape], screen: Screen) -> Shape:
+    """Take a rule's ends through to the edges that hid them."""
+    is_upright = rule.box.height > rule.box.width
+    own, *others = (swapped(one.box) if is_upright else one.box for one in (rule, *boxes))
+    edges = [x for one in others if one.y1 < own.y1 < one.y2 for x in (one.x1, one.x2)]
+    reach = 2 + 3 * screen.unit
+    start = max((x for x in edges if 0 <= own.x1 - x <= reach), default=own.x1)
+    end = min((x for x in edges if 0 <= x - own.x2 <= reach), default=own.x2)
+    box = own._replace(x1=start, x2=end)
+    return rule.model_copy(update={"box": swapped(box) if is_upright else box})
 
 
 def _outlines(screen: Screen, boxes: Sequence[Shape]) -> Mask:

@@ -24,7 +24,7 @@ ASCENT = 0.8
 """The share of a run's box that lies above its baseline."""
 _OTHER_COLOUR, _OTHER_WEIGHT, _OTHER_SIZE = 45, 170, 0.3
 _FEWEST_LETTERS = 3
-"""A shorter word is too unsure to begin a run."""
+"""A shorter word is told from its neighbours only by its colour."""
 
 
 class _Piece(NamedTuple):
@@ -99,28 +99,26 @@ def _style_numbers(words: Sequence[_Piece], found: Estimates) -> list[int]:
     """Number the words, going up by one at each clear change of style."""
     numbers, number, last = [], 0, None
     for index, word in enumerate(words):
-        if word.letters >= _FEWEST_LETTERS:
-            number += last is not None and _differ(found, last, index)
+        if word.letters and last is None:
             last = index
+        elif word.letters and last is not None:
+            is_short = min(word.letters, words[last].letters) < _FEWEST_LETTERS
+            is_other = _differ(found, last, index, is_short)
+            number += is_other
+            last = index if is_other or word.letters >= _FEWEST_LETTERS else last
         numbers.append(number)
-    # A short word between two styles goes with the one whose colour it has.
-    for index in reversed(range(len(words) - 1)):
-        if words[index].letters < _FEWEST_LETTERS and numbers[index] < numbers[index + 1]:
-            before, after = (
-                np.abs(found.colour[index] - found.colour[index + way]).max() for way in (-1, 1)
-            )
-            numbers[index] += bool(words[index].letters and after < before)
     return numbers
 
 
-def _differ(found: Estimates, one: int, other: int) -> bool:
+def _differ(found: Estimates, one: int, other: int, is_short: bool) -> bool:
+    tests = [
+        (found.colour, found.colour_spread, _OTHER_COLOUR * (1 + is_short / 2)),
+        (found.weight, found.weight_spread / 2, _OTHER_WEIGHT),
+        (found.log_size, found.size_spread, _OTHER_SIZE),
+    ]
     return any(
         np.abs(values[one] - values[other]).max() > least + spread[one] + spread[other]
-        for values, spread, least in (
-            (found.colour, found.colour_spread, _OTHER_COLOUR),
-            (found.weight, found.weight_spread / 2, _OTHER_WEIGHT),
-            (found.log_size, found.size_spread, _OTHER_SIZE),
-        )
+        for values, spread, least in tests[: 1 if is_short else None]
     )
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from foveal.geometry import covered, enclosing, intersection
+from foveal.imaging.colour import colour_distance, colour_of
 from foveal.page.layout.node import Node
 
-_HELD = 0.85
+_HELD, _SAME_COLOUR = 0.85, 14
 _PITCHES = 0.95, 1.75
 """In font sizes: from one line of a paragraph to the next."""
 _FEWEST_WORDS, _FEWEST_CHARACTERS = 3, 14
@@ -43,8 +44,16 @@ def _goes_on(before: Node, run: Node) -> bool:
     return (
         abs(before.box.y1 - run.box.y1) <= 0.15 * size
         and run.box.x1 - before.box.x2 <= 0.5 * size
-        and (before.style, before.role, before.doubtful) == (run.style, run.role, run.doubtful)
+        and _are_alike(before, run)
     )
+
+
+def _are_alike(one: Node, other: Node) -> bool:
+    """Whether two texts differ by no more than the error in measuring their colours."""
+    first, second = (colour_of(node.style.color or "") for node in (one, other))
+    is_same_font = one.style.model_copy(update={"color": other.style.color}) == other.style
+    is_same_kind = (one.role, one.doubtful) == (other.role, other.doubtful)
+    return is_same_font and is_same_kind and colour_distance(first, second) <= _SAME_COLOUR
 
 
 def _with_paragraphs(nodes: Sequence[Node]) -> list[Node]:
@@ -66,7 +75,7 @@ def _continues(lines: Sequence[Node], line: Node) -> bool:
     )
     if not (is_prose and _PITCHES[0] * size <= pitch <= _PITCHES[1] * size):
         return False
-    if (last.style, last.role, last.doubtful) != (line.style, line.role, line.doubtful):
+    if not _are_alike(last, line):
         return False
     if lines[1:] and abs(pitch - (last.box.y1 - lines[-2].box.y1)) > 0.15 * size:
         return False

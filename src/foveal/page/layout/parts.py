@@ -43,6 +43,8 @@ class Parts:
         for one in elements:
             if isinstance(one, Control) and (node := self._control(one)):
                 self.node_of[id(one)] = node
+        for node in [one for one in self.nodes if one.kind == "box" and one.text]:
+            self._as_icon(node)
         for pane in panes:
             if node := self._region(pane.box, pane.role):
                 self.node_of[id(pane)] = node
@@ -95,6 +97,15 @@ class Parts:
         self.nodes.append(Node("icon", box, Style(color=colour), text=control.text))
         return self.nodes[-1]
 
+    def _as_icon(self, box: Node) -> None:
+        """Turn a small box that the icon model knows into that icon, unless it is more."""
+        inside = [one for one in self._within(box.box) if one is not box]
+        if box.role or any(one.kind == "text" for one in inside):
+            box.text = None
+            return
+        self._remove(inside)
+        box.kind, box.style = "icon", Style(color=box.style.border or box.style.fill)
+
     def _region(self, box: Box, role: str) -> Node | None:
         """Return the painted box that a pane or table is, or else a group if it cuts nothing."""
         if node := self._best(box, _SAME_PANE):
@@ -128,5 +139,5 @@ def _node(element: Shape | TextRun) -> Node:
     if isinstance(element, TextRun):
         doubtful = element.confidence == "low" or None
         return Node("text", element.box, element.style, text=element.text, doubtful=doubtful)
-    kind = "icon" if element.text else element.form
+    kind = "icon" if element.text and element.form == "graphic" else element.form
     return Node(kind, element.box, element.style, text=element.text or None)
