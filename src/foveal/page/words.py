@@ -69,7 +69,10 @@ def _plain_spaces(
     edges = [start, *(edge for space in spaces for edge in space), end]
     inked = [stop - begin for begin, stop in zip(edges[::2], edges[1::2], strict=True)]
     letter = sum(inked) / _length("".join(words))
-    errors = (abs(one / letter - _length(word)) - 0.25 * len(word) for one, word in zip(inked, words, strict=True))
+    errors = (
+        abs(one / letter - _length(word)) - 0.25 * len(word)
+        for one, word in zip(inked, words, strict=True)
+    )
     return spaces if max(errors) < 1 else []
 
 

@@ -60,7 +60,7 @@ class Wording:
                 and abs(width - Box(*one.pixel_box).width) > 2 * self._design.density
             ):
                 changes.append(f"{self._px(width)} wide")
-            if changes or own.text or one.text or own.checked is not None :
+            if changes or own.text or one.text or own.checked is not None:
                 told.append(" ".join([self._name(own), *changes]))
         which = "" if is_last else f" (as at {self._corner(model[0])})"
         return f"same {self._corner(copy[0])}{which}: {'; '.join(told)}".removesuffix(": ")

@@ -163,6 +163,8 @@ def _fit_corners(pixels: Pixels, fitted: FittedBox, unit: float) -> None:
     choice, best = np.unravel_index(totals.argmin(), totals.shape)
     fitted.radius = tried[best]
     shown = sum(bool(level and vertical) for level, vertical, _, _ in corners)
-    fitted.misfit = float(np.where(choices[choice], misfits[:, 0], misfits[:, best]).sum() / max(shown, 1))
+    fitted.misfit = float(
+        np.where(choices[choice], misfits[:, 0], misfits[:, best]).sum() / max(shown, 1)
+    )
     if choice:
         fitted.radii = tuple(0 if is_square else fitted.radius for is_square in choices[choice])

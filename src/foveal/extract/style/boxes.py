@@ -42,7 +42,11 @@ def find_boxes(screen: Screen) -> list[Shape]:
             continue
         tried.append(rough)
         one = fit_box(screen.scene.pixels, rough, screen.unit, screen.noise)
-        if one and one.misfit > _WORST_MISFIT and min(one.box.width, one.box.height) > 2 * _SMALL * screen.em:
+        if (
+            one
+            and one.misfit > _WORST_MISFIT
+            and min(one.box.width, one.box.height) > 2 * _SMALL * screen.em
+        ):
             one.radius, one.radii, one.misfit = 0, None, 0  # Other things hide its corners.
         if one and _is_sound(one, filled) and not _is_known(one.box, fitted, screen):
             fitted.append(one)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from foveal.geometry import grown
 from foveal.imaging.arrays import Mask, Pixels, border_pixels, channel_max, morph, runs, window
-from foveal.imaging.components import connected_components
 from foveal.imaging.colour import Colour
+from foveal.imaging.components import connected_components
 from foveal.schema.base import Box
 from foveal.schema.design import Family
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from foveal.imaging.colour import Colour, as_colour, colour_distance
+from foveal.imaging.colour import colour_distance, colour_of
 from foveal.schema.elements import Shape, TextRun
 
 _TEXT, _LINE, _GRAPHIC = 4, 5, 20
@@ -19,7 +19,7 @@ def unify_colours(
     def settled(colours: Iterable[str | None], tolerance: float) -> dict[str | None, str]:
         found: dict[str | None, str] = {}
         for colour, _ in Counter(filter(None, colours)).most_common():
-            apart = {one: colour_distance(_channels(one), _channels(colour)) for one in known}
+            apart = {one: colour_distance(colour_of(one), colour_of(colour)) for one in known}
             nearest = min(known, key=apart.__getitem__)
             found[colour] = nearest if apart[nearest] <= tolerance else colour
             known.extend({found[colour]} - {*known})
@@ -43,7 +43,3 @@ def unify_colours(
         return one.model_copy(update={"style": style.model_copy(update=update)})
 
     return [*map(restyled, shapes), *map(restyled, runs)]
-
-
-def _channels(colour: str) -> Colour:
-    return as_colour(bytes.fromhex(colour[1:]))
