@@ -15,14 +15,14 @@ _ASKED: dict[Mode, tuple[ExtractorName, ...]] = {
     "table": ("tables",),
     "chart": ("charts",),
     "diagram": ("diagrams",),
-    "design": ("styles",),
+    "design": ("controls", "styles"),
 }
 _TRIED: dict[Mode, tuple[ExtractorName, ...]] = {
     "auto": ("charts", "diagrams", "tables", "controls", "codes", "photos", "colours"),
     "describe": ("codes", "photos"),
     "ui": ("tables", "codes"),
     "locate": ("codes", "photos"),
-    "design": ("charts", "diagrams", "tables", "controls", "codes"),
+    "design": ("charts", "diagrams", "tables", "codes"),
     "document": ("charts", "diagrams", "tables", "codes"),
 }
 _ABOUT_COLOUR = re.compile(r"colou?r|palette|\bhex\b|\brgb\b|\bshade\b|颜色|色值|配色", re.I)

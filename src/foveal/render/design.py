@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from foveal.render.design_repeats import is_repeat, subtree
 from foveal.render.design_words import Wording
 from foveal.schema.design import Design
-from foveal.schema.evidence import Evidence
+from foveal.schema.evidence import Evidence, Observation
 
 _LEGEND = (
     "x,y WxH is from the page's top left; a text's box is its ink's width, and one font size from "
@@ -37,14 +37,17 @@ def without_designed(evidence: Evidence) -> Evidence:
         return evidence
     designed = {design.image_id for design in evidence.designs or ()}
     observations = [
-        seen
+        seen.model_copy(update={"pane_id": None}) if seen.image_id in designed else seen
         for seen in evidence.observations
-        if seen.image_id not in designed
-        or seen.source == "vlm"
-        or not (seen.role or seen.kind in ("text", "table"))
+        if seen.image_id not in designed or not _is_in_tree(seen)
     ]
     panes = [pane for pane in evidence.panes or () if pane.image_id not in designed]
     return evidence.model_copy(update={"observations": observations, "panes": panes})
+
+
+def _is_in_tree(seen: Observation) -> bool:
+    """Whether the tree tells it. Turned text has no style, and stays in the transcript."""
+    return seen.source != "vlm" and bool(seen.style or seen.role or seen.kind == "table")
 
 
 class DesignText:

@@ -143,7 +143,7 @@ def _is_grainy(screen: Screen, box: Box) -> bool:
 
 
 def _fill(screen: Screen, one: FittedBox, others: Sequence[FittedBox]) -> tuple[Colour, float]:
-    """Return the commonest colour in a box, outside of what it holds, and its share there."""
+    """Return the colour of a box outside of what it holds, and how much of that is flat."""
     box = grown(one.box, -min(screen.unit + 1, min(one.box.width, one.box.height) / 4))
     rows, columns = window(box)
     step = int(box.area**0.5 / 60) + 1
@@ -156,9 +156,10 @@ def _fill(screen: Screen, one: FittedBox, others: Sequence[FittedBox]) -> tuple[
     sample = screen.scene.pixels[ys[is_own], xs[is_own]]
     # The colour along the sides counts first, since a knob or a logo may take up more room.
     is_like_rim = np.abs(sample - np.array(one.fill)).max(1) <= _LIKE_RIM
-    chosen = sample[is_like_rim] if is_like_rim.mean() > 0.1 else sample
+    chosen = sample[is_like_rim] if all(one.edges) and is_like_rim.mean() > 0.1 else sample
     fill = dominant_colour(chosen) if screen.noise else modal_colour(chosen)
-    return fill, float((np.abs(sample - np.array(fill)).max(1) <= 2 + 2 * screen.noise).mean())
+    apart = (np.abs(sample - np.array(each)).max(1) for each in (fill, dominant_colour(sample)))
+    return fill, max(float((levels <= 2 + 2 * screen.noise).mean()) for levels in apart)
 
 
 def _stands_out(

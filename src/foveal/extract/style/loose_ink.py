@@ -113,7 +113,8 @@ def _graphics(screen: Screen, taken: Mask) -> Iterator[Shape]:
     found = connected_components(morph(inked, cv2.MORPH_CLOSE, _JOINED * em, _JOINED * em))
     for index in np.argsort(-found.areas, kind="stable")[:_MOST]:
         x, y, width, height, area = found.stats[index].tolist()
-        is_outline = area < 4 * screen.unit * (width + height) and max(width, height) > 3 * em
+        is_long = max(width, height) > 3 * em
+        is_outline = is_long and area < min(4 * screen.unit * (width + height), width * height / 2)
         if max(width, height) <= _SMALLEST * em + 1 or min(width, height) < 3 or is_outline:
             continue
         rows, columns = window(Box(x - 1, y - 1, x + width, y + height))
@@ -127,6 +128,9 @@ def _graphics(screen: Screen, taken: Mask) -> Iterator[Shape]:
         is_plain = (colour_contrast(patch, colour)[ink] < 0.4 * contrast.max()).mean() > _ONE_COLOUR
         if min(box.width, box.height) > (_LARGEST_ICON if is_plain else _LARGEST_ICON / 2) * em:
             yield picture_shape(screen, box)
+        elif is_long and ink.sum() > 0.85 * box.area:  # A bar that is too thin for a box.
+            style = Style(fill=hex_of(colour))
+            yield Shape(text="", confidence="medium", box=box, form="rule", style=style)
         else:
             style = Style(color=hex_of(colour))
             yield Shape(text="", confidence="medium", box=box, form="graphic", style=style)

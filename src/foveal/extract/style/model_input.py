@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.geometry import grown
-from foveal.imaging.arrays import Mask, Pixels, border_pixels, channel_max, morph, runs, window
+from foveal.imaging.arrays import Pixels, border_pixels, channel_max, morph, runs, window
 from foveal.imaging.colour import Colour
-from foveal.imaging.components import connected_components
+from foveal.imaging.components import label_components
 from foveal.schema.base import Box
 from foveal.schema.design import Family
 
@@ -54,11 +54,10 @@ class Specimen:
 def cut_specimen(pixels: Pixels, box: Box, text: str, rough_fill: Colour) -> Specimen | None:
     """Return the text in `box`, or None if it has no ink."""
     fill = _fill(pixels, box, rough_fill)
-    rows, columns = window(Box(box.x1 - 1, box.y1 - 1, box.x2 + 1, box.y2 + 1))
-    patch = pixels[rows, columns] - fill
+    rows, columns = window(grown(box, 1))
+    patch = _own_patch(pixels, grown(box, 1), fill)
     if min(patch.shape[:2]) < 3:
         return None
-    patch[_foreign(patch)] = 0
     # In the mean, the fringes of subpixel text cancel out. JPEG keeps it, and keeps luma sharp.
     shift = np.array(cv2.mean(patch)[:3], np.float32)
     has_luma = abs(shift @ LUMA) > _LEAST_LUMA * np.abs(shift).max()
@@ -114,22 +113,24 @@ def _fill(pixels: Pixels, box: Box, rough: Colour) -> Floats:
     return np.array(np.sort(near, axis=0)[len(near) // 2] if len(near) else rough, np.float32)
 
 
-def _foreign(patch: Floats) -> Mask:
-    """Return the ink that comes in from outside: the page around a badge, or part of an icon."""
-    contrast = channel_max(np.abs(patch))
-    ink = contrast > _INK * contrast.max()
-    if not border_pixels(ink).any():
-        return np.zeros_like(ink)
-    found, (height, width) = connected_components(ink), ink.shape
-    x, y, across, down, area = found.stats.T
-    at_ends = (x == 0).astype(int) + (x + across == width)
-    at_edges = (y == 0).astype(int) + (y + down == height)
-    # A letter may be clipped at its top or its foot.
-    is_foreign = (at_ends + at_edges > 1) | (at_ends > 0) & (across < 0.5 * height)
-    is_foreign |= (at_edges > 0) & (down < 0.25 * height)
-    if area[is_foreign].sum() > 0.8 * area.sum():
-        return np.zeros_like(ink)
-    return morph(np.append(False, is_foreign)[found.labels], cv2.MORPH_DILATE, 3, 3).view(bool)
+def _own_patch(pixels: Pixels, box: Box, fill: Floats) -> Floats:
+    """Return how the pixels in a box differ from the fill, less any ink that comes from outside.
+
+    That is the page around a badge, a frame, or a part of an icon.
+    """
+    patch = pixels[window(box)] - fill
+    if not patch.size:
+        return patch
+    least = _INK * np.abs(patch).max()
+    if np.abs(border_pixels(patch)).max() <= least:
+        return patch
+    rows, columns = window(grown(box, 2 + 0.2 * box.height))
+    ink = channel_max(np.abs(pixels[rows, columns] - fill)) > least
+    labels, own = label_components(ink), window(box, Box(columns.start, rows.start, 0, 0))
+    is_foreign = ink & np.isin(labels, border_pixels(labels))
+    if is_foreign[own].sum() < 0.8 * ink[own].sum():
+        patch[morph(is_foreign, cv2.MORPH_DILATE, 3, 3)[own] > 0] = 0
+    return patch
 
 
 def _inked(signal: Floats) -> tuple[int, int, int, int] | None:

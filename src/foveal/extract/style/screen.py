@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from foveal.geometry import grown
-from foveal.imaging.arrays import Mask, Pixels, channel_max, square, window
+from foveal.imaging.arrays import Mask, Pixels, border_pixels, channel_max, square, window
 from foveal.imaging.background import dominant_colour, grey_contrast, has_ringing, modal_colour
 from foveal.imaging.colour import Colour
 from foveal.page.scene import Scene
@@ -43,11 +43,8 @@ class Screen:
 
     @cached_property
     def fill(self) -> Colour:
-        """The page's background, which shows most along its edges."""
-        pixels = self.scene.pixels
-        step = int(self.box.area**0.5 / 100) + 1
-        rim = [pixels[:, 0], pixels[:, -1], pixels[-1], pixels[::step, ::step].reshape(-1, 3)]
-        return (dominant_colour if self.lossy else modal_colour)(np.concatenate(rim))
+        """The page's background: the commonest colour along its edges."""
+        return (dominant_colour if self.lossy else modal_colour)(border_pixels(self.scene.pixels))
 
     @cached_property
     def is_text(self) -> Mask:

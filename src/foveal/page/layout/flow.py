@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import median
+
 
 from foveal.geometry import enclosing, swapped
+from foveal.page.layout.grids import with_grids
 from foveal.page.layout.node import Node
 from foveal.schema.base import Box
 from foveal.schema.design import Alignment, Flow
@@ -40,6 +41,12 @@ def arrange(node: Node, slack: float, depth: int = 0) -> None:
     node.children = [band[0] if len(band) == 1 else _group(band) for band in bands]
     for child in node.children:
         arrange(child, slack, depth + 1 if child.kind == "group" else 0)
+    if node.flow == "column":
+        node.children = with_grids(node.children, slack)
+        if len(node.children) == 1:
+            (grid,) = node.children
+            node.flow, node.columns, node.gaps = grid.flow, grid.columns, grid.gaps
+            node.children = grid.children
     if node.flow in ("row", "column"):
         boxes = [_upright(child.box, node.flow) for child in node.children]
         node.gaps = tuple(max(after.y1 - before.y2, 0) for before, after in pairwise(boxes))
@@ -47,7 +54,6 @@ def arrange(node: Node, slack: float, depth: int = 0) -> None:
         node.align = _alignment(solid, slack)
         if node.align == "stretch" and any(one.kind in _UNSTRETCHED for one in node.children):
             node.align = "center"
-        _as_grid(node, slack)
 
 
 def _group(nodes: list[Node]) -> Node:
@@ -142,27 +148,3 @@ def _alignment(boxes: Sequence[Box], slack: float) -> Alignment | None:
         return "stretch"
     best = min(spreads, key=lambda name: spreads[name])
     return best if spreads[best] <= 1.5 * slack else None
-
-
-def _as_grid(node: Node, slack: float) -> None:
-    """Turn a column of rows into a grid, if their cells are boxes that stand under each other."""
-    first, *others = rows = node.children
-    if node.flow != "column" or (first.kind, first.flow, first.role) != ("group", "row", None):
-        return
-    lines = [row.children if row.kind == "group" and row.flow == "row" else [row] for row in rows]
-    is_even = all(len(line) == len(first.children) for line in lines[:-1])
-    cells = [pair for line in lines for pair in zip(line, first.children, strict=False)]
-    if (
-        not is_even
-        or len(lines[-1]) > len(first.children)
-        or any(row.role for row in others if row.flow == "row" and row.kind == "group")
-    ):
-        return
-    if all(
-        cell.kind in ("box", "picture")
-        and max(abs(cell.box.x1 - head.box.x1), abs(cell.box.x2 - head.box.x2)) <= slack
-        for cell, head in cells
-    ):
-        node.flow, node.columns, node.align = "grid", len(first.children), None
-        node.gaps = median(node.gaps or [0]), median(first.gaps or [0])
-        node.children = [cell for cell, _ in cells]

@@ -1,5 +1,6 @@
 """Joins what is painted on a page with what it is: a control, a pane or a figure."""
 
+import re
 from collections.abc import Sequence
 
 from foveal.geometry import covered, grown, iou
@@ -21,6 +22,7 @@ from foveal.schema.elements import (
 
 _SAME_CONTROL, _SAME_PANE, _INSIDE = 0.55, 0.8, 0.8
 _TICKS = "checkbox", "radio", "toggle"
+_TICK_LABEL = re.compile(r"\W*\d[\d\W]*\w{0,3}")
 _LONGEST_MISREAD = 2
 """OCR may take an icon or a tick for so many characters."""
 
@@ -37,12 +39,13 @@ class Parts:
         self.nodes = [_node(one) for one in painted if isinstance(one, Shape | TextRun)]
         self.node_of: dict[int, Node] = {}
         """By the `id` of a control or pane."""
-        for one in elements:
-            if isinstance(one, Chart | Diagram | Code):
-                self._add_picture(one.box, one.type)
-        for one in elements:
-            if isinstance(one, Control) and (node := self._control(one)):
-                self.node_of[id(one)] = node
+        figures = [one for one in elements if isinstance(one, Chart | Diagram | Code)]
+        for figure in figures:
+            self._add_picture(figure)
+        for control in (one for one in elements if isinstance(one, Control)):
+            is_drawn = any(covered(control.box, figure.box) >= _INSIDE for figure in figures)
+            if not is_drawn and (node := self._control(control)):
+                self.node_of[id(control)] = node
         for node in [one for one in self.nodes if one.kind == "box" and one.text]:
             self._as_icon(node)
         for pane in panes:
@@ -52,14 +55,17 @@ class Parts:
             if isinstance(one, Table):
                 self._region(one.box, one.type)
 
-    def _add_picture(self, box: Box, role: str) -> None:
-        """Put one picture in place of a figure's strokes. Its frame and its labels stay."""
+    def _add_picture(self, figure: Chart | Diagram | Code) -> None:
+        """Put one picture in place of a figure's strokes and ticks. Its frame and words stay."""
         self.nodes = [
             node
             for node in self.nodes
-            if node.kind == "text" or covered(node.box, box) < _INSIDE or iou(node.box, box) > 0.7
+            if covered(node.box, figure.box) < _INSIDE
+            or (node.kind == "box" and iou(node.box, figure.box) > 0.7)
+            or (node.kind == "text" and not _TICK_LABEL.fullmatch(node.text or ""))
         ]
-        self.nodes.append(Node("picture", box, role=role))
+        role = f"{figure.plot.type} chart" if isinstance(figure, Chart) else figure.type
+        self.nodes.append(Node("picture", figure.box, role=role))
 
     def _control(self, control: Control) -> Node | None:
         if control.role == "icon":
@@ -82,19 +88,20 @@ class Parts:
         """Return the icon, in place of the scraps and misread letters in its box."""
         inside = self._within(control.box)
         graphics = [one for one in inside if one.kind in ("graphic", "icon")]
-        if len(graphics) == len(inside) == 1:
-            graphics[0].kind, graphics[0].text = "icon", control.text or graphics[0].text
-            return graphics[0]
-        if not (control.text and inside):
+        largest = max(inside, key=lambda one: one.box.area, default=None)
+        if not largest or not (control.text or graphics):
             return None
-        largest = max(inside, key=lambda one: one.box.area)
-        if largest.kind == "box" and graphics and largest.box.area > 4 * graphics[0].box.area:
-            graphics[0].kind, graphics[0].text = "icon", control.text
+        is_button = largest.kind == "box" and largest.box.area > 3 * sum(
+            one.box.area for one in graphics
+        )
+        if len(graphics) == 1 and (is_button or len(inside) == 1):
+            graphics[0].kind, graphics[0].text = "icon", graphics[0].text or control.text or None
+
             return largest
         colour = largest.style.border or largest.style.fill or largest.style.color
         self._remove(inside)
         box = largest.box if largest.kind == "box" else control.box
-        self.nodes.append(Node("icon", box, Style(color=colour), text=control.text))
+        self.nodes.append(Node("icon", box, Style(color=colour), text=control.text or None))
         return self.nodes[-1]
 
     def _as_icon(self, box: Node) -> None:
