@@ -11,7 +11,7 @@ from foveal.ocr import detection, recognition, tesseract
 from foveal.ocr.line import corners
 from foveal.ocr.screen_text import read_screen_line
 from foveal.schema.base import Box
-from tests.drawing import SANS, SERIF, draw_text, font
+from tests.drawing import SANS, SERIF, draw_terminal, draw_text, font
 
 MENU = ["Dashboard", "Search orders", "Settings", "Export report", "Sign out"]
 
@@ -152,3 +152,17 @@ def test_a_capital_is_told_by_its_height_where_no_letter_is_tall(word):
     ink = ImageChops.invert(image).getbbox()
     quad = corners(Box(ink[0] - 4, ink[1] - 4, ink[2] + 4, ink[3] + 4))
     assert [line.text for line in read_screen_line(np.asarray(image), quad).lines] == [word]
+
+
+def test_a_caret_that_touches_the_last_letter_costs_no_letter():
+    pen, face = ImageDraw.Draw(image := Image.new("RGB", (400, 90), "white")), font(SANS, 14)
+    pen.text((20, 12), "Project name", "black", face)
+    pen.text((20, 50), "billing-service v2", "black", face)
+    x = 20 + pen.textlength("billing-service v2", face)
+    pen.line((x, 46, x, 68), "black")
+    assert read(image).to_text().split() == ["Project", "name", "billing-service", "v2"]
+
+
+def test_a_listing_too_short_for_a_grid_keeps_its_names():
+    image = draw_terminal(listing := ".git  README.md  src  tests", 16)
+    assert read(image).to_text().split() == listing.split()

@@ -16,7 +16,7 @@ from foveal.ocr.line_model import LineOutput, read_line
 # In ems.
 _X_HEIGHT, _ASCENT, _DESCENT, _IDEOGRAPH = 0.54, 0.74, 0.21, (0.82, 0.1)
 _ABOVE, _BELOW, _LOOSEST = 1.0, 0.35, 1.75
-_SMALLEST_EM = 7
+_SMALLEST_EM, _FEWEST_LETTERS = 7, 5
 _FAINTEST_STROKE = 0.3
 _TOLERATED_LOSS = 0.02
 _FEWEST_FRAMES, _STRETCH = 3.9, 1.15
@@ -54,6 +54,8 @@ def _text(output: LineOutput) -> list[Symbol]:
 def _around_letters(pixels: Pixels, output: LineOutput) -> Quad | None:
     """Return a quad of the usual height for what was read, or None if the output's is near that."""
     symbols = _longest_run(output)
+    if len(symbols) > _FEWEST_LETTERS:
+        symbols = symbols[1:-1]  # A caret may touch either end, and is taller than any letter.
     text = spell(symbols)
     has_letters = CJK in text or any(map(str.isalnum, text))
     if slope(output.quad) or UNKNOWN_SCRIPT in text or not has_letters:

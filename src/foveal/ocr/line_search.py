@@ -62,7 +62,7 @@ def _sort_segments(
 ) -> tuple[list[Box], list[Box]]:
     """Return the boxes of the segments that are lines, and the zones that need the detector."""
     verifier = Verifier(pixels, segments, foreground.letter)
-    rest = [segment for segment in segments if not segment.is_plain]
+    rest = [segment for segment in segments if not verifier.is_plain(segment)]
     areas = np.array([segment.area for segment in rest], np.int32).reshape(-1, 4)
     vertical, zones = find_vertical_lines(pixels, areas, 1.5 * foreground.letter)
     rest = [one for one in rest if not any(holds(box, *one.area.centre) for box in vertical)]

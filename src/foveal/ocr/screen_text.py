@@ -4,6 +4,8 @@ import itertools
 import re
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from foveal.geometry import whole_pixels
 from foveal.imaging.arrays import Pixels, runs
 from foveal.imaging.background import grey_contrast
@@ -43,6 +45,8 @@ _RARE = re.compile(f"[{ACCENTED}{CYRILLIC}‘’“”]")
 _STRAY_MARK = re.compile(r"[^\w+±-]")
 _LIKE_ICONS = frozenset("lJQXx×<>/@©")
 """Alone, these are as often an icon or a part of one."""
+_SPACED_MARK = re.compile(r"\w [.,:]\w")
+_FEWEST_EVEN, _UNEVEN = 6, 0.25
 _LONE_BORDER = re.compile(r"^\| ([^|]+)$|^([^|]+) \|$")
 _BESIDE_WIDE_PUNCTUATION = re.compile("(?<=[，。、；！？）]) | (?=[，。、：；！？（）])")
 
@@ -94,7 +98,9 @@ def read_screen_line(pixels: Pixels, quad: Quad) -> LineReading:
         elif not is_cyrillic:
             symbols = _with_doubts_checked(pixels, output, symbols, part)
         for run, place in split_at_icons(output, symbols, part):
-            text = " ".join(spell(with_measured_case(pixels, output, run)).split())
+            text = " ".join(
+                spell(with_measured_case(pixels, output, _without_false_spaces(run))).split()
+            )
             text, confidence = _LONE_BORDER.sub(r"\1\2", text), rate_symbols(run)
             if (
                 confidence != "high"
@@ -123,6 +129,15 @@ def reads_well(pixels: Pixels, quads: list[Quad]) -> bool:
         if len(letters) >= _TELLING_LETTERS and mean_probability(letters) > 0.9:
             return True
     return False
+
+
+def _without_false_spaces(symbols: list[Symbol]) -> list[Symbol]:
+    """Drop the spaces of a monospaced word, where a narrow mark left a gap in its own cell."""
+    inked = [one for one in symbols if one.text != " "]
+    steps = np.diff([one.start + one.stop for one in inked])
+    if len(inked) < _FEWEST_EVEN or not _SPACED_MARK.search(spell(symbols)):
+        return symbols
+    return inked if np.abs(steps / steps.mean() - 1).max() < _UNEVEN else symbols
 
 
 def _count_carets(pixels: Pixels, quad: Quad) -> int:

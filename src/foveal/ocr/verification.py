@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 
 from foveal.geometry import gap, grown
-from foveal.imaging.arrays import Pixels
+from foveal.imaging.arrays import Pixels, window
+from foveal.imaging.background import grey_contrast
 from foveal.ocr.ctc import mean_probability, spell
 from foveal.ocr.frames import SMALLEST_LETTER
 from foveal.ocr.icons import CLEAR_ICON, rated_symbols
@@ -31,14 +32,20 @@ class Verifier:
 
     def __init__(self, pixels: Pixels, segments: list[Segment], letter: float) -> None:
         self.pixels, self.letter = pixels, letter
-        self.lines = [one.line for one in segments if one.line and one.is_plain]
+        self.lines = [one.line for one in segments if one.line and self.is_plain(one)]
         self.rows = [
             one.line
             for one in segments
-            if one.line and one.area.width > 1.7 * one.area.height > 1.2 * letter
+            if one.line
+            and one.area.width > 1.7 * one.area.height > 1.2 * letter
+            and not self._is_low_word(one.area)
         ]
         self.sides = np.array(self.rows).reshape(-1, 4).T
         self.low = [one.area for one in segments if self._is_low(one.area)]
+
+    def is_plain(self, segment: Segment) -> bool:
+        """Return whether a segment is a line as it stands."""
+        return segment.is_plain and not self._is_low_word(segment.area)
 
     def classify(self, segment: Segment) -> tuple[Kind, Box]:
         """Return what a segment holds, and its box. An unclear one needs the detector."""
@@ -47,6 +54,8 @@ class Verifier:
             return "text", mark
         if area.height < SMALLEST_LETTER or (self._is_low(area) and area.width <= self.letter):
             return "no text", area
+        if row := self._before_caret(area):
+            return "text", row
         if not segment.line:
             return "unclear", area
         line = own = segment.line
@@ -87,6 +96,10 @@ class Verifier:
     def _is_low(self, area: Box) -> bool:
         return area.height < max(_LOWEST_WORD * self.letter, SMALLEST_LETTER + 1)
 
+    def _is_low_word(self, area: Box) -> bool:
+        """Return whether it may be a short word with no tall letter, which needs its row's box."""
+        return area.height < 0.85 * self.letter and area.width < 4 * area.height
+
     def _as_mark(self, area: Box) -> Box | None:
         """Return the line box of a low segment that is text: a lone sign, or a row of carets."""
         if area.width > _WIDEST_SIGN * self.letter:
@@ -99,16 +112,29 @@ class Verifier:
         row = self._row_of(area) if is_level and is_alone else None
         return row if row and self._reads_as(row, _SIGN) else None
 
+    def _before_caret(self, area: Box) -> Box | None:
+        """Return the line box of a row's last word, if a caret beside it makes the segment tall."""
+        if not (self.letter < area.width and 1.4 < area.height / self.letter < 2.6):
+            return None
+        middle = grown(area, -0.4 * area.height)._replace(x1=area.x1, x2=area.x1 + 1)
+        row = self._row_of(middle, farthest=1)
+        if not row:
+            return None
+        ink = grey_contrast(self.pixels[window(area)][..., 1])
+        filled = (ink > 0.5 * ink.max()).mean(0)
+        is_caret = filled[-3:].max() > 0.9 and filled[:-3].max(initial=0) < 0.7
+        return row._replace(x2=area.x2 + 2) if is_caret else None
+
     def _reads_as(self, box: Box, pattern: re.Pattern[str], least: float = _PROBABLE) -> bool:
         symbols = rated_symbols(read_line(self.pixels, corners(box)))
         return bool(pattern.fullmatch(spell(symbols))) and mean_probability(symbols) > least
 
-    def _row_of(self, area: Box) -> Box | None:
+    def _row_of(self, area: Box, farthest: float = _FARTHEST_NEIGHBOUR) -> Box | None:
         """Return a box around the area with the rows of the nearest line that is level with it."""
         (x, y), (x1, y1, x2, y2) = area.centre, self.sides
         is_level = (abs(y1 + y2 - 2 * y) < 0.35 * (y2 - y1)) & (y1 < area.y1) & (area.y2 < y2)
         distances = np.where(is_level, np.maximum(x1 - x, x - x2), np.inf)
-        if not 0 < distances.min(initial=np.inf) < _FARTHEST_NEIGHBOUR * self.letter:
+        if not 0 < distances.min(initial=np.inf) < farthest * self.letter:
             return None
         row = self.rows[distances.argmin()]
         margin = round(0.2 * row.height)

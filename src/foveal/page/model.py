@@ -84,16 +84,19 @@ class Page:
         return replace(self, unfinished=True, uncertainties=[why, *self.uncertainties])
 
     def _real_lines(self) -> list[TextLine]:
-        """Return the lines without those that OCR made of a chart's strokes or of a named icon."""
+        """Return the lines without those that OCR made of a figure's strokes or of a named icon."""
         strays = [box for one in self.elements if isinstance(one, Chart) for box in one.strays]
         controls = (one for one in self.elements if isinstance(one, Control))
         icons = [one.box for one in controls if one.role == "icon" and one.text]
+        diagrams = [one for one in self.elements if isinstance(one, Diagram) and one.edges]
         matched = {id(one) for one, _ in self.matches}
 
         def is_stray(line: TextLine) -> bool:
             is_letter = len(line.text) == 1 and line.text.isascii() and line.text.isalpha()
             is_scrap = line.confidence != "high" and _SCRAP.fullmatch(line.text)
             if (is_letter or is_scrap) and any(covered(box, line.box) > 0.5 for box in icons):
+                return True
+            if _SCRAP.fullmatch(line.text) and any(_is_arrowhead(line, one) for one in diagrams):
                 return True
             return any(iou(line.box, box) > 0.9 for box in strays)
 
@@ -201,3 +204,10 @@ def _is_owned(element: Element, owners: Iterable[BoxedElement]) -> bool:
     if not isinstance(element, BoxedElement) or isinstance(element, DetectedObject):
         return False
     return any(covered(element.box, owner.box) > 0.5 for owner in owners)
+
+
+def _is_arrowhead(line: TextLine, diagram: Diagram) -> bool:
+    """Return whether a lone sign lies in a flowchart that has no use for it."""
+    labels = [*diagram.nodes, *(edge[-1] for edge in diagram.edges)]
+    is_inside = diagram.diagram_type == "flowchart" and covered(line.box, diagram.box) > 0.9
+    return is_inside and not any(line.text in label for label in labels)

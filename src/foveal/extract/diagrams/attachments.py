@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from foveal.extract.diagrams.crop import Points, scaled_crop
 from foveal.extract.diagrams.markers import Ending, read_endings
 from foveal.extract.diagrams.node_regions import NodeRegion, distance_map, is_regular
-from foveal.geometry import gap, grown
+from foveal.geometry import gap, grown, holds
 from foveal.imaging.arrays import square, window
 from foveal.imaging.components import label_components
 from foveal.page.scene import Scene
@@ -21,7 +21,9 @@ _BAND, _MAX_ENDS = (0.45, 1.15), 4
 def attached_head(scene: Scene, shape: NodeRegion) -> float | None:
     """Return the best chance of an arrowhead among the lines that end at a shape, if any do."""
     line = min(shape.line_height, 1.5 * scene.text_height)
-    ends = _marks_around(scene, shape, line)[:_MAX_ENDS]
+    picture = Box(0, 0, *scene.picture.image.size)
+    ends = [end for end in _marks_around(scene, shape, line) if holds(picture, *end[0])]
+    ends = ends[:_MAX_ENDS]
     if not ends or not (shape.is_icon or is_regular(shape.mask)):
         return None
     endings = [_read_end(scene, tip, behind, line) for tip, behind in ends]
