@@ -23,7 +23,7 @@ _VISIBLE = 5
 def judge(
     labels: Labels, image: Image.Image, observations: Sequence[Observation], design: Design
 ) -> Iterator[Case]:
-    """Judge the lines and controls that were found. Those that were not are other measures' loss."""
+    """Judge the lines and controls that were found. The rest are other measures' loss."""
     texts = [seen for seen in observations if seen.kind == "text"]
     for line in labels.lines:
         if in_full_view(line) and not line.angle and any(map(str.isalnum, plain(line.text))):

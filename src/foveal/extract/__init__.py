@@ -16,5 +16,5 @@ VERSIONS: dict[ExtractorName, int] = {
     "controls": 3,
     "photos": 1,
     "colours": 1,
-    "styles": 2,
+    "styles": 3,
 }

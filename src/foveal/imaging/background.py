@@ -59,7 +59,7 @@ def grey_contrast(grey: Pixels, background: int | None = None) -> Pixels:
 
 
 def has_ringing(contrasts: Iterable[Pixels]) -> bool:
-    """Whether lines of text, each given as its `grey_contrast`, are speckled as JPEG leaves them."""
+    """Whether lines of text, each given as its `grey_contrast`, are speckled as by JPEG."""
     shares = [((one > 0) & (one < _RINGING)).mean() for one in contrasts]
     return bool(shares and np.median(shares) > _RINGING_SHARE)
 

@@ -21,5 +21,7 @@ def extract_styles(scene: Scene, asked: bool) -> Extraction:
     density = infer_density(screen.em, shapes, scene.picture.image.size)
     canvas = Canvas(text="", confidence="medium", fill=hex_of(screen.fill), density=density)
     return Extraction(
-        elements=[canvas, *unify_colours(canvas.fill, shapes, runs, screen.noise)], exhaustive=True
+        uncertainties=sorted(screen.notes),
+        elements=[canvas, *unify_colours(canvas.fill, shapes, runs, screen.noise)],
+        exhaustive=True,
     )

@@ -1,30 +1,25 @@
 """Finds the painted boxes of a screen: panels, cards, buttons, fields, badges and pictures."""
 
-import math
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 
 import cv2
 import numpy as np
 
-from foveal.extract.style.box_fit import SIDES, FittedBox, fit_box
+from foveal.extract.style.box_fit import SIDES, FittedBox
+from foveal.extract.style.outlines import fit_outlines
 from foveal.extract.style.screen import Screen
-from foveal.geometry import covered, enclosing, gap, grown, iou, linked
+from foveal.geometry import covered, enclosing, grown, iou, linked
 from foveal.imaging.arrays import window
 from foveal.imaging.background import dominant_colour, modal_colour
 from foveal.imaging.colour import Colour, as_colour, colour_distance, hex_of
-from foveal.imaging.rectangles import ContourSet
 from foveal.schema.base import Box
 from foveal.schema.design import Style
 from foveal.schema.elements import Shape
 
-_THRESHOLDS = 40, 16, 7, 2
-"""A faint edge needs a low one; a shadow or JPEG's ringing a high one."""
-_SMALLEST, _SMALL, _SMALLEST_PICTURE = 0.7, 2.5, 2.0
+_SMALLEST_PICTURE = 2.0
 """In ems."""
-_FULL, _NOTCHED = 0.72, 0.6
-_WORST_MISFIT = 0.2
 _GRAINY, _FLAT, _PICTURE_CELL = 0.4, 0.25, 200
-_MOST = 600
+
 _LEAST_GRADIENT, _LIKE_RIM = 14, 16
 """In levels of a channel."""
 
@@ -32,35 +27,23 @@ _LEAST_GRADIENT, _LIKE_RIM = 14, 16
 def find_boxes(screen: Screen) -> list[Shape]:
     """Return the boxes and the pictures with straight or round edges."""
     pictures = [pane.box for pane in screen.scene.panes if pane.role == "picture"]
-    fitted: list[FittedBox] = []
-    tried: list[Box] = []
-    for rough, filled in _candidates(screen):
-        screen.scene.checkpoint()
-        if len(tried) >= 4 * _MOST or len(fitted) >= _MOST:
-            break
-        if any(_offset(rough, one) <= 1 for one in tried) or _is_known(rough, fitted, screen):
-            continue
-        tried.append(rough)
-        one = fit_box(screen.scene.pixels, rough, screen.unit, screen.noise)
-        if (
-            one
-            and one.misfit > _WORST_MISFIT
-            and min(one.box.width, one.box.height) > 2 * _SMALL * screen.em
-        ):
-            one.radius, one.radii, one.misfit = 0, None, 0  # Other things hide its corners.
-        if one and _is_sound(one, filled) and not _is_known(one.box, fitted, screen):
-            fitted.append(one)
-    fitted.sort(key=lambda one: -one.box.area)
-    painted: list[FittedBox] = []
+    fitted = fit_outlines(screen)
+    sides = np.array([one.box for one in fitted]).reshape(-1, 4)
+    painted: dict[FittedBox, None] = {}
     radii: dict[Box, float] = {}
     for one in fitted:
-        one.fill, flat_share = _fill(screen, one, fitted)
+        screen.scene.checkpoint()
+        touches = (sides[:, :2] <= np.add(one.box[2:], 1)) & (
+            sides[:, 2:] >= np.add(one.box[:2], -1)
+        )
+        others = [fitted[n] for n in np.flatnonzero(touches.all(1)) if fitted[n] is not one]
+        one.fill, flat_share = _fill(screen, one, others)
         is_flat = flat_share > _FLAT or bool(_gradient(screen, one))
         is_large = min(one.box.width, one.box.height) >= _SMALLEST_PICTURE * screen.em
         if is_large and (not is_flat or _is_grainy(screen, one.box)):
             pictures, radii[one.box] = [*pictures, one.box], one.radius
-        elif _stands_out(screen, one, painted, fitted):
-            painted.append(one)
+        elif _stands_out(screen, one, others, painted):
+            painted[one] = None
     pictures = _merged(pictures, radii)
     return [
         *(_shape(screen, one) for one in painted if not _is_part(screen, one.box, pictures)),
@@ -91,50 +74,6 @@ def picture_shape(screen: Screen, box: Box, radius: float = 0) -> Shape:
     return Shape(text="", confidence="medium", box=box, form="picture", style=style)
 
 
-def _candidates(screen: Screen) -> Iterator[tuple[Box, float]]:
-    """Yield the bounds of closed edges, the strongest first, and then the panes.
-
-    Each comes with the share that its outline fills. That is 1 for a fill, which may be notched.
-    """
-    height, width = screen.edges.shape
-    for threshold in _THRESHOLDS:
-        # The frame closes the boxes that run off the picture.
-        framed = np.pad(screen.edges > threshold, ((0, 1), (0, 1)), constant_values=True)
-        framed[0] = framed[:, 0] = True
-        contours, bounds = ContourSet.of(framed)
-        large = np.flatnonzero(bounds[:, 2:].min(1) > _SMALLEST * screen.em)
-        for index in sorted(large.tolist(), key=lambda index: -bounds[index, 2:].prod()):
-            x, y, across, down = bounds[index].tolist()
-            box = Box(x, y, min(x + across - 1, width), min(y + down - 1, height))
-            least = _NOTCHED if min(across, down) > 2 * _SMALL * screen.em else _FULL
-            share = cv2.contourArea(contours[index], oriented=True) / box.area
-            if abs(share) > least:
-                yield box, -share if share < 0 else 1
-    for pane in screen.scene.panes:
-        yield Box(*screen.scene.within(pane.box)), 1
-
-
-def _is_sound(one: FittedBox, filled: float) -> bool:
-    """Whether the corners fit, and the outline is not that of several things that touch."""
-    expected = 1 - (4 - math.pi) * one.radius**2 / one.box.area
-    return one.misfit <= _WORST_MISFIT and filled > expected - 0.04 - 3 / min(
-        one.box.width, one.box.height
-    )
-
-
-def _offset(one: Box, other: Box) -> float:
-    return max(
-        abs(one.x1 - other.x1),
-        abs(one.y1 - other.y1),
-        abs(one.x2 - other.x2),
-        abs(one.y2 - other.y2),
-    )
-
-
-def _is_known(box: Box, fitted: Sequence[FittedBox], screen: Screen) -> bool:
-    return any(_offset(box, one.box) <= 1 + 2 * screen.unit for one in fitted)
-
-
 def _is_grainy(screen: Screen, box: Box) -> bool:
     if min(box.width, box.height) < _SMALLEST_PICTURE * screen.em:
         return False
@@ -149,7 +88,7 @@ def _fill(screen: Screen, one: FittedBox, others: Sequence[FittedBox]) -> tuple[
     step = int(box.area**0.5 / 60) + 1
     ys, xs = np.mgrid[rows.start : rows.stop : step, columns.start : columns.stop : step]
     is_own = ~screen.is_text[ys, xs]
-    for x1, y1, x2, y2 in (o.box for o in others if o is not one and covered(o.box, one.box) > 0.9):
+    for x1, y1, x2, y2 in (o.box for o in others if covered(o.box, one.box) > 0.9):
         is_own &= (xs < x1) | (xs >= x2) | (ys < y1) | (ys >= y2)
     if is_own.mean() < 0.05:
         return one.fill, 1
@@ -163,10 +102,11 @@ def _fill(screen: Screen, one: FittedBox, others: Sequence[FittedBox]) -> tuple[
 
 
 def _stands_out(
-    screen: Screen, one: FittedBox, painted: Sequence[FittedBox], everything: Sequence[FittedBox]
+    screen: Screen, one: FittedBox, others: Sequence[FittedBox], painted: Container[FittedBox]
 ) -> bool:
     """Whether a box is drawn, and is not just the background between rules or other boxes."""
-    around = next((o for o in reversed(painted) if covered(one.box, o.box) > 0.9), None)
+    holders = (o for o in reversed(others) if o in painted and covered(one.box, o.box) > 0.9)
+    around = next(holders, None)
     if colour_distance(one.fill, around.fill if around else screen.fill) > 1 + screen.noise:
         return True
     edges = [edge for edge in one.edges if edge]
@@ -178,10 +118,10 @@ def _stands_out(
     if sum(abs(a - b) <= near for a, b in zip(one.box, outer, strict=True)) >= 2:
         return False
     return one.radius > screen.unit or not any(
-        gap(one.box, other.box) <= 1 and iou(one.box, other.box) < 0.1
+        iou(one.box, other.box) < 0.1
         and max(covered(one.box, other.box), covered(other.box, one.box)) < 0.5
         and colour_distance(one.fill, other.fill) <= 1 + screen.noise
-        for other in everything
+        for other in others
     )  # fmt: skip
 
 

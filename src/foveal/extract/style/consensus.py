@@ -1,4 +1,4 @@
-"""Settles the styles of a page's texts together. A page has few, so like texts correct each other."""
+"""Settles the styles of a page's texts together, so that like texts correct each other."""
 
 import numpy as np
 

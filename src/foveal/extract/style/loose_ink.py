@@ -28,7 +28,7 @@ _MOST = 400
 def find_loose_ink(screen: Screen, boxes: Sequence[Shape]) -> list[Shape]:
     """Return the rules, the graphics, and the pictures that have no frame."""
     taken = _outlines(screen, boxes) | screen.is_text
-    rules = list(_rules(screen, taken))[:_MOST]
+    rules = screen.largest(list(_rules(screen, taken)), _MOST, lambda one: one.box.area)
     for rule in rules:
         taken[window(grown(rule.box, 1 + screen.unit))] = True
     screen.scene.checkpoint()
@@ -111,11 +111,11 @@ def _graphics(screen: Screen, taken: Mask) -> Iterator[Shape]:
     em, pixels = screen.em, screen.scene.pixels
     inked = ((screen.edges > _FAINTEST + 8 * screen.noise) & ~taken).view(np.uint8)
     found = connected_components(morph(inked, cv2.MORPH_CLOSE, _JOINED * em, _JOINED * em))
-    for index in np.argsort(-found.areas, kind="stable")[:_MOST]:
-        x, y, width, height, area = found.stats[index].tolist()
+    stats = found.stats[found.stats[:, 2:4].max(1) > _SMALLEST * em + 1].tolist()
+    for x, y, width, height, area in screen.largest(stats, _MOST, lambda one: one[4]):
         is_long = max(width, height) > 3 * em
         is_outline = is_long and area < min(4 * screen.unit * (width + height), width * height / 2)
-        if max(width, height) <= _SMALLEST * em + 1 or min(width, height) < 3 or is_outline:
+        if min(width, height) < 3 or is_outline:
             continue
         rows, columns = window(Box(x - 1, y - 1, x + width, y + height))
         patch = pixels[rows, columns]

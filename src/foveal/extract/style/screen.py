@@ -1,8 +1,9 @@
 """The edges of a screen without its text: the input of the steps that find shapes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -17,6 +18,9 @@ from foveal.schema.elements import TextRun
 
 _LOSSY_NOISE = 2.0
 _LINES_TRIED = 30
+_CROWDED = "The design leaves out the smallest of very many shapes. Ask for a region to get them."
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +30,16 @@ class Screen:
     em: float
     """The size of the body type."""
     lossy: bool
+    notes: set[str] = field(default_factory=set)
+    """What was left out."""
+
+    def largest(self, found: list[Found], most: int, size: Callable[[Found], float]) -> list[Found]:
+        """Return the `most` largest in their order, and note it if there were more."""
+        if len(found) <= most:
+            return found
+        self.notes.add(_CROWDED)
+        kept = sorted(range(len(found)), key=lambda index: -size(found[index]))[:most]
+        return [found[index] for index in sorted(kept)]
 
     @property
     def box(self) -> Box:

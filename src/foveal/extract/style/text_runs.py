@@ -78,7 +78,7 @@ def _pieces(scene: Scene, groups: Sequence[Sequence[StyledWord]]) -> list[_Piece
 
 
 def _split_by_style(scene: Scene, phrases: Sequence[_Piece]) -> Iterator[_Piece]:
-    """Cut phrases where a link, a bold word or a unit begins. Code stays whole, in all its colours."""
+    """Cut phrases where a link, a bold word or a unit begins. Code stays whole."""
     whole = estimate([one.specimen for one in phrases], scene.checkpoint)
     for phrase, family in zip(phrases, whole.family.argmax(1), strict=True):
         may_split = phrase.words[1:] and FAMILIES[family] != "mono"

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-
 from foveal.geometry import enclosing, swapped
 from foveal.page.layout.grids import with_grids
 from foveal.page.layout.node import Node
