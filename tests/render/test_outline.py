@@ -239,3 +239,10 @@ def test_what_the_sender_pointed_at_comes_first_in_the_budget():
 )
 def test_a_colour_gets_one_word(colour, word):
     assert hue_word(colour) == word
+
+
+def test_a_background_and_a_wave_at_a_lines_end_are_worded_as_such():
+    marks = Mark(mark="pink", text="main", background=True), Mark(mark="squiggle", text=";")
+    line = words("main run;", 0, 0).model_copy(update={"marks": marks})
+    note = '* pink background: "main"; wavy underline: the end of the line above'
+    assert starting(screen([line]).to_context(), "*") == [note]

@@ -17,6 +17,8 @@ _NARROW, _WIDE = set("iljtfrI.,:;'!|()[] "), set("mwMW%@")
 _MISFIT, _WIDEST_MARGIN = 1.8, 2
 _GAP_WORTH = 4
 """What a letter's width of gap after a word is worth, against the misfit of its width."""
+_CLEAR_SPACE = 1.4
+"""How much wider than any gap between letters a space is, where it leaves no doubt."""
 Span = tuple[int, int]
 
 
@@ -60,15 +62,34 @@ def _cut_in_turn(inked: list[Span], words: list[str], height: int) -> list[Span]
     """Return each word's ends, cut from the left at the widest gap near each expected space."""
     gaps = [(before[1], after[0]) for before, after in pairwise(inked)]
     start, end = inked[0][0], inked[-1][1]
-    spans = []
+    spaces, spans = _plain_spaces(gaps, words, start, end), []
     for number, word in enumerate(words):
         stop = after = end
-        if rest := " ".join(words[number + 1 :]):
+        if spaces[number:]:
+            stop, after = spaces[number]
+        elif rest := " ".join(words[number + 1 :]):
             share = (_length(word) + _length(" ") / 2) / _length(f"{word} {rest}")
             stop, after = _best_gap(gaps, start, start + share * (end - start), height)
         spans.append((start, stop))
         start = after
     return spans
+
+
+def _plain_spaces(gaps: list[Span], words: list[str], start: int, end: int) -> list[Span]:
+    """Return the gaps between the words, if just so many stand out and the words fit them."""
+    count, widest = len(words) - 1, sorted(gaps, key=lambda gap: gap[0] - gap[1])
+    widths = [stop - begin for begin, stop in widest]
+    if not 0 < count < len(gaps) or widths[count - 1] < _CLEAR_SPACE * widths[count]:
+        return []
+    spaces = sorted(widest[:count])
+    edges = [start, *(edge for space in spaces for edge in space), end]
+    inked = [stop - begin for begin, stop in zip(edges[::2], edges[1::2], strict=True)]
+    letter = sum(inked) / _length("".join(words))
+    errors = (
+        abs(one / letter - _length(word)) - 0.25 * len(word)
+        for one, word in zip(inked, words, strict=True)
+    )
+    return spaces if max(errors) < 1 else []
 
 
 def _fit(spans: list[Span], words: list[str], shape: tuple[int, ...]) -> bool:
