@@ -1,9 +1,14 @@
 """Fields that are none, the state and colour of icons, and states that other elements refute."""
 
+from dataclasses import replace
+
 from foveal.extract.controls import extract_controls
 from foveal.extract.controls.candidates import ControlCandidate
 from foveal.extract.controls.colours import hue_of_glyph
+from foveal.extract.controls.contents import find_contents
+from foveal.extract.controls.frames import find_framed
 from foveal.extract.controls.icons import mark_dimmed
+from foveal.extract.controls.labels import label_controls
 from foveal.extract.controls.screen import prepare_screen
 from foveal.page.false_states import without_false_states
 from foveal.render.colour_words import hue_word
@@ -21,9 +26,37 @@ def test_a_button_joined_to_a_field_is_not_its_value():
     screen.text(142, 60, "Spring offer")
     screen.pen.line((490, 121, 490, 159), "#c4c4c4")
     screen.text(506, 140, "Generate")
-    found = extract_controls(screen.scene(), asked=True).elements
-    fields = {one.text: one.value for one in found if one.role == "input"}
-    assert fields == {"Title": "Spring offer", "Coupon": ""}
+    contents = find_contents(prepare_screen(screen.scene()), thorough=True)
+    field = next(
+        one for one in contents.predictions if one.proposal.box.y2 < 100 < one.proposal.box.width
+    )
+    # The model takes some such pairs for one field.
+    pair = replace(field, proposal=replace(field.proposal, box=Box(130, 121, 601, 160)))
+    (found,) = find_framed(replace(contents, predictions=[pair]))
+    assert (found.role, found.value, round(found.box.x2, -1)) == ("input", "", 490)
+
+
+def labelled(screen, *controls):
+    contents = find_contents(prepare_screen(screen.scene()), thorough=True)
+    label_controls(contents, controls, contents.phrases)
+    return [(one.role, one.text) for one in controls]
+
+
+def test_a_switch_is_named_by_the_title_over_its_hint():
+    screen = Screen()
+    for row, text in enumerate(("Night mode", "Dims the screen after sunset and", "on battery")):
+        screen.text(30, 100 + 22 * row, text)
+    switch = ControlCandidate(Box(600, 112, 640, 132), "toggle", checked=True)
+    assert labelled(screen, switch) == [("toggle", "Night mode")]
+
+
+def test_a_large_lone_radio_is_a_logo():
+    screen = Screen()
+    for y, text in ((30, "Preferences"), (130, "Metric units"), (170, "Imperial units")):
+        screen.text(70, y, text)
+    boxes = Box(26, 14, 58, 46), Box(40, 122, 56, 138), Box(40, 162, 56, 178)
+    radios = (ControlCandidate(box, "radio", checked=True) for box in boxes)
+    assert [role for role, _ in labelled(screen, *radios)] == ["icon", "radio", "radio"]
 
 
 def test_an_icon_far_fainter_than_its_toolbar_is_disabled():

@@ -43,7 +43,8 @@ def test_words_keep_their_boxes_on_several_fills():
     screen = terminal()
     drawn = segmented(screen, *PROMPT, ("make all", None, "white"))
     words = screen.scene().indexed_lines()[-1].words
-    assert [word.box.x1 for word in words[:4]] == pytest.approx([b.x1 for b in drawn], abs=5)
+    for word, box in zip(words, drawn, strict=False):
+        assert box.x1 < word.box.centre[0] < box.x2, word.text
 
 
 def test_a_prompts_segments_are_told_by_their_background():

@@ -185,6 +185,8 @@ export interface Observation {
   nodes?: string[] | null;
   edges?: string[][] | null;
   groups?: Group[] | null;
+  nodeRows?: number[] | null;
+  nodeFills?: string[] | null;
   undirectedEdges?: number[] | null;
   promptedEdges?: number[] | null;
   diagramType?: ("flowchart" | "sequence" | "class" | "er") | null;
@@ -211,9 +213,25 @@ export interface Place {
  * How some words are set apart from those around them.
  */
 export interface Mark {
-  mark: "selected" | "added" | "removed" | "struck" | "squiggle" | "disabled" | "pointed" | "red" | "green" | "yellow";
+  mark:
+    | "selected"
+    | "added"
+    | "removed"
+    | "struck"
+    | "squiggle"
+    | "disabled"
+    | "pointed"
+    | "underlined"
+    | "red"
+    | "green"
+    | "yellow"
+    | "teal"
+    | "blue"
+    | "purple"
+    | "pink";
   text: string;
   start?: number | null;
+  background?: boolean | null;
 }
 /**
  * What CSS would say of a text, a control or a pane. Colours are `#rrggbb`.

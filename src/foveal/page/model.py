@@ -71,7 +71,8 @@ class Page:
             notes = [*self.uncertainties, *found.uncertainties]
             return replace(self, painted=painted, uncertainties=notes)
         owners = [one for one in self.elements if isinstance(one, _EXCLUSIVE_OWNERS)]
-        kept = [one for one in found.elements if asked or not _is_owned(one, owners)]
+        seen = found.elements if asked else [_as_drawn(one, owners) for one in found.elements]
+        kept = [one for one in seen if asked or not _is_owned(one, owners)]
         # The ticks that came with a PDF's text are not given twice.
         ticks = [one for one in self.elements if isinstance(one, Control)]
         kept = [one for one in kept if not (isinstance(one, Control) and _is_owned(one, ticks))]
@@ -199,6 +200,14 @@ def _public_fields(element: AnyElement) -> dict[str, Any]:
             fields["click"] = (x1 + x2) // 2, (y1 + y2) // 2
             fields["kind"] = "object" if element.role in ("link", "tab") else "control"
     return fields
+
+
+def _as_drawn(element: AnyElement, owners: Iterable[BoxedElement]) -> AnyElement:
+    """Return a ticked box that is part of a drawing as an icon, and anything else as it is."""
+    is_ticked = isinstance(element, Control) and element.role == "checkbox" and element.checked
+    if is_ticked and _is_owned(element, owners):
+        return element.model_copy(update={"role": "icon", "text": "check", "checked": None})
+    return element
 
 
 def _is_owned(element: Element, owners: Iterable[BoxedElement]) -> bool:

@@ -2,6 +2,7 @@
 
 from foveal.extract.charts.canvas import Canvas
 from foveal.extract.charts.chart_data import ChartData
+from foveal.extract.charts.data_labels import SPACED_OUT
 from foveal.extract.charts.detection import find_charts
 from foveal.page.scene import Scene
 from foveal.schema.elements import Extraction
@@ -19,6 +20,8 @@ def extract_charts(scene: Scene, asked: bool) -> Extraction:
         return Extraction()
     canvas = Canvas.of(scene, asked)
     charts = find_charts(canvas)
+    for chart in (one for one in charts if one.rows):
+        chart.strays += [n.box for n in canvas.within(chart.box) if SPACED_OUT.fullmatch(n.text)]
     notes = _uncertainties(charts)
     if asked and not charts:
         notes.append(_NONE_FOUND)

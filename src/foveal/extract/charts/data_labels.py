@@ -14,7 +14,7 @@ from foveal.geometry import are_level, distance, enclosing, grown
 from foveal.schema.base import Box
 
 _BROKEN = re.compile(r"\D?\d+[.,]")
-_SPACED_OUT = re.compile(r"(?=.*\d)(?=.*[A-Za-z])\w(?: \w){1,4}")
+SPACED_OUT = re.compile(r"(?=.*\d)(?=.*[A-Za-z])\w(?: \w){1,4}")
 """What OCR makes of a number that a frame or a gridline cuts: single letters and digits."""
 _MAX_ERRORS = 2.5
 """How many times its own error a measurement may differ from the printed value."""
@@ -41,7 +41,7 @@ def numbers_in(canvas: Canvas, area: Box) -> list[ChartLabel]:
     for label in _rejoined(canvas, canvas.within(area)):
         if label.number:
             found.append(label)
-        elif _SPACED_OUT.fullmatch(label.text) and (again := canvas.reread(label.box)).number:
+        elif SPACED_OUT.fullmatch(label.text) and (again := canvas.reread(label.box)).number:
             found.append(again)
         elif " " in label.text and sum(map(str.isalpha, label.text)) < 4:
             found += [word for word in canvas.words(label) if word.number]

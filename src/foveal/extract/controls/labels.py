@@ -7,6 +7,7 @@ from foveal.extract.controls.colours import is_greyed
 from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.screen import Screen
 from foveal.extract.controls.spatial_index import SpatialIndex
+from foveal.geometry import enclosing
 from foveal.page.marks.passages import is_code
 from foveal.schema.base import Box
 
@@ -15,6 +16,7 @@ _BESIDE = 2.4
 _ABOVE = 2
 _LABEL_COLUMN = 14
 _COLUMN = 12
+_LARGE_RADIO = 1.6
 _WINDOW_BUTTON = 4.5
 
 
@@ -36,16 +38,25 @@ def label_controls(
             )
             is_placed = is_known or _is_in_a_row(control.box, free, em)
             is_drawing = not is_placed or _is_among_pictograms(contents, control)
+            is_drawing |= _is_a_logo(control, others, em)
             if is_drawing or _maximises_a_window(contents, control):
                 control.role, control.checked, control.certain = "icon", None, False
             elif control.label and is_greyed(screen, control.label.box):
                 control.disabled = True
         elif control.role in ("input", "select"):
             shown, caption = control.label, _field_label(control.box, free, others, em)
+            if caption and shown and _is_a_heading(caption, shown, em):
+                caption = None
             control.label = caption or shown
             control.text = control.label.text.rstrip(":： ") if control.label else ""
             if control.role == "input" and shown and contents.is_faint(shown):
                 control.value = ""
+
+
+def _is_a_heading(caption: ScreenPhrase, shown: ScreenPhrase, em: float) -> bool:
+    """Return whether a caption is far from a field, and in much larger type than its words."""
+    is_far = shown.box.x1 - caption.box.x2 > 2 * _BESIDE * em
+    return is_far and caption.box.height > max(1.5 * shown.box.height, 1.3 * em)
 
 
 def is_plain_text(field: ControlCandidate) -> bool:
@@ -81,6 +92,14 @@ def _is_among_pictograms(contents: ScreenContents, shape: ControlCandidate) -> b
     return not shape.certain and len(alike) >= 2 and all(one.role == "icon" for one in alike)
 
 
+def _is_a_logo(shape: ControlCandidate, others: SpatialIndex[ControlCandidate], em: float) -> bool:
+    """Return whether a radio is large, and has no other of its size to be chosen from."""
+    if shape.role != "radio" or shape.box.height < _LARGE_RADIO * em:
+        return False
+    radios = (one for one in others if one.role == "radio" and one is not shape)
+    return all(abs(one.box.height - shape.box.height) > 0.2 * em for one in radios)
+
+
 def _is_in_a_row(box: Box, free: SpatialIndex[ScreenPhrase], em: float) -> bool:
     """Return whether there is text at the box's height. A square or ring without is a drawing."""
     y = box.centre[1]
@@ -102,11 +121,30 @@ def _checkable_label(
     row = [phrase for phrase in free.in_band(y - 1.4 * em, y + 1.4 * em) if phrase.box.x2 < x]
     left = max(row, key=lambda phrase: phrase.box.x2, default=None)
     if left and not others.within(Box(left.box.x1 - 2 * em, box.y1, box.x1, box.y2)):
-        return _title(left, free, y, em)
+        return _row_title(box, left, free, others, em)
     if right and right.box.x1 - box.x2 < 3 * _BESIDE * em:
         return right
     above = free.within(Box(x - 3 * em, box.y1 - 1.3 * em, x + 3 * em, box.y1))
     return above[-1] if above and checkable.role == "checkbox" else None
+
+
+def _row_title(
+    box: Box,
+    last: ScreenPhrase,
+    free: SpatialIndex[ScreenPhrase],
+    others: SpatialIndex[ControlCandidate],
+    em: float,
+) -> ScreenPhrase:
+    """Return the first line of the text that ends in `last`, before a checkable at a row's end."""
+    y, level = box.centre[1], last.box.centre[1]
+    for phrase in sorted(free.in_band(level - em / 3, level + em / 3), key=lambda p: -p.box.x1):
+        last = phrase if -2 < last.box.x1 - phrase.box.x2 < em else last
+    band = box._replace(y1=y - 2.2 * em, y2=y + 2.2 * em)
+    block = [p for p in free.in_band(band.y1, band.y2) if abs(p.box.x1 - last.box.x1) < em / 2]
+    first = min(block, key=lambda phrase: phrase.box.y1)
+    # A hint of two lines puts the checkable beside the hint's first.
+    is_centred = abs(enclosing(phrase.box for phrase in block).centre[1] - y) < em / 2
+    return first if is_centred and len(others.within(band)) == 1 else _title(last, free, y, em)
 
 
 def _title(
