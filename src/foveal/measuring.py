@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 # Raise the first when the same file would decode to other pixels, text spans, word boxes or
 # panes, and the second when the same two pages would give other changes.
-_INTAKE_VERSION, _COMPARE_VERSION = 4, 1
+_INTAKE_VERSION, _COMPARE_VERSION = 5, 1
 
 
 class _RecentLines(Record):

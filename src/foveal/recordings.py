@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 MOST_KEY_FRAMES = 8
 # Raise it when the same frames and the same text would give another timeline.
-_VERSION = 1
+_VERSION = 2
 # The rest of the request's time is for reading the first and the last frame in full.
 _SHARE_OF_THE_TIME = 0.8
 _BRIEF_SECONDS = 5
@@ -70,8 +70,10 @@ class ReadRecording:
         """Return the first frame's result with the timeline."""
         timeline, notes = self.timeline, [*first.notes, *self.timeline.uncertainties]
         if timeline.unfinished:
+            share = timeline.last_frame / (first.image.page_count or 1)
             notes.append(
-                f"Time ran out: the recording was not read past {timeline.duration:.1f} s."
+                f"Time ran out: the recording was not read past {timeline.duration:.1f} s, "
+                f"which is {share:.0%} of its frames. Raise FOVEAL_TIMEOUT, or trim it."
             )
         image = first.image.model_copy(update={"duration": round(timeline.duration, 2)})
         return replace(

@@ -20,7 +20,7 @@ from foveal.version import __version__
 
 Stored = TypeVar("Stored", bound=BaseModel)
 # Raise it when the same file would convert to other pixels.
-_VERSION = 1
+_VERSION = 2
 _SECONDS_BETWEEN_CHECKS = 0.05
 
 

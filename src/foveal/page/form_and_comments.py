@@ -50,12 +50,15 @@ def _comment(comment: PdfComment, lines: Sequence[TextLine]) -> Comment:
     box = enclosing(comment.covers or [comment.box])
     if not marked and (line := _nearest(box, lines)):
         marked = [line]
+    words = comment.words or " ".join(word.text for word in marked)
+    # A note that is typed on the page is its own nearest line.
+    is_its_own = not comment.covers and words in comment.text
     return Comment(
         text=comment.text,
         confidence="high",
         box=box,
         author=comment.author or None,
-        attached_to=comment.words or " ".join(word.text for word in marked) or None,
+        attached_to=words if words and not is_its_own else None,
     )
 
 

@@ -16,6 +16,8 @@ from foveal.schema.base import Box
 _LINE_CONTRAST, _LOOSE = 40, 1.6
 _BAND, _MAX_ENDS = (0.45, 1.15), 4
 """How far around a shape lines are looked for, in line heights, and how many."""
+_END_RADIUS = 2.5
+"""How much is looked at around a line's end, in line heights."""
 
 
 def attached_head(scene: Scene, shape: NodeRegion) -> float | None:
@@ -61,12 +63,14 @@ def _marks_around(scene: Scene, shape: NodeRegion, line: float) -> list[tuple[Po
             return []
         if len(own) < 0.6 * line**2:
             inner, outer = own[depth < near + third].mean(0), own[depth > far - third].mean(0)
-            ends.append((inner + (inner - outer) * 0.8, outer))
+            # A mark that winds around the shape has no one end.
+            if np.linalg.norm(inner - outer) < _END_RADIUS * line:
+                ends.append((inner + (inner - outer) * 0.8, outer))
     return ends
 
 
 def _read_end(scene: Scene, tip: Points, behind: Points, line: float) -> Ending:
-    crop = scaled_crop(scene, grown(Box(*tip, *tip), 2.5 * line), line)
+    crop = scaled_crop(scene, grown(Box(*tip, *tip), _END_RADIUS * line), line)
     end = (np.array([tip, behind]) + 0.5 - crop.area[:2]) * crop.scale - 0.5
     return read_endings(crop.grey, [(end[0], end[1])])[0]
 

@@ -21,10 +21,11 @@ _PACKAGED = {
     "xl/workbook.bin": Kind("Excel", "calc", "Calc MS Excel 2007 Binary"),
     "xl/": Kind("Excel", "calc", "Calc MS Excel 2007 XML"),
 }
+OPEN_SPREADSHEET = Kind("OpenDocument spreadsheet", "calc", "calc8")
 _OPEN_DOCUMENT = {
     b"opendocument.text": Kind("OpenDocument text", "writer", "writer8"),
     b"opendocument.presentation": Kind("OpenDocument presentation", "impress", "impress8"),
-    b"opendocument.spreadsheet": Kind("OpenDocument spreadsheet", "calc", "calc8"),
+    b"opendocument.spreadsheet": OPEN_SPREADSHEET,
     b"opendocument.graphics": Kind("OpenDocument drawing", "draw", "draw8"),
 }
 _STREAMS = {

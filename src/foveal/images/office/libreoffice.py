@@ -47,17 +47,19 @@ def find_libreoffice() -> str | None:
     return next(filter(None, found), None)
 
 
-def export_pdf(
-    data: bytes, name: str, kind: Kind, options: dict[str, bool], checkpoint: Checkpoint
-) -> bytes:
+def pdf_filter(kind: Kind, option: str) -> str:
+    """Return the target for `export` that gives a PDF, with one of its options turned on."""
+    options = {option: {"type": "boolean", "value": "true"}}
+    return f"pdf:{kind.module}_pdf_Export:{json.dumps(options)}"
+
+
+def export(data: bytes, name: str, kind: Kind, target: str, checkpoint: Checkpoint) -> bytes:
+    """Return the document in the format `target`: a suffix, and perhaps a filter after a colon."""
     if not (program := find_libreoffice()):
         raise UnsupportedFormatError(
             f"{name} is an office document ({kind.name}). To read it, {INSTALL_ADVICE}, "
             "or export it as PDF."
         )
-    typed = {
-        option: {"type": "boolean", "value": str(on).lower()} for option, on in options.items()
-    }
     with tempfile.TemporaryDirectory(prefix="foveal-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
         (folder / "document").write_bytes(data)
@@ -68,14 +70,14 @@ def export_pdf(
             "--norestore",
             f"--infilter={kind.import_filter}",
             "--convert-to",
-            f"pdf:{kind.module}_pdf_Export:{json.dumps(typed)}",
+            target,
             "document",
         ]
         try:
             run_converter(
                 command, folder, SECONDS_FOR_A_CONVERSION, checkpoint, {"TMPDIR": scratch}
             )
-            return (folder / "document.pdf").read_bytes()
+            return (folder / f"document.{target.partition(':')[0]}").read_bytes()
         except TimeoutError:
             raise LimitError(
                 f"{name} takes over the limit of {SECONDS_FOR_A_CONVERSION} seconds to convert. "

@@ -1,7 +1,9 @@
 """Renders PDF pages as pictures, with the part of their text layer that can be trusted."""
 
+import io
 import math
 import threading
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Literal
@@ -64,6 +66,15 @@ class Pdf:
     def close(self) -> None:
         with _pdfium_in_use:
             self._document.close()
+
+
+def without_pages(data: bytes, indexes: Sequence[int]) -> bytes:
+    """Return a copy of a PDF that lacks these pages, counted from 0."""
+    with _pdfium_in_use, closing(pdfium.PdfDocument(data)) as document:
+        for index in sorted(indexes, reverse=True):
+            document.del_page(index)
+        document.save(saved := io.BytesIO())
+    return saved.getvalue()
 
 
 def _open(data: bytes, name: str) -> pdfium.PdfDocument:

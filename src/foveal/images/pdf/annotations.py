@@ -20,6 +20,8 @@ _ROLES: dict[int, Literal["checkbox", "radio"]] = {
     raw.FPDF_FORMFIELD_CHECKBOX: "checkbox",
     raw.FPDF_FORMFIELD_RADIOBUTTON: "radio",
 }
+# LibreOffice titles a comment "Mia, 12/29/24, 09:30".
+_DATE_AFTER_NAME = re.compile(r", \d+[./-]\d+[./-]\d+\.?,[\d:.\sAPM]*$")
 _TAG = re.compile(r"<[^<>]*>")
 
 
@@ -36,7 +38,8 @@ def read_comments(page: pdfium.PdfPage, to_pixels: pdfium.PdfMatrix) -> list[Pdf
         target = answered or annotation
         if answered or not raw.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN:
             box, covers = _box(target, to_pixels), _covered(target, to_pixels)
-            comments.append(PdfComment(text, _string(annotation, b"T"), box, covers))
+            author = _DATE_AFTER_NAME.sub("", _string(annotation, b"T"))
+            comments.append(PdfComment(text, author, box, covers))
         if answered:
             raw.FPDFPage_CloseAnnot(answered)
     return comments

@@ -11,11 +11,13 @@ from xml.etree import ElementTree
 
 from foveal.errors import DamagedImageError, InstallationError, LimitError
 from foveal.images.conversion import Conversion, run_converter
+from foveal.images.lengths import length
 from foveal.images.limits import SECONDS_FOR_A_DRAWING
 from foveal.images.raster import decoding
 from foveal.images.svg.css import expand_css
 from foveal.images.svg.fonts import font_options
-from foveal.images.svg.markup import drop_references, length, replace_html_labels
+from foveal.images.svg.labels import replace_html_labels
+from foveal.images.svg.links import drop_references
 from foveal.schema.base import Checkpoint
 
 _ZOOM, _LEAST_SIDE, _LONGEST_SIDE, _MOST_PIXELS = 2, 512, 30_000, 32_000_000
@@ -39,7 +41,7 @@ def draw_svg(data: bytes, name: str, checkpoint: Checkpoint) -> Conversion:
         if count := drop_references(root):
             notes.append(f"Pictures that the SVG only links to were not loaded ({count}).")
         if replace_html_labels(root):
-            notes.append("The SVG's HTML labels were drawn as plain text, centred in their boxes.")
+            notes.append("The SVG's HTML labels were drawn as plain text, and may wrap otherwise.")
         if (zoom := _set_size(root)) < 1:
             notes.append(f"This large SVG was drawn at {zoom:.0%}, so small print may be missed.")
         if not root.tag.startswith("{"):  # As it is copied out of a web page.

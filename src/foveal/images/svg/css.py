@@ -1,14 +1,20 @@
-"""Writes out the CSS that resvg lacks and would draw black: variables, and `light-dark`."""
+"""Writes out the CSS that resvg lacks and would draw black: variables and newer colours."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
+from foveal.images.svg.names import local_name
+
 _DEFINITION = re.compile(r"(?<![\w(-])(--[\w-]+)\s*:([^;{}]*);?")
 _CALL = re.compile(r"\b(var|light-dark)\(")
 _PUNCTUATION = re.compile(r"[(),]")
 _NEWER_COLOUR = re.compile(r"\b(?:color|color-mix|oklch|oklab|lch|lab)\(")
+# Figma gives a wide-gamut colour right after the plain one, for programs that lack it.
+_OVERRIDE = re.compile(
+    rf"((?<![\w-])([\w-]+)\s*:[^;:{{}}]*;)\s*\2\s*:\s*{_NEWER_COLOUR.pattern}[^;{{}}]*;?"
+)
 _LONGEST_VALUE = 2000
 
 
@@ -33,7 +39,7 @@ class _Scope:
 
 def expand_css(root: Element) -> bool:
     """Expand every attribute and style sheet. Return whether some colour is still unknown."""
-    sheets = [one for one in root.iter() if one.tag.rpartition("}")[2] == "style"]
+    sheets = [one for one in root.iter() if local_name(one.tag) == "style"]
     # The first definition is taken, as those for a dark theme come later.
     defined = [pair for sheet in sheets for pair in _DEFINITION.findall(sheet.text or "")]
     scope = _Scope(dict(reversed(defined)))
@@ -64,7 +70,7 @@ def _expanded(text: str, value_of: Callable[[str], str]) -> str:
             value = _expanded(first, value_of)
         parts += [text[done : call.start()], value.strip()]
         done = end
-    return "".join([*parts, text[done:]])
+    return _OVERRIDE.sub(r"\1", "".join([*parts, text[done:]]))
 
 
 def _arguments(text: str, start: int) -> tuple[str, str, int]:

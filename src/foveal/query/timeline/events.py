@@ -78,7 +78,8 @@ def _edits(states: Sequence[Sighting]) -> Iterator[TimedChange]:
         texts = [one.line.text for one in burst]
         steps, keystrokes = len(burst) - 1, sum(map(is_keystroke, texts, texts[1:]))
         is_pasted = steps == 1 and not 0 < len(texts[1]) - len(texts[0]) <= _MOST_TYPED_AT_ONCE
-        if 2 * keystrokes > steps and not is_pasted:
+        is_at_a_prompt = not any(map(str.isalnum, texts[0]))
+        if 2 * keystrokes > steps and (is_at_a_prompt or not is_pasted):
             yield to_event("typed", burst[-1:])
         elif steps >= _LEAST_TICKS:
             run = {"time": burst[1].time, "until": burst[-1].time, "count": steps}

@@ -47,8 +47,12 @@ def find_regions(cells: Mask, mask: Pixels) -> list[Box]:
     return regions
 
 
-def merged(boxes: list[Box]) -> list[Box]:
-    """Return the boxes, with one around each set that touch."""
-    while len(groups := linked([grown(box, 1) for box in boxes], CELL * CELL)) < len(boxes):
+def merged(boxes: list[Box], across: int = 0) -> list[Box]:
+    """Return the boxes, with one around each set that touch, or lie within `across` in a row."""
+
+    def reach(box: Box) -> Box:
+        return grown(box._replace(x2=box.x2 + across), 1)
+
+    while len(groups := linked([*map(reach, boxes)], CELL * CELL)) < len(boxes):
         boxes = [enclosing(boxes[index] for index in group) for group in groups]
     return boxes

@@ -136,7 +136,8 @@ class Tracker:
             altered = list(dict.fromkeys(one for one in [*altered, edge] if one not in shifted))
             parts = self._left_by_scroll(pane, shift, shifted, altered)
         lines: list[TextLine] = []
-        for part in sorted(parts, key=lambda box: box.y1):
+        # The margin of one part would cut through the words of another beside it.
+        for part in sorted(masks.merged(parts, _MARGIN[0]), key=lambda box: box.y1):
             # A line that reaches into two parts is read with both.
             own = self._read_part(part)
             lines += [one for one in own if all(covered(one.box, o.box) < 1 / 2 for o in lines)]
@@ -168,21 +169,7 @@ class Tracker:
 
     def _read_part(self, part: Box) -> list[TextLine]:
         """Return the lines in a part of the latest frame."""
-        lines = self._read_with_margin(part, _MARGIN)
-        # A message right under a terminal's rows may be taken for one of them, and give a scrap.
-        for scrap in [one for one in lines if lines[1:] and not any(map(str.isalnum, one.text))]:
-            if sum(are_level(scrap.box, one.box) for one in lines) == 1:
-                row = grown(scrap.box, scrap.box.height / 2)._replace(x1=part.x1, x2=part.x2)
-                again = self._read_with_margin(row, (_MARGIN[0], scrap.box.height / 2))
-                known = [one.box for one in lines if one is not scrap]
-                new = (one for one in again if not any(are_level(one.box, box) for box in known))
-                if words := [one for one in new if any(map(str.isalnum, one.text))]:
-                    at = lines.index(scrap)
-                    lines[at : at + 1] = words
-        return lines
-
-    def _read_with_margin(self, part: Box, margin: tuple[float, float]) -> list[TextLine]:
-        (across, down), (height, width) = margin, self.latest.pixels.shape[:2]
+        (across, down), (height, width) = _MARGIN, self.latest.pixels.shape[:2]
         wider = Box(part.x1 - across, part.y1 - down, part.x2 + across, part.y2 + down)
         # A neighbour that the margin cut through would be read as a new word.
         level = (one.box for one in self.screen.visible if are_level(one.box, part))
