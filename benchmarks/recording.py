@@ -1,4 +1,7 @@
-"""Times the reading of a minute at the corpus's xterm.js, recorded at 1080p and 30 fps."""
+"""Times the reading of a minute at the corpus's xterm.js, recorded at 1080p and 30 fps.
+
+The first run makes the video, which takes about 8 minutes of one core, and keeps it in `build/`.
+"""
 
 import io
 import os

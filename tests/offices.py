@@ -12,8 +12,13 @@ _NAMESPACES = " ".join(
         "table": "table:1.0",
         "draw": "drawing:1.0",
         "svg": "svg-compatible:1.0",
+        "style": "style:1.0",
         "of": "of:1.2",
     }.items()
+)
+_STYLES = (
+    '<office:automatic-styles><style:style style:name="hidden" style:family="table">'
+    '<style:table-properties table:display="false"/></style:style></office:automatic-styles>'
 )
 _SUFFIXES = {"text": "fodt", "spreadsheet": "fods", "presentation": "fodp"}
 
@@ -27,7 +32,7 @@ def written(folder, kind, body, suffix):
         f'<?xml version="1.0" encoding="UTF-8"?><office:document {_NAMESPACES} '
         'xmlns:xlink="http://www.w3.org/1999/xlink" office:version="1.3" '
         f'office:mimetype="application/vnd.oasis.opendocument.{kind}">'
-        f"<office:body><office:{kind}>{body}</office:{kind}></office:body></office:document>"
+        f"{_STYLES}<office:body><office:{kind}>{body}</office:{kind}></office:body></office:document>"
     )
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     command = [program, profile, "--headless", "--convert-to", suffix, source.name]
@@ -55,9 +60,10 @@ def slide(text, more=""):
     )
 
 
-def sheet(rows, more=""):
-    def row(cells):
-        own = "".join(f"<table:table-cell>{paragraph(cell)}</table:table-cell>" for cell in cells)
-        return f"<table:table-row>{own}</table:table-row>"
+def sheet(rows, more="", name="Orders", style=""):
+    def cell(value):
+        number = f' office:value-type="float" office:value="{value}"' * isinstance(value, int)
+        return f"<table:table-cell{number}>{paragraph(value)}</table:table-cell>"
 
-    return f'<table:table table:name="Orders">{"".join(map(row, rows))}{more}</table:table>'
+    own = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    return f'<table:table table:name="{name}" table:style-name="{style}">{own}{more}</table:table>'

@@ -1,12 +1,15 @@
 """Graphs are drawn from known data and read back."""
 
+import io
 import math
 import random
 from itertools import combinations, pairwise, product
 
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
+import foveal
 from foveal.extract.diagrams import extract_diagrams, path_search
 from foveal.images.picture import Picture
 from foveal.ocr.reread import Rereader
@@ -298,3 +301,12 @@ def test_a_name_that_ocr_boxed_with_its_outline_is_read_again():
     scene = Scene(Picture(drawing.image), [drawing.texts[0], misread], Rereader())
     (diagram,) = extract_diagrams(scene, asked=True).elements
     assert diagram.edges == (("Orders", "Billing"),)
+
+
+def test_a_line_that_winds_around_a_shape_has_no_end_outside_the_picture():
+    figure = Figure(figsize=(5, 3.2))
+    axes = figure.subplots()
+    axes.bar(["North", "South", "East"], [12, 30, 21])
+    axes.set_title("Sales by region")
+    figure.savefig(saved := io.BytesIO(), format="svg")
+    assert "Diagrams were not read" not in foveal.analyze(saved.getvalue()).to_context()

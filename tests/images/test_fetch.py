@@ -47,7 +47,8 @@ def test_a_url_is_fetched_once_through_redirects_and_stored(site):
     assert foveal.analyze(f"sha256:{image.sha256}").images[0] == image
 
 
-def test_each_command_takes_a_url(site):
+def test_each_command_takes_a_url(site, monkeypatch):
+    monkeypatch.setenv("FOVEAL_OCR", "none")
     url = f"{site.url}/a.png?size=large"
     assert "64x48" in program.foveal("analyze", url).stdout
     assert json.loads(program.foveal("batch", url).stdout)["status"] == "ok"
@@ -157,7 +158,7 @@ def test_a_server_that_drips_runs_out_of_time(site, monkeypatch):
 
 
 def test_the_timeout_of_the_request_ends_a_download(site, monkeypatch):
-    monkeypatch.setenv("FOVEAL_TIMEOUT", "1")
+    monkeypatch.setenv("FOVEAL_TIMEOUT", "0.3")
     with pytest.raises(foveal.DeadlineError, match="FOVEAL_TIMEOUT"):
         foveal.analyze(f"{site.url}/held")
     eventually(lambda: len(site.hang_ups) == len(site.visits))

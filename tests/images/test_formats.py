@@ -152,8 +152,9 @@ def test_a_cut_off_file_is_never_half_read(file_format, share):
 def test_random_damage_raises_only_our_errors(file_format):
     chance = random.Random(file_format)
     small_pdf = make_pdf(show("Total", 5, 5), entries="/MediaBox [0 0 99 30]")
+    whole = small_pdf if file_format == "PDF" else encoded(PAGE, file_format)
     for _ in range(25):
-        data = bytearray(small_pdf if file_format == "PDF" else encoded(PAGE, file_format))
+        data = bytearray(whole)
         data[chance.randrange(len(data) // 2)] = chance.randrange(256)
         with suppress(foveal.InvalidImageError, foveal.LimitError):
             assert seen(bytes(data)).mode == "RGB"

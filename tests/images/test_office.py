@@ -74,6 +74,7 @@ def test_a_document_is_read_and_its_links_are_not(folder, tmp_path, kind, suffix
         assert not site.visits
     assert picture.stat().st_atime == text_file.stat().st_atime == 0
     assert WORDS in result.to_text() and "Confidential" not in result.to_text()
+    assert ("speaker notes" in result.to_context()) == (kind == "presentation")
     assert (result.observations[0].source, result.images[0].page) == ("pdf", 1)
     for image in result.images:
         assert TEAL not in {colour for _, colour in reader.picture(image).getcolors(2**24)}
@@ -88,6 +89,33 @@ def test_a_wide_sheet_stays_one_table_and_is_converted_once(folder, monkeypatch)
     foveal.analyze(data, mode="ocr")
     monkeypatch.setenv("PATH", "")
     assert foveal.analyze(data, mode="table").to_csv().split() == [",".join(row) for row in rows]
+
+
+@pytest.mark.heavy
+def test_cells_are_whole_and_apart_and_hidden_sheets_are_left_out(folder):
+    rows = [["Customer name", "Account", "Note"]]
+    rows += [[f"Northwind Traders {n}", 123456789012340 + n, "paid in full"] for n in range(3)]
+    hidden = sheet([["Salaries"]], name="Pay", style="hidden")
+    title = "A title that is far longer than its column"
+    body = sheet(rows) + hidden + sheet([[""]], name="Blank") + sheet([[title]], name="Notes")
+    result = foveal.analyze(written(folder, "spreadsheet", body, "xlsx"))
+    assert result.to_csv().splitlines() == [",".join(map(str, row)) for row in rows]
+    context = result.to_context()
+    assert len(result.images) == 2 and title in context and "Salaries" not in context
+    assert '1 is "Orders", 2 is "Notes"' in context and "Hidden sheets are left out (1)" in context
+
+
+@pytest.mark.heavy
+def test_a_value_from_another_workbook_is_kept(folder):
+    other = (folder / "absent.ods").as_uri()
+    formula = f'table:formula="of:=[\'{other}\'#$Prices.A1]" office:value-type="float"'
+    cell = f'<table:table-cell {formula} office:value="42">{paragraph(42)}</table:table-cell>'
+    source = f'<table:table-source xlink:href="{other}" table:mode="copy-results-only"/>'
+    saved = sheet([[42]], name=f"'{other}'#Prices").replace(">", f">{source}", 1)
+    body = sheet([[WORDS]], f"<table:table-row>{cell}</table:table-row>") + saved
+    result = foveal.analyze(written(folder, "spreadsheet", body, "ods"), mode="ocr")
+    assert result.to_text().split() == [*WORDS.split(), "42"]
+    assert "Hidden sheets" not in result.to_context()
 
 
 @pytest.mark.heavy

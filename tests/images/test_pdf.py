@@ -16,8 +16,9 @@ def view(content, region=None, **options):
         return document.view(1, region)
 
 
-def texts(content, **options):
-    return [span.text for span in view(content, **options).picture.text_layer]
+def texts(content):
+    seen = view(content, entries="/MediaBox [0 570 300 730]")
+    return [span.text for span in seen.picture.text_layer]
 
 
 def assert_box_fits_the_ink(picture):
@@ -91,10 +92,10 @@ def test_scripts_whose_order_is_uncertain_are_left_to_ocr():
 
 @pytest.mark.parametrize("rotate", [0, 90, 180, 270])
 @pytest.mark.parametrize(
-    "boxes", ["[0 0 612 792]", "[0 0 612 792] /CropBox [50 600 300 750]", "[-90 400 400 800]"]
+    "boxes", ["[0 0 200 120]", "[0 0 612 792] /CropBox [50 60 200 130]", "[-90 40 160 130]"]
 )
 def test_boxes_lie_on_the_ink_of_rotated_and_cropped_pages(rotate, boxes):
-    picture = view(show("Happy days"), entries=f"/MediaBox {boxes} /Rotate {rotate}").picture
+    picture = view(show("Happy days", y=90), entries=f"/MediaBox {boxes} /Rotate {rotate}").picture
     assert_box_fits_the_ink(picture)
     assert (picture.text_layer[0].text, picture.text_layer[0].turn) == ("Happy days", -rotate % 360)
 

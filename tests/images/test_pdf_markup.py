@@ -64,6 +64,15 @@ def test_comments_come_with_the_words_that_they_are_on():
     assert evidence.to_text().split("\n") == ["Pay within 30 days", "Returns are free"]
 
 
+def test_a_typed_note_is_not_on_itself_and_an_author_has_no_date():
+    note = (
+        "<< /Subtype /FreeText /Rect [30 240 150 265] /T (Mia, 12/29/24, 09:30) /Contents (Sign) >>"
+    )
+    evidence = foveal.analyze(make_pdf(show("Sign", 33, 250), entries=f"{SMALL} /Annots [{note}]"))
+    (comment,) = of_kind(evidence, "comment")
+    assert (comment.text, comment.author, comment.attached_to) == ("Sign", "Mia", None)
+
+
 @pytest.mark.parametrize("mode", ["auto", "ui"])
 def test_the_ticks_of_a_form_are_in_the_context_once(mode):
     fields = "".join(

@@ -53,6 +53,25 @@ def test_html_labels_are_read():
     assert foveal.analyze(markup.encode(), mode="ocr").to_text() == "Check stock\nShip it"
 
 
+def test_a_label_of_draw_io_is_whole_and_its_warning_is_not_drawn():
+    feature = 'requiredFeatures="http://www.w3.org/TR/SVG11/feature#Extensibility"'
+    markup = svg(
+        f'<switch><foreignObject width="100%" height="100%" {feature}>'
+        '<div xmlns="http://www.w3.org/1999/xhtml" style="width: 118px; white-space: normal">'
+        "Check the payment and reserve stock</div></foreignObject>"
+        '<text x="150" y="44" font-size="12px" text-anchor="middle">Check the...</text></switch>'
+        f'<switch><g {feature}/><text x="20" y="90">Text is not SVG</text></switch>'
+    )
+    text = foveal.analyze(markup.encode(), mode="ocr").to_text()
+    assert text == "Check the payment\nand reserve stock"
+
+
+def test_a_wide_gamut_colour_gives_way_to_its_fallback():
+    style = "fill:#008080;fill:color(display-p3 0.2 0.5 0.5);fill-opacity:1;"
+    view = drawn(svg(f'<rect width="9" height="9" style="{style}"/>'))
+    assert TEAL in colours(view) and not view.notes
+
+
 @pytest.mark.parametrize(
     ("size", "pixels"),
     [

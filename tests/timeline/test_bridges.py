@@ -70,6 +70,7 @@ def test_the_proxy_reads_a_video_part(proxy, recording):
     assert SENTENCE in proxy.texts(user(part))[0]
 
 
+@pytest.mark.heavy
 def test_a_terminal_shows_progress_and_a_pipe_does_not(recording):
     shown = on_a_terminal("analyze", str(recording), "--mode", "ocr")
     assert "Reading the recording" in shown and SENTENCE in shown

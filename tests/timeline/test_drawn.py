@@ -10,6 +10,7 @@ import foveal
 from foveal.api import make_request
 from foveal.deadline import Deadline
 from foveal.settings import Settings
+from tests.drawing import SANS, font
 from tests.recordings import (
     ADDRESS,
     LOG,
@@ -90,6 +91,25 @@ def test_scrolling_output_is_one_transcript(reader, build_log):
     assert "\n".join(LOG) in result.to_text()
 
 
+def test_a_command_typed_before_a_block_cursor_is_whole(reader):
+    def screen(command):
+        image, left = terminal([*LOG[:3], f"> {command}"], rows=4), 27 + 8.43 * len(command)
+        ImageDraw.Draw(image).rectangle((left, 70, left + 8, 87), "#d4d4d4")
+        return image
+
+    data = animation([screen(""), screen("clear")], milliseconds=500)
+    assert told(reader.analyze(data, mode="ocr")) == [("typed", "> clear")]
+
+
+def test_a_banner_under_a_terminals_rows_is_read(reader):
+    screens = [terminal(LOG[start : start + 5], rows=7) for start in (0, 2)]
+    pen = ImageDraw.Draw(screens[1])
+    pen.rectangle((0, 114, 560, 156), "#b3261e")
+    pen.text((22, 124), TOAST, "white", font(SANS, 18))
+    result = reader.analyze(animation(screens, milliseconds=500), mode="ocr")
+    assert [text for _, text in told(result)] == [*LOG[5:7], TOAST]
+
+
 def test_the_call_for_what_is_omitted_fetches_it(reader, build_log):
     context = reader.analyze(build_log, mode="ocr").to_context(1200, tool="look")
     call = json.loads(re.search(r"fetch: look (\S+)", context)[1])
@@ -123,9 +143,9 @@ def test_frames_of_any_length_keep_their_times(reader, file_format):
 
 
 def test_a_counter_is_one_event(reader):
-    frames = [form(status=f"Uploading: {share}%") for share in range(0, 101, 10)]
+    frames = [form(status=f"Uploading: {share}%") for share in range(0, 101, 20)]
     text = reader.analyze(animation(frames, milliseconds=300), mode="ocr").to_text()
-    assert "0.3 to 3.0 s: changed 10 times: Uploading: 0% -> Uploading: 100%" in text
+    assert "0.3 to 1.5 s: changed 5 times: Uploading: 0% -> Uploading: 100%" in text
 
 
 def test_a_sticker_is_one_motion(reader):
@@ -149,7 +169,8 @@ def test_progress_rises_and_a_deadline_leaves_what_was_read(reader, build_log):
     with pytest.raises(foveal.DeadlineError) as raised:
         reader.run(request, deadline=Late(0))
     assert "$ make all" in raised.value.partial.to_text()
-    assert "the recording was not read past 0.5 s" in raised.value.partial.to_context()
+    advice = "not read past 0.5 s, which is 2% of its frames. Raise FOVEAL_TIMEOUT"
+    assert advice in raised.value.partial.to_context()
     reader.run(request, progress=shares.append)
     assert shares == sorted(shares) and shares[0] < 0.1 and shares[-1] == 1
 

@@ -71,13 +71,13 @@ def test_any_bytes_are_judged(data):
     assert {is_whole_mp4(data), is_whole_webm(data)} <= {True, False}
 
 
-@pytest.mark.parametrize("share", [0.1, 0.5, 0.9])
 @pytest.mark.parametrize("kind", ["mp4", "mov", "webm", "GIF", "WEBP", "PNG"])
-def test_a_cut_off_recording_is_never_half_read(tmp_path, capfd, kind, share):
+def test_a_cut_off_recording_is_never_half_read(tmp_path, capfd, kind):
     data = encoded(tmp_path, kind)
     capfd.readouterr()
-    with pytest.raises(foveal.DamagedImageError, match="damaged"):
-        samples(data[: int(len(data) * share)])
+    for share in (0.1, 0.5, 0.9):
+        with pytest.raises(foveal.DamagedImageError, match="damaged"):
+            samples(data[: int(len(data) * share)])
     assert not capfd.readouterr().err
 
 

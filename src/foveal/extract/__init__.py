@@ -11,7 +11,7 @@ ExtractorName = Literal[
 VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
     "charts": 4,
-    "diagrams": 3,
+    "diagrams": 4,
     "tables": 4,
     "controls": 3,
     "photos": 1,

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from foveal.images.appearance import to_upright_rgb
+from foveal.images.damage import decoding
 from foveal.images.limits import check_pixels, check_seconds
-from foveal.images.raster import Raster, decoding
+from foveal.images.raster import Raster
 from foveal.images.recording import Sample, is_sampled
 
 # Browsers show a frame that asks for this long or less for `_USUAL_DELAY`, in milliseconds.

@@ -2,16 +2,14 @@
 
 import io
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from typing import Literal
 
 from PIL import Image
 
-from foveal.errors import DamagedImageError, FovealError, InstallationError, LimitError
 from foveal.images.appearance import to_upright_rgb
-from foveal.images.limits import check_pixels, too_many_pixels
+from foveal.images.damage import decoding
+from foveal.images.limits import check_pixels
 from foveal.images.view import Region, View, view_of
 
 # Our own limit takes the place of Pillow's warning, and its failures become our errors.
@@ -60,30 +58,6 @@ class Raster:
 
     def _open(self) -> Image.Image:
         return Image.open(io.BytesIO(self._data), formats=[self._format])
-
-
-@contextmanager
-def decoding(name: str, file_format: str) -> Iterator[None]:
-    """Turn a decoder's exceptions, which may be of any type, into Foveal's errors."""
-    try:
-        yield
-    except FovealError:
-        raise
-    except ImportError as error:
-        raise InstallationError(error.name or "a decoder") from error
-    except Image.DecompressionBombError as error:
-        raise too_many_pixels(name) from error
-    except MemoryError as error:
-        raise LimitError(f"{name} does not fit in this machine's memory. Scale it down.") from error
-    except Exception as error:
-        raise damaged(name, file_format) from error
-
-
-def damaged(name: str, file_format: str) -> DamagedImageError:
-    """Return the error for a cut-off or damaged file."""
-    return DamagedImageError(
-        f"{name} is a cut-off or damaged {file_format} file. Save or download it again."
-    )
 
 
 def _register(file_format: str) -> None:

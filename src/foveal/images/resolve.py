@@ -24,9 +24,9 @@ from foveal.errors import (
     UsageError,
 )
 from foveal.images.appearance import to_upright_rgb
+from foveal.images.damage import decoding
 from foveal.images.limits import MAX_BYTES, check_bytes, check_downloads, check_pixels, most_bytes
 from foveal.images.paths import find_file, is_relative, shown, unwrap
-from foveal.images.raster import decoding
 from foveal.images.signatures import HEAD
 from foveal.schema.base import Checkpoint
 

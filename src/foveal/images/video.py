@@ -15,8 +15,8 @@ from PIL import Image
 from foveal.errors import DamagedImageError
 from foveal.images.containers import is_whole_mp4, is_whole_webm, played_seconds
 from foveal.images.conversion import Cache
+from foveal.images.damage import damaged, decoding
 from foveal.images.limits import check_pixels, check_seconds
-from foveal.images.raster import damaged, decoding
 from foveal.images.recording import SAMPLE_SECONDS, Sample, is_sampled
 from foveal.images.resolve import Original
 from foveal.images.view import Region, View, view_of

@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 
 from foveal.images.conversion import Conversion
+from foveal.images.damage import decoding
 from foveal.images.limits import check_unpacked_bytes
 from foveal.images.office.kinds import (
     OPEN_SPREADSHEET,
@@ -17,7 +18,6 @@ from foveal.images.office.libreoffice import export, pdf_filter
 from foveal.images.office.links import without_links
 from foveal.images.office.sheets import Sheet, fit_columns
 from foveal.images.pdf import without_pages
-from foveal.images.raster import decoding
 from foveal.schema.base import Checkpoint
 
 # Up to this unpacked size, a sheet is still legible on one page.

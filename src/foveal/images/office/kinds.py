@@ -5,7 +5,7 @@ import zipfile
 from typing import NamedTuple
 
 from foveal.errors import LockedFileError, UnsupportedFormatError
-from foveal.images.raster import damaged
+from foveal.images.damage import damaged
 
 
 class Kind(NamedTuple):

@@ -17,6 +17,8 @@ _OFFICE, _STYLE, _TABLE, _TEXT, _DRAW, _FO = (
     for name in ("office", "style", "table", "text", "drawing", "xsl-fo-compatible")
 )
 _STYLE_NAME, _REPEATED = f"{_TABLE}style-name", f"{_TABLE}number-columns-repeated"
+_COPY_OF_LINKED_SHEET = "ta_extref"
+"""The style of the tables that hold values from other workbooks, and are no sheets."""
 # In pixels, enough for type of 14 points.
 _CHARACTER, _WIDEST, _PADDING = 10, 2000, 12
 
@@ -34,7 +36,8 @@ def fit_columns(workbook: bytes) -> tuple[bytes, list[Sheet]]:
         parts = {name: package.read(name) for name in package.namelist()}
     roots = {name: ElementTree.fromstring(parts[name]) for name in ("content.xml", "styles.xml")}
     (styles,) = roots["content.xml"].findall(f"{_OFFICE}automatic-styles")
-    tables = roots["content.xml"].findall(f"*/*/{_TABLE}table")
+    found = roots["content.xml"].findall(f"*/*/{_TABLE}table")
+    tables = [one for one in found if one.get(_STYLE_NAME) != _COPY_OF_LINKED_SHEET]
     for table in tables:
         _widen(table, styles)
     for name, root in roots.items():

@@ -13,6 +13,7 @@ from PIL import Image
 
 from foveal.errors import LockedFileError
 from foveal.geometry import holds, intersection, moved, project
+from foveal.images.damage import damaged, decoding
 from foveal.images.pdf.annotations import (
     note_icons_hidden,
     read_comments,
@@ -25,7 +26,6 @@ from foveal.images.pdf.spans import join_spans
 from foveal.images.pdf.trust import visible_glyphs
 from foveal.images.pdf.watermarks import remove_watermark
 from foveal.images.picture import PdfComment, Picture
-from foveal.images.raster import damaged, decoding
 from foveal.images.view import Region, View, pixels_of
 from foveal.schema.base import Box, Corners
 from foveal.schema.elements import Watermark

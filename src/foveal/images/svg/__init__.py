@@ -11,9 +11,9 @@ from xml.etree import ElementTree
 
 from foveal.errors import DamagedImageError, InstallationError, LimitError
 from foveal.images.conversion import Conversion, run_converter
+from foveal.images.damage import decoding
 from foveal.images.lengths import length
 from foveal.images.limits import SECONDS_FOR_A_DRAWING
-from foveal.images.raster import decoding
 from foveal.images.svg.css import expand_css
 from foveal.images.svg.fonts import font_options
 from foveal.images.svg.labels import replace_html_labels

@@ -33,6 +33,7 @@ def to_cells(mask: Pixels) -> Mask:
 
 
 def cells_of(box: Box) -> tuple[slice, slice]:
+    """Return the index of the cells that a box touches."""
     return window(scaled(box, 1 / CELL))
 
 

@@ -48,6 +48,8 @@ class Reading:
 
 
 class Screen:
+    """The lines that are visible, and every line that was seen."""
+
     def __init__(self, first: Reading) -> None:
         self.sightings: list[Sighting] = []
         self.visible: list[Sighting] = []
