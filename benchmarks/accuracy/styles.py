@@ -76,11 +76,11 @@ def _share_centres(one: Sequence[float], other: Sequence[float]) -> bool:
 
 def _shows_a_box(control: Control, image: Image.Image) -> bool:
     """Whether its fill or border sets its top left corner apart, whose radius is the label."""
-    x1, y1, _, y2 = control.box
+    x1, y1, x2, y2 = control.box
     colours = [one for one in (control.style.fill, control.style.border) if one]
-    above, middle = (centre(control.box)[0], y1 - 3), (x1 - 3, (y1 + y2) / 2)
-    around = [image.getpixel((max(int(x), 0), max(int(y), 0))) for x, y in (above, middle)]
+    above, middle = ((x1 + x2) // 2, max(y1 - 3, 0)), (max(x1 - 3, 0), (y1 + y2) // 2)
+    around = [image.crop((x, y, x + 1, y + 1)).tobytes() for x, y in (above, middle)]
     return all(
-        any(colour_distance(one, "#" + bytes(pixel).hex()) > _VISIBLE for one in colours)
+        any(colour_distance(one, "#" + pixel.hex()) > _VISIBLE for one in colours)
         for pixel in around
     )

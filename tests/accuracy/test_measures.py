@@ -3,11 +3,24 @@
 from typing import Any
 
 import pytest
+from PIL import Image
 
-from benchmarks.accuracy import clicks, controls, figures, icons, text
+from benchmarks.accuracy import clicks, controls, figures, icons, styles, text
 from benchmarks.accuracy.cases import tally
-from corpus.labels import Chart, Control, ControlStyle, Diagram, Icon, Labels, Line, Series, Table
+from corpus.labels import (
+    Chart,
+    Control,
+    ControlStyle,
+    Diagram,
+    Icon,
+    Labels,
+    Line,
+    Series,
+    Table,
+    TextStyle,
+)
 from foveal import Evidence, Observation
+from foveal.schema.design import Design, LayoutNode, Style
 
 WHOLE = (0, 0, 400, 300)
 
@@ -195,3 +208,30 @@ def test_an_edge_has_a_direction():
     labels = page(diagrams=[Diagram(box=WHOLE, nodes=list("ABC"), edges=edges)])
     read = [seen("diagram", WHOLE, edges=[["A", "B"], ["C", "B"]])]
     assert counts(figures.judge(labels, read)) == {"edges_found": (1, 3), "edges_real": (1, 2)}
+
+
+def test_styles_are_judged_within_their_tolerances():
+    truth = TextStyle(color="#202020", size=20, weight=600, family="sans", font="Lato")
+    lines = [line("Total", row(number), style=truth) for number in range(3)]
+    button = control("button", (200, 100, 300, 140), fill="#0000ff")
+    unseen = control("button", (200, 200, 300, 240), fill="#ffffff")
+    labels = page(lines=lines, controls=[button, unseen], scale=2, resize=1)
+    near = Style(color="#2c2020", size=21.9, weight=700, family="sans")
+    far = Style(color="#2d2020", size=22.1, weight=500, family="serif")
+    common = {"text": "Total", "confidence": "high", "source": "ocr"}
+    read = [
+        Observation(kind="text", pixel_box=row(0), style=near, **common),
+        Observation(kind="text", pixel_box=row(1), style=far, **common),
+        Observation(
+            kind="control", role="button", pixel_box=button.box, style=Style(radius=3), **common
+        ),
+    ]
+    nodes = [LayoutNode(kind="box", pixel_box=(203, 100, 300, 140))]
+    design = Design(image_id="", density=2, palette=(), type_scale=(), spacing=(), nodes=nodes)
+    scores = tally(styles.judge(labels, Image.new("RGB", (400, 300), "white"), read, design))
+    assert {name: (score.right, score.count) for name, score in scores.items()} == {
+        **dict.fromkeys(("text_colour", "font_size", "bold", "family"), (1, 2)),
+        "radius": (0, 1),
+        "boxes_found": (1, 1),
+        "density": (1, 1),
+    }

@@ -198,3 +198,13 @@ def test_r10_numpy_loads_before_input_is_read_and_only_protocol_is_written(tmp_p
     assert log.startswith("loaded: numpy\n")
     assert "noise from Python" in log
     assert "noise from C" in log
+
+
+def test_a_design_comes_as_a_context_and_as_json(home, tmp_path):
+    draw_text("Deploy failed", paper="#fef3c7").save(tmp_path / "shot.png")
+    asked = {"images": [str(tmp_path / "shot.png")], "mode": "design"}
+    context, data = calls(on_stdio(home), asked, asked | {"format": "json"})
+    assert re.search(
+        r'page 0,0 \S+ fill #fef3c7 .* "Deploy failed" \S+ \S+ t1', context.content[0].text
+    )
+    assert json.loads(data.content[0].text)["observations"][0]["style"]["family"] == "sans"

@@ -78,6 +78,8 @@ class DesignText:
         return {needed for number in kept for needed in self.lines[number].needs}
 
     def render(self, kept: Sequence[int]) -> Iterator[str]:
+        if self.lines and not self._asked:
+            yield "design: it ends before the lines that were asked for. Ask for earlier ones."
         for number, wording in enumerate(self._wordings):
             if own := [self.lines[n].text for n in kept if self.lines[n].design == number]:
                 yield self._heading(self.designs[number])

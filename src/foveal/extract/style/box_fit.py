@@ -141,8 +141,8 @@ def _fit_corners(pixels: Pixels, fitted: FittedBox, unit: float) -> None:
     upright = np.where(is_round, beyond_x**2 / (beyond_x**2 + beyond_y**2 + 1e-9), across < down)
     top, right, bottom, left = fitted.edges
     tops, bottoms, lefts, rights = y1 + down, y2 - 1 - down, x1 + across, x2 - 1 - across
-    corners = (top, left, tops, lefts), (top, right, tops, rights)
-    corners += (bottom, right, bottoms, rights), (bottom, left, bottoms, lefts)
+    corners = [(top, left, tops, lefts), (top, right, tops, rights)]
+    corners += [(bottom, right, bottoms, rights), (bottom, left, bottoms, lefts)]
     losses, misfits = np.zeros((2, len(corners), len(tried)))
     for index, (level, vertical, rows, columns) in enumerate(corners):
         if level and vertical:

@@ -78,8 +78,8 @@ def _outlines(screen: Screen, boxes: Sequence[Shape]) -> Mask:
             mask[window(grown(shape.box, 2))] = 1
             continue
         radius = int(shape.style.radius or 0)
-        centres = (x2 - radius, y2 - radius), (x1 + radius, y2 - radius)
-        centres += (x1 + radius, y1 + radius), (x2 - radius, y1 + radius)
+        centres = [(x2 - radius, y2 - radius), (x1 + radius, y2 - radius)]
+        centres += [(x1 + radius, y1 + radius), (x2 - radius, y1 + radius)]
         arcs = [
             cv2.ellipse2Poly(centre, (radius, radius), 0, 90 * turn, 90 * turn + 90, 15)
             for turn, centre in enumerate(centres)

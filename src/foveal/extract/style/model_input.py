@@ -15,7 +15,7 @@ from foveal.imaging.components import label_components
 from foveal.schema.base import Box
 from foveal.schema.design import Family
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating]
 
 FAMILIES: tuple[Family, ...] = ("sans", "serif", "mono")
 

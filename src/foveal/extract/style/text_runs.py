@@ -8,7 +8,7 @@ import numpy as np
 
 from foveal.extract.style.consensus import settle
 from foveal.extract.style.fonts import Estimates, estimate
-from foveal.extract.style.model_input import FAMILIES, Specimen, cut_specimen
+from foveal.extract.style.model_input import FAMILIES, Floats, Specimen, cut_specimen
 from foveal.extract.style.text_colour import corrected_colour
 from foveal.geometry import enclosing
 from foveal.imaging.arrays import Pixels, window
@@ -111,7 +111,7 @@ def _style_numbers(words: Sequence[_Piece], found: Estimates) -> list[int]:
 
 
 def _differ(found: Estimates, one: int, other: int, is_short: bool) -> bool:
-    tests = [
+    tests: list[tuple[Floats, Floats, float]] = [
         (found.colour, found.colour_spread, _OTHER_COLOUR * (1 + is_short / 2)),
         (found.weight, found.weight_spread / 2, _OTHER_WEIGHT),
         (found.log_size, found.size_spread, _OTHER_SIZE),
