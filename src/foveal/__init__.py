@@ -21,6 +21,7 @@ from foveal.errors import (
     UsageError,
 )
 from foveal.result import Result
+from foveal.schema.design import Design, Style
 from foveal.schema.evidence import Evidence, ImageInfo, Observation, Relation
 from foveal.schema.request import Request
 from foveal.settings import Settings, load_settings
@@ -32,6 +33,7 @@ __all__ = [
     "ClipboardError",
     "DamagedImageError",
     "DeadlineError",
+    "Design",
     "EmptyImageError",
     "Evidence",
     "Foveal",
@@ -49,6 +51,7 @@ __all__ = [
     "Settings",
     "SettingsError",
     "StoreError",
+    "Style",
     "UnavailableError",
     "UnsupportedFormatError",
     "UsageError",

@@ -11,7 +11,17 @@ export {
   UnavailableError,
   UsageError,
 } from "./errors.js";
-export type { Evidence, ImageInfo, Mark, Observation, Pane, Relation } from "./schema.js";
+export type {
+  Design,
+  Evidence,
+  ImageInfo,
+  LayoutNode,
+  Mark,
+  Observation,
+  Pane,
+  Relation,
+  Style,
+} from "./schema.js";
 export type { AnalyzeOptions, AnalyzeRequest, Image, Service, ServiceOptions } from "./service.js";
 export { createService, createServiceFromEnv } from "./service.js";
 export type { Result } from "./transport.js";

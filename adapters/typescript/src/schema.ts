@@ -382,32 +382,11 @@ export interface LayoutNode {
    * @maxItems 4
    */
   pixelBox: number[];
-  style: Style1;
+  style: Style;
   flow?: ("row" | "column" | "grid" | "stack") | null;
   columns?: number | null;
   gaps?: number[] | null;
   align?: ("start" | "center" | "end" | "stretch") | null;
-}
-/**
- * What CSS would say of a text, a control or a pane. Colours are `#rrggbb`.
- */
-export interface Style1 {
-  color?: string | null;
-  size?: number | null;
-  weight?: number | null;
-  family?: ("sans" | "serif" | "mono") | null;
-  italic?: boolean | null;
-  underline?: boolean | null;
-  lineHeight?: number | null;
-  fill?: string | null;
-  gradient?: string | null;
-  border?: string | null;
-  borderWidth?: number | null;
-  borderSides?: ("top" | "right" | "bottom" | "left")[] | null;
-  radius?: number | null;
-  radii?: number[] | null;
-  shadow?: boolean | null;
-  padding?: number[] | null;
 }
 /**
  * A change in a recording. Lines that came together are one event each, with one time.

@@ -11,7 +11,7 @@ from foveal.schema.design import Design
 from foveal.schema.evidence import Evidence, Observation
 
 _LEGEND = (
-    "x,y WxH is from the page's top left; a text's box is its ink's width, and one font size from "
+    "x,y WxH is from the top left; a text's box is its ink's width, and one font size from "
     'its top (line-height 1); pad is from the outer edge; "same" repeats the last sibling that is '
     "written out, with other contents; > is a box's only child"
 )

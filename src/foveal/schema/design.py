@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from foveal.schema.base import Corners, Record
 
 Family = Literal["sans", "serif", "mono"]
@@ -53,7 +55,7 @@ class LayoutNode(Record):
     checked: bool | None = None
     pixel_box: Corners
     """A line of text is one font size high, as with `line-height: 1`."""
-    style: Style = Style()
+    style: Style = Field(default_factory=Style)
     flow: Flow | None = None
     """How its children are arranged. Those of a `stack` overlap, or follow no line."""
     columns: int | None = None

@@ -66,6 +66,10 @@ class Screen:
         for run in self.runs:
             below = run.box.y2 + 0.22 * run.box.height if run.style.underline else run.ink.y2
             mask[window(grown(run.ink._replace(y2=max(below, run.ink.y2)), 1.5))] = True
+        measured = {run.line_index for run in self.runs}
+        for index, line in enumerate(self.scene.lines):
+            if index not in measured:  # Turned text has no run, and is no graphic either.
+                mask[window(line.box)] = True
         return mask
 
     @cached_property
