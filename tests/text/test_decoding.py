@@ -85,3 +85,8 @@ def test_letters_drawn_alike_take_the_script_of_their_word(read, meant):
 )
 def test_camel_case_tells_a_capital_i_from_an_l(read, meant):
     assert correct_spelling(read) == meant
+
+
+def test_doubtful_specks_far_apart_are_decoded_without_a_search():
+    noise = {"\0": 0.4, ".": 0.3, ",": 0.3}
+    assert spell(decode(frames({"a": 0.9, "o": 0.1}, *[noise] * 2500, "b"))) == "ab"

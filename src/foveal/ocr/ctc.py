@@ -18,7 +18,7 @@ Probabilities = NDArray[np.float32]
 NEGLIGIBLE = 5e-4
 _WORTH_TRYING = 0.003
 _SETTLED, _HOPELESS = 0.98, 0.6
-_BEAM = 12
+_BEAM, _MOST_FRAMES = 12, 120
 _LONGEST_CHARACTER, _LONGEST_SEARCH = 3, 7
 """In frames, and in symbols."""
 _RUNS = (ICON, CJK, UNKNOWN_SCRIPT)
@@ -51,6 +51,8 @@ def decode(probabilities: Probabilities) -> list[Symbol]:
     decoded: list[Symbol] = []
     done = 0
     for start, stop in _doubtful_stretches(symbols):
+        if edges[stop] - edges[start] > _MOST_FRAMES:
+            continue  # A few specks far apart are no word, and their weights would underflow.
         decoded += symbols[done:start]
         context = spell(decoded[-8:]), spell(symbols[stop : stop + 8])
         readings = _beam_search(probabilities[edges[start] : edges[stop]])
