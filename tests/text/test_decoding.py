@@ -88,5 +88,5 @@ def test_camel_case_tells_a_capital_i_from_an_l(read, meant):
 
 
 def test_doubtful_specks_far_apart_are_decoded_without_a_search():
-    noise = {"\0": 0.4, ".": 0.3, ",": 0.3}
+    noise = {".": 0.3, ",": 0.3}
     assert spell(decode(frames({"a": 0.9, "o": 0.1}, *[noise] * 2500, "b"))) == "ab"
