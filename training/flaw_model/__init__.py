@@ -1,0 +1,1 @@
+"""Trains the model that tells overlapping and clipped text from sound text."""
