@@ -1,0 +1,111 @@
+"""Finds text whose contrast with its background is under the ratio of WCAG 2, level AA."""
+
+from collections.abc import Sequence
+from math import floor
+from typing import NamedTuple
+
+from foveal.geometry import are_level, covered, gap
+from foveal.imaging.colour import Colour, as_colour, colour_distance, colour_of, contrast_ratio
+from foveal.query.defects.screen import Screen
+from foveal.query.wording import quoted
+from foveal.schema.elements import Defect, TextRun
+
+_NORMAL_RATIO, _LARGE_RATIO = 4.5, 3.0
+_LARGE, _LARGE_IF_BOLD, _BOLD = 24, 18.66, 600
+# What a measurement may be off by. Text is reported only if it fails even so.
+_COLOUR_ERROR, _SIZE_ERROR = 12, 1.1
+_SAME_COLOUR = 14
+_LABELLED_BESIDE = ("checkbox", "radio", "toggle")
+_MOST_NAMED = 3
+
+
+class _Reading(NamedTuple):
+    run: TextRun
+    ink: Colour
+    ground: Colour
+    needed: float
+
+    @property
+    def ratio(self) -> float:
+        return contrast_ratio(self.ink, self.ground)
+
+    @property
+    def fails(self) -> bool:
+        step = _COLOUR_ERROR / max(colour_distance(self.ink, self.ground), 1)
+        levels = (a + (a - b) * step for a, b in zip(self.ink, self.ground, strict=True))
+        strongest = as_colour(min(max(level, 0), 255) for level in levels)
+        return contrast_ratio(strongest, self.ground) < self.needed
+
+    def is_like(self, other: "_Reading") -> bool:
+        pairs = (self.ink, other.ink), (self.ground, other.ground)
+        is_near = all(colour_distance(*pair) <= _SAME_COLOUR for pair in pairs)
+        return is_near and self.needed == other.needed
+
+
+def find_low_contrast(screen: Screen, runs: Sequence[TextRun]) -> tuple[list[Defect], list[str]]:
+    """Return a defect for each pair of colours, and a note on faint text that may be exempt."""
+    readings = [
+        _Reading(run, colour_of(run.style.color), colour_of(run.background), _needed(screen, run))
+        for run in runs
+        if run.style.color
+    ]
+    groups: list[list[_Reading]] = []
+    exempt = []
+    for reading in sorted((one for one in readings if one.fails), key=lambda one: one.ratio):
+        if _may_be_disabled(screen, reading):
+            exempt.append(reading)
+        elif like := next((group for group in groups if group[0].is_like(reading)), None):
+            like.append(reading)
+        else:
+            groups.append([reading])
+    # One reading that fails among many like ones that pass is an error of measurement.
+    passing = [one for one in readings if not one.fails]
+    groups = [one for one in groups if sum(map(one[-1].is_like, passing)) < len(one)]
+    return [_defect(group) for group in groups], _note(exempt)
+
+
+def _needed(screen: Screen, run: TextRun) -> float:
+    size = (run.style.size or 0) / screen.density * _SIZE_ERROR
+    large = _LARGE_IF_BOLD if (run.style.weight or 0) >= _BOLD else _LARGE
+    return _LARGE_RATIO if size >= large else _NORMAL_RATIO
+
+
+def _may_be_disabled(screen: Screen, reading: _Reading) -> bool:
+    """Whether it is faint text of a control. WCAG exempts a disabled one, which looks just so."""
+    run = reading.run
+    marks = screen.page.lines[run.line_index].marks or ()
+    if any(mark.mark == "disabled" for mark in marks):
+        return True
+    for control in screen.controls:
+        is_beside = (
+            control.role in _LABELLED_BESIDE
+            and are_level(control.box, run.box)
+            and gap(control.box, run.box) < 2 * run.box.height
+        )
+        if is_beside or (control.role != "link" and covered(run.ink, control.box) > 0.7):
+            return bool(control.disabled) or reading.ratio < _LARGE_RATIO
+    return False
+
+
+def _defect(group: Sequence[_Reading]) -> Defect:
+    longest = max(group, key=lambda one: one.run.ink.area)
+    run, others = longest.run, len(group) - 1
+    sentence = (
+        f"{quoted(run.text)} is {run.style.color} on {run.background}, a contrast of "
+        f"{_ratio(longest)}. WCAG asks for {longest.needed:g}:1."
+    )
+    if others:
+        sentence += f" The same colours are in {others} more text{'s' * (others > 1)}."
+    return Defect(defect="contrast", text=sentence, box=run.box, confidence="medium")
+
+
+def _note(exempt: Sequence[_Reading]) -> list[str]:
+    named = [f"{quoted(one.run.text)} {_ratio(one)}" for one in exempt[:_MOST_NAMED]]
+    if rest := len(exempt[_MOST_NAMED:]):
+        named.append(f"and {rest} more")
+    note = "Faint text in controls is a defect unless they are disabled: {}."
+    return [note.format(", ".join(named))] if named else []
+
+
+def _ratio(reading: _Reading) -> str:
+    return f"{floor(10 * reading.ratio) / 10:.1f}:1"
