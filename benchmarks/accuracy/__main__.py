@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import corpus
-from benchmarks.accuracy import cases, floors, pages, report, wild
+from benchmarks.accuracy import cases, defects, floors, pages, report, wild
 from benchmarks.accuracy.cases import Case
 from benchmarks.accuracy.reader import fresh_reader
 from corpus.errors import CorpusError
@@ -69,7 +69,7 @@ def _judge_corpus(args: argparse.Namespace) -> list[Case]:
         # A store for each page, so that it scores the same whichever pages came before.
         with fresh_reader() as reader:
             judged += pages.judge(labels, path.with_name(labels.image), reader)
-    return judged
+    return [*judged, *defects.judge_all(paths, args.quick, BUILD / "defects")]
 
 
 def _section(heading: str, lines: Iterable[str]) -> None:

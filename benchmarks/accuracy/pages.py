@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import foveal
-from benchmarks.accuracy import clicks, controls, figures, icons, marks, panes, text
+from benchmarks.accuracy import clicks, controls, defects, figures, icons, marks, panes, text
 from benchmarks.accuracy.cases import Case
 from corpus.labels import Labels
 
@@ -17,6 +17,7 @@ MEASURES = (
     *clicks.MEASURES,
     *icons.MEASURES,
     *figures.MEASURES,
+    *defects.MEASURES,
 )
 
 

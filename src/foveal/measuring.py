@@ -12,7 +12,7 @@ from PIL import Image
 from foveal import mock
 from foveal.errors import DeadlineError
 from foveal.extract import VERSIONS, ExtractorName, photos
-from foveal.extract.plan import Plan, plan_for
+from foveal.extract.plan import Plan, plan_for, wants_design
 from foveal.geometry import enclosing
 from foveal.images.picture import Picture
 from foveal.images.view import View
@@ -37,6 +37,8 @@ if TYPE_CHECKING:
 # Raise the first when the same file would decode to other pixels, text spans, word boxes or
 # panes, and the second when the same two pages would give other changes.
 _INTAKE_VERSION, _COMPARE_VERSION = 4, 1
+# Raise these when the same page would give other defects, or other differences from a mock-up.
+_DEFECTS_VERSION, _MOCKUP_VERSION = 1, 1
 
 
 class _RecentLines(Record):
@@ -95,6 +97,8 @@ class Measurer:
             found = self._extractions(source, page)
             for (_, asked), extraction in zip(self._plan.steps, found, strict=True):
                 page = page.with_extraction(extraction, asked)
+            if wants_design(self.request):
+                page = page.with_extraction(self._defects(source, page))
             return self._located(page) if self._plan.target else page
         except DeadlineError:
             return page.cut_short("Time ran out after the text: other things may be missing.")
@@ -117,6 +121,40 @@ class Measurer:
         keys = [self._text_key(source.sha256, source.number) for source, _ in (before, after)]
         key = f"differences:{_digest([*keys, _COMPARE_VERSION, VERSIONS['controls'], asked])}"
         return self._stored([key], "Changes were not listed", measure)
+
+    def compare_with_mockup(
+        self, mockup: tuple[PageSource, Page], build: tuple[PageSource, Page]
+    ) -> Extraction:
+        """Return how the second of two pages that were read differs from the first in look."""
+
+        def measure() -> Extraction:
+            from foveal.query.mockup import compare_with_mockup
+            from foveal.query.mockup.parts import Source
+
+            sides = [
+                Source(design, page.frame, self._scene(source, page).grey)
+                for source, page in (mockup, build)
+                if (design := page.design(""))
+            ]
+            if len(sides) < 2:
+                why = "Nothing was compared, since the styles were not read."
+                return Extraction(uncertainties=[why], provisional=True)
+            return compare_with_mockup(sides[0], sides[1], self._isolation.checkpoint)
+
+        keys = [self.key(source.sha256, source.number) for source, _ in (mockup, build)]
+        key = f"mockup:{_digest([*keys, _MOCKUP_VERSION])}"
+        return self._stored([key], "Differences from the mock-up were not listed", measure)
+
+    def _defects(self, source: PageSource, page: Page) -> Extraction:
+        def measure() -> Extraction:
+            from foveal.query.defects import find_defects
+
+            return find_defects(self._scene(source, page), page)
+
+        recipes = [self._recipe(name, asked) for name, asked in self._plan.steps]
+        recipe = _digest([recipes, _DEFECTS_VERSION])
+        key = f"defects:{self._text_key(source.sha256, source.number)}:{recipe}"
+        return self._stored([key], "Defects were not looked for", measure)
 
     def _text(self, source: PageSource) -> Page:
         key = f"text:{self._text_key(source.sha256, source.number)}"

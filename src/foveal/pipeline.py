@@ -16,7 +16,7 @@ from foveal.errors import (
     ImageNotFoundError,
     UnavailableError,
 )
-from foveal.extract.plan import pairs_to_compare, wants_comparison
+from foveal.extract.plan import has_mockup, pairs_to_compare, wants_comparison
 from foveal.fuse import PageResult, fuse
 from foveal.fuse.summary import not_examined, not_possible
 from foveal.images.formats import open_document
@@ -262,7 +262,13 @@ class _Job:
 
         for pair in pairs_to_compare(self.request, self._page_counts):
             old, new = (measured[index] for index in pair)
-            found = self._measurer.compare(side(old), side(new), wants_comparison(self.request))
+            if has_mockup(self.request):
+                found = self._measurer.compare_with_mockup(side(old), side(new))
+                for index, role in ((old, "mockup"), (new, "build")):
+                    image = results[index].image.model_copy(update={"compared_as": role})
+                    results[index] = replace(results[index], image=image)
+            else:
+                found = self._measurer.compare(side(old), side(new), wants_comparison(self.request))
             gone = [
                 e for e in found.elements if isinstance(e, Difference) and e.change == "removed"
             ]

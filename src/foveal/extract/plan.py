@@ -71,12 +71,13 @@ def plan_for(request: Request) -> Plan:
         asked += ("colours",)
     if mode != "design" and wants_design(request):
         asked += _ASKED["design"]
-    return Plan(asked, _TRIED.get(mode, ()), question if seeks and question else None)
+    tried = _TRIED.get("design" if mode == "compare" and wants_design(request) else mode, ())
+    return Plan(asked, tried, question if seeks and question else None)
 
 
 def wants_design(request: Request) -> bool:
     about_look = bool(_ABOUT_LOOK.search(request.instruction or ""))
-    return request.mode == "design" or (request.mode == "auto" and about_look)
+    return request.mode == "design" or (request.mode in ("auto", "compare") and about_look)
 
 
 def wants_comparison(request: Request) -> bool:
@@ -84,13 +85,18 @@ def wants_comparison(request: Request) -> bool:
     return request.mode == "compare" or (request.mode in ("auto", "ui") and about_change)
 
 
+def has_mockup(request: Request) -> bool:
+    """Whether the first of two files is a mock-up, which the second should look like."""
+    return len(request.images) == 2 and wants_design(request)
+
+
 def pairs_to_compare(request: Request, page_counts: Sequence[int]) -> list[tuple[int, int]]:
     """Return the pairs of pages to compare, as indexes among all the request's pages.
 
     Two files go page against page. Otherwise each page is compared with the one before it.
     """
-    is_a_pair = list(page_counts) == [1, 1]
-    if not (wants_comparison(request) or (request.mode == "auto" and is_a_pair)):
+    is_a_pair = request.mode == "auto" and list(page_counts) == [1, 1]
+    if not (wants_comparison(request) or has_mockup(request) or is_a_pair):
         return []
     if len(page_counts) == 2:
         return [(page, page_counts[0] + page) for page in range(min(page_counts))]

@@ -37,11 +37,12 @@ def relate(observations: Sequence[Observation]) -> list[Relation]:
 def _relatable(observations: Sequence[Observation]) -> list[Observation]:
     """Return the observations that can have relations.
 
-    A control stands for the text on it. Colours and changes have no neighbours.
+    A control stands for the text on it. Colours, changes and defects have no neighbours.
     """
     texts = [seen for seen in observations if seen.kind == "text"]
     labels = within(texts, [seen for seen in observations if seen.role])
-    return [s for s in observations if s.id not in labels and s.kind not in ("color", "change")]
+    apart = "color", "change", "defect"
+    return [s for s in observations if s.id not in labels and s.kind not in apart]
 
 
 def _adjacency_links(boxes: Sequence[Corners], predicate: Predicate) -> Iterator[Link]:

@@ -11,7 +11,7 @@ from foveal.schema.vlm_response import VlmResponse
 
 _SOURCES = {"ocr": "by OCR", "pdf": "from the PDF's text layer", "vlm": "from a model"}
 _MODELS_WORD = "Answer, description and object names are the model's word, unless confirmed."
-_COUNTED = ("change", "chart", "diagram", "table", "control", "code", "object")
+_COUNTED = ("change", "defect", "chart", "diagram", "table", "control", "code", "object")
 
 
 def summarise(images: Sequence[ImageInfo], observations: Sequence[Observation]) -> str:

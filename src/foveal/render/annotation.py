@@ -27,6 +27,7 @@ _KINDS: dict[Kind, _Style] = {
     "diagram": _Style("#7b52d1", "diagram"),
     "code": _Style("#c9bd00", "code"),
     "object": _Style("#8c5a2b", "object"),
+    "defect": _Style("#e00000", "defect"),
 }
 _CHANGES: dict[Change, _Style] = {
     "added": _Style("#009e73", "added"),
@@ -69,7 +70,7 @@ def annotate(
     for pane in panes:
         easel.frame(pane)
     for seen, style in boxed:
-        easel.outline(seen, style.colour, bold=seen.id in ranks or seen.kind == "change")
+        easel.outline(seen, style.colour, bold=seen.id in ranks or seen.kind in ("change", "defect"))
     for seen, style in boxed:
         if style != _ASIDE:
             easel.label(seen, _caption(seen, ranks), style.colour)
@@ -95,7 +96,7 @@ def _caption(seen: Observation, ranks: dict[str, int]) -> str:
     elif seen.kind == "object" or (seen.role == "icon" and seen.text):
         words += seen.text[:_LONGEST_NAME].split()
     elif seen.kind != "text":
-        words.append(seen.change or seen.role or seen.symbology or seen.kind)
+        words.append(seen.change or seen.defect or seen.role or seen.symbology or seen.kind)
     if seen.checked is not None:
         words.append("on" if seen.checked else "off")
     if seen.disabled:

@@ -30,6 +30,7 @@ def render_context(
     evidence, outline = context.evidence, context.outline
     boxes = items("box", range(min(len(context.primitives), max_objects)))
     tags = [Item("tags")] * context.all_boxes
+    findings = items("finding", range(len(context.findings)))
     remarks = items("remark", range(len(context.remarks)))
     answer = items("answer", range(len(context.answer)))
     doubts = items("uncertainty", range(len(evidence.uncertainties)))
@@ -41,12 +42,15 @@ def render_context(
     everything.update(entry.item for entry in outline.entries)
     events = _ranked_events(context)
     everything.update(events, images, answer, claims, tags, boxes, doubts, remarks)
+    everything.update(findings)
     whole = context.render({*everything, *context.relations_among(everything)})
     if room_left(whole) >= 0:
         return whole
 
     selection = _Selection(context, room_left)
     selection.add_leading([Item("partial")])
+    selection.add_leading(_first_share(findings, map(len, context.findings), budget * _TEXT_SHARE))
+    selection.add_leading(doubts if findings else [])
     pointed = [item for item, own in outline.notes_on.items() if own.is_pointed]
     pointed += [note for note in notes if outline.notes[note.number].is_pointed]
     texts, vital, lines = _ranked_text(context, set(pointed))
@@ -66,6 +70,7 @@ def render_context(
     selection.add_leading(tags)
     selection.add_leading(_first_share(answer, map(len, context.answer), budget * _ANSWER_SHARE))
     selection.add(doubts)
+    selection.add_leading(findings)
     selection.add(facts)
     selection.add(remarks)
     selection.add(items("figure", range(len(outline.figures))))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Set
 
 from foveal.render.claims import choose_claims, describe_claims
+from foveal.render.findings import describe_findings
 from foveal.render.items import Item, Part, numbers_of
 from foveal.render.omissions import Omissions, reference
 from foveal.render.outline import Outline
@@ -30,6 +31,7 @@ class Context:
         self.primitives = choose_primitives(evidence, outline.transcript, self.all_boxes)
         self.answer = [part for part in _SENTENCE_END.split(evidence.answer or "") if part]
         self.claims = choose_claims(evidence)
+        self.findings = describe_findings(evidence)
         self.remarks = describe_pictures(evidence)
         self._text = OutlineText(evidence, outline)
         self._image_of = {entry.item: entry.image_id for entry in outline.entries}
@@ -57,6 +59,7 @@ class Context:
                 *_labelled("summary", self.evidence.summary if Item("summary") in kept else ""),
                 *_labelled("answer", answer),
                 *describe_claims([self.claims[number] for number in numbers_of(kept, "claim")]),
+                *(self.findings[number] for number in numbers_of(kept, "finding")),
                 *(self.remarks[number] for number in numbers_of(kept, "remark")),
                 *(self._layout(boxes, kept) if boxes or Item("tags") in kept else []),
                 *with_timelines(self.evidence, outline, set(numbers_of(kept, "event"))),
@@ -123,6 +126,7 @@ class Context:
 
         evidence, outline = self.evidence, self.outline
         tally = {
+            "finding": missing("finding", len(self.findings)),
             "event": missing("event", len(evidence.timeline or ())),
             "line": missing("line", len(outline.lines)),
             "figure": missing("figure", len(outline.figures)),

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 Part = Literal[
     "image", "partial", "summary", "answer", "claim", "remark", "tags", "box", "relation",
-    "line", "figure", "row", "note", "event", "uncertainty",
+    "line", "figure", "row", "note", "event", "uncertainty", "finding",
 ]  # fmt: skip
 
 

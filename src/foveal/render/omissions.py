@@ -66,6 +66,7 @@ class Omissions:
             return self._fetch_events(kept), []
         lacks_rows = bool(tally["figure"] or tally["row"])
         lacks_structure = task.mode in _MODES_OF_STRUCTURE and (lacks_rows or tally["box"])
+        lacks_structure = lacks_structure or tally["finding"]
         spans = [(one, span) for one in images if (span := self._lost_lines(one, kept))]
         charted = [image for image in images if image.id in self._charted]
         prompt = ["with: the same prompt"] * bool(task.instruction)
@@ -79,7 +80,7 @@ class Omissions:
             concerned = images
             asked = {**({"mode": task.mode} if task.mode != "auto" else {}), "format": "json"}
         source = self._source(concerned[0])
-        if asked.get("mode") == "compare":
+        if asked.get("mode") == "compare" or ("lines" not in asked and images[0].compared_as):
             concerned, source["images"] = [], list(dict.fromkeys(map(reference, images)))
             source.pop("pages", None)
         return source | asked, prompt + ["likewise: later images"] * bool(concerned[1:])

@@ -7,6 +7,7 @@ from typing import Literal
 
 from foveal.geometry import within
 from foveal.render.figures import FIGURE_KINDS
+from foveal.render.findings import is_finding
 from foveal.render.quoting import quote_field
 from foveal.render.relevance import pointed_to
 from foveal.render.remarks import REMARK_KINDS
@@ -110,6 +111,7 @@ def _spoken_for(seen: Sequence[Observation]) -> set[str | None]:
     texts = [one for one in seen if one.kind == "text"]
     holders = [one for one in seen if one.role or one.kind in FIGURE_KINDS]
     apart = {one.id for one in seen if one.kind in (*FIGURE_KINDS, *REMARK_KINDS, "comment")}
+    apart |= {one.id for one in seen if is_finding(one)}
     return {*apart, *within(texts, holders), *(one.snapped_to for one in seen)}
 
 

@@ -12,6 +12,7 @@ Confidence = Literal["high", "medium", "low"]
 Source = Literal["ocr", "pdf", "pixels", "detector", "vlm"]
 Role = Literal["button", "input", "select", "checkbox", "radio", "toggle", "icon", "link", "tab"]
 Change = Literal["text", "color", "moved", "added", "removed"]
+DefectName = Literal["overlap", "clipped", "misaligned", "contrast", "broken_image"]
 MarkName = Literal[
     "selected", "added", "removed", "struck", "squiggle", "disabled", "pointed",
     "red", "green", "yellow",

@@ -13,6 +13,7 @@ from foveal.schema.base import (
     Change,
     Confidence,
     Corners,
+    DefectName,
     DiagramType,
     Group,
     Link,
@@ -153,6 +154,15 @@ class Difference(BoxedElement):
     change: Change
     before: str | None = None
     after: str | None = None
+    aspect: str | None = None
+    rank: int | None = None
+
+
+class Defect(BoxedElement):
+    """Something wrong with a screen. `text` is a sentence with the measured amount."""
+
+    type: Literal["defect"] = "defect"
+    defect: DefectName
 
 
 class Swatch(Element):
@@ -230,6 +240,7 @@ AnyElement = Annotated[
     | Code
     | DetectedObject
     | Difference
+    | Defect
     | Swatch
     | Caption
     | Comment

@@ -7,6 +7,7 @@ from foveal.schema.base import (
     Change,
     Confidence,
     Corners,
+    DefectName,
     DiagramType,
     Group,
     Link,
@@ -25,7 +26,7 @@ from foveal.schema.request import Detail, Mode
 
 Kind = Literal[
     "text", "control", "object", "table", "chart", "diagram", "change", "color", "code", "caption",
-    "comment", "watermark",
+    "comment", "watermark", "defect",
 ]  # fmt: skip
 EventKind = Literal["appeared", "output", "typed", "changed", "gone", "redrawn"]
 Predicate = Literal["left_of", "right_of", "above", "below", "inside", "overlaps"]
@@ -91,6 +92,11 @@ class Observation(Record):
     change: Change | None = None
     before: str | None = None
     after: str | None = None
+    aspect: str | None = None
+    """Of a difference from a mock-up: what differs, such as `font-size` or `gap above`."""
+    rank: int | None = None
+    """Of a difference from a mock-up: its place by importance, from 1."""
+    defect: DefectName | None = None
     share: float | None = None
     """How much of the image or region has this colour, from 0 to 1."""
     symbology: str | None = None
@@ -140,6 +146,7 @@ class ImageInfo(Record):
     """Of a recording's key frame: the seconds from its start. `page` is the frame's number."""
     duration: float | None = None
     """Of a recording's first frame: the seconds that its timeline covers."""
+    compared_as: Literal["mockup", "build"] | None = None
 
 
 class Event(Record):

@@ -6,6 +6,7 @@ from rich.text import Text
 from foveal.render.claims import choose_claims, describe_claims
 from foveal.render.doubts import split_doubts
 from foveal.render.figures import FIGURE_KINDS, write_figure
+from foveal.render.findings import describe_findings, is_finding
 from foveal.render.headings import Headings
 from foveal.render.notes import row_notes
 from foveal.render.omissions import count, reference
@@ -46,6 +47,7 @@ def show(evidence: Evidence) -> None:
         console.line()
         own = [seen for seen in evidence.observations if seen.image_id == image.id]
         elements = [seen for seen in own if seen.kind not in ("text", *FIGURE_KINDS, *REMARK_KINDS)]
+        elements = [seen for seen in elements if not is_finding(seen)]
         for seen in elements:
             say(_describe(seen), "cyan")
         console.line(bool(elements))
@@ -57,7 +59,7 @@ def show(evidence: Evidence) -> None:
             figure = write_figure(seen, len(evidence.images) > 1)
             rows = figure.render(dict.fromkeys(range(len(figure.rows)), ()))
             say("\n".join(rows) + "\n", "cyan")
-    for remark in describe_pictures(evidence):
+    for remark in (*describe_pictures(evidence), *describe_findings(evidence)):
         say(remark, "cyan")
     by_id = {seen.id: seen for seen in evidence.observations}
     for rank, name in enumerate(evidence.matches, 1):
