@@ -152,7 +152,9 @@ class _Comparison:
                 aspect = f"{self.axis.end} offset"
                 wanted, built = room, parent.built.x2 - item.built.x2
         if round(wanted) != round(built):
-            moved = sum(abs(one.shift() - item.shift()) <= one.error for one in parent.children)
+            others = [one for one in parent.children if one is not item and one not in earlier]
+            moved = sum(abs(one.shift() - item.shift()) <= _BOX_ERROR for one in others)
+            remark += f"; {moved} more shifted as far" * bool(moved)
             weight = 4 + min(abs(built - wanted), 24) * min(1 + moved / 4, 2)
             yield Finding(item.part, "moved", aspect, f"{built:.0f}", f"{wanted:.0f}", weight, remark)
 

@@ -21,7 +21,8 @@ _CONFUSED = str.maketrans("O01I", "ooll")
 
 def compare_looks(pairs: Pairs) -> Iterator[Finding]:
     for wanted in (pairs.mockup.page, *pairs.mockup.parts):
-        if not (built := pairs.built.get(wanted)):
+        built = pairs.built.get(wanted)
+        if not built or wanted.is_bare or built.is_bare:
             continue
         if wanted.kind == "text":
             yield from _words(wanted, built, pairs)

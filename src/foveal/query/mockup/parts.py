@@ -48,6 +48,11 @@ class Part:
         return "".join(filter(str.isalnum, self.text)) or self.text
 
     @property
+    def is_bare(self) -> bool:
+        """Whether it is a box of which only the place is known, and neither fill nor border."""
+        return self.kind == "box" and not (self.style.fill or self.style.border)
+
+    @property
     def texts(self) -> list["Part"]:
         """The texts in it at any depth, or itself if it is one."""
         return [self] if self.kind == "text" else [t for one in self.children for t in one.texts]
@@ -81,7 +86,7 @@ class Side:
         parts: list[Part] = []
         for node in source.design.nodes:
             parent = None if node.parent is None else nearest[node.parent]
-            if parent and node.kind == "group":
+            if parent and node.kind == "group" and node.role != "card":
                 nearest.append(parent)
                 continue
             lengths = {name: getattr(node.style, name) for name in _SCALED}
@@ -89,7 +94,8 @@ class Side:
                 update={name: value / density for name, value in lengths.items() if value}
             )
             box = scaled(Box(*node.pixel_box), 1 / density)
-            part = Part(node.kind, box, style, node.text or "", node.role, parent)
+            kind = "box" if node.kind == "group" else node.kind
+            part = Part(kind, box, style, node.text or "", node.role, parent)
             if parent:
                 parent.children.append(part)
             parts.append(part)

@@ -34,6 +34,8 @@ def unmatched(pairs: Pairs) -> tuple[list[Part], list[Part]]:
     """
 
     def is_shown(part: Part, own: Side, other: Side, sign: int) -> bool:
+        if part.is_bare:
+            return True
         across, down = pairs.shift_near(part.box, in_build=sign < 0)
         shifts = {(0.0, 0.0), (sign * across, sign * down)}
         return any(looks_the_same(part, own, other, shift) for shift in shifts)
