@@ -51,7 +51,9 @@ class DesignText:
     """The lines of the evidence's designs, and the text for any selection of them."""
 
     def __init__(self, evidence: Evidence) -> None:
-        self.designs = evidence.designs or []
+        # Of a build and its mock-up, the differences are what was asked for.
+        compared = {image.id for image in evidence.images if image.compared_as}
+        self.designs = [one for one in evidence.designs or () if one.image_id not in compared]
         self._wordings = [Wording(design) for design in self.designs]
         self.lines: list[DesignLine] = []
         self._asked: dict[int, int] = {}

@@ -18,7 +18,7 @@ def describe_findings(evidence: Evidence) -> list[str]:
     )
     lines = [
         f"compared: {mockups} is the mock-up, and {builds} the build. Differences are the "
-        "build's, in CSS px, the most important first."
+        "build's, in CSS px, the most important first. For an image's layout, ask for it alone."
     ] * bool(mockups)
     found = [seen for seen in evidence.observations if is_finding(seen)]
     found.sort(key=lambda one: (not one.rank, one.rank or roles.get(one.image_id) == "mockup"))

@@ -16,7 +16,7 @@ _SIZE_ERROR, _WIDTH_ERROR = 0.07, 0.035
 _RADIUS_ERROR, _LEADING_ERROR = 2.5, 1.5
 _OTHER_TYPEFACE = 0.06
 _MISREAD = 0.9
-_CONFUSED = str.maketrans("O01I", "ooll")
+_CONFUSED = str.maketrans("01ICOSUVWXZ", "ollcosuvwxz")
 
 
 def compare_looks(pairs: Pairs) -> Iterator[Finding]:
@@ -42,7 +42,8 @@ def _words(wanted: Part, built: Part, pairs: Pairs) -> Iterator[Finding]:
         shift = built.box.x1 - wanted.box.x1, built.box.y1 - wanted.box.y1
         has_same_digits = _digits(wanted) == _digits(built)
         is_slight = len(wanted.letters) < 3 or likeness(wanted, built) > _MISREAD
-        may_be_misread = has_same_digits and is_slight
+        differs_in_case = wanted.letters.casefold() == built.letters.casefold()
+        may_be_misread = has_same_digits and is_slight and not differs_in_case
         if not (may_be_misread and looks_the_same(wanted, pairs.mockup, pairs.build, shift)):
             yield Finding(wanted, "text", "text", *_where_they_part(built.text, wanted.text), 30)
     if (lines := _lines(built)) != _lines(wanted):
