@@ -6,7 +6,10 @@ from itertools import pairwise
 from statistics import median
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from foveal.geometry import covered, enclosing, scaled, swapped
+from foveal.imaging.arrays import window
 from foveal.page.membership import innermost
 from foveal.query.defects.screen import Screen
 from foveal.query.wording import quoted
@@ -15,20 +18,20 @@ from foveal.schema.elements import Defect, TextRun
 
 # All are CSS pixels.
 _IN_LINE, _LEAST_OFFSET, _MOST_OFFSET = 1.6, 2.6, 20
-_LEAST_BOX = 14
-_LIKE_SIZE = 0.13
+_LEAST_BOX, _LEAST_ICON = 14, 12
+_LIKE_SIZE = {"text": 0.13, "icon": 0.25}
 _PEERS_A_SIDE = 3
 _MOST_THINGS = 600
 
 
 @dataclass(frozen=True, eq=False)
 class _Thing:
-    kind: Literal["text", "box"]
+    kind: Literal["text", "box", "icon"]
     name: str
     box: Box
     """In CSS pixels. Turned for a column, so that the code sees only rows."""
     size: float
-    """A text's font size, or a box's height."""
+    """A text's font size, a box's height, or an icon's longer side."""
     holder: Box
     """The smallest box or pane around it."""
     weight: int = 0
@@ -50,6 +53,8 @@ def find_misaligned(screen: Screen, runs: Sequence[TextRun]) -> Iterator[Defect]
             for index in range(len(things))
             if (found := lines.outlier(index)) and not across.is_evenly_spaced(index)
         ]
+        if lines.is_column:
+            outliers = [one for one in outliers if not _begins_earlier(screen, one)]
         for group in _moved_together(outliers):
             yield _defect(screen, group, lines.is_column)
 
@@ -81,6 +86,10 @@ def _things(screen: Screen, runs: Sequence[TextRun]) -> list[_Thing]:
         words = next((run.text for run in runs if covered(run.ink, box) > 0.9), "")
         name = f"The box with {quoted(words)}" if words else "A box"
         things.append(_Thing("box", name, in_css(box), box.height / unit, holder(box)))
+    for shape in screen.shapes:
+        size = max(shape.box.width, shape.box.height) / unit
+        if shape.form == "graphic" and size >= _LEAST_ICON and is_laid_out(shape.box):
+            things.append(_Thing("icon", "An icon", in_css(shape.box), size, holder(shape.box)))
     for run in runs:
         # Indents and padding in code are its author's choice.
         if is_laid_out(run.box) and not screen.page.lines[run.line_index].is_monospaced:
@@ -101,7 +110,11 @@ class _Lines:
         thing = self._things[index]
         before, after = self._neighbours(thing)
         peers = [*before, *after]
-        if len(peers) < (3 if self.is_column and thing.kind == "text" else 2):
+        if len(peers) > _PEERS_A_SIDE and not self.is_column:
+            # One cell of a row may be a badge, which has a baseline of its own.
+            usual = median(map(self._edge, peers))
+            peers.remove(max(peers, key=lambda one: abs(self._edge(one) - usual)))
+        if len(peers) < (3 if self.is_column and thing.kind != "box" else 2):
             return None
         edges = [self._edge(one) for one in peers]
         offset = self._edge(thing) - median(edges)
@@ -123,8 +136,10 @@ class _Lines:
         return len(steps) > 1 and max(steps) - min(steps) <= _IN_LINE
 
     def _edge(self, thing: _Thing) -> float:
-        """Return what lines up: a text's baseline in a row, and else the top or the left."""
+        """Return what lines up: a text's baseline in a row, an icon's middle, or else the start."""
         box = thing.box
+        if thing.kind == "icon":
+            return box.centre[1]
         is_on_baseline = thing.kind == "text" and not self.is_column
         return box.y1 + 0.8 * box.height if is_on_baseline else box.y1
 
@@ -156,12 +171,13 @@ class _Lines:
         return kept[1:]
 
     def _is_aligned_otherwise(self, thing: _Thing, peers: Sequence[_Thing]) -> bool:
-        """Whether it shares their middle or their far edge, as centred text and numbers do."""
+        """Whether it shares an edge or the middle with them, as centred text and numbers do."""
         if thing.kind == "text" and not self.is_column:
             return False
         ends = [one.box.y2 - thing.box.y2 for one in peers]
         middles = [one.box.centre[1] - thing.box.centre[1] for one in peers]
-        return any(abs(median(offsets)) <= _IN_LINE for offsets in (ends, middles))
+        starts = [one.box.y1 - thing.box.y1 for one in peers]
+        return any(abs(median(offsets)) <= _IN_LINE for offsets in (starts, middles, ends))
 
     def _continues(self, thing: _Thing, peers: Sequence[_Thing]) -> bool:
         """Whether a thing at the end of a row belongs to it, and is not its heading."""
@@ -177,9 +193,22 @@ def _gap(a: _Thing, b: _Thing) -> float:
 
 
 def _are_alike(a: _Thing, b: _Thing) -> bool:
-    tolerance = _LIKE_SIZE * a.size if a.kind == "text" else _IN_LINE
-    is_held_alike = a.holder == b.holder or abs(a.holder.height - b.holder.height) <= _IN_LINE
+    tolerance = max(_LIKE_SIZE.get(a.kind, 0) * a.size, _IN_LINE * (a.kind == "box"))
+    is_held_alike = abs(a.holder.height - b.holder.height) <= 3 * _IN_LINE
     return a.kind == b.kind and abs(a.size - b.size) <= tolerance and is_held_alike
+
+
+def _begins_earlier(screen: Screen, outlier: _Outlier) -> bool:
+    """Whether a text's seeming indent has ink: a first letter that its box has missed."""
+    thing, offset = outlier
+    box = swapped(thing.box)
+    indent = scaled(box._replace(x1=box.x1 - offset, x2=box.x1 - 1), screen.density)
+    if thing.kind != "text" or offset < 0:
+        return False
+    grey = screen.scene.grey
+    before, own = grey[window(indent)], grey[window(scaled(box, screen.density))]
+    # An icon that moved with the text would end further from it.
+    return bool(before.size) and np.ptp(before[:, -round(3 * screen.density) :]) > np.ptp(own) / 3
 
 
 def _moved_together(outliers: Sequence[_Outlier]) -> list[list[_Outlier]]:

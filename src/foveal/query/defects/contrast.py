@@ -8,7 +8,8 @@ from foveal.geometry import are_level, covered, gap
 from foveal.imaging.colour import Colour, as_colour, colour_distance, colour_of, contrast_ratio
 from foveal.query.defects.screen import Screen
 from foveal.query.wording import quoted
-from foveal.schema.elements import Defect, TextRun
+from foveal.schema.base import Box
+from foveal.schema.elements import Defect, Table, TextRun
 
 _NORMAL_RATIO, _LARGE_RATIO = 4.5, 3.0
 _LARGE, _LARGE_IF_BOLD, _BOLD = 24, 18.66, 600
@@ -16,6 +17,10 @@ _LARGE, _LARGE_IF_BOLD, _BOLD = 24, 18.66, 600
 _COLOUR_ERROR, _SIZE_ERROR = 12, 1.1
 _SAME_COLOUR = 14
 _LABELLED_BESIDE = ("checkbox", "radio", "toggle")
+_BESIDE = 2
+"""In font sizes."""
+_FADED = 2
+"""Times its label's contrast: an icon with more has not faded with it."""
 _MOST_NAMED = 3
 
 
@@ -71,20 +76,30 @@ def _needed(screen: Screen, run: TextRun) -> float:
 
 
 def _may_be_disabled(screen: Screen, reading: _Reading) -> bool:
-    """Whether it is faint text of a control. WCAG exempts a disabled one, which looks just so."""
+    """Whether it may be the text of a disabled control, which WCAG exempts."""
     run = reading.run
-    marks = screen.page.lines[run.line_index].marks or ()
-    if any(mark.mark == "disabled" for mark in marks):
-        return True
+    is_very_faint = reading.ratio < _LARGE_RATIO
+    # A control fades as a whole, with the icon or the tick before its label.
+    for shape in screen.shapes:
+        colour = shape.style.color or shape.style.border or shape.style.fill
+        is_small = max(shape.box.width, shape.box.height) < _BESIDE * run.box.height
+        if colour and is_small and shape.box.x2 <= run.box.x1 and _is_beside(shape.box, run):
+            if (ratio := contrast_ratio(colour_of(colour), reading.ground)) > _FADED * reading.ratio:
+                return False
+            if ratio < _LARGE_RATIO and is_very_faint:
+                return True
     for control in screen.controls:
-        is_beside = (
-            control.role in _LABELLED_BESIDE
-            and are_level(control.box, run.box)
-            and gap(control.box, run.box) < 2 * run.box.height
-        )
-        if is_beside or (control.role != "link" and covered(run.ink, control.box) > 0.7):
-            return bool(control.disabled) or reading.ratio < _LARGE_RATIO
-    return False
+        is_label = control.role in _LABELLED_BESIDE and _is_beside(control.box, run)
+        if is_label or (control.role != "link" and covered(run.ink, control.box) > 0.7):
+            return bool(control.disabled) or is_very_faint
+    marks = screen.page.lines[run.line_index].marks or ()
+    tables = (one.box for one in screen.page.elements if isinstance(one, Table))
+    is_cell = any(covered(run.ink, table) > 0.7 for table in tables)
+    return any(mark.mark == "disabled" for mark in marks) and not is_cell
+
+
+def _is_beside(box: Box, run: TextRun) -> bool:
+    return are_level(box, run.box) and gap(box, run.box) < _BESIDE * run.box.height
 
 
 def _defect(group: Sequence[_Reading]) -> Defect:

@@ -21,7 +21,9 @@ _UNKNOWN_SCRIPT = re.compile("[\u0590-\u1dff\uac00-\ud7ff]")
 _LEAST_HEIGHT, _LEAST_COLUMNS = 8, 5
 _RUN_ON = 0.5
 """In heights of a line: how far past its box to look, since OCR may leave out half a letter."""
-_SURE: dict[Flaw, float] = {"overlap": 0.9, "top": 0.85, "bottom": 0.85, "end": 0.97}
+_SURE: dict[Flaw, float] = {"overlap": 0.8, "top": 0.72, "bottom": 0.72, "end": 0.98}
+_SURE_OF_END_IF_DOUBTFUL = 0.9
+"""Half a letter makes OCR doubt its reading, which bears the model out."""
 _INK = 0.4
 _HOLDERS_OF_WHOLE_TEXT = ("card", "message")
 
@@ -83,7 +85,8 @@ def _flaws_of(screen: Screen, line: TextLine) -> Iterator[Defect]:
             yield _clipped(f"{words} is cut off at the {side}: {shown} px of its height show.", box)
 
     last = max(int(columns[-1]) - 1, 0)
-    if chances["end"][last : count + 1].max() > _SURE["end"] and not line.is_monospaced:
+    sure = _SURE["end"] if line.confidence == "high" else _SURE_OF_END_IF_DOUBTFUL
+    if chances["end"][last : count + 1].max() > sure and not line.is_monospaced:
         first, *_, end = (*np.flatnonzero(inked), np.flatnonzero(inked)[-1] + 1)
         if not _is_scrolled(screen, box, box.x1 + end * zoom, vertical=False):
             shown = screen.css((end - first) * zoom)
