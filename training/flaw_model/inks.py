@@ -16,8 +16,8 @@ from training.line_model.phrases import make_text
 from training.line_model.typesetting import pick_faces
 
 # A language, a letter that its font must have, and how often it is drawn.
-_LANGUAGES = {("en", "a"): 16, ("fr", "é"): 1, ("ru", "ж"): 1, ("zh", "的"): 2}
-_SIZES = (11, 12, 13, 14, 14, 15, 16, 18, 21, 24, 28, 32)
+_LANGUAGES = {("en", "a"): 16, ("fr", "é"): 1, ("ru", "ж"): 1, ("zh", "的"): 6}
+_SIZES = (10, 11, 12, 12, 13, 14, 14, 15, 16, 18, 21, 24, 28, 32)
 _LINES_A_PAGE = 50
 _MOST_EMS = 9
 
@@ -42,7 +42,13 @@ def set_ink(rng: random.Random) -> Ink | None:
     font = _font(pick_faces(rng, needed, held_out=False)[0], em * zoom)
     image = Image.new("L", (12 * em * zoom, 2 * em * zoom))
     baseline = round(1.4 * em)
-    ImageDraw.Draw(image).text((em, baseline * zoom), text, 255, font, anchor="ls")
+    # Letters that touch, through tight spacing or a heavy rasteriser, are no overlap.
+    tracking = -em * zoom * rng.uniform(0, 0.09) * (rng.random() < 0.45)
+    stroke = rng.uniform(0.1, 0.03 * em * zoom) * (rng.random() < 0.3)
+    pen, x = ImageDraw.Draw(image), float(em)
+    for letter in text:
+        pen.text((x, baseline * zoom), letter, 255, font, anchor="ls", stroke_width=stroke)
+        x += font.getlength(letter) + tracking
     return _cropped(np.asarray(image.reduce(zoom)), em, baseline)
 
 

@@ -15,7 +15,7 @@ from training.line_model.typesetting import families
 
 WIDTH = 96
 UNJUDGED = -100
-_SHARES = (0.42, 0.17, 0.07, 0.11, 0.23)
+_SHARES = (0.42, 0.22, 0.06, 0.1, 0.2)
 
 Sample = tuple[NDArray[np.float32], NDArray[np.int64]]
 
@@ -97,9 +97,12 @@ def _overlay(
     down = 0 if rng.random() < 0.25 else ink.em * rng.uniform(-0.6, 0.6)
     strength = 1 if rng.random() < 0.6 else rng.uniform(0.5, 1)
     coverage = cv2.convertScaleAbs(other.coverage, alpha=strength)
-    _paste(sheet, coverage, x, baseline + down - other.baseline)
-    first, last = max(x, left), min(x + coverage.shape[1], left + width)
-    return (first, last) if last - first > 0.8 * ink.em else None
+    over = np.zeros_like(sheet)
+    _paste(over, coverage, x, baseline + down - other.baseline)
+    shared = np.flatnonzero((np.minimum(sheet, over) > 60).any(0))
+    np.maximum(sheet, over, out=sheet)
+    is_plain = len(shared) > 0.6 * ink.em and len(shared) > 0.25 * np.ptp(shared)
+    return (shared[0], shared[-1]) if is_plain else None
 
 
 def _cut(
@@ -152,16 +155,19 @@ def _surround(
     if flaw in ("none", "end") and rng.random() < 0.12:
         y = baseline + round(em * rng.choice((-0.3, 0.08, 0.12, 0.18)))
         sheet[y : y + thickness, x1:x2] = 255
+    is_badge = rng.random() < 0.08
     for side, part in (("top", sheet[y1 - 1 :: -1]), ("bottom", sheet[y2:]), ("end", sheet.T[x2:])):
-        if rng.random() < (0.4 if side == flaw else 0.15):
-            gap = 0 if side == flaw else rng.randint(1, em // 2)
+        if is_badge or rng.random() < (0.4 if side == flaw else 0.15):
+            gap = 0 if side == flaw else rng.randint(1, em // (5 if is_badge else 2))
             beyond = part[gap : gap + thickness] if rng.random() < 0.5 else part[gap:]
             beyond[:] = rng.choice((30, 60, 120, 255))
 
 
 def _degraded(rng: random.Random, coverage: Pixels, em: int) -> Pixels:
     """Return the patch in grey, at some contrast and weight, and perhaps rescaled or compressed."""
-    curve = (np.arange(256) / 255) ** rng.uniform(0.7, 1.4)
+    curve = (np.arange(256) / 255) ** rng.uniform(0.5, 1.4)
+    if rng.random() < 0.25:
+        coverage = np.asarray(cv2.GaussianBlur(coverage, (0, 0), em * rng.uniform(0.02, 0.05)))
     grey = cv2.LUT(coverage, (245 - curve * rng.uniform(70, 240)).astype(np.uint8))
     if rng.random() < 0.35:
         zoom = rng.uniform(min(10 / em, 1), 1.3)

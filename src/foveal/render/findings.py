@@ -18,9 +18,13 @@ def describe_findings(evidence: Evidence) -> list[str]:
     )
     lines = [
         f"compared: {mockups} is the mock-up, and {builds} the build. Differences are the "
-        "build's, in CSS px, the most important first. For an image's layout, ask for it alone."
+        "build's, in CSS px, the most important first; box is from 0 to 1000. For an image's "
+        "layout, ask for it alone."
     ] * bool(mockups)
     found = [seen for seen in evidence.observations if is_finding(seen)]
+    # A defect that the build has copied from its mock-up is told once.
+    built = {seen.text for seen in found if roles.get(seen.image_id) == "build"}
+    found = [one for one in found if roles.get(one.image_id) != "mockup" or one.text not in built]
     found.sort(key=lambda one: (not one.rank, one.rank or roles.get(one.image_id) == "mockup"))
     for seen in found:
         fields = [quote_field(seen.text), f"box: {list(seen.box or ())}"]

@@ -91,8 +91,13 @@ def _things(screen: Screen, runs: Sequence[TextRun]) -> list[_Thing]:
         if shape.form == "graphic" and size >= _LEAST_ICON and is_laid_out(shape.box):
             things.append(_Thing("icon", "An icon", in_css(shape.box), size, holder(shape.box)))
     for run in runs:
-        # Indents and padding in code are its author's choice.
-        if is_laid_out(run.box) and not screen.page.lines[run.line_index].is_monospaced:
+        # Indents in code are its author's choice, and words in a sentence fall where they may.
+        is_code = run.style.family == "mono" or screen.page.lines[run.line_index].is_monospaced
+        follows = any(
+            one.line_index == run.line_index and 0 <= run.box.x1 - one.box.x2 < 0.6 * run.box.height
+            for one in runs
+        )
+        if is_laid_out(run.box) and not (is_code or follows):
             box, weight = in_css(run.box), run.style.weight or 0
             things.append(_Thing("text", quoted(run.text), box, box.height, holder(run.ink), weight))
     return things
@@ -195,7 +200,8 @@ def _gap(a: _Thing, b: _Thing) -> float:
 def _are_alike(a: _Thing, b: _Thing) -> bool:
     tolerance = max(_LIKE_SIZE.get(a.kind, 0) * a.size, _IN_LINE * (a.kind == "box"))
     is_held_alike = abs(a.holder.height - b.holder.height) <= 3 * _IN_LINE
-    return a.kind == b.kind and abs(a.size - b.size) <= tolerance and is_held_alike
+    is_as_thick = a.kind != "box" or abs(a.box.height - b.box.height) <= _IN_LINE
+    return is_as_thick and a.kind == b.kind and abs(a.size - b.size) <= tolerance and is_held_alike
 
 
 def _begins_earlier(screen: Screen, outlier: _Outlier) -> bool:

@@ -18,12 +18,14 @@ from foveal.schema.elements import Defect, TextLine
 
 # The model knows Latin, Cyrillic and Chinese. Other scripts' letters may touch or stack.
 _UNKNOWN_SCRIPT = re.compile("[\u0590-\u1dff\uac00-\ud7ff]")
-_LEAST_HEIGHT, _LEAST_COLUMNS = 8, 5
+_LEAST_HEIGHT, _LEAST_COLUMNS, _LEAST_LETTERS = 8, 5, 3
 _RUN_ON = 0.5
 """In heights of a line: how far past its box to look, since OCR may leave out half a letter."""
-_SURE: dict[Flaw, float] = {"overlap": 0.8, "top": 0.72, "bottom": 0.72, "end": 0.98}
-_SURE_OF_END_IF_DOUBTFUL = 0.9
-"""Half a letter makes OCR doubt its reading, which bears the model out."""
+# A flaw makes OCR doubt its reading. Where it does not, the model must be surer.
+_SURE_IF_DOUBTED: dict[Flaw, float] = {"overlap": 0.9, "top": 0.72, "bottom": 0.72, "end": 0.9}
+_SURE: dict[Flaw, float] = {"overlap": 0.99, "top": 0.8, "bottom": 0.8, "end": 0.98}
+_OVERLAP = 4
+"""In columns: about a letter and a half."""
 _INK = 0.4
 _HOLDERS_OF_WHOLE_TEXT = ("card", "message")
 
@@ -34,7 +36,8 @@ def find_text_flaws(screen: Screen) -> list[Defect]:
     found: list[Defect] = []
     for line in screen.page.lines:
         screen.scene.checkpoint()
-        is_text = any(map(str.isalnum, line.text)) and not _UNKNOWN_SCRIPT.search(line.text)
+        letters = sum(map(str.isalnum, line.text))
+        is_text = letters >= _LEAST_LETTERS and not _UNKNOWN_SCRIPT.search(line.text)
         is_level = line.box.width > 1.2 * line.box.height >= _LEAST_HEIGHT
         if is_text and is_level and screen.is_examined(line.box):
             defect = next(_flaws_of(screen, line), None)
@@ -63,9 +66,10 @@ def _flaws_of(screen: Screen, line: TextLine) -> Iterator[Defect]:
     if count < _LEAST_COLUMNS or not ink.any():
         return
     words = quoted(line.text)
+    sure = _SURE if line.confidence == "high" else _SURE_IF_DOUBTED
 
-    smooth = np.convolve(chances["overlap"][:count], np.ones(3) / 3, "same")
-    if smooth.max() > _SURE["overlap"]:
+    smooth = np.convolve(chances["overlap"][:count], np.ones(_OVERLAP) / _OVERLAP, "same")
+    if smooth.max() > sure["overlap"]:
         spans = runs(smooth > 0.5, bridge=_LEAST_COLUMNS)
         start, stop = next(span for span in spans if span[1] > smooth.argmax())
         left, right = (box.x1 + column * STRIDE * zoom for column in (start, stop))
@@ -79,14 +83,13 @@ def _flaws_of(screen: Screen, line: TextLine) -> Iterator[Defect]:
     columns = np.unique(np.flatnonzero(inked) // STRIDE)
     cuts: dict[Flaw, float] = {"top": box.y1 + top * zoom, "bottom": box.y1 + bottom * zoom}
     for side, y in cuts.items():
-        is_cut = len(columns) >= _LEAST_COLUMNS and chances[side][columns].mean() > _SURE[side]
+        is_cut = len(columns) >= _LEAST_COLUMNS and chances[side][columns].mean() > sure[side]
         if is_cut and not _is_scrolled(screen, box, y, vertical=True):
             shown = screen.css((bottom - top) * zoom)
             yield _clipped(f"{words} is cut off at the {side}: {shown} px of its height show.", box)
 
     last = max(int(columns[-1]) - 1, 0)
-    sure = _SURE["end"] if line.confidence == "high" else _SURE_OF_END_IF_DOUBTFUL
-    if chances["end"][last : count + 1].max() > sure and not line.is_monospaced:
+    if chances["end"][last : count + 1].max() > sure["end"] and not line.is_monospaced:
         first, *_, end = (*np.flatnonzero(inked), np.flatnonzero(inked)[-1] + 1)
         if not _is_scrolled(screen, box, box.x1 + end * zoom, vertical=False):
             shown = screen.css((end - first) * zoom)

@@ -112,8 +112,7 @@ class _Comparison:
         pushers = [_nearest(before), _nearest([one for one in before if _face(one, item)])]
         expected = [one.told_at(_END) for one in pushers if one]
         for anchor in (_START, _MIDDLE, _END):
-            # What was pushed back into its place has a wrong gap, which mending the cause shows.
-            if not (self.axis.is_vertical and pushers[1]) and _may_hold(parent, item, anchor):
+            if _may_hold(parent, item, anchor):
                 expected.append(parent.told_at(anchor) - item.growth * anchor / 2)
             expected += [
                 one.told_at(anchor) - item.growth * anchor / 2
@@ -143,10 +142,13 @@ class _Comparison:
         aspect, remark = f"gap {self.axis.before}", f"to {last.part.name}" if last else ""
         # What stands near its parent's far edge, or in its middle, is placed by that.
         room = parent.wanted.x2 - item.wanted.x2
-        if not last or (wanted > 3 * room and not self.axis.is_vertical):
+        has_drifted = abs(wanted - built) <= item.error
+        if not last or has_drifted or (wanted > 3 * room and not self.axis.is_vertical):
             aspect, remark = f"{self.axis.start} offset", f"in {parent.part.name}"
             wanted, built = item.wanted.x1 - parent.wanted.x1, item.built.x1 - parent.built.x1
-            if abs(wanted - room) <= _IN_LINE:
+            if last and has_drifted:
+                remark += ", as small errors before it add up"
+            elif abs(wanted - room) <= _IN_LINE:
                 remark += ", where it is centred"
             elif wanted > 3 * room:
                 aspect = f"{self.axis.end} offset"

@@ -14,7 +14,8 @@ from foveal.query.wording import quoted
 _INK_ERROR, _FILL_ERROR = 26, 4
 _SIZE_ERROR, _WIDTH_ERROR = 0.07, 0.035
 _RADIUS_ERROR, _LEADING_ERROR = 2.5, 1.5
-_OTHER_TYPEFACE = 0.06
+_OTHER_TYPEFACE, _OTHER_HINTING = 0.03, 0.06
+"""Shares of a text's width. Across densities, hinting alone changes it by a few percent."""
 _MISREAD = 0.9
 _CONFUSED = str.maketrans("01ICOSUVWXZ", "ollcosuvwxz")
 
@@ -26,7 +27,7 @@ def compare_looks(pairs: Pairs) -> Iterator[Finding]:
             continue
         if wanted.kind == "text":
             yield from _words(wanted, built, pairs)
-            yield from _type(wanted, built)
+            yield from _type(wanted, built, pairs.mockup.density != pairs.build.density)
         elif wanted.kind == built.kind == "box" or not wanted.parent:
             yield from _box(wanted, built)
         elif wanted.text and built.text not in ("", wanted.text):
@@ -68,7 +69,7 @@ def _where_they_part(built: str, wanted: str) -> tuple[str, str]:
     return first, second
 
 
-def _type(wanted: Part, built: Part) -> Iterator[Finding]:
+def _type(wanted: Part, built: Part, is_rescaled: bool) -> Iterator[Finding]:
     """Yield what differs in the font. The same words at the same width are in the same font."""
     want, have = wanted.style, built.style
     if want.line_height and have.line_height:
@@ -97,7 +98,8 @@ def _type(wanted: Part, built: Part) -> Iterator[Finding]:
     if bool(want.italic) != bool(have.italic):
         slants = ("italic" if style.italic else "normal" for style in (have, want))
         found.append(Finding(wanted, "color", "font-style", next(slants), next(slants), 6))
-    if is_comparable and not found and abs(growth) > _OTHER_TYPEFACE and off > 4:
+    least = _OTHER_HINTING if is_rescaled else _OTHER_TYPEFACE
+    if is_comparable and not found and abs(growth) > least and off > 4:
         values = f"{built.box.width:.0f}", f"{wanted.box.width:.0f}"
         found.append(Finding(wanted, "moved", "width", *values, 3, "typeface or letter-spacing"))
     yield from found

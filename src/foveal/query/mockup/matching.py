@@ -148,6 +148,9 @@ def _same_place(wanted: Part, expected: Box, built: Part) -> float:
     overlap = max(
         iou(grown(box, margin), grown(built.box, margin)) for box in (expected, wanted.box)
     )
+    sides = sorted(max(one.box.width, one.box.height) for one in (wanted, built))
+    if kinds == {"icon"} and sides[1] > 2.5 * sides[0]:
+        return 0
     if len(kinds) == 1:
         is_named = bool(wanted.text) and wanted.text == built.text
         return overlap + is_named if overlap > (0.05 if is_named else 0.25) else 0

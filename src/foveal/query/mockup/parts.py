@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
 
-from foveal.geometry import enclosing, moved, project, scaled
+from foveal.geometry import covered, enclosing, moved, project, scaled
 from foveal.imaging.arrays import Pixels
 from foveal.query.wording import quoted
 from foveal.schema.base import Box
-from foveal.schema.design import Design, NodeKind, Style
+from foveal.schema.design import Design, LayoutNode, NodeKind, Style
 from foveal.schema.page_reading import Frame
 
 _NOUNS = {"input": "field", "select": "dropdown", "toggle": "switch", "main": "main area"}
@@ -45,7 +46,7 @@ class Part:
     @cached_property
     def letters(self) -> str:
         """The text without the spaces and marks on which two readings may disagree."""
-        return "".join(filter(str.isalnum, self.text)) or self.text
+        return "".join(filter(str.isalnum, self.text))
 
     @property
     def is_bare(self) -> bool:
@@ -84,9 +85,10 @@ class Side:
     def of(cls, source: Source, density: float) -> Self:
         nearest: list[Part] = []
         parts: list[Part] = []
+        pictures = [Box(*one.pixel_box) for one in source.design.nodes if one.kind == "picture"]
         for node in source.design.nodes:
             parent = None if node.parent is None else nearest[node.parent]
-            if parent and node.kind == "group" and node.role != "card":
+            if parent and not _is_compared(node, pictures):
                 nearest.append(parent)
                 continue
             lengths = {name: getattr(node.style, name) for name in _SCALED}
@@ -94,8 +96,10 @@ class Side:
                 update={name: value / density for name, value in lengths.items() if value}
             )
             box = scaled(Box(*node.pixel_box), 1 / density)
-            kind = "box" if node.kind == "group" else node.kind
-            part = Part(kind, box, style, node.text or "", node.role, parent)
+            kind, text = "box" if node.kind == "group" else node.kind, node.text or ""
+            if kind == "text" and not any(map(str.isalnum, text)):
+                kind, text, style = "graphic", "", Style()  # Dots or dashes, read as punctuation.
+            part = Part(kind, box, style, text, node.role, parent)
             if parent:
                 parent.children.append(part)
             parts.append(part)
@@ -107,7 +111,7 @@ class Side:
         """Make the first of some texts stand for them all."""
         first = texts[0]
         text = first.text
-        for before, after in zip(texts, texts[1:], strict=False):
+        for before, after in pairwise(texts):
             text += ("\n" if after.box.y1 > before.box.centre[1] else " ") + after.text
             self.parts.remove(after)
             if after.parent:
@@ -129,6 +133,15 @@ class Side:
         size = max(round(self.page.box.width), 1), max(round(self.page.box.height), 1)
         reduced = cv2.resize(self.source.grey, size, interpolation=cv2.INTER_AREA)
         return np.asarray(cv2.GaussianBlur(reduced, (0, 0), 1))
+
+
+def _is_compared(node: LayoutNode, pictures: Sequence[Box]) -> bool:
+    """Whether a node is a part: not a mere group, nor a detail of a picture."""
+    if node.kind == "group":
+        return node.role == "card"
+    box = Box(*node.pixel_box)
+    is_detail = node.kind in ("graphic", "box", "rule") and not node.role
+    return not (is_detail and any(covered(box, one) > 0.3 and box.area < one.area for one in pictures))
 
 
 def _name_headings(texts: Sequence[Part]) -> None:

@@ -5,7 +5,7 @@ from math import sqrt
 
 import cv2
 
-from foveal.geometry import grown, moved
+from foveal.geometry import covered, grown, moved
 from foveal.imaging.arrays import window
 from foveal.query.mockup.findings import Finding
 from foveal.query.mockup.matching import Pairs
@@ -15,7 +15,7 @@ from foveal.schema.base import Box
 _SLACK = 3
 """In CSS pixels: how far from its expected place a thing is looked for."""
 _LIKE_PIXELS = 0.8
-_EDGE = 4
+_EDGE, _LARGEST_ICON = 4, 32
 _LEAST_WEIGHT = {"text": 40, "box": 20, "picture": 20}
 
 
@@ -34,7 +34,9 @@ def unmatched(pairs: Pairs) -> tuple[list[Part], list[Part]]:
     """
 
     def is_shown(part: Part, own: Side, other: Side, sign: int) -> bool:
-        if part.is_bare:
+        # The strokes of an icon may be told apart in one drawing of it, and not in another.
+        holders = (pair[sign < 0] for pair in pairs.built.items() if _is_icon(pair[0]))
+        if part.is_bare or any(covered(part.box, one.box) > 0.8 for one in holders):
             return True
         across, down = pairs.shift_near(part.box, in_build=sign < 0)
         shifts = {(0.0, 0.0), (sign * across, sign * down)}
@@ -44,6 +46,11 @@ def unmatched(pairs: Pairs) -> tuple[list[Part], list[Part]]:
         [one for one in pairs.missing if not is_shown(one, pairs.mockup, pairs.build, 1)],
         [one for one in pairs.extra if not is_shown(one, pairs.build, pairs.mockup, -1)],
     )
+
+
+def _is_icon(part: Part) -> bool:
+    is_small = max(part.box.width, part.box.height) <= _LARGEST_ICON
+    return part.kind in ("icon", "graphic") or (is_small and not part.texts and not part.role)
 
 
 def looks_the_same(part: Part, own: Side, other: Side, shift: tuple[float, float]) -> bool:

@@ -1,0 +1,90 @@
+"""Defects, on a drawn page that is sound until a test damages it."""
+
+import pytest
+from PIL import Image, ImageDraw
+
+import foveal
+from foveal.imaging.colour import contrast_ratio
+from tests.drawing import SANS, font
+
+MENU = ["Overview", "Invoices", "Customers", "Reports", "Settings"]
+NOTES = ["Payments are sent on Monday", "Refunds take three days", "Export the yearly report"]
+
+
+def page(lowered=0, note_ink="#222222", zoom=1):
+    image = Image.new("RGB", (640 * zoom, 260 * zoom), "white")
+    pen, face = ImageDraw.Draw(image), font(SANS, 15 * zoom)
+    for index, word in enumerate(MENU):
+        y = 24 + lowered * (word == "Customers")
+        pen.text(((24 + 120 * index) * zoom, y * zoom), word, "#222222", face)
+    for index, note in enumerate(NOTES):
+        ink = note_ink if index == 1 else "#222222"
+        pen.text((24 * zoom, (100 + 44 * index) * zoom), note, ink, face)
+    return image
+
+
+def defects(image, **request):
+    result = foveal.analyze(image, **{"mode": "design", **request})
+    return [seen for seen in result.observations if seen.kind == "defect"]
+
+
+def test_a_sound_page_has_none_and_says_so():
+    result = foveal.analyze(page(), mode="design")
+    assert not [seen for seen in result.observations if seen.defect]
+    assert "No defect was found" in result.to_context()
+
+
+def test_faint_text_is_told_with_its_ratio():
+    (found,) = defects(page(note_ink="#aaaaaa", zoom=2))
+    assert found.defect == "contrast"
+    assert found.text.startswith('"Refunds take three days" is #a')
+    assert "contrast of 2." in found.text and found.text.endswith("WCAG asks for 4.5:1.")
+    assert found.pixel_box[1] == pytest.approx(292, abs=6)
+
+
+def test_grey_that_just_passes_is_no_defect():
+    assert defects(page(note_ink="#767676")) == []
+
+
+@pytest.mark.parametrize("zoom", [1, 2])
+def test_one_of_a_row_out_of_line_is_told_in_css_pixels(zoom):
+    (found,) = defects(page(lowered=6, zoom=zoom))
+    assert (found.defect, found.text) == (
+        "misaligned",
+        '"Customers" is 6 px below the others in its row.',
+    )
+
+
+def test_overlapping_text():
+    image = page()
+    ImageDraw.Draw(image).text((120, 148), "Account holder", "#222222", font(SANS, 15))
+    (found,) = defects(image)
+    assert found.defect == "overlap"
+    assert 110 < found.pixel_box[0] < found.pixel_box[2] < 225
+
+
+@pytest.mark.parametrize(
+    ("cover", "words"), [((20, 155, 300, 170), "at the bottom"), ((181, 140, 300, 170), "right")]
+)
+def test_clipped_text(cover, words):
+    image = page()
+    image.paste("white", cover)
+    (found,) = defects(image)
+    assert found.defect == "clipped" and words in found.text
+
+
+def test_text_that_the_window_cuts_is_not_clipped():
+    assert defects(page().crop((0, 0, 640, 199))) == []
+
+
+def test_only_a_question_about_look_brings_defects_in_auto():
+    image = page(lowered=6)
+    assert defects(image, mode="auto") == []
+    context = foveal.analyze(image, instruction="Why does this look broken?").to_context()
+    assert 'defect: misaligned | "Customers" is 6 px below the others in its row. | box: [' in context
+
+
+def test_the_ratio_is_wcags():
+    assert contrast_ratio((0, 0, 0), (255, 255, 255)) == pytest.approx(21)
+    assert contrast_ratio((255, 255, 255), (118, 118, 118)) == pytest.approx(4.54, abs=0.01)
+    assert contrast_ratio((0, 0, 255), (255, 255, 255)) == pytest.approx(8.59, abs=0.01)
