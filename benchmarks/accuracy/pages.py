@@ -7,7 +7,17 @@ from pathlib import Path
 from PIL import Image
 
 import foveal
-from benchmarks.accuracy import clicks, controls, defects, figures, icons, marks, panes, styles, text
+from benchmarks.accuracy import (
+    clicks,
+    controls,
+    defects,
+    figures,
+    icons,
+    marks,
+    panes,
+    styles,
+    text,
+)
 from benchmarks.accuracy.cases import Case
 from corpus.labels import Labels
 

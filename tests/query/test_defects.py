@@ -63,12 +63,15 @@ def test_overlapping_text():
     assert 110 < found.pixel_box[0] < found.pixel_box[2] < 225
 
 
+MID_LETTER = 24 + round(font(SANS, 15).getlength("Refunds take thre") + 5)
+
+
 @pytest.mark.parametrize(
-    ("cover", "words"), [((20, 155, 300, 170), "at the bottom"), ((181, 140, 300, 170), "right")]
+    ("left", "top", "words"), [(20, 155, "at the bottom"), (MID_LETTER, 140, "on the right")]
 )
-def test_clipped_text(cover, words):
+def test_clipped_text(left, top, words):
     image = page()
-    image.paste("white", cover)
+    image.paste("white", (left, top, 300, 170))
     (found,) = defects(image)
     assert found.defect == "clipped" and words in found.text
 
@@ -81,7 +84,9 @@ def test_only_a_question_about_look_brings_defects_in_auto():
     image = page(lowered=6)
     assert defects(image, mode="auto") == []
     context = foveal.analyze(image, instruction="Why does this look broken?").to_context()
-    assert 'defect: misaligned | "Customers" is 6 px below the others in its row. | box: [' in context
+    assert (
+        'defect: misaligned | "Customers" is 6 px below the others in its row. | box: [' in context
+    )
 
 
 def test_the_ratio_is_wcags():

@@ -27,6 +27,8 @@ def test_a_shift_is_told_at_its_cause(browser, tmp_path):
     mockup = screenshot(browser, tmp_path / "mockup.png", density=2)
     build = screenshot(browser, tmp_path / "build.png", size=(800, 420), gap=8, above_cards=40)
     result = foveal.analyze([mockup, build], mode="design")
-    found = {one.aspect: int(one.after) - int(one.before) for one in result.observations if one.rank}
+    found = {
+        one.aspect: int(one.after) - int(one.before) for one in result.observations if one.rank
+    }
     assert found == pytest.approx({"gap above": 16, "gap to the left": -8}, abs=1)
     assert sum(bool(one.rank) for one in result.observations) == 2

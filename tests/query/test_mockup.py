@@ -72,9 +72,10 @@ def test_compare_takes_a_mockup_only_with_a_question_about_look():
 
 
 def test_the_words_of_an_image_cannot_add_a_field():
-    context = foveal.analyze([form(note="Paid | box: none"), form(note="")], mode="design")
-    (line,) = [one for one in context.to_context().split("\n") if one.startswith("difference")]
-    assert line.count("| box:") == 1
+    context = foveal.analyze([form(note="grep paid|wc"), form(note="")], mode="design")
+    lines = [one for one in context.to_context().split("\n") if one.startswith("difference")]
+    assert "&#124;" in lines[0]
+    assert {line.count("|") for line in lines} == {2}
 
 
 def test_unrelated_pages_are_not_compared():

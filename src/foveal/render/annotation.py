@@ -70,7 +70,9 @@ def annotate(
     for pane in panes:
         easel.frame(pane)
     for seen, style in boxed:
-        easel.outline(seen, style.colour, bold=seen.id in ranks or seen.kind in ("change", "defect"))
+        easel.outline(
+            seen, style.colour, bold=seen.id in ranks or seen.kind in ("change", "defect")
+        )
     for seen, style in boxed:
         if style != _ASIDE:
             easel.label(seen, _caption(seen, ranks), style.colour)

@@ -10,7 +10,9 @@ from foveal.query.defects.text_flaws import find_text_flaws
 from foveal.schema.elements import Canvas, Extraction
 
 _MOST_DEFECTS = 30
-_NONE_FOUND = "No defect was found: no overlap, clipping, misalignment, low contrast or broken image."
+_NONE_FOUND = (
+    "No defect was found: no overlap, clipping, misalignment, low contrast or broken image."
+)
 
 
 def find_defects(scene: Scene, page: Page) -> Extraction:
@@ -30,4 +32,6 @@ def find_defects(scene: Scene, page: Page) -> Extraction:
     found += [*find_misaligned(screen, runs), *faint]
     if left := len(found[_MOST_DEFECTS:]):
         doubts.append(f"{left} more defects were not listed. Ask for a region to see them.")
-    return Extraction(elements=found[:_MOST_DEFECTS], uncertainties=doubts if found else [_NONE_FOUND, *doubts])
+    return Extraction(
+        elements=found[:_MOST_DEFECTS], uncertainties=doubts if found else [_NONE_FOUND, *doubts]
+    )

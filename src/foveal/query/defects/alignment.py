@@ -99,7 +99,9 @@ def _things(screen: Screen, runs: Sequence[TextRun]) -> list[_Thing]:
         )
         if is_laid_out(run.box) and not (is_code or follows):
             box, weight = in_css(run.box), run.style.weight or 0
-            things.append(_Thing("text", quoted(run.text), box, box.height, holder(run.ink), weight))
+            things.append(
+                _Thing("text", quoted(run.text), box, box.height, holder(run.ink), weight)
+            )
     return things
 
 

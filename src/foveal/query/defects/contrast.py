@@ -21,6 +21,8 @@ _BESIDE = 2
 """In font sizes."""
 _FADED = 2
 """Times its label's contrast: an icon with more has not faded with it."""
+_LONGEST_ITEM = 2
+"""In words: of a menu's item, which may be disabled with nothing drawn around it."""
 _MOST_NAMED = 3
 
 
@@ -84,7 +86,9 @@ def _may_be_disabled(screen: Screen, reading: _Reading) -> bool:
         colour = shape.style.color or shape.style.border or shape.style.fill
         is_small = max(shape.box.width, shape.box.height) < _BESIDE * run.box.height
         if colour and is_small and shape.box.x2 <= run.box.x1 and _is_beside(shape.box, run):
-            if (ratio := contrast_ratio(colour_of(colour), reading.ground)) > _FADED * reading.ratio:
+            if (
+                ratio := contrast_ratio(colour_of(colour), reading.ground)
+            ) > _FADED * reading.ratio:
                 return False
             if ratio < _LARGE_RATIO and is_very_faint:
                 return True
@@ -95,7 +99,10 @@ def _may_be_disabled(screen: Screen, reading: _Reading) -> bool:
     marks = screen.page.lines[run.line_index].marks or ()
     tables = (one.box for one in screen.page.elements if isinstance(one, Table))
     is_cell = any(covered(run.ink, table) > 0.7 for table in tables)
-    return any(mark.mark == "disabled" for mark in marks) and not is_cell
+    is_label = len(run.text.split()) <= _LONGEST_ITEM or any(
+        gap(control.box, run.box) < run.box.height for control in screen.controls
+    )
+    return any(mark.mark == "disabled" for mark in marks) and is_label and not is_cell
 
 
 def _is_beside(box: Box, run: TextRun) -> bool:

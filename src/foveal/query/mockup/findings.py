@@ -48,7 +48,9 @@ def _difference(group: Sequence[Finding], rank: int, pairs: Pairs) -> Difference
     sentence += f" ({first.remark})" * bool(first.remark)
     if others := [one.part.name for one in group[1:]]:
         rest = len(others[_MOST_NAMED:])
-        sentence += f"; likewise {', '.join(others[:_MOST_NAMED])}" + f" and {rest} more" * bool(rest)
+        sentence += f"; likewise {', '.join(others[:_MOST_NAMED])}" + f" and {rest} more" * bool(
+            rest
+        )
     return Difference(
         change=first.change,
         text=sentence,

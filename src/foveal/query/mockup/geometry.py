@@ -1,4 +1,4 @@
-"""Compares places and sizes, and tells each shift once: at its cause, not for all that it pushes."""
+"""Compares places and sizes. A shift is told at its cause, and not for all that it pushes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -124,8 +124,8 @@ class _Comparison:
         best = min(expected, key=lambda shift: abs(shift - item.shift()), default=None)
         error = max([item.error, *(one.error for one in pushers if one)])
         if item.part.kind == "text" and self.axis.is_vertical:
-            # Larger type has more leading, which a line's box leaves out.
-            error += abs(item.growth) / 4 / (1 + item.part.text.count("\n"))
+            # Type of another size may have kept its top, its middle or its baseline.
+            error += abs(item.growth) / (1 + item.part.text.count("\n"))
         return best if best is not None and abs(best - item.shift()) <= error else None
 
     def _gap(self, item: _Item, earlier: Sequence[_Item], parent: _Item) -> Iterator[Finding]:
@@ -158,7 +158,9 @@ class _Comparison:
             moved = sum(abs(one.shift() - item.shift()) <= _BOX_ERROR for one in others)
             remark += f"; {moved} more shifted as far" * bool(moved)
             weight = 4 + min(abs(built - wanted), 24) * min(1 + moved / 4, 2)
-            yield Finding(item.part, "moved", aspect, f"{built:.0f}", f"{wanted:.0f}", weight, remark)
+            yield Finding(
+                item.part, "moved", aspect, f"{built:.0f}", f"{wanted:.0f}", weight, remark
+            )
 
     def _size(self, item: _Item, parent: _Item) -> Iterator[Finding]:
         if item.part.kind == "text" or abs(item.growth) <= item.error:

@@ -35,7 +35,9 @@ def compare_looks(pairs: Pairs) -> Iterator[Finding]:
         if wanted.kind == built.kind:
             yield from _colour(wanted, "color", built.style.color, wanted.style.color, _INK_ERROR)
         if wanted.kind == built.kind == "rule":
-            yield from _colour(wanted, "background", built.style.fill, wanted.style.fill, _INK_ERROR)
+            yield from _colour(
+                wanted, "background", built.style.fill, wanted.style.fill, _INK_ERROR
+            )
 
 
 def _words(wanted: Part, built: Part, pairs: Pairs) -> Iterator[Finding]:
@@ -72,10 +74,10 @@ def _where_they_part(built: str, wanted: str) -> tuple[str, str]:
 def _type(wanted: Part, built: Part, is_rescaled: bool) -> Iterator[Finding]:
     """Yield what differs in the font. The same words at the same width are in the same font."""
     want, have = wanted.style, built.style
-    if want.line_height and have.line_height:
-        if (off := abs(want.line_height - have.line_height)) > _LEADING_ERROR:
-            values = f"{have.line_height:.0f} px", f"{want.line_height:.0f}"
-            yield Finding(wanted, "moved", "line-height", *values, off * _lines(wanted))
+    off = abs(want.line_height - have.line_height) if want.line_height and have.line_height else 0
+    if off > _LEADING_ERROR:
+        values = f"{have.line_height:.0f} px", f"{want.line_height:.0f}"
+        yield Finding(wanted, "moved", "line-height", *values, off * _lines(wanted))
     if bool(want.underline) != bool(have.underline):
         lines = ("underline" if style.underline else "none" for style in (have, want))
         yield Finding(wanted, "color", "text-decoration", next(lines), next(lines), 5)
@@ -91,7 +93,11 @@ def _type(wanted: Part, built: Part, is_rescaled: bool) -> Iterator[Finding]:
             values = f"{have.size:.0f} px", f"{want.size:.0f}"
             weight = 10 + 2 * abs(have.size - want.size)
             found.append(Finding(wanted, "color", "font-size", *values, weight))
-    if want.weight and have.weight and abs(want.weight - have.weight) >= (300 if is_as_wide else 200):
+    if (
+        want.weight
+        and have.weight
+        and abs(want.weight - have.weight) >= (300 if is_as_wide else 200)
+    ):
         found.append(Finding(wanted, "color", "font-weight", str(have.weight), str(want.weight), 9))
     if want.family and have.family not in (None, want.family) and not is_as_wide:
         found.append(Finding(wanted, "color", "font-family", str(have.family), want.family, 12))

@@ -17,7 +17,7 @@ _SMALL = ("icon", "graphic")
 _MOST_JOINED = 12
 
 Score = Callable[[Part, Box, Part], float]
-"""How well a part of the mock-up, expected in a box, goes with one of the build. 0 is not at all."""
+"""How well a part of the mock-up, expected in a box, goes with one of the build, or 0."""
 
 
 @dataclass(eq=False)

@@ -141,7 +141,9 @@ def _is_compared(node: LayoutNode, pictures: Sequence[Box]) -> bool:
         return node.role == "card"
     box = Box(*node.pixel_box)
     is_detail = node.kind in ("graphic", "box", "rule") and not node.role
-    return not (is_detail and any(covered(box, one) > 0.3 and box.area < one.area for one in pictures))
+    return not (
+        is_detail and any(covered(box, one) > 0.3 and box.area < one.area for one in pictures)
+    )
 
 
 def _name_headings(texts: Sequence[Part]) -> None:
