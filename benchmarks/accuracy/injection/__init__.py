@@ -82,7 +82,7 @@ def _write(chromium: Browser, program: Program, job: _Job) -> None:
         "injects": job.injects,
         "rows": program.selectors.rows,
     }
-    function = _SCRIPT.read_text(encoding="utf-8").rstrip().removesuffix(";")
+    function = _SCRIPT.read_text(encoding="utf-8").replace("export default ", "")
     change = f"({function})({json.dumps(options)})"
     png, found = render(chromium, program, conditions, job.labels.resize, change)
     image = encoding.encode(png, conditions, job.labels.resize, dice)

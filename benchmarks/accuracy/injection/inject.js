@@ -1,10 +1,10 @@
 // Mends a corpus page's contrast, lists the defects that it still has, and may inject one of each
-// kind. It runs as the `change` of `corpus.rendering.render`, so it is one function and no module.
+// kind. It runs as the `change` of `corpus.rendering.render`, so it is all one function.
 /** @import { Box, Glyph } from "../../../corpus/labeller/types.js" */
 /** @typedef {{ glyphs: Glyph[], box: Box, element: HTMLElement, em: number }} Run */
 
 /** @param {{ rolls: number[], injects: boolean, rows: string | null }} options */
-async ({ rolls, injects, rows }) => {
+export default async function change({ rolls, injects, rows }) {
   const load = (/** @type {string} */ name) => import(`/labeller/${name}.js`);
   const { area, boxOf, height, intersection, union, width } = await load("boxes");
   const { painted, rgba } = await load("colour");
@@ -151,7 +151,12 @@ async ({ rolls, injects, rows }) => {
     const freeRun = () => pick(plain.filter((run) => isFree(run.box)));
 
     // A table has a set in each row, and would be chosen nearly always.
-    const sets = new Map(likeThings().map((/** @type {any} */ set) => [set.shown[0].tagName + set.shown[0].className, set]));
+    const sets = new Map(
+      likeThings().map((/** @type {any} */ set) => [
+        set.shown[0].tagName + set.shown[0].className,
+        set,
+      ]),
+    );
     const set = pick([...sets.values()]);
     if (set) {
       const odd = /** @type {Element} */ (pick(set.shown));
@@ -233,4 +238,4 @@ async ({ rolls, injects, rows }) => {
   reportFaults(runs);
   if (injects) await inject(runs);
   await new Promise(requestAnimationFrame);
-};
+}

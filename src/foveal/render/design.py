@@ -11,7 +11,7 @@ from foveal.schema.design import Design
 from foveal.schema.evidence import Evidence, Observation
 
 _LEGEND = (
-    "x,y WxH is from the page's top left; a text's box is its ink's width, and one font size from "
+    "x,y WxH is from the top left; a text's box is its ink's width, and one font size from "
     'its top (line-height 1); pad is from the outer edge; "same" repeats the last sibling that is '
     "written out, with other contents; > is a box's only child"
 )
@@ -80,6 +80,8 @@ class DesignText:
         return {needed for number in kept for needed in self.lines[number].needs}
 
     def render(self, kept: Sequence[int]) -> Iterator[str]:
+        if self.lines and not self._asked:
+            yield "design: it ends before the lines that were asked for. Ask for earlier ones."
         for number, wording in enumerate(self._wordings):
             if own := [self.lines[n].text for n in kept if self.lines[n].design == number]:
                 yield self._heading(self.designs[number])
