@@ -11,7 +11,7 @@ from foveal.schema.design import Design
 from foveal.schema.evidence import Evidence, Observation
 
 _LEGEND = (
-    "x,y WxH is from the page's top left; a text's box is its ink's width, and one font size from "
+    "x,y WxH is from the top left; a text's box is its ink's width, and one font size from "
     'its top (line-height 1); pad is from the outer edge; "same" repeats the last sibling that is '
     "written out, with other contents; > is a box's only child"
 )
@@ -54,7 +54,9 @@ class DesignText:
     """The lines of the evidence's designs, and the text for any selection of them."""
 
     def __init__(self, evidence: Evidence) -> None:
-        self.designs = evidence.designs or []
+        # Of a build and its mock-up, the differences are what was asked for.
+        compared = {image.id for image in evidence.images if image.compared_as}
+        self.designs = [one for one in evidence.designs or () if one.image_id not in compared]
         self._wordings = [Wording(design) for design in self.designs]
         self.lines: list[DesignLine] = []
         self._asked: dict[int, int] = {}
@@ -78,6 +80,8 @@ class DesignText:
         return {needed for number in kept for needed in self.lines[number].needs}
 
     def render(self, kept: Sequence[int]) -> Iterator[str]:
+        if self.lines and not self._asked:
+            yield "design: it ends before the lines that were asked for. Ask for earlier ones."
         for number, wording in enumerate(self._wordings):
             if own := [self.lines[n].text for n in kept if self.lines[n].design == number]:
                 yield self._heading(self.designs[number])

@@ -21,7 +21,8 @@ _MEANINGS = {
         "What to look for. auto suits most images. ui lists controls with their state, locate "
         "gives a point to click, and compare takes two screenshots, the earlier first. design "
         "measures layout, spacing, fonts and colours: use it to build a page from a picture, or "
-        "to find why one looks wrong."
+        "to find why one looks wrong. Give design a mock-up and then a screenshot of your build, "
+        "and it lists what to change."
     ),
     "detail": "How closely to look. high is slower, and helps with small print.",
     "region": (
