@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from foveal.extract.controls import extract_controls
-from foveal.extract.controls.candidates import ControlCandidate
+from foveal.extract.controls.candidates import ControlCandidate, ScreenPhrase
 from foveal.extract.controls.colours import hue_of_glyph
 from foveal.extract.controls.contents import find_contents
 from foveal.extract.controls.frames import find_framed
 from foveal.extract.controls.icons import mark_dimmed
 from foveal.extract.controls.labels import label_controls
 from foveal.extract.controls.screen import prepare_screen
+from foveal.extract.controls.spatial_index import SpatialIndex
 from foveal.page.false_states import without_false_states
 from foveal.render.colour_words import hue_word
 from foveal.schema.base import Box, Mark, Place
@@ -48,6 +49,18 @@ def test_a_switch_is_named_by_the_title_over_its_hint():
         screen.text(30, 100 + 22 * row, text)
     switch = ControlCandidate(Box(600, 112, 640, 132), "toggle", checked=True)
     assert labelled(screen, switch) == [("toggle", "Night mode")]
+
+
+def test_text_under_a_translucent_window_is_no_label():
+    screen = Screen(paper="#272727", ink="white")
+    screen.paragraph(30, 300)
+    screen.text(100, 100, ("Behind", "#343434"))
+    screen.text(190, 100, "Logging")
+    box = ControlCandidate(Box(60, 92, 76, 108), "checkbox", checked=True)
+    label, hidden = (ScreenPhrase(one.box, one.text, True) for one in screen.lines[:-3:-1])
+    contents = find_contents(prepare_screen(screen.scene()), thorough=True)
+    label_controls(contents, [box], SpatialIndex([hidden, label]))
+    assert box.text != "Behind" and not box.disabled
 
 
 def test_a_large_lone_radio_is_a_logo():

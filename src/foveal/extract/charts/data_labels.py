@@ -14,7 +14,7 @@ from foveal.geometry import are_level, distance, enclosing, grown
 from foveal.schema.base import Box
 
 _BROKEN = re.compile(r"\D?\d+[.,]")
-SPACED_OUT = re.compile(r"(?=.*\d)(?=.*[A-Za-z])\w(?: \w){1,4}")
+SPACED_OUT = re.compile(r"(?=.*\d)(?=.*[A-Za-z])\w(?: \w){2,4}")
 """What OCR makes of a number that a frame or a gridline cuts: single letters and digits."""
 _MAX_ERRORS = 2.5
 """How many times its own error a measurement may differ from the printed value."""

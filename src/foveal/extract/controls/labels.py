@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from foveal.extract.controls.candidates import CHECKABLE_ROLES, ControlCandidate, ScreenPhrase
-from foveal.extract.controls.colours import is_greyed
+from foveal.extract.controls.colours import ink_contrast, is_greyed
 from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.screen import Screen
 from foveal.extract.controls.spatial_index import SpatialIndex
@@ -16,7 +16,10 @@ _BESIDE = 2.4
 _ABOVE = 2
 _LABEL_COLUMN = 14
 _COLUMN = 12
-_LARGE_RADIO = 1.6
+_LARGE_RADIO = 1.45
+
+_HIDDEN = 25
+"""Text with less contrast than this lies under a translucent window."""
 _WINDOW_BUTTON = 4.5
 
 
@@ -30,6 +33,10 @@ def label_controls(
         screen.scene.checkpoint()
         if control.role in CHECKABLE_ROLES:
             control.label = _checkable_label(control, free, others, em)
+            if control.label and ink_contrast(screen, control.label.box) < _HIDDEN:
+                row = free.in_band(control.box.y1 - 3 * em, control.box.y2 + 3 * em)
+                legible = SpatialIndex(p for p in row if ink_contrast(screen, p.box) >= _HIDDEN)
+                control.label = _checkable_label(control, legible, others, em)
             if control.label and _is_in_another_pane(screen, control.box, control.label):
                 control.label = None
             control.text = control.label.text if control.label else ""
@@ -138,7 +145,7 @@ def _row_title(
     """Return the first line of the text that ends in `last`, before a checkable at a row's end."""
     y, level = box.centre[1], last.box.centre[1]
     for phrase in sorted(free.in_band(level - em / 3, level + em / 3), key=lambda p: -p.box.x1):
-        last = phrase if -2 < last.box.x1 - phrase.box.x2 < em else last
+        last = phrase if -2 < last.box.x1 - phrase.box.x2 < 1.5 * em else last
     band = box._replace(y1=y - 2.2 * em, y2=y + 2.2 * em)
     block = [p for p in free.in_band(band.y1, band.y2) if abs(p.box.x1 - last.box.x1) < em / 2]
     first = min(block, key=lambda phrase: phrase.box.y1)
