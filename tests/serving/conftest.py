@@ -3,8 +3,10 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.bridges.program import ROOT
+from tests.chromium import launched
 from tests.downloads import REAL_ENVIRONMENT
 from tests.serving.running import MOCK, serving
 from tests.website import png, website
@@ -51,3 +53,33 @@ def npm():
 
     run("install", "--ignore-scripts", "--no-audit", "--no-fund")
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One for each module, since no other event loop can run while Playwright's does."""
+    expect.set_options(timeout=60_000)
+    with launched() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a server's page. It may ask no other place for anything, and throw no error."""
+    contexts, faults = [], []
+
+    def visit(served, **device):
+        usual = {"viewport": {"width": 1280, "height": 800}}
+        may = ["clipboard-read", "clipboard-write"]
+        contexts.append(browser.new_context(permissions=may, **(usual | device)))
+        page = contexts[-1].new_page()
+        ours = (f"{served.url}/", f"blob:{served.url}/")
+        page.on("request", lambda request: request.url.startswith(ours) or faults.append(request))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.goto(served.url)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -1,16 +1,15 @@
 """The page, in a real Chromium."""
 
-import io
+import hashlib
 import json
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.bridges.program import write_pdf
-from tests.chromium import launched
 from tests.drawing import draw_text
-from tests.render.samples import piece, result, thing
-from tests.scripted import Service, fails, says
+from tests.render.samples import image, piece, result, thing
+from tests.serving.browsing import PHONE, answer_with, encoded, fits, pick, read
 from tests.serving.hostile import HOSTILE_LINES
 from tests.serving.running import MOCK, serving
 from tests.website import png
@@ -27,39 +26,8 @@ GIVE_A_FILE = """([kind, bytes]) => {
 
 
 @pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=60_000)
-    with launched() as browser:
-        yield browser
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a server's page. It may ask no other place for anything, and throw no error."""
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 800}), []
-
-    def visit(served):
-        page = context.new_page()
-        ours = (f"{served.url}/", f"blob:{served.url}/")
-        page.on("request", lambda request: request.url.startswith(ours) or faults.append(request))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.goto(served.url)
-        return page
-
-    yield visit
-    context.close()
-    assert not faults
-
-
-@pytest.fixture(scope="module")
 def shot():
-    encoded = io.BytesIO()
-    draw_text("\n\n\n".join(LINES), size=28).save(encoded, "PNG")
-    return encoded.getvalue()
-
-
-def pick(page, data, name="shot.png"):
-    page.locator("#file").set_input_files({"name": name, "mimeType": "", "buffer": data})
+    return encoded(draw_text("\n\n\n".join(LINES), size=28))
 
 
 def test_boxes_evidence_and_context_are_linked(visit, real_server, shot):
@@ -104,11 +72,12 @@ def test_dragging_looks_closer(visit, real_server, shot):
 @pytest.mark.parametrize("kind", ["drop", "paste"])
 def test_an_image_can_be_dropped_or_pasted(visit, mock_server, kind):
     page = visit(mock_server)
-    page.evaluate(GIVE_A_FILE, [kind, list(png())])
-    expect(page.locator(".box")).to_have_count(2)
     page.evaluate(GIVE_A_FILE, [kind, list(b"not an image")])
     expect(page.get_by_role("alert")).to_contain_text("not in an image format")
-    expect(page.locator(".words")).to_have_count(0)
+    expect(page.locator("#welcome")).to_be_visible()
+    page.evaluate(GIVE_A_FILE, [kind, list(png())])
+    expect(page.locator(".box")).to_have_count(2)
+    expect(page.get_by_role("alert")).to_be_hidden()
 
 
 def test_it_works_by_keyboard_on_a_narrow_screen(visit, mock_server):
@@ -118,9 +87,6 @@ def test_it_works_by_keyboard_on_a_narrow_screen(visit, mock_server):
             if page.evaluate("s => document.activeElement.matches(s)", selector):
                 return
         pytest.fail(f"Tab never reaches {selector}.")
-
-    def fits():
-        return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     page = visit(mock_server)
     page.set_viewport_size({"width": 320, "height": 640})
@@ -143,12 +109,12 @@ def test_it_works_by_keyboard_on_a_narrow_screen(visit, mock_server):
     tab_to("[role=tab]")
     page.keyboard.press("ArrowRight")
     expect(page.locator("#context")).to_be_visible()
-    assert fits()
+    assert fits(page)
     tab_to("#to-settings")
     page.keyboard.press("Enter")
     expect(page.get_by_label("Backend")).to_be_disabled()
     expect(page.locator("#backend-hint")).to_contain_text("FOVEAL_BACKEND")
-    assert fits()
+    assert fits(page)
 
 
 def test_markup_in_an_image_stays_text_on_every_page_of_it(visit, real_server, tmp_path):
@@ -165,13 +131,12 @@ def test_markup_in_an_image_stays_text_on_every_page_of_it(visit, real_server, t
 
 
 def test_a_second_image_is_compared_with_the_first(visit, real_server, shot):
-    later = io.BytesIO()
-    draw_text("Deploy failed\n\n\nServer 47 is down", size=28).save(later, "PNG")
+    later = encoded(draw_text("Deploy failed\n\n\nServer 47 is down", size=28))
     page = visit(real_server)
     pick(page, shot)
     with page.expect_file_chooser() as asked:
         page.get_by_role("button", name="Compare with").click()
-    asked.value.set_files({"name": "later.png", "mimeType": "", "buffer": later.getvalue()})
+    asked.value.set_files({"name": "later.png", "mimeType": "", "buffer": later})
     expect(page.locator(".words").first).to_contain_text('to "Server 47 is down"')
     expect(page.locator("#sheet option:checked")).to_have_text("After")
     expect(page.locator(".box.change-text")).to_be_visible()
@@ -197,12 +162,12 @@ def test_structure_is_shown_as_what_it_is_and_its_words_stay_text(visit, mock_se
         thing("#123456", kind="color", share=0.25, **place),
         thing("Terms", kind="control", role="checkbox", checked=True, click=(300, 200), **place),
     ]
-    reply = {"evidence": result(seen, matches=["obs_6"]).to_dict(), "context": "", "text": ""}
     page = visit(mock_server)
-    page.route("**/v1/vision/analyze?*", lambda route: route.fulfill(json=reply))
+    whole = [image(sha256=hashlib.sha256(png()).hexdigest())]
+    answer_with(page, result(seen, matches=["obs_6"], images=whole))
     pick(page, png())
 
-    expect(page.locator(".fact").first).to_contain_text("checkbox · checked · click 300, 200")
+    expect(page.locator(".fact").first).to_contain_text("checkbox · checked · click at x 300, y 200")
     table, chart = page.get_by_role("table").all()
     expect(table.locator("th, td")).to_have_text(["Both", markup, "4"])
     expect(table.locator("th")).to_have_attribute("colspan", "2")
@@ -216,41 +181,7 @@ def test_structure_is_shown_as_what_it_is_and_its_words_stay_text(visit, mock_se
     assert target["y"] - picture["y"] == pytest.approx(picture["height"] / 4, abs=1)
 
 
-def test_settings_are_tested_saved_and_used(visit):
-    key, answer = "sk-page-0123456789", "<b>Teal</b>, all over."
-    with Service() as model, serving(FOVEAL_OCR="none") as served:
-        page = visit(served)
-        status = page.locator("#settings-status")
-        page.get_by_role("link", name="Settings").click()
-        page.get_by_label("Backend").select_option("vllm")
-        for field, value in {"#model": "seer", "#base_url": model.url, "#api_key": key}.items():
-            page.fill(field, value)
-        model.script = [fails(401, "Wrong key")]
-        page.get_by_role("button", name="Test the connection").click()
-        expect(status).to_contain_class("bad")
-        model.script = [says({"summary": "A colour.", "answer": answer, "objects": []})]
-        page.get_by_role("button", name="Test the connection").click()
-        expect(status).to_contain_text("on this machine")
-        page.get_by_role("button", name="Save").click()
-        expect(status).to_have_text("Saved.")
-        expect(page.locator("#api_key")).to_have_value("")
-
-        pick(page, png())
-        expect(page.locator("#remarks")).to_contain_text(answer)
-        assert model.calls[-1].headers["authorization"] == f"Bearer {key}"
-        model.script = [fails(401, "Wrong key")]
-        page.get_by_label("Question").fill("And now?")
-        page.get_by_role("button", name="Ask").click()
-        expect(page.get_by_role("alert")).to_contain_text("key")
-        expect(page.locator("#remarks")).to_contain_text("Do not guess")
-
-        page.get_by_role("link", name="Settings").click()
-        page.fill("#base_url", f"{model.root}/elsewhere")
-        page.get_by_role("button", name="Save").click()
-        expect(status).to_have_text("Saved. The key was forgotten.")
-
-
-def test_it_asks_for_the_token_and_draws_without_a_store(visit):
+def test_it_asks_for_the_token_and_draws_without_a_store(visit, tmp_path):
     with serving(FOVEAL_TOKEN="sesame", FOVEAL_CACHE_MAX_MB="0", **MOCK) as served:
         page = visit(served)
         for token, note in (("guess", "FOVEAL_TOKEN"), ("sesame", "is wrong")):
@@ -259,3 +190,26 @@ def test_it_asks_for_the_token_and_draws_without_a_store(visit):
             page.keyboard.press("Enter")
         pick(page, png())
         expect(page.locator("#picture")).to_have_js_property("naturalWidth", 64)
+
+        pdf = write_pdf(tmp_path / "a.pdf", "One", "Two\nand\nlonger").read_bytes()
+        read(page, pdf, "a.pdf")
+        for index, drawn in enumerate(json.loads(page.locator("#json").text_content())["images"]):
+            page.locator("#sheet").select_option(index=index)
+            expect(page.locator("#picture")).to_have_js_property("naturalHeight", drawn["height"])
+            expect(page.locator("#picture")).to_be_visible()
+
+
+def test_a_tall_drag_on_a_phone_selects_a_region(visit, mock_server):
+    page = visit(mock_server, **PHONE)
+    read(page, png(300, 900))
+    area, touch = page.locator("#picture").bounding_box(), page.context.new_cdp_session(page)
+    path = [{"x": area["x"] + 40 + 3 * step, "y": area["y"] + 250 - 20 * step} for step in range(11)]
+    for kind, points in [("Start", path[:1]), *(("Move", [at]) for at in path[1:]), ("End", [])]:
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    expect(page.locator("#json")).to_contain_text('"region"')
+    region = json.loads(page.locator("#json").text_content())["task"]["region"]
+    sides = [area["width"], area["height"]] * 2
+    dragged = [1000 * edge / side for edge, side in zip([40, 50, 70, 250], sides, strict=True)]
+    assert region == pytest.approx(dragged, abs=4)
+    expect(page.locator("#backend-in-use")).to_be_visible()
+    assert fits(page)

@@ -13,6 +13,7 @@ from starlette.datastructures import UploadFile
 from foveal.bridges.http import openapi
 from foveal.bridges.http.responses import json_response
 from foveal.bridges.serving import replies
+from foveal.bridges.serving.queue import Outcome
 from foveal.bridges.serving.schema import parse_request, request_schema
 from foveal.bridges.serving.service import Service
 from foveal.errors import CancelledError, UsageError
@@ -34,7 +35,7 @@ def analysis_routes(service: Service) -> APIRouter:
     ) -> Response:
         """Read images, given as references in JSON or uploaded in a form."""
         request = await _read_request(http)
-        result = await _while_connected(http, service.analyze(request))
+        result = await while_connected(http, service.analyze(request))
         return await asyncio.to_thread(_present, result, form)
 
     @router.get("/images/{sha256}", response_class=Response, responses=openapi.PICTURE)
@@ -74,7 +75,7 @@ async def _read_request(http: Request) -> schema.Request:
     return parse_request({**fields, "images": images})
 
 
-async def _while_connected(http: Request, work: Coroutine[Any, Any, Result]) -> Result:
+async def while_connected(http: Request, work: Coroutine[Any, Any, Outcome]) -> Outcome:
     """Await the work, and cancel it if the client disconnects.
 
     Once the body is read, all that can still arrive is word that the client has gone.

@@ -21,6 +21,7 @@ from foveal.bridges.http import openapi
 from foveal.bridges.http.analysis import analysis_routes
 from foveal.bridges.http.bodies import LARGEST_BODY, BodyLimit
 from foveal.bridges.http.guard import Guard, Policy
+from foveal.bridges.http.looking import looking_routes
 from foveal.bridges.http.responses import failure_response
 from foveal.bridges.http.settings import settings_routes
 from foveal.bridges.http.status import WarmUp, status_routes
@@ -66,6 +67,7 @@ def build_app(service: Service, policy: Policy) -> FastAPI:
     )
     app.include_router(analysis_routes(service))
     app.include_router(status_routes(service, warm_up))
+    app.include_router(looking_routes(service, policy))
     app.include_router(settings_routes(service, policy))
     app.router.routes += [Route("/mcp", mcp), Route("/", _page)]
     # The Windows registry may call it text/plain, and browsers then refuse to run it.

@@ -14,6 +14,7 @@ from foveal.images.limits import MAX_BYTES, MAX_VIDEO_BYTES
 LARGEST_BODY = MAX_BYTES * 3 // 2
 # A form is spooled to disk as it arrives, and has room for the largest video.
 _LARGEST_FORM = MAX_VIDEO_BYTES + 2**20
+_TAKE_FILES = ("/analyze", "/picture")
 _ALL_BODIES = 2 * LARGEST_BODY
 
 
@@ -33,7 +34,7 @@ class BodyLimit:
             return
         size, headers = 0, Headers(scope=scope)
         is_form = headers.get("Content-Type", "").lower().startswith("multipart/form-data")
-        most = _LARGEST_FORM if is_form and scope["path"].endswith("/analyze") else LARGEST_BODY
+        most = _LARGEST_FORM if is_form and scope["path"].endswith(_TAKE_FILES) else LARGEST_BODY
 
         async def counted() -> Message:
             nonlocal size

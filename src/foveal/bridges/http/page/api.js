@@ -1,24 +1,14 @@
-/** @import { Analysis, Failure } from "../../../../../adapters/typescript/src/schema.js" */
+/** @import { Failure } from "./types.js" */
 import { byId, typed } from "./dom.js";
 
 const TOKEN = "foveal-token";
+const NO_ANSWER = "The server does not answer. Check that `foveal serve` is running.";
 
 /** @type {Promise<void> | undefined} */
 let signingIn;
 
-export class Refusal extends Error {
-  /**
-   * @param {string} message
-   * @param {Analysis | null} [partial]
-   */
-  constructor(message, partial) {
-    super(message);
-    this.partial = partial;
-  }
-}
-
 /**
- * Asks for the token when the server wants one, and throws a `Refusal` for any other failure.
+ * Asks for the token when the server wants one, and throws on any other failure.
  * @param {string} path
  * @param {RequestInit} [options]
  * @returns {Promise<Response>}
@@ -28,7 +18,7 @@ export async function call(path, options = {}) {
   const headers = new Headers(options.headers);
   if (token) headers.set("Authorization", `Bearer ${token}`);
   const response = await fetch(path, { ...options, headers }).catch(() => {
-    throw new Refusal("The server does not answer. Check that `foveal serve` is running.");
+    throw new Error(NO_ANSWER);
   });
   if (response.ok) return response;
   if (response.status === 401) {
@@ -40,8 +30,26 @@ export async function call(path, options = {}) {
   }
   /** @type {Failure | null} */
   const failure = await response.json().catch(() => null);
-  const message = failure?.error?.message ?? `The server answered ${response.status}.`;
-  throw new Refusal(message, failure?.partial);
+  throw new Error(failure?.error?.message ?? `The server answered ${response.status}.`);
+}
+
+/**
+ * Yields each line of a response as JSON, as soon as it has arrived.
+ * @param {Response} response
+ */
+export async function* jsonLines(response) {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  while (reader) {
+    const { value, done } = await reader.read().catch(() => {
+      throw new Error(NO_ANSWER);
+    });
+    if (done) return;
+    const lines = value.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) yield JSON.parse(line);
+  }
 }
 
 /** @param {unknown} error */

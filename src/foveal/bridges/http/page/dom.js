@@ -27,6 +27,29 @@ export function make(tag, className, ...children) {
 }
 
 /**
+ * @param {string} className
+ * @param {() => void} onClick
+ * @param {...(Node | string)} children
+ */
+export function button(className, onClick, ...children) {
+  const element = make("button", className, ...children);
+  element.type = "button";
+  element.addEventListener("click", onClick);
+  return element;
+}
+
+/**
+ * Joins the parts that are there with dots.
+ * @param {...unknown} parts
+ */
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+
+/** @param {string} status */
+export function say(status) {
+  byId("status").textContent = status;
+}
+
+/**
  * @param {HTMLSelectElement} select
  * @param {string[]} choices
  * @param {string} chosen

@@ -1,11 +1,13 @@
-/** How one observation is shown: its colour, its description, and its data. */
+/** How one observation or pane is told: its colour, its words and its description. */
 
-/** @import { Evidence, Observation } from "../../../../../adapters/typescript/src/schema.js" */
-import { make } from "./dom.js";
+/** @import { Evidence, Observation, Pane } from "./types.js" */
+import { swatch } from "./design.js";
+import { dotted, make } from "./dom.js";
 
-/** The tones that look.css colours, in the order of the key and of the list. */
+/** The tones that facts.css colours, in the order of the key. */
 export const MEANINGS = new Map([
   ["match", "match"],
+  ["defect", "defect"],
   ["change-added", "added"],
   ["change-removed", "removed"],
   ["change-text", "text changed"],
@@ -21,37 +23,37 @@ export const MEANINGS = new Map([
   ["medium", "medium"],
   ["low", "low"],
 ]);
-const KIND_ORDER = "change comment table chart diagram code object control watermark text color".split(" ");
 const STATES = new Map([
   ["checkbox", ["unchecked", "checked"]],
   ["toggle", ["off", "on"]],
 ]);
-const HEX = /^#[0-9a-f]{6}$/i;
+
+/** @param {Observation} seen */
+export const isFinding = (seen) => seen.kind === "change" || seen.kind === "defect";
 
 /**
- * Gives each observation its tone. Beside matches and changes, all the rest is set aside.
+ * Gives each observation its tone. Beside matches, changes and defects, the rest is set aside.
  * @param {Evidence} evidence
  * @returns {(seen: Observation) => string}
  */
 export function tones({ observations, matches }) {
-  const hasFocus = matches.length > 0 || observations.some((seen) => seen.change);
+  const hasFocus = matches.length > 0 || observations.some(isFinding);
   return (seen) => {
     if (matches.includes(seen.id)) return "match";
     if (seen.change) return `change-${seen.change}`;
-    if (hasFocus) return "aside";
+    if (hasFocus && !isFinding(seen)) return "aside";
     return seen.kind === "text" ? seen.confidence : seen.kind;
   };
 }
 
-/**
- * What was asked for comes first: matches by rank, changes, structure, and then the text.
- * @param {Evidence} evidence
- */
-export function inOrder({ observations, matches }) {
-  const rank = (/** @type {Observation} */ { id, kind }) =>
-    matches.includes(id) ? matches.indexOf(id) : matches.length + KIND_ORDER.indexOf(kind);
-  return observations.toSorted((a, b) => rank(a) - rank(b));
-}
+/** @param {Observation} seen */
+export const nameOf = ({ text, role, kind }) => text || `(${role ? `unnamed ${role}` : kind})`;
+
+/** @param {Pane} pane */
+export const nameOfPane = ({ role, title }) => (title ? `${role}: ${title}` : role);
+
+/** @param {number[] | null | undefined} box */
+export const describeBox = (box) => box && `box ${box.join(", ")} of 1000`;
 
 /**
  * @param {Observation} seen
@@ -60,78 +62,37 @@ export function inOrder({ observations, matches }) {
 export function describe(seen, matches) {
   const states = STATES.get(seen.role ?? "") ?? ["unselected", "selected"];
   const isMatch = matches.includes(seen.id);
-  return [
+  return dotted(
     isMatch && `match ${matches.indexOf(seen.id) + 1}`,
-    seen.change ?? seen.role ?? seen.symbology ?? seen.plot?.type ?? seen.kind,
+    seen.change ?? seen.role ?? seen.symbology ?? seen.plot?.type ?? seen.diagramType ?? seen.kind,
     typeof seen.checked === "boolean" && states[Number(seen.checked)],
     seen.disabled && "disabled",
     seen.value && `shows “${seen.value}”`,
+    seen.author && `by ${seen.author}`,
+    seen.attachedTo && `on “${seen.attachedTo}”`,
     seen.share && `${(100 * seen.share).toFixed(1)}%`,
-    isMatch && seen.click && `click ${seen.click.join(", ")}`,
+    isMatch && seen.click && `click at x ${seen.click[0]}, y ${seen.click[1]} in image pixels`,
     seen.source,
     seen.confidence,
-    seen.kind !== "color" && seen.box?.join(", "),
-  ]
-    .filter(Boolean)
-    .join(" · ");
-}
-
-/** @param {Observation} seen */
-export function swatchesOf({ kind, text, fill, change, before, after }) {
-  const colours = change === "color" ? [before, after] : [kind === "color" ? text : fill];
-  return colours.flatMap((colour) => {
-    if (!colour || !HEX.test(colour)) return [];
-    const swatch = make("span", "swatch");
-    swatch.style.background = swatch.title = colour;
-    return [swatch];
-  });
+    seen.kind !== "color" && describeBox(seen.box),
+  );
 }
 
 /**
- * A table's or a chart's cells, or a diagram's edges.
+ * An observation's words, after the colours that it names.
  * @param {Observation} seen
  */
-export function dataOf(seen) {
-  if (!seen.rows && !seen.nodes && !seen.edges) return [];
-  const data = make("div", "data", seen.rows ? tableOf(seen) : edgesOf(seen));
-  data.tabIndex = 0; // It may scroll sideways.
-  return [data];
+export function wordsOf(seen) {
+  const { kind, text, fill, change, before, after } = seen;
+  const colours = change === "color" ? [before, after] : [kind === "color" ? text : fill];
+  return make("span", `words of-${kind}`, ...colours.flatMap(swatch), nameOf(seen));
 }
 
-/** @param {Observation} seen */
-function tableOf({ rows, spans, plot }) {
-  const lines = (rows ?? []).map((cells, row) => {
-    const shown = cells.flatMap((text, column) => {
-      const [top, left, down, across] = spans?.find(
-        ([y, x, height, width]) =>
-          y <= row && row < y + height && x <= column && column < x + width,
-      ) ?? [row, column, 1, 1];
-      if (top !== row || left !== column) return [];
-      const cell = make(row === 0 ? "th" : "td", plot?.origins?.[row]?.[column] ?? "", text);
-      return [Object.assign(cell, { rowSpan: down, colSpan: across })];
-    });
-    return make("tr", "", ...shown);
-  });
-  const isEstimated = plot?.origins?.flat().some((origin) => origin && origin !== "printed");
-  const notes = [plot?.valueAxis, plot?.unit, isEstimated && "values in italics are estimates"];
-  const caption = notes.filter(Boolean).join(" · ");
-  return make("table", "", ...(caption ? [make("caption", "hint", caption)] : []), ...lines);
-}
-
-/** @param {Observation} seen */
-function edgesOf({ nodes, edges, undirectedEdges }) {
-  const node = (/** @type {string} */ label) => make("bdi", "node", label);
-  const linked = (edges ?? []).map(([from, to, label], index) => {
-    const arrow = undirectedEdges?.includes(index) ? " — " : " → ";
-    return make(
-      "p",
-      "edge",
-      node(from),
-      arrow,
-      node(to),
-      make("bdi", "hint", label ? ` ${label}` : ""),
-    );
-  });
-  const alone = (nodes ?? []).filter((name) => !edges?.some(([a, b]) => a === name || b === name));
-  return make("div", "", ...linked, ...alone.map((name) => make("p", "edge", node(name))));
-}
+/**
+ * A label for each mark, with its words unless it covers them all.
+ * @param {Observation} seen
+ */
+export const marksOf = ({ marks, text }) =>
+  (marks ?? []).map(({ mark, text: words }) =>
+    make("span", `mark mark-${mark}`, mark, ...(words === text ? [] : [": ", make("bdi", "", words)])),
+  );

@@ -1,26 +1,38 @@
 /** The result in its four forms. */
 
-/** @import { Analysis, Observation } from "../../../../../adapters/typescript/src/schema.js" */
-import { byId, make, reveal } from "./dom.js";
-import { dataOf, describe, inOrder, MEANINGS, swatchesOf, tones } from "./facts.js";
+/** @import { Actions, Observation, ResultView } from "./types.js" */
+import { byId, make, reveal, say, typed } from "./dom.js";
+import { fillEvidence } from "./evidence.js";
+import { MEANINGS, tones } from "./facts.js";
+import { withImageNames } from "./image-names.js";
 
+const copy = typed("copy", HTMLButtonElement);
 const tabs = [...byId("result-card").querySelectorAll("button")].filter(
   (button) => button.role === "tab",
 );
 const panelOf = (/** @type {Element} */ tab) => byId(tab.getAttribute("aria-controls") ?? "");
 
+let current = tabs[0];
+/**
+ * What Copy gives for each panel.
+ * @type {Record<string, string>}
+ */
+let copies = {};
+
 export function clearPanels() {
   for (const id of ["remarks", "observations", "keys", "context", "text", "json"]) {
     byId(id).replaceChildren();
   }
+  offerCopy({});
 }
 
 /**
- * @param {Analysis} analysis
- * @param {(seen: Observation) => void} onChoose
- * @param {(seen: Observation) => void} onZoom
+ * @param {ResultView} view
+ * @param {Map<string, string>} names of the images
+ * @param {Actions} actions
  */
-export function fillPanels({ evidence, context, text }, onChoose, onZoom) {
+export function fillPanels(view, names, actions) {
+  const { evidence, context, text, notes } = view;
   byId("remarks").replaceChildren(
     ...(evidence.answer ? [make("p", "notice", evidence.answer)] : []),
     ...(evidence.claims ?? []).map(({ text, status, measured }) => {
@@ -28,40 +40,41 @@ export function fillPanels({ evidence, context, text }, onChoose, onZoom) {
       return make("p", `hint key ${status}`, `“${text}” is ${status}.${instead}`);
     }),
     make("p", "hint", evidence.summary),
-    ...evidence.uncertainties.map((doubt) => make("p", "notice doubt", doubt)),
+    ...notes.map((note) => make("p", "notice doubt", withImageNames(note, names))),
   );
-  const toneOf = tones(evidence);
-  const rows = inOrder(evidence).map((seen) => {
-    const fact = make(
-      "button",
-      `fact ${toneOf(seen)}`,
-      make("span", `words of-${seen.kind}`, ...swatchesOf(seen), seen.text || `(${seen.kind})`),
-      make("span", "hint", describe(seen, evidence.matches)),
-    );
-    for (const event of ["click", "focus"]) fact.addEventListener(event, () => onChoose(seen));
-    const zoom = make("button", "zoom", "Zoom");
-    zoom.addEventListener("click", () => onZoom(seen));
-    const row = make("li", "", fact, ...(seen.box ? [zoom] : []), ...dataOf(seen));
-    row.dataset.id = seen.id;
-    return row;
-  });
-  byId("observations").replaceChildren(...rows);
-  const used = new Set(evidence.observations.map(toneOf));
+  fillEvidence(view, names, actions);
+  const used = new Set(evidence.observations.map(tones(evidence)));
   const keys = [...MEANINGS].filter(([tone]) => used.has(tone));
   byId("keys").replaceChildren(...keys.map(([tone, said]) => make("span", `key ${tone}`, said)));
   byId("context").replaceChildren(...context.split(/(?<=\n)/).map((s) => make("span", "", s)));
-  byId("text").textContent = text;
-  byId("json").textContent = JSON.stringify(evidence, null, 2);
+  fillText(view, names);
+  const json = JSON.stringify(evidence, null, 2);
+  byId("json").textContent = json;
+  byId("evidence").scrollTop = 0;
+  offerCopy({ context, text, json });
 }
 
 /**
- * Marks an observation in the list, and the lines of the context that quote it.
+ * @param {ResultView} view
+ * @param {Map<string, string>} names
+ */
+function fillText({ lines }, names) {
+  const parts = lines.flatMap(({ imageId, text, isDoubtful }, index) => {
+    const line = isDoubtful ? make("mark", "", text) : text;
+    const isFirst = names.size > 1 && imageId !== lines[index - 1]?.imageId;
+    return [...(isFirst ? [make("h2", "", names.get(imageId) ?? "")] : []), line, "\n"];
+  });
+  if (lines.some((line) => line.isDoubtful)) {
+    parts.unshift(make("p", "hint", "Lines marked ? are doubtful. Check them against the image."));
+  }
+  byId("text").replaceChildren(...(parts.length ? parts : [make("p", "hint", "No text was read.")]));
+}
+
+/**
+ * Marks the lines of the context that quote an observation.
  * @param {Observation} seen
  */
-export function lightFact(seen) {
-  for (const row of byId("observations").querySelectorAll("li")) {
-    if (row.classList.toggle("lit", row.dataset.id === seen.id)) reveal(byId("evidence"), row);
-  }
+export function lightContext(seen) {
   const box = `box: [${seen.box?.join(", ")}]`;
   for (const line of byId("context").children) {
     const words = line.textContent;
@@ -71,8 +84,6 @@ export function lightFact(seen) {
 }
 
 export function watchTabs() {
-  const copy = byId("copy");
-  let current = tabs[0];
   const select = (/** @type {HTMLButtonElement} */ chosen) => {
     current = chosen;
     for (const tab of tabs) {
@@ -80,7 +91,7 @@ export function watchTabs() {
       tab.tabIndex = tab === chosen ? 0 : -1;
       panelOf(tab).hidden = tab !== chosen;
     }
-    copy.hidden = chosen === tabs[0];
+    offerCopy(copies);
     chosen.focus();
   };
   tabs.forEach((tab, index) => {
@@ -92,12 +103,19 @@ export function watchTabs() {
   });
   copy.addEventListener("click", async () => {
     try {
-      await navigator.clipboard.writeText(panelOf(current).textContent);
-      byId("status").textContent = "Copied.";
+      await navigator.clipboard.writeText(copies[panelOf(current).id]);
+      say("Copied.");
     } catch {
       // Over plain HTTP, only a page on this machine may use the clipboard.
       getSelection()?.selectAllChildren(panelOf(current));
-      byId("status").textContent = "Selected. Copy it with the keyboard.";
+      say("Selected. Copy it with the keyboard.");
     }
   });
+}
+
+/** @param {Record<string, string>} texts */
+function offerCopy(texts) {
+  copies = texts;
+  copy.hidden = current === tabs[0];
+  copy.disabled = !copies[panelOf(current).id];
 }

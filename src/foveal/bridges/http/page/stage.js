@@ -1,8 +1,9 @@
 /** The image, the boxes over it, and dragging. Every position is from 0 to 1000 of the image. */
 
-/** @import { Evidence, ImageInfo } from "../../../../../adapters/typescript/src/schema.js" */
+/** @import { Evidence, ImageInfo } from "./types.js" */
 import { byId, make, reveal } from "./dom.js";
-import { describe, tones } from "./facts.js";
+import { describe, nameOf, nameOfPane, tones } from "./facts.js";
+import { eventsOf } from "./timeline.js";
 
 export const NORM = 1000;
 const WHOLE = [0, 0, NORM, NORM];
@@ -12,11 +13,11 @@ const MOST_ZOOM = { whole: 1.5, region: 6 };
 const [frame, canvas, marquee] = [byId("frame"), byId("canvas"), byId("marquee")];
 
 /**
- * @param {ImageInfo} image
- * @param {Evidence} evidence
+ * Sizes the stage for an image, or a region of it, with no boxes yet.
+ * @param {{ width: number, height: number }} image
+ * @param {number[] | null} [region]
  */
-export function drawStage(image, evidence) {
-  const { region } = evidence.task;
+export function setStage(image, region) {
   const [x1, y1, x2, y2] = region ?? WHOLE;
   const width = (image.width * (x2 - x1)) / NORM;
   const height = (image.height * (y2 - y1)) / NORM;
@@ -24,25 +25,49 @@ export function drawStage(image, evidence) {
   frame.style.maxWidth = `${width * (region ? MOST_ZOOM.region : MOST_ZOOM.whole)}px`;
   const [across, down] = [NORM / (x2 - x1), NORM / (y2 - y1)];
   place(canvas, [-x1 * across, -y1 * down, (NORM - x1) * across, (NORM - y1) * down]);
+  frame.hidden = false;
+  clearBoxes();
+}
 
-  const toneOf = tones(evidence);
+export const clearBoxes = () => byId("boxes").replaceChildren();
+
+/**
+ * Boxes the panes, observations and events of one image.
+ * @param {ImageInfo} image
+ * @param {Evidence} evidence
+ */
+export function drawBoxes(image, evidence) {
+  const { matches } = evidence;
   const sides = [image.width, image.height];
   const inNorm = (/** @type {number[]} */ pixels) =>
     pixels.map((edge, index) => (edge * NORM) / sides[index % 2]);
+  const toneOf = tones(evidence);
   const own = evidence.observations.filter((s) => s.imageId === image.id && s.kind !== "color");
-  const boxes = own.flatMap((seen) => {
-    const { pixelBox } = seen;
+  const things = [
+    ...(evidence.panes ?? [])
+      .filter(({ imageId }) => imageId === image.id)
+      .map((pane) => ({ ...pane, tone: "pane", title: nameOfPane(pane) })),
+    ...own.map((seen) => ({
+      ...seen,
+      tone: toneOf(seen),
+      title: `${nameOf(seen)}\n${describe(seen, matches)}`,
+    })),
+    ...eventsOf(evidence)
+      .filter(({ page, sha256 }) => page === image.page && sha256 === image.sha256)
+      .map((event) => ({ ...event, tone: "event", title: event.text })),
+  ];
+  const boxes = things.flatMap(({ id, tone, title, pixelBox }) => {
     if (!pixelBox) return [];
-    const box = make("div", `box ${toneOf(seen)}`);
-    box.dataset.id = seen.id;
-    box.title = `${seen.text}\n${describe(seen, evidence.matches)}`;
+    const box = make("div", `box ${tone}`);
+    box.dataset.id = id;
+    box.title = title;
     place(box, inNorm(pixelBox));
     return [{ box, area: (pixelBox[2] - pixelBox[0]) * (pixelBox[3] - pixelBox[1]) }];
   });
   const targets = own.flatMap(({ id, click }) => {
-    if (!click || !evidence.matches.includes(id)) return [];
+    if (!click || !matches.includes(id)) return [];
     const target = make("span", "target match");
-    target.dataset.rank = `${evidence.matches.indexOf(id) + 1}`;
+    target.dataset.rank = `${matches.indexOf(id) + 1}`;
     place(target, inNorm([...click, ...click]));
     return [target];
   });
@@ -54,8 +79,16 @@ export function drawStage(image, evidence) {
 /** @param {string} id */
 export function lightBox(id) {
   for (const box of byId("boxes").querySelectorAll("div")) {
-    if (box.classList.toggle("lit", box.dataset.id === id)) reveal(byId("table-top"), box);
+    box.classList.toggle("lit", box.dataset.id === id);
   }
+  revealBox(id);
+}
+
+/** @param {string} id */
+export function revealBox(id) {
+  const box = byId("boxes").querySelector(`[data-id="${CSS.escape(id)}"]`);
+  if (box) reveal(byId("table-top"), box);
+  return box;
 }
 
 /**
