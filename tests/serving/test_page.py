@@ -167,7 +167,9 @@ def test_structure_is_shown_as_what_it_is_and_its_words_stay_text(visit, mock_se
     answer_with(page, result(seen, matches=["obs_6"], images=whole))
     pick(page, png())
 
-    expect(page.locator(".fact").first).to_contain_text("checkbox · checked · click at x 300, y 200")
+    expect(page.locator(".fact").first).to_contain_text(
+        "checkbox · checked · click at x 300, y 200"
+    )
     table, chart = page.get_by_role("table").all()
     expect(table.locator("th, td")).to_have_text(["Both", markup, "4"])
     expect(table.locator("th")).to_have_attribute("colspan", "2")
@@ -203,7 +205,9 @@ def test_a_tall_drag_on_a_phone_selects_a_region(visit, mock_server):
     page = visit(mock_server, **PHONE)
     read(page, png(300, 900))
     area, touch = page.locator("#picture").bounding_box(), page.context.new_cdp_session(page)
-    path = [{"x": area["x"] + 40 + 3 * step, "y": area["y"] + 250 - 20 * step} for step in range(11)]
+    path = [
+        {"x": area["x"] + 40 + 3 * step, "y": area["y"] + 250 - 20 * step} for step in range(11)
+    ]
     for kind, points in [("Start", path[:1]), *(("Move", [at]) for at in path[1:]), ("End", [])]:
         touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
     expect(page.locator("#json")).to_contain_text('"region"')

@@ -20,7 +20,6 @@ from tests.serving.browsing import (
     clipboard,
     encoded,
     fits,
-    pick,
     press,
     read,
 )

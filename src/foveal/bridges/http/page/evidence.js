@@ -111,7 +111,8 @@ const sectionOf = (title, ...children) =>
   make("section", "", ...(title ? [make("h2", "", title)] : []), ...children);
 
 /** @param {Observation} seen */
-const rankOf = ({ kind }) => (STRUCTURE.includes(kind) ? STRUCTURE.indexOf(kind) : STRUCTURE.length);
+const rankOf = ({ kind }) =>
+  STRUCTURE.includes(kind) ? STRUCTURE.indexOf(kind) : STRUCTURE.length;
 
 /**
  * @param {string} id

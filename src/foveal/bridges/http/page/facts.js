@@ -94,5 +94,10 @@ export function wordsOf(seen) {
  */
 export const marksOf = ({ marks, text }) =>
   (marks ?? []).map(({ mark, text: words }) =>
-    make("span", `mark mark-${mark}`, mark, ...(words === text ? [] : [": ", make("bdi", "", words)])),
+    make(
+      "span",
+      `mark mark-${mark}`,
+      mark,
+      ...(words === text ? [] : [": ", make("bdi", "", words)]),
+    ),
   );

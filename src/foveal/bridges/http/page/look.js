@@ -202,5 +202,4 @@ function startClock(doing) {
 }
 
 const namesOf = (/** @type {File[]} */ some) => some.map(({ name }) => name).join(", ");
-const percent = (/** @type {number} */ share) =>
-  share.toLocaleString("en", { style: "percent" });
+const percent = (/** @type {number} */ share) => share.toLocaleString("en", { style: "percent" });

@@ -67,7 +67,9 @@ function fillText({ lines }, names) {
   if (lines.some((line) => line.isDoubtful)) {
     parts.unshift(make("p", "hint", "Lines marked ? are doubtful. Check them against the image."));
   }
-  byId("text").replaceChildren(...(parts.length ? parts : [make("p", "hint", "No text was read.")]));
+  byId("text").replaceChildren(
+    ...(parts.length ? parts : [make("p", "hint", "No text was read.")]),
+  );
 }
 
 /**
