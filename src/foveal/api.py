@@ -70,14 +70,18 @@ class Foveal:
         *,
         deadline: Deadline | None = None,
         progress: Progress = lambda _: None,
+        on_measured: pipeline.OnMeasured | None = None,
     ) -> Result:
         """Answer a request, by `deadline` or else within the `timeout` setting.
 
         `checkpoint` is called often, and may raise to stop the work. `progress` is told what
-        share of a recording has been read.
+        share of a recording has been read. `on_measured` is given what was measured, before a
+        vision model is awaited.
         """
         deadline = deadline or Deadline(self.settings.timeout)
-        return pipeline.run(request, self.settings, self.store, checkpoint, deadline, progress)
+        return pipeline.run(
+            request, self.settings, self.store, checkpoint, deadline, progress, on_measured
+        )
 
     def picture(self, image: ImageInfo, references: References = ()) -> Image.Image:
         """Return the upright pixels that the boxes of this image or page refer to.

@@ -1,6 +1,6 @@
 """Runs a request: resolve, decode, measure, ask the vision model, and fuse."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
@@ -39,6 +39,9 @@ from foveal.settings import Settings
 from foveal.store import Store
 from foveal.vlm.session import VlmSession, response_key
 
+OnMeasured = Callable[[Result], None]
+"""Called with all that was measured, before the vision model is awaited."""
+
 
 def run(
     request: Request,
@@ -47,8 +50,9 @@ def run(
     checkpoint: Checkpoint,
     deadline: Deadline,
     progress: Progress,
+    on_measured: OnMeasured | None,
 ) -> Result:
-    return _Job(request, settings, store, checkpoint, deadline, progress).run()
+    return _Job(request, settings, store, checkpoint, deadline, progress, on_measured).run()
 
 
 def redraw(
@@ -90,6 +94,7 @@ class _Job:
     check_cancelled: Checkpoint
     deadline: Deadline
     progress: Progress
+    on_measured: OnMeasured | None
     _page_counts: Sequence[int] = ()
 
     def run(self) -> Result:
@@ -110,6 +115,8 @@ class _Job:
                 return self._result(results, known, Usage())
         with closing(VlmSession(self.request, self.settings, len(pages), self.deadline)) as session:
             results = self._read(files, session)
+            if self.on_measured:
+                self.on_measured(self._result(results, None))
             try:
                 # The session keeps the deadline itself, so that what was measured is not lost.
                 response = session.result(self.check_cancelled)

@@ -1,5 +1,6 @@
 """What a person does on the page, for its tests in Chromium."""
 
+import hashlib
 import io
 import json
 import re
@@ -7,6 +8,7 @@ import re
 from playwright.sync_api import expect
 
 from foveal.bridges.http.result_view import result_view
+from tests.website import png
 
 ANALYZE = "**/page-api/analyze"
 DONE = re.compile("Read in|From the store")
@@ -40,7 +42,9 @@ def read(page, data, name="shot.png"):
 
 
 def answer_with(page, result):
-    """Have every request of the page answered with evidence that was made to order."""
+    """Have every request answered with evidence that was made to order, as if of `png()`."""
+    image = result.images[0].model_copy(update={"sha256": hashlib.sha256(png()).hexdigest()})
+    result = result.model_copy(update={"images": [image]})
     line = json.dumps({"result": result_view(result) | {"notes": []}})
     page.route(ANALYZE, lambda route: route.fulfill(body=f"{line}\n"))
 

@@ -20,7 +20,7 @@ MOCK = {"FOVEAL_BACKEND": "mock", "FOVEAL_ALLOW_NETWORKS": "127.0.0.1/32"}
 
 def environment(home, **variables):
     """Fixtures that outlive a test are made before that test's own variables are set."""
-    kept = ("PATH", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR")
+    kept = ("PATH", "PYTHONPATH", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR")
     return {
         **{name: os.environ[name] for name in kept if name in os.environ},
         "HOME": str(home),

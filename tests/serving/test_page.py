@@ -1,6 +1,5 @@
 """The page, in a real Chromium."""
 
-import hashlib
 import json
 
 import pytest
@@ -8,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.bridges.program import write_pdf
 from tests.drawing import draw_text
-from tests.render.samples import image, piece, result, thing
+from tests.render.samples import piece, result, thing
 from tests.serving.browsing import PHONE, answer_with, encoded, fits, pick, read
 from tests.serving.hostile import HOSTILE_LINES
 from tests.serving.running import MOCK, serving
@@ -163,8 +162,7 @@ def test_structure_is_shown_as_what_it_is_and_its_words_stay_text(visit, mock_se
         thing("Terms", kind="control", role="checkbox", checked=True, click=(300, 200), **place),
     ]
     page = visit(mock_server)
-    whole = [image(sha256=hashlib.sha256(png()).hexdigest())]
-    answer_with(page, result(seen, matches=["obs_6"], images=whole))
+    answer_with(page, result(seen, matches=["obs_6"]))
     pick(page, png())
 
     expect(page.locator(".fact").first).to_contain_text(

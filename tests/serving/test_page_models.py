@@ -181,6 +181,6 @@ def test_no_old_answer_stays_under_a_question_that_the_model_failed(visit, serve
     expect(page.locator("#remarks")).to_contain_text("It failed.")
     model.script = [fails(401, "Wrong key")]
     ask(page, "And now?")
-    expect(page.get_by_role("alert")).to_contain_text("refused the key")
+    expect(page.get_by_role("alert")).to_contain_text("401: Wrong key")
     expect(page.locator("#remarks")).to_contain_text("Do not guess")
     expect(page.locator("#result-card")).not_to_contain_text("It failed.")

@@ -1,6 +1,5 @@
 """How the page shows tables, pages, matches, screens and recordings, in Chromium."""
 
-import hashlib
 import re
 
 import pytest
@@ -12,7 +11,7 @@ from foveal.schema.evidence import Pane
 from tests.bridges.program import write_pdf
 from tests.drawing import SANS, font
 from tests.recordings import TOAST, animation, form
-from tests.render.samples import image, piece, result, thing
+from tests.render.samples import piece, result, thing
 from tests.serving.browsing import (
     PHONE,
     answer_with,
@@ -27,13 +26,12 @@ from tests.website import png
 
 pytestmark = pytest.mark.heavy
 MARKUP = "<img src=x>"
-IMAGES = [image(sha256=hashlib.sha256(png()).hexdigest())]
 
 
 def shown(visit, server, observations, device=None, **fields):
     """Open the page on evidence that was made to order."""
     page = visit(server, **(device or {}))
-    answer_with(page, result(observations, images=IMAGES, **fields))
+    answer_with(page, result(observations, **fields))
     read(page, png())
     assert page.locator("#workspace img:not(#picture)").count() == 0
     return page

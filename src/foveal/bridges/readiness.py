@@ -9,9 +9,10 @@ from typing import Literal, NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from foveal.api import Foveal
+from foveal.api import Foveal, make_request
 from foveal.errors import FovealError, UnavailableError
 from foveal.extract import photos
+from foveal.schema.base import Checkpoint
 from foveal.settings import Settings, config_path, load_settings
 from foveal.settings.services import is_loopback, origin
 from foveal.store import open_store
@@ -138,7 +139,7 @@ def _store(settings: Settings) -> Finding:
     return "ok", location
 
 
-def try_vision_model(settings: Settings) -> Finding:
+def try_vision_model(settings: Settings, checkpoint: Checkpoint = lambda: None) -> Finding:
     """Test the vision model with one small real request.
 
     Nothing less proves a key, its credit, and that the model takes images.
@@ -151,8 +152,9 @@ def try_vision_model(settings: Settings) -> Finding:
         return "note", "The mock backend makes its results up. Unset FOVEAL_BACKEND for real ones."
     with tempfile.TemporaryDirectory() as folder:
         alone = {"ocr": "none", "cache_dir": Path(folder), "cache_url": None, "fallbacks": ()}
+        request = make_request(_sample(), mode="ocr")
         try:
-            result = Foveal(settings.model_copy(update=alone)).analyze(_sample(), mode="ocr")
+            result = Foveal(settings.model_copy(update=alone)).run(request, checkpoint)
         except UnavailableError as error:
             return "fail", str(error)
     url = settings.service_url or ""

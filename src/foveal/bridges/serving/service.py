@@ -1,8 +1,10 @@
 """Runs requests through a work queue, for the bridges that stay running."""
 
 import asyncio
+import hashlib
 import io
 import time
+from collections.abc import Sequence
 
 from foveal import errors
 from foveal.api import Foveal
@@ -12,6 +14,7 @@ from foveal.bridges.serving.replies import reportable
 from foveal.deadline import Deadline
 from foveal.images.resolve import fingerprint
 from foveal.images.stored import stored_picture
+from foveal.pipeline import OnMeasured
 from foveal.result import Result
 from foveal.schema.base import Checkpoint, Progress
 from foveal.schema.request import Request
@@ -54,6 +57,7 @@ class Service:
         request: Request,
         deadline: Deadline | None = None,
         progress: Progress = lambda _: None,
+        on_measured: OnMeasured | None = None,
     ) -> Result:
         """Answer a request, sharing the work with any identical one in the queue.
 
@@ -63,13 +67,20 @@ class Service:
 
         def work(checkpoint: Checkpoint) -> Result:
             with reportable():
-                result = core.run(request, checkpoint, deadline=deadline, progress=progress)
+                result = core.run(
+                    request,
+                    checkpoint,
+                    deadline=deadline,
+                    progress=progress,
+                    on_measured=on_measured,
+                )
             self.metrics.analyses.labels("hit" if result.cache.hit else "miss").inc()
             return result
 
         try:
             with reportable():
-                key = core, deadline, await asyncio.to_thread(_identity, request, core.settings)
+                identity = await asyncio.to_thread(_identity, request, core.settings)
+                key = core, deadline, on_measured, identity
                 self.metrics.shared.inc(key in self.queue)
                 result = await self.queue.run(key, work)
         except errors.FovealError as error:
@@ -82,18 +93,25 @@ class Service:
         finally:
             self.metrics.requests.labels(outcome).inc()
 
-    async def picture(self, digits: str, page: int = 1) -> bytes:
-        """Return a stored image or page as a PNG: the upright pixels that boxes refer to."""
+    async def picture(self, digits: str, page: int = 1, files: Sequence[bytes] = ()) -> bytes:
+        """Return an image or page as a PNG: the upright pixels that boxes refer to.
+
+        It comes from the one of `files` that has this hash, or else from the store.
+        """
         core = self._core
+
+        def find(prefix: str) -> bytes:
+            given = (data for data in files if hashlib.sha256(data).hexdigest() == prefix)
+            return next(given, None) or core.store.find_image(prefix)
 
         def draw(checkpoint: Checkpoint) -> bytes:
             png = io.BytesIO()
-            image = stored_picture(digits, page, core.store.find_image, core.store, checkpoint)
+            image = stored_picture(digits, page, find, core.store, checkpoint)
             image.save(png, "PNG", compress_level=1)
             return png.getvalue()
 
         with reportable():
-            return await self.queue.run((digits, page), draw)
+            return await self.queue.run((digits, page, bool(files)), draw)
 
 
 def _identity(request: Request, settings: Settings) -> tuple[str, ...]:
