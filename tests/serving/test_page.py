@@ -166,7 +166,7 @@ def test_structure_is_shown_as_what_it_is_and_its_words_stay_text(visit, mock_se
     pick(page, png())
 
     expect(page.locator(".fact").first).to_contain_text(
-        "checkbox · checked · click at x 300, y 200"
+        "checkbox · checked · click at x 300 px, y 200 px"
     )
     table, chart = page.get_by_role("table").all()
     expect(table.locator("th, td")).to_have_text(["Both", markup, "4"])

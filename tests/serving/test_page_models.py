@@ -11,7 +11,7 @@ from tests.website import eventually, png
 
 pytestmark = pytest.mark.heavy
 SETTINGS, KEY, TEST = "/page-api/settings", "sk-page-0123456789", "Test the connection"
-READS_THE_SAMPLE = says({"text": "Ready to read 42"})
+READS_THE_SAMPLE = says({"missed_text": ["Ready to read 42"]})
 
 
 @pytest.fixture(scope="module")

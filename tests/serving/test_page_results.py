@@ -111,7 +111,7 @@ def test_a_match_far_down_scrolls_into_view(visit, real_server, device):
     ask(page, "Save")
     expect(page.locator(".box.match").first).to_be_in_viewport(ratio=0.9)
     hint = page.locator(".fact.match .hint").first
-    expect(hint).to_contain_text(re.compile(r"click at x \d\d, y 17\d\d in image pixels"))
+    expect(hint).to_contain_text(re.compile(r"click at x \d\d px, y 17\d\d px"))
     expect(hint).to_contain_text(re.compile(r"box \d+, 9\d\d, \d+, 9\d\d of 1000"))
 
 

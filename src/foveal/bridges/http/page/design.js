@@ -28,6 +28,7 @@ export function styleOf(style) {
     [style.underline && "underlined"],
     coloured("colour", style.color),
     coloured("fill", style.fill),
+    [style.gradient],
     coloured(spaced(border), style.border),
     [radius && `radius ${radius} px`],
     [padding?.some(Boolean) && `padding ${padding.join(" ")} px`],
@@ -58,10 +59,13 @@ function treeOf(nodes) {
   const root = make("ul", "layout");
   /** @type {HTMLElement[]} */
   const lists = [];
-  for (const { kind, role, parent, text, pixelBox, flow, gaps, align, style } of nodes) {
+  for (const node of nodes) {
+    const { kind, role, parent, text, pixelBox, flow, gaps, align, style } = node;
     const [x1, y1, x2, y2] = pixelBox;
     const facts = dotted(
       role ?? kind,
+      node.checked && "checked",
+      node.doubtful && "doubtful",
       `${x2 - x1} × ${y2 - y1} px`,
       flow,
       gaps?.length && `gaps ${gaps.join(", ")} px`,

@@ -42,6 +42,7 @@ export function tones({ observations, matches }) {
     if (matches.includes(seen.id)) return "match";
     if (seen.change) return `change-${seen.change}`;
     if (hasFocus && !isFinding(seen)) return "aside";
+    if (seen.role) return "control";
     return seen.kind === "text" ? seen.confidence : seen.kind;
   };
 }
@@ -65,13 +66,14 @@ export function describe(seen, matches) {
   return dotted(
     isMatch && `match ${matches.indexOf(seen.id) + 1}`,
     seen.change ?? seen.role ?? seen.symbology ?? seen.plot?.type ?? seen.diagramType ?? seen.kind,
+    seen.defect?.replace("_", " "),
     typeof seen.checked === "boolean" && states[Number(seen.checked)],
     seen.disabled && "disabled",
     seen.value && `shows “${seen.value}”`,
     seen.author && `by ${seen.author}`,
     seen.attachedTo && `on “${seen.attachedTo}”`,
     seen.share && `${(100 * seen.share).toFixed(1)}%`,
-    isMatch && seen.click && `click at x ${seen.click[0]}, y ${seen.click[1]} in image pixels`,
+    isMatch && seen.click && `click at x ${seen.click[0]} px, y ${seen.click[1]} px`,
     seen.source,
     seen.confidence,
     seen.kind !== "color" && describeBox(seen.box),

@@ -10,6 +10,7 @@ import { largestFile, showSettings } from "./settings.js";
 import { NORM } from "./stage.js";
 
 const SECOND = 1000;
+const ENDED_EARLY = "The server stopped before it had answered. Ask again.";
 
 const form = typed("ask", HTMLFormElement);
 const regionField = typed("region", HTMLInputElement);
@@ -50,7 +51,7 @@ export async function startLooking() {
   });
   byId("cancel").addEventListener("click", () => {
     running?.abort();
-    form.querySelector("button")?.focus();
+    byId("send").focus();
   });
 
   const { components } = await (await call("openapi.json")).json();
@@ -104,7 +105,7 @@ async function analyze(given, fields) {
   const question = JSON.stringify([fields.get("mode"), fields.get("instruction")]);
   const names = namesOf(given.filter((file) => !files.includes(file)));
   const clock = startClock(`Reading ${names}`.trim());
-  let [hasResult, status, problem] = [false, "", ""];
+  let [hasResult, status, problem] = [false, "", ENDED_EARLY];
   showBusy(true);
   try {
     const sent = isNew ? await Promise.all(given.map((one) => copyOf(one, largestFile()))) : given;
@@ -124,7 +125,7 @@ async function analyze(given, fields) {
       if (update.result) {
         status = view?.evidence.cache.hit ? "From the store." : `Read in ${clock.seconds(1)} s.`;
       }
-      problem = update.problem ?? "";
+      if (update.result || update.problem) problem = update.problem ?? "";
     }
   } catch (error) {
     problem = messageOf(error);
