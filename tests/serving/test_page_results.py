@@ -19,6 +19,7 @@ from tests.serving.browsing import (
     clipboard,
     encoded,
     fits,
+    pick,
     press,
     read,
 )
@@ -161,3 +162,33 @@ def test_an_event_of_a_recording_leads_to_its_frame_and_the_timeline_stays(visit
     expect(page.locator("li.lit")).to_contain_text("43.00")
     expect(toast).to_be_visible()
     expect(page.locator("#text")).to_contain_text(f"1.0 s: appeared: {TOAST}")
+
+
+def notice(button, note):
+    screen = Image.new("RGB", (420, 200), "white")
+    pen = ImageDraw.Draw(screen)
+    pen.text((30, 24), "Your profile", "#111111", font(SANS, 24))
+    pen.text((30, 72), "Changes are saved at once", note, font(SANS, 16))
+    pen.rounded_rectangle((30, 120, 150, 164), 6, button)
+    pen.text((90, 142), "Save", "white", font(SANS, 18), "mm")
+    return encoded(screen)
+
+
+def test_a_design_shows_its_styles_and_a_build_its_defects_and_differences(visit, real_server):
+    page = visit(real_server)
+    read(page, notice("#1f5fd0", "#111111"))
+    page.locator("[name=mode]").select_option("design")
+    press(page, "Ask")
+    expect(page.locator(".design dl")).to_contain_text("#1f5fd0")
+    heading = page.locator(".fact", has_text="Your profile")
+    expect(heading.locator(".style")).to_contain_text(re.compile(r"^2[345](\.\d)? px.*colour #"))
+    page.get_by_text("Layout", exact=True).click()
+    expect(page.locator(".layout .words", has_text="Save")).to_be_visible()
+
+    pick(page, notice("#15803d", "#bbbbbb"), "build.png", "#second-file")
+    expect(page.locator("#sheet option")).to_have_text(["Mock-up", "Build"])
+    expect(page.locator("#sheet option:checked")).to_have_text("Build")
+    expect(page.locator(".fact.defect")).to_contain_text("defect · contrast")
+    expect(page.locator(".box.defect")).to_be_visible()
+    expect(page.locator(".fact.difference", has_text="#15803d")).to_contain_text("#1f5fd0")
+    expect(page.get_by_role("heading", name="Differences from the mock-up")).to_be_visible()

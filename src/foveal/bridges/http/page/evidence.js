@@ -62,10 +62,12 @@ export function fillEvidence({ evidence, csv }, names, actions) {
     return rowOf(event.id, "event", actions, words, make("span", "hint", describeEvent(event)));
   });
   const unmatched = observations.filter(({ id }) => !matches.includes(id));
+  const changes = unmatched.filter((seen) => seen.kind === "change");
+  const ofChanges = images[0].comparedAs ? "Differences from the mock-up" : "Changes";
   const first = Object.entries({
     Matches: rowsOf(matches.flatMap((id) => observations.filter((seen) => seen.id === id))),
     Defects: rowsOf(unmatched.filter((seen) => seen.kind === "defect")),
-    Changes: rowsOf(unmatched.filter((seen) => seen.kind === "change")),
+    [ofChanges]: rowsOf(changes.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0))),
     Timeline: events,
   }).flatMap(([title, rows]) => (rows.length ? [sectionOf(title, make("ol", "", ...rows))] : []));
 

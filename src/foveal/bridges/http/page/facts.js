@@ -8,6 +8,7 @@ import { dotted, make } from "./dom.js";
 export const MEANINGS = new Map([
   ["match", "match"],
   ["defect", "defect"],
+  ["difference", "differs from the mock-up"],
   ["change-added", "added"],
   ["change-removed", "removed"],
   ["change-text", "text changed"],
@@ -40,6 +41,7 @@ export function tones({ observations, matches }) {
   const hasFocus = matches.length > 0 || observations.some(isFinding);
   return (seen) => {
     if (matches.includes(seen.id)) return "match";
+    if (seen.rank) return "difference";
     if (seen.change) return `change-${seen.change}`;
     if (hasFocus && !isFinding(seen)) return "aside";
     if (seen.role) return "control";
@@ -65,7 +67,7 @@ export function describe(seen, matches) {
   const isMatch = matches.includes(seen.id);
   return dotted(
     isMatch && `match ${matches.indexOf(seen.id) + 1}`,
-    seen.change ?? seen.role ?? seen.symbology ?? seen.plot?.type ?? seen.diagramType ?? seen.kind,
+    seen.aspect ?? seen.change ?? seen.role ?? seen.symbology ?? seen.plot?.type ?? seen.diagramType ?? seen.kind,
     seen.defect?.replace("_", " "),
     typeof seen.checked === "boolean" && states[Number(seen.checked)],
     seen.disabled && "disabled",

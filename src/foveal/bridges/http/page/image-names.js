@@ -10,9 +10,10 @@ const ABOUT_THE_FILE = /^(Not read:|The file ends|Time ran out)/;
  * @param {Evidence} evidence
  * @param {File[]} files
  */
-export function imageNames({ images, observations, task }, files) {
-  const isAPair = files.length === 2 && observations.some((seen) => seen.change);
-  const sides = task.mode === "design" ? ["Mock-up", "Build"] : ["Before", "After"];
+export function imageNames({ images, observations }, files) {
+  const isCompared = images[0].comparedAs || observations.some((seen) => seen.change);
+  const isAPair = files.length === 2 && isCompared;
+  const sides = images[0].comparedAs ? ["Mock-up", "Build"] : ["Before", "After"];
   let file = -1;
   return new Map(
     images.map((image, index) => {
