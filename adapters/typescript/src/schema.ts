@@ -37,7 +37,7 @@ export interface Request {
    */
   instruction?: string;
   /**
-   * What to look for. auto suits most images. ui lists controls with their state, locate gives a point to click, and compare takes two screenshots, the earlier first. design measures layout, spacing, fonts and colours: use it to build a page from a picture, or to find why one looks wrong.
+   * What to look for. auto suits most images. ui lists controls with their state, locate gives a point to click, and compare takes two screenshots, the earlier first. design measures layout, spacing, fonts and colours: use it to build a page from a picture, or to find why one looks wrong. Give design a mock-up and then a screenshot of your build, and it lists what to change.
    */
   mode?:
     "auto" | "describe" | "ocr" | "ui" | "document" | "table" | "chart" | "diagram" | "locate" | "compare" | "design";
@@ -129,6 +129,7 @@ export interface ImageInfo {
   pageCount?: number | null;
   time?: number | null;
   duration?: number | null;
+  comparedAs?: ("mockup" | "build") | null;
 }
 export interface Task {
   instruction?: string | null;
@@ -155,7 +156,8 @@ export interface Observation {
     | "code"
     | "caption"
     | "comment"
-    | "watermark";
+    | "watermark"
+    | "defect";
   text: string;
   imageId: string;
   confidence: "high" | "medium" | "low";
@@ -194,6 +196,9 @@ export interface Observation {
   change?: ("text" | "color" | "moved" | "added" | "removed") | null;
   before?: string | null;
   after?: string | null;
+  aspect?: string | null;
+  rank?: number | null;
+  defect?: ("overlap" | "clipped" | "misaligned" | "contrast" | "broken_image") | null;
   share?: number | null;
   symbology?: string | null;
   author?: string | null;
@@ -382,32 +387,11 @@ export interface LayoutNode {
    * @maxItems 4
    */
   pixelBox: number[];
-  style: Style1;
+  style: Style;
   flow?: ("row" | "column" | "grid" | "stack") | null;
   columns?: number | null;
   gaps?: number[] | null;
   align?: ("start" | "center" | "end" | "stretch") | null;
-}
-/**
- * What CSS would say of a text, a control or a pane. Colours are `#rrggbb`.
- */
-export interface Style1 {
-  color?: string | null;
-  size?: number | null;
-  weight?: number | null;
-  family?: ("sans" | "serif" | "mono") | null;
-  italic?: boolean | null;
-  underline?: boolean | null;
-  lineHeight?: number | null;
-  fill?: string | null;
-  gradient?: string | null;
-  border?: string | null;
-  borderWidth?: number | null;
-  borderSides?: ("top" | "right" | "bottom" | "left")[] | null;
-  radius?: number | null;
-  radii?: number[] | null;
-  shadow?: boolean | null;
-  padding?: number[] | null;
 }
 /**
  * A change in a recording. Lines that came together are one event each, with one time.
