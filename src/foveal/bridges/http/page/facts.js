@@ -67,7 +67,13 @@ export function describe(seen, matches) {
   const isMatch = matches.includes(seen.id);
   return dotted(
     isMatch && `match ${matches.indexOf(seen.id) + 1}`,
-    seen.aspect ?? seen.change ?? seen.role ?? seen.symbology ?? seen.plot?.type ?? seen.diagramType ?? seen.kind,
+    seen.aspect ??
+      seen.change ??
+      seen.role ??
+      seen.symbology ??
+      seen.plot?.type ??
+      seen.diagramType ??
+      seen.kind,
     seen.defect?.replace("_", " "),
     typeof seen.checked === "boolean" && states[Number(seen.checked)],
     seen.disabled && "disabled",
