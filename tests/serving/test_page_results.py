@@ -184,7 +184,7 @@ def test_a_design_shows_its_styles_and_a_build_its_defects_and_differences(visit
     heading = page.locator(".fact", has_text="Your profile")
     expect(heading.locator(".style")).to_contain_text(re.compile(r"^2[345](\.\d)? px.*colour #"))
     page.get_by_text("Layout", exact=True).click()
-    expect(page.locator(".layout .words", has_text="Save")).to_be_visible()
+    expect(page.locator(".layout").get_by_text("Save", exact=True)).to_be_visible()
 
     pick(page, notice("#15803d", "#bbbbbb"), "build.png", "#second-file")
     expect(page.locator("#sheet option")).to_have_text(["Mock-up", "Build"])
