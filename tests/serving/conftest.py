@@ -3,10 +3,8 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.bridges.program import ROOT
-from tests.chromium import launched
 from tests.downloads import REAL_ENVIRONMENT
 from tests.serving.running import MOCK, serving
 from tests.website import png, website
@@ -58,6 +56,11 @@ def npm():
 @pytest.fixture(scope="module")
 def browser():
     """One for each module, since no other event loop can run while Playwright's does."""
+    # The other tests here run where Playwright is not installed.
+    from playwright.sync_api import expect
+
+    from tests.chromium import launched
+
     expect.set_options(timeout=60_000)
     with launched() as browser:
         yield browser
