@@ -4,6 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from typing import NoReturn
 
@@ -11,6 +12,11 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 _OLDEST_PYTHON = (3, 11)
+_NO_WHEEL = (
+    "Set-up compiles nothing. If the network works and pip found no matching distribution, use a "
+    "Python that has wheels: 3.11 to 3.14 on Linux with glibc 2.28, macOS 14 (up to 3.13 on Intel) "
+    "or Windows (the x64 build, on ARM too). On any other system, use the Dockerfile."
+)
 
 
 def prepare(*, dev: bool = False) -> None:
@@ -20,8 +26,15 @@ def prepare(*, dev: bool = False) -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Setting up {VENV}. This happens once, and takes a minute or two.", file=sys.stderr)
-    _create()
-    _install(".[dev]" if dev else ".")
+    is_new = not _has_pip()
+    if is_new:
+        _create()
+    if not _install(".[dev]" if dev else "."):
+        if is_new:  # The next try may be with another Python.
+            for program in PYTHON.parent.glob("python*"):
+                program.unlink()
+        system = f"Python {sys.version.split()[0]}, {sysconfig.get_platform()}"
+        sys.exit(f"pip could not install Foveal ({system}), and says why above. {_NO_WHEEL}")
     for done in {stamp, VENV / "foveal.stamp"}:
         done.write_text(wanted)
 
@@ -44,9 +57,11 @@ def _fingerprint() -> str:
     return hashlib.sha256(b"".join([os.fsencode(ROOT), *files])).hexdigest()
 
 
+def _has_pip() -> bool:
+    return PYTHON.exists() and _succeeds(str(PYTHON), "-m", "pip", "--version", quiet=True)
+
+
 def _create() -> None:
-    if PYTHON.exists() and _succeeds(str(PYTHON), "-m", "pip", "--version", quiet=True):
-        return
     if sys.version_info < _OLDEST_PYTHON:
         sys.exit(f"Foveal needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     # Links to a Python that has since been removed would stay as they are.
@@ -57,14 +72,14 @@ def _create() -> None:
         sys.exit(f"Could not create {VENV}. On Debian and Ubuntu, run: apt install python3-venv")
 
 
-def _install(target: str) -> None:
+def _install(target: str) -> bool:
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--quiet"]
-    pip += ["--prefer-binary", "--editable", target]
+    # Where a wheel is missing, pip would otherwise start compiling OpenCV without a word.
+    pip += ["--only-binary", ":all:", "--editable", target]
     if _succeeds(*pip, "--constraint", "constraints.txt"):
-        return
+        return True
     print("The tested versions did not install. Trying others that fit.", file=sys.stderr)
-    if not _succeeds(*pip):
-        sys.exit("pip could not install Foveal. Put right what it reports above, and run again.")
+    return _succeeds(*pip)
 
 
 def _succeeds(*command: str, quiet: bool = False) -> bool:

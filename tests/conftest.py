@@ -12,6 +12,10 @@ _OUR_VARIABLES = (
     "INTELLIGENTEYES_",
     *(name for service in SERVICES.values() for name in service.key_variables),
     "XDG_",
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "HERMES_HOME",
+    "LOCALAPPDATA",
     "WAYLAND_DISPLAY",
     "DISPLAY",
 )

@@ -14,6 +14,7 @@ from filelock import FileLock
 DOWNLOADS = Path(__file__).resolve().parent.parent / "build" / "downloads"
 # Taken on import, before each test is given a home and variables of its own.
 REAL_ENVIRONMENT = dict(os.environ)
+_LONGEST_DOWNLOAD_SECONDS = 600
 
 
 def _one_at_a_time(fetch):
@@ -36,7 +37,7 @@ def conda_program(package, program):
         if not shutil.which("micromamba"):
             pytest.fail(f"This test installs {package} with micromamba. Install micromamba first.")
         command = ["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", package]
-        subprocess.run(command, env=REAL_ENVIRONMENT, check=True)
+        download(*command)
     return path
 
 
@@ -48,7 +49,7 @@ def npm_package(package, pattern):
         npm = shutil.which("npm") or pytest.fail("This test needs Node.js 20 or newer, with npm.")
         prefix.mkdir(parents=True, exist_ok=True)
         flags = ["--prefix", prefix, "--ignore-scripts", "--no-audit", "--no-fund"]
-        subprocess.run([npm, "install", *flags, package], env=REAL_ENVIRONMENT, check=True)
+        download(npm, "install", *flags, package)
     return min((prefix / "node_modules").glob(pattern), key=lambda path: len(str(path)))
 
 
@@ -58,13 +59,27 @@ def pypi_program(package, program):
     prefix = _folder(package)
     path = prefix / "bin" / program
     if not path.exists():
-        uv = conda_program("uv", "uv")
-        for words in (
-            ["venv", "--clear", "--python", sys.executable, prefix],
-            ["pip", "install", "--python", prefix, package],
-        ):
-            subprocess.run([uv, "--quiet", *words], env=REAL_ENVIRONMENT, check=True)
+        uv("venv", "--clear", "--python", sys.executable, prefix)
+        uv("pip", "install", "--python", prefix, package)
     return path
+
+
+def uv(*words, **variables):
+    return download(conda_program("uv", "uv"), *words, **variables)
+
+
+def download(*command, **variables):
+    """Run a package manager with this machine's own index and cache, and return its output."""
+    done = subprocess.run(
+        command,
+        env=REAL_ENVIRONMENT | variables,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=_LONGEST_DOWNLOAD_SECONDS,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def _folder(package):

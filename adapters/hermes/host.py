@@ -54,7 +54,9 @@ def may_be_attached(path: Path, platform: str | None) -> bool:
     with _optional("find Hermes' home"):
         home = import_module("hermes_constants").get_hermes_home()
         folders = [(home / folder).resolve() for folder in _IMAGE_FOLDERS]
-        return any(map(path.resolve().is_relative_to, folders))
+        # On Windows, resolving a network path would sign in to the host that it names.
+        is_here = path.anchor in {folder.anchor for folder in (home, *folders)}
+        return is_here and any(map(path.resolve().is_relative_to, folders))
     return False
 
 

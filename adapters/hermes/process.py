@@ -3,6 +3,7 @@
 import itertools
 import json
 import subprocess
+import sys
 import threading
 import time
 from collections import deque
@@ -24,6 +25,12 @@ _INITIALIZE_PARAMS = {
     "capabilities": {},
     "clientInfo": {"name": "foveal-hermes", "version": "1"},
 }
+# In a session or group of its own, Foveal is spared the Ctrl+C that interrupts a turn of Hermes.
+_DETACHED: dict[str, Any]
+if sys.platform == "win32":
+    _DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+else:
+    _DETACHED = {"start_new_session": True}
 
 
 class _NoAnswerError(PluginError):
@@ -90,9 +97,8 @@ class _RpcConnection:
 
     def __init__(self, command: list[str], environment: dict[str, str]) -> None:
         pipe = subprocess.PIPE
-        # In a session of its own, it is spared the Ctrl+C that interrupts one of Hermes' turns.
         self.process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
+            command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, **_DETACHED
         )
         self._numbers = itertools.count(1)
         self._writing = threading.Lock()

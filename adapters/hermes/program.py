@@ -24,12 +24,12 @@ def environment() -> dict[str, str]:
 def find_foveal(show_progress: bool = False) -> list[str]:
     """Return the command that starts Foveal. If there is none, the plugin's own copy is set up."""
     if named := os.environ.get("FOVEAL_CLI"):
-        if not (program := shutil.which(Path(named).expanduser())):
+        if not (program := _find_program(named)):
             raise PluginError(
                 f"FOVEAL_CLI names {named}, which is no program. Correct or unset it."
             )
         return [program]
-    if not _OWN_PYTHON.exists() and (program := shutil.which("foveal")):
+    if not _OWN_PYTHON.exists() and (program := _find_program("foveal")):
         return [program]
     done = subprocess.run(
         [sys.executable, "-m", "scripts.set_up"],
@@ -46,3 +46,17 @@ def find_foveal(show_progress: bool = False) -> list[str]:
             f"yourself and set FOVEAL_CLI. {(done.stderr or '')[-STDERR_TAIL_LENGTH:]}".strip()
         )
     return [str(_OWN_PYTHON), "-P", "-m", "foveal"]
+
+
+def _find_program(name: str) -> str | None:
+    """Return the program with this path, or with this name on PATH.
+
+    Given a bare name on Windows, `shutil.which` would prefer a file in the working folder.
+    """
+    if Path(name).name == name:
+        paths = [Path(folder, name) for folder in os.get_exec_path() if Path(folder).is_absolute()]
+    else:
+        paths = [Path(name).expanduser().absolute()]
+    suffixes = (".exe", ".cmd", ".bat", "") if os.name == "nt" else ("",)
+    found = (shutil.which(f"{path}{suffix}") for path in paths for suffix in suffixes)
+    return next(filter(None, found), None)

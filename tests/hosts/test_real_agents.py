@@ -190,6 +190,14 @@ def test_codex(desk):
     assert "-m foveal mcp" in desk.run("codex", "mcp", "get", "foveal")[1]
 
 
+def test_codex_lists_the_skill_to_its_model(desk):
+    desk.write(".codex/config.toml", codex_config(desk))
+    assert desk.run(*PROGRAM, "setup", "codex")[0] == 0
+    assert DONE in desk.run("codex", "exec", "--skip-git-repo-check", "Hello")[1]
+    sent = desk.provider.requests[-1].data.decode()
+    assert "foveal: Read and measure screenshots" in sent and "foveal/SKILL.md" in sent
+
+
 def test_opencode(desk):
     desk.install("opencode", "opencode-ai@1.19.5", "opencode-*-*/bin/opencode")
     options = {"baseURL": f"{desk.provider.url}/v1", "apiKey": KEY}

@@ -50,12 +50,6 @@ HOSTS = {
 every_host = pytest.mark.parametrize("host", HOSTS)
 
 
-@pytest.fixture(autouse=True)
-def no_other_home(monkeypatch):
-    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "HERMES_HOME"):
-        monkeypatch.delenv(name, raising=False)
-
-
 def setup(*arguments):
     return CliRunner().invoke(_foveal, ["setup", *arguments], catch_exceptions=False)
 
@@ -68,7 +62,9 @@ def write(home, host, text):
 
 
 def files(home):
-    return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    """All but the skill, which has tests of its own."""
+    found = (path for path in home.rglob("*") if path.is_file() and path.name != "SKILL.md")
+    return {path: path.read_bytes() for path in found}
 
 
 @every_host

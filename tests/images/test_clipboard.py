@@ -1,6 +1,7 @@
 import sys
 
 import pytest
+from PIL import ImageGrab
 
 import foveal
 from foveal.images.clipboard import read_clipboard
@@ -62,3 +63,15 @@ def test_r2_each_failure_has_its_own_message(install, script, words):
 def test_without_a_desktop():
     with pytest.raises(foveal.ClipboardError, match="no clipboard here"):
         read_clipboard()
+
+
+@pytest.mark.parametrize("file", ["/Users/ada/Écran 9.41.png", ""])
+def test_on_macos_a_file_copied_in_finder_outranks_its_icon(tmp_path, monkeypatch, file):
+    (tmp_path / "osascript").write_text(f"#!/bin/sh\necho '{file}'\n")
+    (tmp_path / "osascript").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(ImageGrab, "grabclipboard", lambda: draw_text("Pixels"))
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        copied = read_clipboard()
+    assert str(copied) == file if file else copied.startswith(b"\x89PNG")

@@ -2,13 +2,11 @@
 
 import json
 import re
-import subprocess
 
 import psutil
 import pytest
 import yaml
 
-from tests.bridges.program import ROOT
 from tests.downloads import pypi_program
 from tests.plugins.desk import (
     FOVEAL,
@@ -21,6 +19,7 @@ from tests.plugins.desk import (
     seed_environment,
     with_package_index,
 )
+from tests.repository import commit_working_tree
 from tests.provider import DONE
 from tests.scripted import SEEN
 
@@ -29,14 +28,7 @@ pytestmark = [pytest.mark.heavy, pytest.mark.hosts]
 
 @pytest.fixture(scope="module")
 def git_url(tmp_path_factory):
-    """The working tree as a repository, since Hermes clones only what is committed."""
-    folder = tmp_path_factory.mktemp("repository")
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
-    subprocess.run([*git, "init", "-q", folder], check=True)
-    for words in (["add", "-A"], ["commit", "-qm", "Foveal"]):
-        places = [f"--git-dir={folder / '.git'}", f"--work-tree={ROOT}"]
-        subprocess.run([*git, *places, *words], cwd=ROOT, check=True)
-    return folder.as_uri()
+    return commit_working_tree(tmp_path_factory.mktemp("repository")).as_uri()
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Reads the copied image from the system's clipboard."""
 
 import io
+import os
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,11 @@ _BEST_TYPES_FIRST = [
     for name in "png bmp x-bmp x-ms-bmp tiff webp jpeg jpg gif avif heic heif".split()  # noqa: SIM905
 ] + ["application/pdf"]
 _COPIED_FILES = "text/uri-list"
+# Without the condition, AppleScript would turn any copied text into a path.
+_COPIED_IN_FINDER = (
+    "if (clipboard info for «class furl») is not {} "
+    "then return POSIX path of (the clipboard as «class furl»)"
+)
 _SECONDS = 10
 _NO_IMAGE = "The clipboard holds no image. Copy one, or give a file's path."
 
@@ -35,7 +41,15 @@ _WL_PASTE = _Program(
 
 def read_clipboard() -> bytes | Path:
     """Return a reference to the copied image: its bytes, or the path of a copied file."""
-    return _read_native() if sys.platform in ("darwin", "win32") else _read_unix()
+    if sys.platform == "darwin":
+        return _read_finder_file() or _read_native()
+    return _read_native() if sys.platform == "win32" else _read_unix()
+
+
+def _read_finder_file() -> Path | None:
+    """Return the file that was copied in Finder, of which Pillow would read the icon."""
+    path = os.fsdecode(_output(["osascript", "-e", _COPIED_IN_FINDER])).removesuffix("\n")
+    return Path(path) if path else None
 
 
 def _read_native() -> bytes | Path:

@@ -4,7 +4,8 @@ import functools
 import io
 import logging
 import os
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -24,9 +25,9 @@ VARIABLES = {
     for name in NAMES
     if name not in _CONFIG_FILE_ONLY
 }
-_DOTENV_FILES = ("~/.hermes/.env", "~/.env")
 _DOTENV_NAMES = ("OPENROUTER_API_KEY", "VISION_TRANSLATE_")
-_SYSTEM_NAMES = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "SSL_CERT_FILE", "SSL_CERT_DIR")
+_FOLDER_NAMES = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "HERMES_HOME", "LOCALAPPDATA")
+_SYSTEM_NAMES = (*_FOLDER_NAMES, "SSL_CERT_FILE", "SSL_CERT_DIR")
 _PROXY_NAMES = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
 
 
@@ -51,13 +52,23 @@ def variables_read(names: Iterable[str], settings: Settings) -> list[str]:
     return sorted(name for name in names if name in ours or name.lower() in _PROXY_NAMES)
 
 
+def hermes_home(environment: Mapping[str, str]) -> str:
+    """Return the folder of Hermes' settings. It may start with `~`."""
+    if chosen := environment.get("HERMES_HOME", "").strip():
+        return chosen
+    if sys.platform == "win32":
+        return str(Path(environment.get("LOCALAPPDATA", "").strip() or "~/AppData/Local", "hermes"))
+    return "~/.hermes"
+
+
 def dotenv_variables() -> dict[str, SourcedValue]:
     """Return the few variables that are honoured in .env files.
 
     Other programs own those files, so a fault in one only warns.
     """
     found: dict[str, SourcedValue] = {}
-    for label in _DOTENV_FILES:
+    # Release 0.2.0 read ~/.hermes/.env on every system.
+    for label in dict.fromkeys([f"{hermes_home(os.environ)}/.env", "~/.hermes/.env", "~/.env"]):
         for name, text in _read_dotenv(label).items():
             if name.startswith(_DOTENV_NAMES) and text and text.strip():
                 found.setdefault(name, SourcedValue(text.strip(), f"{name} in {label}"))

@@ -9,6 +9,7 @@ from foveal.bridges.cli.streams import emit
 from foveal.bridges.hosts import claude, codex, hermes, opencode
 from foveal.bridges.hosts.launch import MCP_NAME
 from foveal.bridges.hosts.registration import Change, Registration
+from foveal.bridges.hosts.skill import Skill
 
 _HOSTS = {
     "claude": claude.registration,
@@ -20,24 +21,35 @@ _HOSTS = {
 
 @click.command("setup")
 @click.argument("host", type=click.Choice(list(_HOSTS), case_sensitive=False))
-@click.option("--undo", is_flag=True, help="Take Foveal's entry out again.")
+@click.option("--undo", is_flag=True, help="Take Foveal's entry and skill out again.")
 @click.option("--dry-run", is_flag=True, help="Show the change, and write nothing.")
 def command(host: str, undo: bool, dry_run: bool) -> None:
-    """Register Foveal's tools in an agent's settings, for good.
+    """Register Foveal's tools in an agent's settings for good, and install its skill.
 
     Only Foveal's own entry changes, and the file is backed up first.
     """
     registration = _HOSTS[host](os.environ)
     change = registration.removing() if undo else registration.adding()
-    if not change:
+    skill = Skill(registration.skills)
+    if skill.is_edited:
+        emit(f"{skill.path} was edited, and is left alone. Delete it if you do not want it.")
+    changes_skill = not skill.is_edited and (skill.is_present if undo else not skill.is_current)
+    if not (change or changes_skill):
         emit(f"Foveal is {'not' if undo else 'already'} in {registration.path}. Nothing changed.")
         return
-    _show(registration, change)
+    if change:
+        _show(registration, change)
+    if changes_skill:
+        emit(f"{'-' if undo else '+'} the skill {skill.path}")
     if dry_run:
         emit("Nothing was written.")
         return
-    if backup := registration.apply(change):
+    if change and (backup := registration.apply(change)):
         emit(f"The old file is kept as {backup}")
+    if changes_skill and undo:
+        skill.remove()
+    elif changes_skill:
+        skill.install()
     emit(f"Done. Restart {host} for it to take effect.")
     if not undo:
         emit(f"To take it back: foveal setup {host} --undo")

@@ -37,7 +37,8 @@ _SERVER = {"type": "stdio", **MCP_SERVER}
 
 def registration(environment: Mapping[str, str]) -> Registration:
     """Return Foveal's entry for Claude Code's settings."""
-    return Registration(_state_file(environment), jsonc, "mcpServers", _SERVER)
+    skills = sources.user_folder(environment) / "skills"
+    return Registration(_state_file(environment), jsonc, "mcpServers", _SERVER, skills)
 
 
 def wire(launch: Launch) -> None:
@@ -75,7 +76,7 @@ def _provider(launch: Launch, own: dict[str, Any]) -> str:
     state = read_settings(_state_file(launch.environment), jsonc.parse)
     base = launch.environment | table(state, "env")
     if sources.reads_source(launch, "user"):
-        base |= sources.variables_in(sources.user_folder(launch) / "settings.json")
+        base |= sources.variables_in(sources.user_folder(launch.environment) / "settings.json")
     read, perhaps_read = sources.project_files(launch)
     flagged = table(own, "env")
     variables = merged(base, *map(sources.variables_in, read), flagged)

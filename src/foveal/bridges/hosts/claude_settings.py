@@ -6,7 +6,7 @@ import plistlib
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -36,8 +36,8 @@ def variables_in(path: Path) -> Variables:
     return table(read_settings(path, jsonc.parse), "env")
 
 
-def user_folder(launch: Launch) -> Path:
-    return Path(launch.environment.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+def user_folder(environment: Mapping[str, str]) -> Path:
+    return Path(environment.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
 
 
 def reads_source(launch: Launch, name: str) -> bool:
@@ -62,14 +62,14 @@ def project_files(launch: Launch) -> tuple[list[Path], list[Path]]:
         read.append(main / _LOCAL)
     folders = [main, *(folder for folder in here.parents if folder.is_relative_to(checkout))]
     others = [folder / name for folder in folders for name in names]
-    known = {*read, user_folder(launch) / "settings.json"}
+    known = {*read, user_folder(launch.environment) / "settings.json"}
     return read, [path for path in others if path not in known]
 
 
 def policies(launch: Launch) -> Iterator[tuple[object, Variables]]:
     """Yield each source of managed settings, with its variables. They outrank `--settings`."""
     drop_ins = sorted((_MANAGED_FOLDER / "managed-settings.d").glob("[!.]*.json"))
-    from_server = user_folder(launch) / "remote-settings.json"
+    from_server = user_folder(launch.environment) / "remote-settings.json"
     for path in (_MANAGED_FOLDER / "managed-settings.json", *drop_ins, from_server):
         yield path, variables_in(path)
     if _MANAGED_PREFERENCES.is_dir():

@@ -34,7 +34,8 @@ _SECONDS_TO_SPARE = 60
 def registration(environment: Mapping[str, str]) -> Registration:
     """Return Foveal's entry for Codex's config."""
     path = _home(environment) / "config.toml"
-    return Registration(path, toml, "mcp_servers", MCP_SERVER, _server_options(environment))
+    skills = Path.home() / ".agents" / "skills"  # The folder in CODEX_HOME is deprecated.
+    return Registration(path, toml, "mcp_servers", MCP_SERVER, skills, _server_options(environment))
 
 
 def wire(launch: Launch) -> None:

@@ -33,7 +33,7 @@ def registration(environment: Mapping[str, str]) -> Registration:
     folder = Path(environment.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "opencode"
     commented = folder / "opencode.jsonc"
     path = commented if commented.exists() else folder / "opencode.json"
-    return Registration(path, jsonc, "mcp", _SERVER)
+    return Registration(path, jsonc, "mcp", _SERVER, folder / "skills")
 
 
 def wire(launch: Launch) -> None:

@@ -34,6 +34,8 @@ class Registration:
     syntax: Syntax
     section: str
     entry: Entry
+    skills: Path
+    """The folder in which the host looks for the user's Agent Skills."""
     defaults: Entry = field(default_factory=dict)
     """Further fields, where the user has not chosen otherwise."""
 
