@@ -81,7 +81,9 @@ def test_r3_tmp_means_the_real_temp_folder(folder, tmp_path, monkeypatch):
 
 
 @posix_only
-@pytest.mark.parametrize("pasted", ["C:\\Users\\a b.png", "file:///C:/Users/a%20b.png"])
+@pytest.mark.parametrize(
+    "pasted", [r"C:\Users\a b.png", r"\\?\C:\Users\a b.png", "file:///C:/Users/a%20b.png"]
+)
 def test_windows_paths_under_wsl(pasted, tmp_path, monkeypatch):
     monkeypatch.setattr(paths, "_WSL_DRIVES", tmp_path)
     save(tmp_path / "c/Users/a b.png")

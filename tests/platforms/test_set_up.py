@@ -4,6 +4,7 @@ import shutil
 import sys
 import tarfile
 
+from scripts.environment import PYTHON
 from tests.bridges.program import ROOT, run
 
 BUILD_SYSTEM = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
@@ -14,7 +15,8 @@ build_editable = None
 
 def prepare_metadata_for_build_editable(folder, config_settings=None):
     Path(folder, "foveal-1.dist-info").mkdir()
-    fields = "Metadata-Version: 2.1\\nName: foveal\\nVersion: 1\\nRequires-Dist: opencv-python-headless"
+    fields = "Metadata-Version: 2.1\\nName: foveal\\nVersion: 1\\n"
+    fields += "Requires-Dist: opencv-python-headless"
     Path(folder, "foveal-1.dist-info", "METADATA").write_text(fields)
     return "foveal-1.dist-info"
 """
@@ -42,4 +44,4 @@ def test_without_a_wheel_nothing_is_compiled_and_the_remedy_is_named(tmp_path, m
     assert "No matching distribution found for opencv-python-headless" in done.stderr
     assert done.returncode == 1 and not started.exists()
     assert "use a Python that has wheels" in done.stderr
-    assert not list(checkout.glob(".venv/*/python*")), "It would hold on to this Python."
+    assert not (checkout / PYTHON.relative_to(ROOT)).exists(), "It would hold on to this Python."

@@ -4,9 +4,11 @@ import asyncio
 import json
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -51,7 +53,9 @@ def test_a_later_process_finds_the_image_in_the_store(shot):
 
 def test_a_video_and_a_pdf(tmp_path):
     frames = [recordings.form()] * 5 + [recordings.form(toast=recordings.TOAST)] * 5
-    assert recordings.TOAST in foveal.analyze(recordings.video(tmp_path / "a.mp4", frames)).to_text()
+    assert (
+        recordings.TOAST in foveal.analyze(recordings.video(tmp_path / "a.mp4", frames)).to_text()
+    )
     assert foveal.analyze(program.write_pdf(tmp_path / "报告.pdf", TEXT)).to_text().strip() == TEXT
 
 
@@ -123,12 +127,14 @@ def test_the_hermes_plugin_finds_and_starts_the_program(shot, monkeypatch):
     for name in ("foveal", str(SCRIPTS / "foveal")):
         monkeypatch.setenv("FOVEAL_CLI", name)
         assert find_foveal() == [str(SCRIPTS / "foveal.exe")]
+    monkeypatch.setattr(subprocess, "Popen", popen := Mock(wraps=subprocess.Popen))
     warm = WarmProcess(find_foveal, environment)
     try:
         about = {"cwd": str(shot.parent)}
         assert TEXT in warm.call("vision_analyze", {"images": [shot.name]}, about, bool)
     finally:
         warm.stop()
+    assert popen.call_args.kwargs["creationflags"] & subprocess.CREATE_NEW_PROCESS_GROUP
 
 
 def test_the_hermes_plugin_does_not_look_at_a_share_named_in_a_chat(home, monkeypatch):

@@ -17,14 +17,13 @@ TESTS = [
     "tests/images/test_references.py",
     "tests/test_store.py",
 ]
-SECONDS = 400
+SECONDS = 300
 
 
 def test_the_windows_build(wheel):
     with wine.windows(), wine.shared(ROOT / "docs") as share:
         wine.python("-m", "pip", "install", "--no-index", "--no-deps", "--force-reinstall", wheel)
-        options = ["-v", "--durations=12", "-p", "no:cacheprovider"]
-        output = wine.python("-m", "pytest", *options, *TESTS, seconds=SECONDS, TEST_SHARE=share)
-    print(output)
-    outcomes = re.findall(r"test_windows\.py::\S+ (\w+)", output.partition("slowest")[0])
-    assert set(outcomes) == {"PASSED"}
+        options = ["-v", "--tb=short", "-o", "faulthandler_timeout=100", "-p", "no:cacheprovider"]
+        output = wine.python("-um", "pytest", *options, *TESTS, seconds=SECONDS, TEST_SHARE=share)
+    outcomes = re.findall(r"test_windows\.py::\S+ (\w+)", output)
+    assert set(outcomes) == {"PASSED"}, output

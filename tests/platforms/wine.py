@@ -21,9 +21,9 @@ _FOR_TESTS = ("filelock", "hypothesis", "matplotlib", "pip", "pytest")
 _LINKER = "x86_64-w64-mingw32-ld"
 # Rust asks this library for random numbers, and Wine 8 has only the older RtlGenRandom.
 _RANDOM_LIBRARY = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
-# Microsoft's C library in place of Wine's. The rest would wait for a click: two installers, and
-# the debugger after a crash.
-_OVERRIDES = "ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe="
+# Microsoft's C library in place of Wine's. The rest are off: the installers and the debugger would
+# wait for a click, and the desktop would keep open the pipes of the process that needed it first.
+_OVERRIDES = "ucrtbase=n,b;mscoree,mshtml,winedbg.exe,explorer.exe,winemenubuilder.exe="
 _SECONDS, _IDLE_SECONDS = 120, 60
 
 
@@ -52,19 +52,18 @@ def windows():
 
 def python(*arguments, seconds=_SECONDS, **variables):
     """Run python.exe in the checkout, and return its output."""
-    done = subprocess.run(
-        ["wine", _PYTHON / "python.exe", *arguments],
-        cwd=ROOT,
-        env=_environment() | variables,
-        input="",
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-        timeout=seconds,
-    )
-    assert done.returncode == 0, done.stdout
-    return done.stdout
+    try:
+        output = subprocess.check_output(
+            ["wine", _PYTHON / "python.exe", *arguments],
+            cwd=ROOT,
+            env=_environment() | variables,
+            input=b"",
+            stderr=subprocess.STDOUT,
+            timeout=seconds,
+        )
+    except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+        pytest.fail(f"{error}\n{(error.output or b'').decode(errors='replace')}", pytrace=False)
+    return output.decode(errors="replace")
 
 
 @contextmanager

@@ -19,8 +19,8 @@ from tests.plugins.desk import (
     seed_environment,
     with_package_index,
 )
-from tests.repository import commit_working_tree
 from tests.provider import DONE
+from tests.repository import commit_working_tree
 from tests.scripted import SEEN
 
 pytestmark = [pytest.mark.heavy, pytest.mark.hosts]
