@@ -11,10 +11,10 @@ ExtractorName = Literal[
 VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
     "charts": 4,
-    "diagrams": 3,
+    "diagrams": 4,
     "tables": 4,
     "controls": 3,
     "photos": 1,
     "colours": 1,
-    "styles": 2,
+    "styles": 3,
 }

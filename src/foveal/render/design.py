@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from foveal.render.design_repeats import is_repeat, subtree
 from foveal.render.design_words import Wording
 from foveal.schema.design import Design
-from foveal.schema.evidence import Evidence
+from foveal.schema.evidence import Evidence, Observation
 
 _LEGEND = (
-    "x,y WxH is from the page's top left; a text's box is its ink's width, and one font size from "
+    "x,y WxH is from the top left; a text's box is its ink's width, and one font size from "
     'its top (line-height 1); pad is from the outer edge; "same" repeats the last sibling that is '
     "written out, with other contents; > is a box's only child"
 )
@@ -37,14 +37,17 @@ def without_designed(evidence: Evidence) -> Evidence:
         return evidence
     designed = {design.image_id for design in evidence.designs or ()}
     observations = [
-        seen
+        seen.model_copy(update={"pane_id": None}) if seen.image_id in designed else seen
         for seen in evidence.observations
-        if seen.image_id not in designed
-        or seen.source == "vlm"
-        or not (seen.role or seen.kind in ("text", "table"))
+        if seen.image_id not in designed or not _is_in_tree(seen)
     ]
     panes = [pane for pane in evidence.panes or () if pane.image_id not in designed]
     return evidence.model_copy(update={"observations": observations, "panes": panes})
+
+
+def _is_in_tree(seen: Observation) -> bool:
+    """Whether the tree tells it. Turned text has no style, and stays in the transcript."""
+    return seen.source != "vlm" and bool(seen.style or seen.role or seen.kind == "table")
 
 
 class DesignText:
@@ -75,6 +78,8 @@ class DesignText:
         return {needed for number in kept for needed in self.lines[number].needs}
 
     def render(self, kept: Sequence[int]) -> Iterator[str]:
+        if self.lines and not self._asked:
+            yield "design: it ends before the lines that were asked for. Ask for earlier ones."
         for number, wording in enumerate(self._wordings):
             if own := [self.lines[n].text for n in kept if self.lines[n].design == number]:
                 yield self._heading(self.designs[number])

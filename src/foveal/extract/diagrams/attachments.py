@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from foveal.extract.diagrams.crop import Points, scaled_crop
 from foveal.extract.diagrams.markers import Ending, read_endings
 from foveal.extract.diagrams.node_regions import NodeRegion, distance_map, is_regular
-from foveal.geometry import gap, grown
+from foveal.geometry import gap, grown, holds
 from foveal.imaging.arrays import square, window
 from foveal.imaging.components import label_components
 from foveal.page.scene import Scene
@@ -16,12 +16,16 @@ from foveal.schema.base import Box
 _LINE_CONTRAST, _LOOSE = 40, 1.6
 _BAND, _MAX_ENDS = (0.45, 1.15), 4
 """How far around a shape lines are looked for, in line heights, and how many."""
+_END_RADIUS = 2.5
+"""How much is looked at around a line's end, in line heights."""
 
 
 def attached_head(scene: Scene, shape: NodeRegion) -> float | None:
     """Return the best chance of an arrowhead among the lines that end at a shape, if any do."""
     line = min(shape.line_height, 1.5 * scene.text_height)
-    ends = _marks_around(scene, shape, line)[:_MAX_ENDS]
+    picture = Box(0, 0, *scene.picture.image.size)
+    ends = [end for end in _marks_around(scene, shape, line) if holds(picture, *end[0])]
+    ends = ends[:_MAX_ENDS]
     if not ends or not (shape.is_icon or is_regular(shape.mask)):
         return None
     endings = [_read_end(scene, tip, behind, line) for tip, behind in ends]
@@ -61,12 +65,14 @@ def _marks_around(scene: Scene, shape: NodeRegion, line: float) -> list[tuple[Po
             return []
         if len(own) < 0.6 * line**2:
             inner, outer = own[depth < near + third].mean(0), own[depth > far - third].mean(0)
-            ends.append((inner + (inner - outer) * 0.8, outer))
+            # A mark that winds around the shape has no one end.
+            if np.linalg.norm(inner - outer) < _END_RADIUS * line:
+                ends.append((inner + (inner - outer) * 0.8, outer))
     return ends
 
 
 def _read_end(scene: Scene, tip: Points, behind: Points, line: float) -> Ending:
-    crop = scaled_crop(scene, grown(Box(*tip, *tip), 2.5 * line), line)
+    crop = scaled_crop(scene, grown(Box(*tip, *tip), _END_RADIUS * line), line)
     end = (np.array([tip, behind]) + 0.5 - crop.area[:2]) * crop.scale - 0.5
     return read_endings(crop.grey, [(end[0], end[1])])[0]
 
