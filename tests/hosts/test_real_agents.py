@@ -195,7 +195,7 @@ def test_codex_lists_the_skill_to_its_model(desk):
     assert desk.run(*PROGRAM, "setup", "codex")[0] == 0
     assert DONE in desk.run("codex", "exec", "--skip-git-repo-check", "Hello")[1]
     sent = desk.provider.requests[-1].data.decode()
-    assert "foveal: Read and measure screenshots" in sent and "foveal/SKILL.md" in sent
+    assert re.search(r"- foveal-read-images: [^\\]*/foveal-read-images/SKILL.md", sent)
 
 
 def test_opencode(desk):

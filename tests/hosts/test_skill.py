@@ -12,7 +12,7 @@ from foveal.bridges.mcp.tools import list_tools
 from tests.hosts.test_setup import setup
 
 SHIPPED = skill.SOURCE.read_text(encoding="utf-8")
-CLAUDE = ".claude/skills/foveal/SKILL.md"
+CLAUDE = ".claude/skills/foveal-read-images/SKILL.md"
 
 
 def test_the_skill_follows_the_format_and_its_calls_are_valid():
@@ -40,7 +40,7 @@ def test_it_goes_where_the_host_takes_skills_and_can_be_undone(
 ):
     if variable:
         monkeypatch.setenv(variable, str(home / "moved"))
-    path = home / folder / "skills" / "foveal" / "SKILL.md"
+    path = home / folder / "skills" / "foveal-read-images" / "SKILL.md"
     assert f"+ the skill {path}" in setup(host, "--dry-run").output and not path.exists()
     setup(host)
     assert path.read_text(encoding="utf-8").startswith(SHIPPED)
@@ -50,7 +50,7 @@ def test_it_goes_where_the_host_takes_skills_and_can_be_undone(
 
 
 def test_an_older_skill_is_updated_though_the_entry_is_current(home, monkeypatch):
-    older = home / "older" / "foveal" / "SKILL.md"
+    older = home / "older" / "foveal-read-images" / "SKILL.md"
     older.parent.mkdir(parents=True)
     older.write_text("Older.\n")
     with monkeypatch.context() as patch:

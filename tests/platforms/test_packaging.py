@@ -47,7 +47,7 @@ def test_the_wheel_and_the_plugins_hold_every_file_of_the_package(clone, wheel, 
     source = ROOT / "src"
     files = [path for path in (source / "foveal").rglob("*") if "__pycache__" not in path.parts]
     names = {path.relative_to(source).as_posix() for path in files if path.is_file()}
-    assert {"foveal/ocr/lines.onnx", "foveal/bridges/hosts/skills/foveal/SKILL.md"} <= names
+    assert {".onnx", ".gz", ".txt", ".md", ".js"} <= {path.suffix for path in files}
     # Hermes' copy is a clone.
     assert not {name for name in names if not (clone / "src" / name).exists()}
     with zipfile.ZipFile(wheel) as archive:

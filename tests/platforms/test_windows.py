@@ -53,9 +53,8 @@ def test_a_later_process_finds_the_image_in_the_store(shot):
 
 def test_a_video_and_a_pdf(tmp_path):
     frames = [recordings.form()] * 5 + [recordings.form(toast=recordings.TOAST)] * 5
-    assert (
-        recordings.TOAST in foveal.analyze(recordings.video(tmp_path / "a.mp4", frames)).to_text()
-    )
+    video = recordings.video(tmp_path / "a.mp4", frames)
+    assert recordings.TOAST in foveal.analyze(video).to_text()
     assert foveal.analyze(program.write_pdf(tmp_path / "报告.pdf", TEXT)).to_text().strip() == TEXT
 
 
@@ -115,7 +114,7 @@ def test_hermes_keeps_its_settings_in_local_application_data(home, monkeypatch):
     setup("hermes")
     folder = home / "Local" / "hermes"
     assert "foveal" in (folder / "config.yaml").read_text()
-    assert (folder / "skills" / "foveal" / "SKILL.md").exists()
+    assert (folder / "skills" / "foveal-read-images" / "SKILL.md").exists()
     (folder / ".env").write_text("OPENROUTER_API_KEY=test")
     assert str(folder) in foveal.load_settings().key_source
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from foveal.bridges.hosts.files import HostError, read_text
 
-SOURCE = Path(__file__).with_name("skills") / "foveal" / "SKILL.md"
+# The name says what it is for, since Codex may list skills without their descriptions.
+SOURCE = Path(__file__).with_name("skills") / "foveal-read-images" / "SKILL.md"
 _SIGNED = re.compile(r"(.*)\n<!-- Written by foveal setup: \w+ -->\n", re.DOTALL)
 
 
