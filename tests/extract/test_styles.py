@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 import foveal
 from foveal.extract.plan import plan_for
@@ -222,6 +222,29 @@ def test_a_rough_box_is_fitted_to_its_edges_and_radius(seed):
     fitted = fit_box(np.asarray(image), Box(*(box + rng.integers(-1, 2, 4)).tolist()), 1, 0)
     assert fitted.box == box and fitted.radius == pytest.approx(radius, abs=1, rel=0.1)
     assert fitted.edges[0].border_width == border
+
+
+def test_chips_underlines_bars_and_shadows_are_told(reader):
+    image = Image.new("RGB", (460, 260), CARD)
+    shade = Image.new("L", image.size)
+    shade.paste(51, (40, 124, 240, 194))
+    image.paste("black", mask=shade.filter(ImageFilter.GaussianBlur(6)))
+    paint_box(image, (40, 120, 240, 190), 8, CARD)
+    paint_box(image, (165, 20, 335, 44), 4, PAPER)
+    paint_box(image, (150, 236, 300, 244), 4, INK)
+    pen, sans = ImageDraw.Draw(image), font(SANS, 16)
+    pen.text((24, 38), "Suggested value:", INK, sans, "ls")
+    pen.text((169, 38), "backup-on-server", INK, font(MONO, 16), "ls")
+    pen.text((24, 80), "Need another account? Register", INK, sans, "ls")
+    start, end = (24 + sans.getlength(f"Need another account? {x}") for x in ("", "Register"))
+    pen.line((start, 83, end, 83), INK)
+    result = reader.analyze(image, mode="design")
+    assert [text_node(result, x).style.family for x in ("Suggested", "backup")] == ["sans", "mono"]
+    assert [text_node(result, x).style.underline for x in ("Need", "Register")] == [None, True]
+    styles = {node.pixel_box: node.style for node in result.designs[0].nodes}
+    assert styles[150, 236, 300, 244].fill == INK
+    cast = styles[40, 120, 240, 190].shadow
+    assert (cast.offset, cast.blur, cast.opacity) == pytest.approx((4, 12, 0.2), rel=0.3)
 
 
 def test_wide_gaps_between_menu_items_do_not_shift_the_words():

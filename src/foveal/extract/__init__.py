@@ -16,5 +16,5 @@ VERSIONS: dict[ExtractorName, int] = {
     "controls": 4,
     "photos": 1,
     "colours": 1,
-    "styles": 3,
+    "styles": 4,
 }

@@ -109,7 +109,8 @@ class Wording:
             box = Box(*node.pixel_box)
             is_full = 2.1 * style.radius >= min(box.width, box.height)
             yield f"radius {'full' if is_full else self._px(style.radius)}"
-        yield "shadow" * bool(style.shadow)
+        if cast := style.shadow:
+            yield f"shadow 0 {self._px(cast.offset)} {self._px(cast.blur)} {cast.opacity:.0%} black"
 
     def _arrangement(self, node: LayoutNode) -> Iterator[str]:
         if node.style.padding:

@@ -13,6 +13,15 @@ Alignment = Literal["start", "center", "end", "stretch"]
 NodeKind = Literal["box", "group", "text", "icon", "picture", "graphic", "rule"]
 
 
+class Shadow(Record):
+    """A black shadow, as in CSS's `box-shadow`."""
+
+    offset: float
+    """Downwards."""
+    blur: float
+    opacity: float
+
+
 class Style(Record):
     """What CSS would say of a text, a control or a pane. Colours are `#rrggbb`."""
 
@@ -35,7 +44,7 @@ class Style(Record):
     radius: float | None = None
     radii: tuple[float, ...] | None = None
     """The radius of each corner, clockwise from the top left, where some are square."""
-    shadow: bool | None = None
+    shadow: Shadow | None = None
     padding: tuple[float, float, float, float] | None = None
     """Top, right, bottom and left, from the outer edge to the contents."""
 

@@ -18,6 +18,7 @@ _FAINTEST = 2.5
 """In levels of a channel."""
 _OVERSHOOT = 0.16
 """Of a step's height: as much as rescaling and JPEG add beside it."""
+_SHARP = 0.5
 _LARGEST_RADIUS, _CORNER_BAND = 48, 7
 _RADIUS_STEP, _MIXED_PENALTY = 1.06, 1.3
 
@@ -56,7 +57,7 @@ def fit_box(pixels: Pixels, rough: Box, unit: float, noise: float) -> FittedBox 
     short = min(rough.width, rough.height)
     outward = round(2 + 3 * unit)
     inward = int(min(2 + 2.5 * unit, short / 2 - 1))
-    profiles = [_profile(pixels, rough, side, outward, inward) for side in SIDES]
+    profiles = [side_profile(pixels, rough, side, outward, inward) for side in SIDES]
     if not (inner := [one[-1] for one in profiles if one is not None]):
         return None
     edges = [one if one is None else _edge(one, outward, unit, noise) for one in profiles]
@@ -71,7 +72,7 @@ def fit_box(pixels: Pixels, rough: Box, unit: float, noise: float) -> FittedBox 
     return fitted
 
 
-def _profile(pixels: Pixels, box: Box, side: Side, outward: int, inward: int) -> Floats | None:
+def side_profile(pixels: Pixels, box: Box, side: Side, outward: int, inward: int) -> Floats | None:
     """Return the median colour at each depth across a side, away from the corners."""
     x1, y1, x2, y2 = (int(one) for one in box)
     if side in ("left", "right"):
@@ -106,7 +107,12 @@ def _edge(profile: Floats, expected: int, unit: float, noise: float) -> Edge:
     darkens = bool(outside.sum() < profile[0].sum() and fading[-1] > 1 + noise / 2)
     shadow = darkens and bool(np.diff(fading).max() < max(0.75 * fading[-1], 1.5))
     if excess[peak] <= max(_OVERSHOOT * height, _FAINTEST + noise):
-        return Edge(profile, first + int((shares >= 0.5).argmax()), height, shadow=shadow)
+        span = 1 + math.ceil(unit)
+        # A shadow or a gradient changes as much, but slowly.
+        is_sharp = np.abs(near[span:] - near[:-span]).max(initial=0) >= _SHARP * height
+        return Edge(
+            profile, first + int((shares >= 0.5).argmax()), height * is_sharp, shadow=shadow
+        )
     line = near[peak]
     rise, fall = (
         np.abs(near - end).max(1) / max(np.abs(line - end).max(), 1) for end in (outside, inside)

@@ -8,6 +8,7 @@ import numpy as np
 from foveal.extract.style.box_fit import SIDES, FittedBox
 from foveal.extract.style.outlines import fit_outlines
 from foveal.extract.style.screen import Screen
+from foveal.extract.style.shadows import measure_shadow
 from foveal.geometry import covered, enclosing, grown, iou, linked
 from foveal.imaging.arrays import window
 from foveal.imaging.background import dominant_colour, modal_colour
@@ -20,7 +21,7 @@ _SMALLEST_PICTURE = 2.0
 """In ems."""
 _GRAINY, _FLAT, _PICTURE_CELL = 0.4, 0.25, 200
 
-_LEAST_GRADIENT, _LIKE_RIM = 14, 16
+_LEAST_GRADIENT, _LIKE_RIM, _FAINT_LINE = 14, 16, 50
 """In levels of a channel."""
 
 
@@ -131,11 +132,12 @@ def _shape(screen: Screen, one: FittedBox) -> Shape:
         for side, edge in zip(SIDES, one.edges, strict=True)
         if edge and edge.border is not None
     }
-    if one.radius > 2 * screen.unit and len(lined) == 1:  # A rounded box's lone line is a shadow.
+    is_faint = all(edge.contrast < _FAINT_LINE or side == "bottom" for side, edge in lined.items())
+    if one.radius > 2 * screen.unit and len(lined) < 3 and is_faint:  # Those are shadows.
         lined = {}
     colours = sorted((edge.border for edge in lined.values() if edge.border is not None), key=sum)
     widths = sorted(edge.border_width for edge in lined.values())
-    shadows = sum(bool(edge and edge.shadow) for edge in one.edges)
+    is_shaded = sum(bool(edge and edge.shadow) for edge in one.edges) > screen.lossy
     is_whole = len(lined) == len(SIDES) or (one.radius > screen.unit and len(lined) > 2)
     style = Style(
         fill=hex_of(one.fill),
@@ -145,7 +147,7 @@ def _shape(screen: Screen, one: FittedBox) -> Shape:
         border_sides=None if is_whole else tuple(lined) or None,
         radius=one.radius,
         radii=one.radii,
-        shadow=shadows > bool(screen.noise) or None,
+        shadow=measure_shadow(screen.scene.pixels, one.box, screen.unit) if is_shaded else None,
     )
     return Shape(text="", confidence="medium", box=one.box, form="box", style=style)
 

@@ -19,7 +19,10 @@ from foveal.schema.elements import Shape
 
 # In ems.
 _SHORTEST_RULE, _SMALLEST, _JOINED, _LARGEST_ICON = 2.2, 0.35, 0.3, 5.0
-_ICON_BOX = 1.5
+_ICON_BOX, _LONG = 1.5, 3.0
+_SLENDER = 8
+_SHADED = 6
+"""In CSS pixels: the darkest band of a shadow, which is no rule."""
 _FAINTEST_RULE, _FAINTEST = 4, 22
 _ONE_COLOUR = 0.6
 _MOST = 400
@@ -70,7 +73,7 @@ def _extended(rule: Shape, boxes: Sequence[Shape], screen: Screen) -> Shape:
 
 
 def _outlines(screen: Screen, boxes: Sequence[Shape]) -> Mask:
-    """Return the mask of the boxes' edges with their corners, and of the pictures."""
+    """Return the mask of the boxes' edges with their corners and shadows, and of the pictures."""
     mask = np.zeros(screen.edges.shape, np.uint8)
     for shape in boxes:
         x1, y1, x2, y2 = (round(side) for side in shape.box)
@@ -86,6 +89,9 @@ def _outlines(screen: Screen, boxes: Sequence[Shape]) -> Mask:
         ]
         width = 2 * round((shape.style.border_width or 0) + screen.unit + screen.lossy) + 1
         cv2.polylines(mask, [np.concatenate(arcs)], True, (1,), width)
+        if shape.style.shadow:
+            out = round(_SHADED * screen.unit / 2)
+            cv2.rectangle(mask, (x1 - out, y1 - out), (x2 + out, y2 + out), (1,), 2 * out)
     return mask.view(bool)
 
 
@@ -112,23 +118,22 @@ def _graphics(screen: Screen, taken: Mask) -> Iterator[Shape]:
     inked = ((screen.edges > _FAINTEST + 8 * screen.noise) & ~taken).view(np.uint8)
     found = connected_components(morph(inked, cv2.MORPH_CLOSE, _JOINED * em, _JOINED * em))
     stats = found.stats[found.stats[:, 2:4].max(1) > _SMALLEST * em + 1].tolist()
-    for x, y, width, height, area in screen.largest(stats, _MOST, lambda one: one[4]):
-        is_long = max(width, height) > 3 * em
-        is_outline = is_long and area < min(4 * screen.unit * (width + height), width * height / 2)
-        if min(width, height) < 3 or is_outline:
-            continue
+    for x, y, width, height, _ in screen.largest(stats, _MOST, lambda one: one[4]):
         rows, columns = window(Box(x - 1, y - 1, x + width, y + height))
         patch = pixels[rows, columns]
         contrast = colour_contrast(patch, median_colour(border_pixels(patch)))
         ink = contrast > 0.25 * contrast.max()
         box = moved(bounding_box(ink.view(np.uint8)), columns.start, rows.start)
-        if not box.area:
+        long, short = max(box.width, box.height), min(box.width, box.height)
+        is_bar = long > min(_LONG * em, _SLENDER * short) and ink.sum() > 0.85 * box.area
+        is_outline = long > _LONG * em and ink.sum() < 4 * screen.unit * (long + short)
+        if not short or (not is_bar and (short < 2 or is_outline)):
             continue
         colour = median_colour(patch[contrast >= 0.95 * np.percentile(contrast[ink], 95)])
         is_plain = (colour_contrast(patch, colour)[ink] < 0.4 * contrast.max()).mean() > _ONE_COLOUR
-        if min(box.width, box.height) > (_LARGEST_ICON if is_plain else _LARGEST_ICON / 2) * em:
+        if short > (_LARGEST_ICON if is_plain else _LARGEST_ICON / 2) * em:
             yield picture_shape(screen, box)
-        elif is_long and ink.sum() > 0.85 * box.area:  # A bar that is too thin for a box.
+        elif is_bar:
             style = Style(fill=hex_of(colour))
             yield Shape(text="", confidence="medium", box=box, form="rule", style=style)
         else:

@@ -78,6 +78,9 @@ class PageLayout:
             for name in _LENGTHS
             if (value := getattr(style, name))
         }
+        if shadow := style.shadow:
+            offset, blur = self._lengths([shadow.offset, shadow.blur])
+            update["shadow"] = shadow.model_copy(update={"offset": offset, "blur": blur})
         return style.model_copy(update=update)
 
     def _lengths(self, lengths: Sequence[float]) -> tuple[float, ...]:

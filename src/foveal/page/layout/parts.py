@@ -81,8 +81,21 @@ class Parts:
             return None
         node.role, node.checked = control.role, control.checked
         if control.role in _TICKS:
-            self._remove([one for one in self._within(node.box) if one is not node])
+            self._tidy_tick(node)
         return node
+
+    def _tidy_tick(self, tick: Node) -> None:
+        """Keep a tick's knob, dot or check. Its rim is no border of either."""
+        inside = [one for one in self._within(tick.box) if one is not tick]
+        shapes = (one for one in inside if one.kind != "text")
+        mark = max(shapes, key=lambda one: one.box.area, default=None)
+        self._remove([one for one in inside if one is not mark])
+        if tick.style.border_sides:
+            tick.restyle(border=None, border_width=None, border_sides=None)
+        if mark and mark.kind == "box":
+            mark.box = grown(mark.box, -(mark.style.border_width or 0))
+            radius = min(mark.style.radius or 0, mark.box.height / 2)
+            mark.style = Style(fill=mark.style.fill, radius=radius)
 
     def _icon(self, control: Control) -> Node | None:
         """Return the icon, in place of the scraps and misread letters in its box."""
