@@ -1,6 +1,6 @@
 """Run `foveal` from this checkout, installing it into `.venv` first if need be.
 
-python3 run.py analyze docs/example.png
+python3 run.py analyze docs/screenshot.png
 """
 
 import sys
