@@ -12,7 +12,11 @@ from pydantic import BaseModel, SecretStr
 
 import foveal
 from foveal.evidence import PageReading
-from foveal.measuring import _RecentLines
+from foveal.extract import VERSIONS
+from foveal.images.conversion import _StoredConversion
+from foveal.measuring import _RecentLines, _StoredText
+from foveal.schema.elements import Extraction, PageText
+from foveal.schema.timeline import Timeline
 from foveal.settings import config_path, write_config
 from foveal.sight import Sight
 from tests.provider import Provider
@@ -22,7 +26,21 @@ from tests.released.surface import REQUIRES, surface
 HERE = Path(__file__).parent
 RECORDS = sorted(HERE.glob("*/surface.txt"))
 # By release: how many images and readings its store holds, and the image of its stand-in.
-STORES = {"0.1.0": (2, 5, "3bbed8cae59e"), "0.2.0": (2, 12, "0c4545b13786")}
+STORES = {
+    "0.1.0": (2, 5, "3bbed8cae59e"),
+    "0.2.0": (2, 12, "0c4545b13786"),
+    "0.3.0": (4, 52, "0c4545b13786"),
+}
+# By the first part of a key. Up to 0.2.0, any other key holds a `PageReading`.
+SHAPES = {
+    "sight": Sight,
+    "lines": _RecentLines,
+    "text": _StoredText,
+    "conversion": _StoredConversion,
+    "timeline": Timeline,
+    "part": PageText,
+    **dict.fromkeys([*VERSIONS, "defects", "differences", "mockup"], Extraction),
+}
 PNG, PDF = "3bbed8cae59e", "07cc2f9f8aff"
 
 
@@ -79,7 +97,7 @@ def test_every_stored_reading_opens_whole(release, store, home):
     assert (store.stats().images, store.stats().readings, len(rows)) == (images, readings, readings)
     for key, value in rows.items():
         if not key.startswith("stand-in:"):
-            shape = {"sight": Sight, "lines": _RecentLines}.get(key.split(":")[0], PageReading)
+            shape = SHAPES.get(key.split(":")[0], PageReading)
             assert holds(store.load_reading(key, shape), json.loads(value))
 
 
@@ -89,7 +107,7 @@ def test_saved_images_are_found_by_their_hash(store):
     assert foveal.analyze(f"sha256:{PDF}").to_text() == "Invoice 4711\n\nTotal due"
 
 
-@pytest.mark.parametrize("release", ["0.2.0"])
+@pytest.mark.parametrize("release", ["0.2.0", "0.3.0"])
 def test_saved_images_can_be_compared(store):
     result = foveal.analyze(["sha256:0c4545b13786", "sha256:12bf9bf3807e"], mode="compare")
     assert [(one.before, one.after) for one in result.observations if one.change] == [
