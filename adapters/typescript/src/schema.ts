@@ -256,8 +256,16 @@ export interface Style {
   borderSides?: ("top" | "right" | "bottom" | "left")[] | null;
   radius?: number | null;
   radii?: number[] | null;
-  shadow?: boolean | null;
+  shadow?: Shadow | null;
   padding?: number[] | null;
+}
+/**
+ * A black shadow, as in CSS's `box-shadow`.
+ */
+export interface Shadow {
+  offset: number;
+  blur: number;
+  opacity: number;
 }
 /**
  * What a chart's numbers mean, and where each came from.
