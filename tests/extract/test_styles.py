@@ -247,6 +247,17 @@ def test_chips_underlines_bars_and_shadows_are_told(reader):
     assert (cast.offset, cast.blur, cast.opacity) == pytest.approx((4, 12, 0.2), rel=0.3)
 
 
+@pytest.mark.parametrize("unit", [1, 1.2, 1.6, 2])
+def test_a_shadow_is_no_border_and_no_box(unit):
+    image, shade = Image.new("RGB", (280, 160), CARD), Image.new("L", (280, 160))
+    shade.paste(51, (40, 44, 240, 114))
+    image.paste("black", mask=shade.filter(ImageFilter.GaussianBlur(6 * unit)))
+    paint_box(image, (40, 40, 240, 110), 8, CARD)
+    fitted = fit_box(np.asarray(image), Box(40, 40, 240, 110), unit, 0)
+    assert fitted.box == (40, 40, 240, 110) and all(edge.border is None for edge in fitted.edges)
+    assert fit_box(np.asarray(image), Box(40, 40, 240, 124), unit, 0) is None
+
+
 def test_wide_gaps_between_menu_items_do_not_shift_the_words():
     image, typeface = Image.new("L", (460, 24), 255), font(BOLD, 16)
     for x, item in ((4, "Pull requests"), (150, "Issues"), (236, "Marketplace"), (376, "Explore")):

@@ -18,7 +18,7 @@ _FAINTEST = 2.5
 """In levels of a channel."""
 _OVERSHOOT = 0.16
 """Of a step's height: as much as rescaling and JPEG add beside it."""
-_SHARP = 0.5
+_SHARP, _SLOW = 0.65, 0.4
 _LARGEST_RADIUS, _CORNER_BAND = 48, 7
 _RADIUS_STEP, _MIXED_PENALTY = 1.06, 1.3
 
@@ -123,7 +123,13 @@ def _edge(profile: Floats, expected: int, unit: float, noise: float) -> Edge:
     while stop < len(near) and fall[stop] > 0.6:
         stop += 1
     contrast = float(max(np.abs(line - outside).max(), np.abs(line - inside).max()))
-    if shadow and start and rise[start - 1] > 0.4:  # The darkest part of a shadow is no border.
+    # The darkest part of a shadow is no border: it begins slowly, and ends at once.
+    onset, end = (
+        np.abs(np.diff(part, axis=0)).max(initial=0)
+        for part in (profile[: first + peak + 1], near[peak:])
+    )
+    is_slow = onset < _SLOW * min(end, np.abs(line - profile[0]).max())
+    if line.sum() < outside.sum() and is_slow:
         return Edge(profile, first + stop, contrast, shadow=True)
     shadow |= bool(start > 1 and line.sum() < outside.sum() and rise[start - 2] > 0.1 + noise / 10)
     return Edge(profile, first + start, contrast, line, stop - start, shadow)

@@ -89,7 +89,7 @@ def _split_by_style(scene: Scene, phrases: Sequence[_Piece]) -> Iterator[_Piece]
             yield phrase
             continue
         line = float(whole.baseline[index]), math.exp(whole.log_size[index])
-        underlined = [_underline_rows(scene.pixels, one.specimen, *line)[0].any() for one in words]
+        underlined = [any(_underline_rows(scene.pixels, one.specimen, *line)[0]) for one in words]
         found = estimate([one.specimen for one in words], scene.checkpoint)
         if not any(numbers := _style_numbers(words, found, underlined)):
             yield phrase
