@@ -18,11 +18,13 @@ from foveal.schema.elements import Defect, TextLine
 
 # The model knows Latin, Cyrillic and Chinese. Other scripts' letters may touch or stack.
 _UNKNOWN_SCRIPT = re.compile("[\u0590-\u1dff\uac00-\ud7ff]")
+_DENSE_SCRIPT = re.compile("[\u2e80-\u9fff]")
+"""Small Chinese print is often doubted, and its strokes cross as overlapping letters do."""
 _LEAST_HEIGHT, _LEAST_COLUMNS, _LEAST_LETTERS = 8, 5, 3
 _RUN_ON = 0.5
 """In heights of a line: how far past its box to look, since OCR may leave out half a letter."""
 # A flaw makes OCR doubt its reading. Where it does not, the model must be surer.
-_SURE_IF_DOUBTED: dict[Flaw, float] = {"overlap": 0.9, "top": 0.72, "bottom": 0.72, "end": 0.9}
+_SURE_IF_DOUBTED: dict[Flaw, float] = {"overlap": 0.78, "top": 0.72, "bottom": 0.72, "end": 0.9}
 _SURE: dict[Flaw, float] = {"overlap": 0.99, "top": 0.8, "bottom": 0.8, "end": 0.98}
 _OVERLAP = 4
 """In columns: about a letter and a half."""
@@ -66,7 +68,8 @@ def _flaws_of(screen: Screen, line: TextLine) -> Iterator[Defect]:
     if count < _LEAST_COLUMNS or not ink.any():
         return
     words = quoted(line.text)
-    sure = _SURE if line.confidence == "high" else _SURE_IF_DOUBTED
+    is_doubted = line.confidence != "high" and len(_DENSE_SCRIPT.findall(line.text)) < 2
+    sure = _SURE_IF_DOUBTED if is_doubted else _SURE
 
     smooth = np.convolve(chances["overlap"][:count], np.ones(_OVERLAP) / _OVERLAP, "same")
     if smooth.max() > sure["overlap"]:
