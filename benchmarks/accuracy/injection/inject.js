@@ -6,7 +6,7 @@
 /** @param {{ rolls: number[], injects: boolean, rows: string | null }} options */
 export default async function change({ rolls, injects, rows }) {
   const load = (/** @type {string} */ name) => import(`/labeller/${name}.js`);
-  const { area, boxOf, height, intersection, union, width } = await load("boxes");
+  const { area, boxOf, centre, height, intersection, union, width } = await load("boxes");
   const { painted, rgba } = await load("colour");
   const { glyphsIn } = await load("glyphs");
   const { DISABLED, runsOf } = await load("lines");
@@ -47,7 +47,18 @@ export default async function change({ rolls, injects, rows }) {
     const levels = [luminance(one) + 0.05, luminance(other) + 0.05];
     return Math.max(...levels) / Math.min(...levels);
   }
-  const behind = (/** @type {Element} */ element) => rgba(painted(element, "transparent"));
+  /** The colour behind an element's text, which in a chart may be that of a bar.
+   * @param {Element} element */
+  function behind(element) {
+    const isDrawn = element instanceof SVGElement;
+    const [x, y] = centre(boxOf(element));
+    const stack = isDrawn ? document.elementsFromPoint(x, y) : [];
+    const isPainted = (/** @type {Element} */ each) =>
+      style(each).fill !== "none" && rgba(style(each).fill)[3] * style(each).fillOpacity > 0;
+    const bar = stack.find((each) => each.matches("path, rect") && isPainted(each));
+    const { fill, fillOpacity } = bar ? style(bar) : { fill: "transparent", fillOpacity: 0 };
+    return rgba(painted(element, fill, Number(fillOpacity)));
+  }
   const needed = (/** @type {Glyph} */ { pen }) =>
     pen.size >= (pen.weight >= 700 ? 18.66 : 24) ? 3 : 4.5;
   const isOwed = (/** @type {Glyph} */ { text, sight, element }) =>

@@ -19,7 +19,7 @@ from foveal.schema.elements import Defect, TextRun
 # All are CSS pixels.
 _IN_LINE, _LEAST_OFFSET, _MOST_OFFSET = 1.6, 2.6, 20
 _LEAST_BOX, _LEAST_ICON = 14, 12
-_LIKE_SIZE = {"text": 0.13, "icon": 0.25}
+_LIKE_SIZE = {"text": 0.13, "icon": 0.25, "box": 0.04}
 _PEERS_A_SIDE = 3
 _MOST_THINGS = 600
 
@@ -68,7 +68,10 @@ def _things(screen: Screen, runs: Sequence[TextRun]) -> list[_Thing]:
         and min(shape.box.width, shape.box.height) >= _LEAST_BOX * unit
     ]
     page = Box(0, 0, *screen.scene.picture.image.size)
-    holders = [*boxes, *(pane.box for pane in screen.page.panes)]
+    fields = [one.box for one in screen.controls if one.role in ("input", "select")]
+    holders = sorted(
+        [*boxes, *fields, *(pane.box for pane in screen.page.panes)], key=lambda box: -box.area
+    )
 
     def in_css(box: Box) -> Box:
         return scaled(box, 1 / unit)
@@ -184,7 +187,7 @@ class _Lines:
         ends = [one.box.y2 - thing.box.y2 for one in peers]
         middles = [one.box.centre[1] - thing.box.centre[1] for one in peers]
         starts = [one.box.y1 - thing.box.y1 for one in peers]
-        return any(abs(median(offsets)) <= _IN_LINE for offsets in (starts, middles, ends))
+        return any(max(map(abs, offsets)) <= _LEAST_OFFSET for offsets in (starts, middles, ends))
 
     def _continues(self, thing: _Thing, peers: Sequence[_Thing]) -> bool:
         """Whether a thing at the end of a row belongs to it, and is not its heading."""
@@ -200,9 +203,9 @@ def _gap(a: _Thing, b: _Thing) -> float:
 
 
 def _are_alike(a: _Thing, b: _Thing) -> bool:
-    tolerance = max(_LIKE_SIZE.get(a.kind, 0) * a.size, _IN_LINE * (a.kind == "box"))
+    tolerance = max(_LIKE_SIZE[a.kind] * a.size, _IN_LINE)
     is_held_alike = abs(a.holder.height - b.holder.height) <= 3 * _IN_LINE
-    is_as_thick = a.kind != "box" or abs(a.box.height - b.box.height) <= _IN_LINE
+    is_as_thick = a.kind != "box" or abs(a.box.height - b.box.height) <= tolerance
     return is_as_thick and a.kind == b.kind and abs(a.size - b.size) <= tolerance and is_held_alike
 
 

@@ -14,8 +14,10 @@ from foveal.schema.elements import Defect, Table, TextRun
 _NORMAL_RATIO, _LARGE_RATIO = 4.5, 3.0
 _LARGE, _LARGE_IF_BOLD, _BOLD = 24, 18.66, 600
 # What a measurement may be off by. Text is reported only if it fails even so.
-_COLOUR_ERROR, _SIZE_ERROR = 12, 1.1
-_SAME_COLOUR = 14
+_COLOUR_ERROR, _SIZE_ERROR, _RATIO_ERROR = 12, 1.1, 1.04
+_SMALL_PRINT = 12
+"""A font size in the picture's pixels. Under it, no stroke is wide enough to show its colour."""
+_SAME_COLOUR, _FEWEST_LETTERS = 14, 3
 _LABELLED_BESIDE = ("checkbox", "radio", "toggle")
 _BESIDE = 2
 """In font sizes."""
@@ -38,10 +40,11 @@ class _Reading(NamedTuple):
 
     @property
     def fails(self) -> bool:
-        step = _COLOUR_ERROR / max(colour_distance(self.ink, self.ground), 1)
+        error = _COLOUR_ERROR * (2.5 if self.run.box.height < _SMALL_PRINT else 1)
+        step = error / max(colour_distance(self.ink, self.ground), 1)
         levels = (a + (a - b) * step for a, b in zip(self.ink, self.ground, strict=True))
         strongest = as_colour(min(max(level, 0), 255) for level in levels)
-        return contrast_ratio(strongest, self.ground) < self.needed
+        return contrast_ratio(strongest, self.ground) * _RATIO_ERROR < self.needed
 
     def is_like(self, other: "_Reading") -> bool:
         pairs = (self.ink, other.ink), (self.ground, other.ground)
@@ -54,7 +57,7 @@ def find_low_contrast(screen: Screen, runs: Sequence[TextRun]) -> tuple[list[Def
     readings = [
         _Reading(run, colour_of(run.style.color), colour_of(run.background), _needed(screen, run))
         for run in runs
-        if run.style.color
+        if run.style.color and len(run.text) >= _FEWEST_LETTERS
     ]
     groups: list[list[_Reading]] = []
     exempt = []
@@ -65,6 +68,10 @@ def find_low_contrast(screen: Screen, runs: Sequence[TextRun]) -> tuple[list[Def
             like.append(reading)
         else:
             groups.append([reading])
+    # A lone label in the very colours of a disabled control is likely that of another.
+    alike = [one for one in groups if not one[1:] and any(map(one[0].is_like, exempt))]
+    groups = [one for one in groups if one not in alike]
+    exempt += [one for (one,) in alike]
     # One reading that fails among many like ones that pass is an error of measurement.
     passing = [one for one in readings if not one.fails]
     groups = [one for one in groups if sum(map(one[-1].is_like, passing)) < len(one)]
@@ -99,6 +106,15 @@ def _may_be_disabled(screen: Screen, reading: _Reading) -> bool:
     marks = screen.page.lines[run.line_index].marks or ()
     tables = (one.box for one in screen.page.elements if isinstance(one, Table))
     is_cell = any(covered(run.ink, table) > 0.7 for table in tables)
+    is_outlined = any(
+        shape.style.border
+        and shape.box.height < 3 * run.box.height
+        and covered(run.ink, shape.box) > 0.9
+        and contrast_ratio(colour_of(shape.style.border), reading.ground) < _FADED * reading.ratio
+        for shape in screen.shapes
+    )
+    if is_outlined and is_very_faint and not is_cell:
+        return True
     is_label = len(run.text.split()) <= _LONGEST_ITEM or any(
         gap(control.box, run.box) < run.box.height for control in screen.controls
     )

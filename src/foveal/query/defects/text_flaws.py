@@ -26,6 +26,7 @@ _RUN_ON = 0.5
 # A flaw makes OCR doubt its reading. Where it does not, the model must be surer.
 _SURE_IF_DOUBTED: dict[Flaw, float] = {"overlap": 0.78, "top": 0.72, "bottom": 0.72, "end": 0.9}
 _SURE: dict[Flaw, float] = {"overlap": 0.99, "top": 0.8, "bottom": 0.8, "end": 0.98}
+_LIKE_HALF_A_LETTER, _SURE_OF_NARROW_END = "1Iilrt", 0.9995
 _OVERLAP = 4
 """In columns: about a letter and a half."""
 _INK = 0.4
@@ -92,7 +93,8 @@ def _flaws_of(screen: Screen, line: TextLine) -> Iterator[Defect]:
             yield _clipped(f"{words} is cut off at the {side}: {shown} px of its height show.", box)
 
     last = max(int(columns[-1]) - 1, 0)
-    if chances["end"][last : count + 1].max() > sure["end"] and not line.is_monospaced:
+    least = _SURE_OF_NARROW_END if line.text.rstrip()[-1] in _LIKE_HALF_A_LETTER else sure["end"]
+    if chances["end"][last : count + 1].max() > least and not line.is_monospaced:
         first, *_, end = (*np.flatnonzero(inked), np.flatnonzero(inked)[-1] + 1)
         if not _is_scrolled(screen, box, box.x1 + end * zoom, vertical=False):
             shown = screen.css((end - first) * zoom)
