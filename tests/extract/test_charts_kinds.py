@@ -9,6 +9,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 import foveal
+from foveal.extract.charts.summaries import summarise
+from foveal.schema.base import SeriesPoint
 from tests.drawing import SANS, font
 from tests.extract.test_charts import CITIES, PRODUCTS, assert_measured, draw, read, values
 
@@ -198,3 +200,20 @@ def test_what_cannot_be_read_is_boxed_and_gives_no_rows_or_scraps(paint):
     assert "values not read" in result.to_context()
     words = [seen.text for seen in result.observations if seen.kind == "text"]
     assert [word for word in words if not (word in CITIES or word.lstrip("-−—").isdigit())] == []
+
+
+@pytest.mark.parametrize(("first", "trend"), [(9, "none"), (1, "rising")])
+def test_a_series_that_ends_below_its_start_is_not_rising(first, trend):
+    series = [first, 2, 2, 3, 4, 6, 8, 8, 5]
+    points = [SeriesPoint(at=str(at), value=str(value)) for at, value in enumerate(series)]
+    assert summarise("Load", points, 0.1).trend == trend
+
+
+def test_a_curve_without_a_scale_still_has_its_highest_label():
+    def paint(axes):
+        axes.plot(["Mon", "Tue", "Wed", "Thu", "Fri", "Sat"], [3, 6, 2, 9, 4, 5], linewidth=3)
+        axes.set_yticks([])
+        axes.set_frame_on(False)
+
+    [chart], notes = read(draw(paint), "auto")
+    assert not chart.rows and "the curve is highest near Thu" in notes

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+import foveal
 from foveal.schema.base import Link, Note
 from tests.extract.diagram_drawing import NAMES, THEMES, Drawing, analysed, zoomed
 
@@ -149,3 +150,25 @@ def test_messages_end_at_an_activation_bar_and_a_divider_is_none():
         ("Billing", "Search", "find user"),
         ("Billing", "Orders", "a row"),
     )
+
+
+def test_classes_whose_arrows_all_end_at_one_box_are_found_unasked():
+    drawing = Drawing((820, 520), head="hollow")
+    for left, name in ((20, "Card"), (300, "Cheque"), (580, "Voucher")):
+        class_box(drawing, name, left, 20, *(f"{name[0].lower()}{n} : int" for n in range(7)))
+        drawing.arrow((left + 110, 216), (340 + left / 4, 400))
+    class_box(drawing, "Payment", 300, 401, "pay()")
+    diagram = drawing.diagram(asked=False)
+    assert set(diagram.edges) == {(name, "Payment") for name in ("Card", "Cheque", "Voucher")}
+
+
+def test_the_context_says_where_nodes_lie_and_which_are_coloured():
+    drawing = Drawing((520, 300))
+    drawing.fill = drawing.paper
+    first, second = drawing.node("Orders", 110, 66), drawing.node("Billing", 400, 52)
+    drawing.fill = "#f4a0a0"
+    last = drawing.node("Refunds", 250, 230)
+    drawing.arrow(first, last)
+    drawing.arrow(second, last)
+    context = foveal.analyze(drawing.image).to_context()
+    assert 'from the top: "Orders", "Billing" / "Refunds" (light red)\n' in context

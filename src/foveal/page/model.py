@@ -8,6 +8,8 @@ from typing import Any, Self
 
 from foveal.geometry import covered, iou, whole_pixels
 from foveal.page.coordinates import place_box
+from foveal.page.false_states import without_false_states
+from foveal.page.icon_names.vocabulary import VERDICTS
 from foveal.page.layout import PageLayout
 from foveal.page.membership import in_pane_order, innermost, without_panes_inside
 from foveal.schema.base import Corners
@@ -69,7 +71,8 @@ class Page:
             notes = [*self.uncertainties, *found.uncertainties]
             return replace(self, painted=painted, uncertainties=notes)
         owners = [one for one in self.elements if isinstance(one, _EXCLUSIVE_OWNERS)]
-        kept = [one for one in found.elements if asked or not _is_owned(one, owners)]
+        seen = found.elements if asked else [_as_drawn(one, owners) for one in found.elements]
+        kept = [one for one in seen if asked or not _is_owned(one, owners)]
         # The ticks that came with a PDF's text are not given twice.
         ticks = [one for one in self.elements if isinstance(one, Control)]
         kept = [one for one in kept if not (isinstance(one, Control) and _is_owned(one, ticks))]
@@ -92,7 +95,7 @@ class Page:
         matched = {id(one) for one, _ in self.matches}
 
         def is_stray(line: TextLine) -> bool:
-            is_letter = len(line.text) == 1 and line.text.isascii() and line.text.isalpha()
+            is_letter = len(line.text) <= 2 and line.text.isascii() and line.text.isalpha()
             is_scrap = line.confidence != "high" and _SCRAP.fullmatch(line.text)
             if (is_letter or is_scrap) and any(covered(box, line.box) > 0.5 for box in icons):
                 return True
@@ -127,7 +130,7 @@ class Page:
                 return new_indexes[element.pane_index]
             return innermost(boxes, element.box) if isinstance(element, BoxedElement) else None
 
-        observations = to_observations(everything, image_id, first_number)
+        observations = to_observations(without_false_states(everything), image_id, first_number)
         layout = self._layout(panes)
         if layout:
             observations = [
@@ -199,10 +202,21 @@ def _public_fields(element: AnyElement) -> dict[str, Any]:
     return fields
 
 
+def _as_drawn(element: AnyElement, owners: Iterable[BoxedElement]) -> AnyElement:
+    """Return a ticked box that is part of a drawing as an icon, and anything else as it is."""
+    is_ticked = isinstance(element, Control) and element.role == "checkbox" and element.checked
+    if is_ticked and _is_owned(element, owners):
+        return element.model_copy(update={"role": "icon", "text": "check", "checked": None})
+    return element
+
+
 def _is_owned(element: Element, owners: Iterable[BoxedElement]) -> bool:
     """Return whether an element lies mostly on an owner. A photo may show a chart or a code."""
     if not isinstance(element, BoxedElement) or isinstance(element, DetectedObject):
         return False
+    # A diagram's nodes may have ticks and crosses in them.
+    if isinstance(element, Control) and element.role == "icon" and element.text in VERDICTS:
+        owners = (one for one in owners if not isinstance(one, Diagram))
     return any(covered(element.box, owner.box) > 0.5 for owner in owners)
 
 

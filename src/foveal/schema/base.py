@@ -14,8 +14,8 @@ Role = Literal["button", "input", "select", "checkbox", "radio", "toggle", "icon
 Change = Literal["text", "color", "moved", "added", "removed"]
 DefectName = Literal["overlap", "clipped", "misaligned", "contrast", "broken_image"]
 MarkName = Literal[
-    "selected", "added", "removed", "struck", "squiggle", "disabled", "pointed",
-    "red", "green", "yellow",
+    "selected", "added", "removed", "struck", "squiggle", "disabled", "pointed", "underlined",
+    "red", "green", "yellow", "teal", "blue", "purple", "pink",
 ]  # fmt: skip
 PaneRole = Literal[
     "main", "sidebar", "toolbar", "tabs", "editor", "terminal", "panel", "card", "message",
@@ -87,6 +87,8 @@ class Mark(Record):
     """The words that it covers: all of the observation's text, or a part."""
     start: int | None = None
     """Where they begin in that text, in characters. Given only if they also occur earlier."""
+    background: bool | None = None
+    """True where a colour is that of the fill behind the words, and not their own."""
 
 
 class SeriesPoint(Record):
