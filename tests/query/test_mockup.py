@@ -4,7 +4,10 @@ import pytest
 from PIL import Image, ImageDraw
 
 import foveal
+from tests.bridges import program
 from tests.drawing import SANS, draw_text, font
+from tests.serving.running import serving
+from tests.serving.test_mcp import calls
 
 
 def form(zoom=1, width=420, heading=28, gap=16, button="#1d4ed8", note="No card is needed"):
@@ -83,3 +86,19 @@ def test_unrelated_pages_are_not_compared():
     result = foveal.analyze([form(), other], mode="design")
     assert not [one for one in result.observations if one.rank]
     assert any("too little in common" in note for note in result.uncertainties)
+
+
+def test_the_command_line_http_and_mcp_give_the_difference():
+    told = 'button "Continue": background #2563eb, should be #1d4ed8'
+    with serving(FOVEAL_BACKEND="local") as served:
+        paths = [str(served.root / name) for name in ("mockup.png", "build.png")]
+        form().save(paths[0])
+        form(button="#2563eb").save(paths[1])
+        answer = served.analyze(*paths, mode="design").json()
+        (called,) = calls(f"{served.url}/mcp", {"images": paths, "mode": "design"})
+        store = {"FOVEAL_CACHE_DIR": str(served.home / "cache"), "FOVEAL_BACKEND": "local"}
+        printed = program.foveal("analyze", *paths, "--mode", "design", **store).stdout
+    assert [one["text"] for one in answer["observations"] if one.get("rank")] == [told]
+    assert [image["comparedAs"] for image in answer["images"]] == ["mockup", "build"]
+    assert f"difference: {told}" in called.content[0].text
+    assert f"difference: {told}" in printed
