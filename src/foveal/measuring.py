@@ -132,7 +132,7 @@ class Measurer:
             from foveal.query.mockup.parts import Source
 
             sides = [
-                Source(design, page.frame, self._scene(source, page).grey)
+                Source(design, page.frame, self._scene(source, page).pixels)
                 for source, page in (mockup, build)
                 if (design := page.design(""))
             ]

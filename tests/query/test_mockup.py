@@ -10,7 +10,15 @@ from tests.serving.running import serving
 from tests.serving.test_mcp import calls
 
 
-def form(zoom=1, width=420, heading=28, gap=16, button="#1d4ed8", note="No card is needed"):
+def form(
+    zoom=1,
+    width=420,
+    heading=28,
+    gap=16,
+    button="#1d4ed8",
+    note="No card is needed",
+    line="#888888",
+):
     image = Image.new("RGB", (width * zoom, 340 * zoom), "white")
     pen, left = ImageDraw.Draw(image), (width - 340) // 2
 
@@ -22,9 +30,9 @@ def form(zoom=1, width=420, heading=28, gap=16, button="#1d4ed8", note="No card 
         pen.rounded_rectangle(corners, 6 * zoom, width=zoom, **paint)
 
     write(0, 56, "Create an account", heading)
-    box(80, outline="#888888")
+    box(80, outline=line)
     write(12, 105, "Your full name")
-    box(120 + gap, outline="#888888")
+    box(120 + gap, outline=line)
     write(12, 145 + gap, "Work address")
     box(184 + gap, fill=button)
     write(138, 209 + gap, "Continue", ink="white")
@@ -102,3 +110,9 @@ def test_the_command_line_http_and_mcp_give_the_difference():
     assert [image["comparedAs"] for image in answer["images"]] == ["mockup", "build"]
     assert f"difference: {told}" in called.content[0].text
     assert f"difference: {told}" in printed
+
+
+def test_a_paler_border_is_borne_out_by_the_pixels():
+    (found,) = differences(form(zoom=2), form(line="#cccccc"))
+    assert (found.aspect, found.after, found.before) == ("border-color", "#cccccc", "#888888")
+    assert "likewise" in found.text

@@ -31,7 +31,10 @@ def column(heights, gaps, density):
         image_id="", density=density, palette=(), type_scale=(), spacing=(), nodes=tuple(nodes)
     )
     frame = Frame(width=size[0], height=size[1], area=Box(0, 0, *size), picture_size=size)
-    return Source(design, frame, np.zeros(size[::-1], np.uint8))
+    pixels = np.full((size[1], size[0], 3), 0xEE, np.uint8)
+    for x1, y1, x2, y2 in (one.pixel_box for one in nodes[1::2]):
+        pixels[y1:y2, x1:x2] = 255
+    return Source(design, frame, pixels)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -219,7 +219,7 @@ def _begins_earlier(screen: Screen, outlier: _Outlier) -> bool:
     grey = screen.scene.grey
     before, own = grey[window(indent)], grey[window(scaled(box, screen.density))]
     # An icon that moved with the text would end further from it.
-    return bool(before.size) and np.ptp(before[:, -round(3 * screen.density) :]) > np.ptp(own) / 3
+    return bool(before.size and np.ptp(before[:, -round(3 * screen.density) :]) > np.ptp(own) / 3)
 
 
 def _moved_together(outliers: Sequence[_Outlier]) -> list[list[_Outlier]]:

@@ -7,6 +7,7 @@ from foveal.query.mockup.matching import match
 from foveal.query.mockup.parts import Side, Source
 from foveal.query.mockup.presence import find_unmatched
 from foveal.query.mockup.scale import relative_scale
+from foveal.query.mockup.verification import is_borne_out
 from foveal.schema.base import Checkpoint
 from foveal.schema.elements import Extraction
 
@@ -31,7 +32,7 @@ def compare_with_mockup(wanted: Source, built: Source, checkpoint: Checkpoint) -
         return Extraction(uncertainties=[_UNRELATED])
     checkpoint()
     findings = [*find_unmatched(pairs), *compare_looks(pairs), *compare_geometry(pairs)]
-    differences = to_differences(findings, pairs)
+    differences = to_differences([one for one in findings if is_borne_out(one, pairs)], pairs)
     notes = _sizes(mockup, build) + [_NO_DIFFERENCE] * (not differences)
     if left := len(differences[_MOST_DIFFERENCES:]):
         notes.append(f"{left} smaller differences were not listed. Mend these, and compare again.")

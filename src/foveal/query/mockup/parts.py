@@ -28,7 +28,7 @@ class Source(NamedTuple):
 
     design: Design
     frame: Frame
-    grey: Pixels
+    pixels: Pixels
 
 
 @dataclass(eq=False)
@@ -128,11 +128,15 @@ class Side:
         return project(shown, size, Box(0, 0, *frame.picture_size))
 
     @cached_property
-    def grey(self) -> Pixels:
+    def pixels(self) -> Pixels:
         """The picture with one pixel to a CSS pixel, from the page's top left."""
         size = max(round(self.page.box.width), 1), max(round(self.page.box.height), 1)
-        reduced = cv2.resize(self.source.grey, size, interpolation=cv2.INTER_AREA)
+        reduced = cv2.resize(self.source.pixels, size, interpolation=cv2.INTER_AREA)
         return np.asarray(cv2.GaussianBlur(reduced, (0, 0), 1))
+
+    @cached_property
+    def grey(self) -> Pixels:
+        return np.asarray(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY))
 
 
 def _is_compared(node: LayoutNode, pictures: Sequence[Box]) -> bool:
