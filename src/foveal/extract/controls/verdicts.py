@@ -25,6 +25,9 @@ _BY_HUE = {
 }
 _LIKELY = 0.5
 _MOST_LINES, _MOST_GLYPHS = 150, 40
+_TALLEST_LINE = 80  # Pixels.
+_SOLID = 0.95
+"""A shape that fills more of its box is a swatch or a bar, and not worth the icon model's time."""
 # In line heights.
 _REACH, _SMALLEST, _LARGEST = 2.2, 0.55, 1.4
 
@@ -32,6 +35,7 @@ _REACH, _SMALLEST, _LARGEST = 2.2, 0.55, 1.4
 def find_verdicts(scene: Scene) -> list[Control]:
     """Return the red, yellow and green glyphs at the ends of lines that name a verdict."""
     lines = [line.box for line in scene.lines if len(line.text) > 3]
+    lines = [box for box in lines if box.height < min(box.width, _TALLEST_LINE)]
     if len(lines) > _MOST_LINES or scene.image_type != "drawn":
         return []
     words = [w.box for line in scene.lines for w in line.words if sum(map(str.isalnum, w.text)) > 1]
@@ -72,6 +76,6 @@ def _glyphs_by(scene: Scene, line: Box) -> Iterator[tuple[Box, Colour]]:
         for left, upper, width, height in map(cv2.boundingRect, find_contours(closed)):
             box = sized(area.x1 + left, area.y1 + upper, width, height)
             is_sized = _SMALLEST * unit < min(width, height) <= max(width, height) < _LARGEST * unit
-            if is_sized and covered(grown(box, 1), area) == 1:
-                own = window(box, area)
+            own = window(box, area)
+            if is_sized and covered(grown(box, 1), area) == 1 and loud[own].mean() < 255 * _SOLID:
                 yield box, median_colour(patch[own][loud[own] > 0])

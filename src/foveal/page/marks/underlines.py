@@ -39,4 +39,6 @@ def underlined_stretches(pixels: Pixels, phrase: Phrase) -> Iterator[tuple[int, 
 
 def _ruled(strip: Pixels, phrase: Phrase) -> NDArray[np.bool_]:
     is_inked = colour_contrast(strip, phrase.fill) > max(_STRONG, phrase.contrast / 2)
+    if is_inked.sum(1).max(initial=0) < _SHORTEST * phrase.height:
+        return np.zeros_like(is_inked)
     return morph(is_inked, cv2.MORPH_OPEN, _SHORTEST * phrase.height, 1) > 0
