@@ -55,7 +55,9 @@ def test_a_failing_extractor_costs_only_its_own_result(shot, name, monkeypatch, 
     lost = {"tables": "table", "controls": "control", "colours": "color"}.get(name)
     assert found(broken) == [one for one in found(whole) if one[0] != lost]
     assert not lost or lost in {seen.kind for seen in whole.observations}
-    (doubt,) = set(broken.uncertainties) - set(whole.uncertainties)
+    doubt, *others = (one for one in broken.uncertainties if one not in whole.uncertainties)
+    unsought = "Defects were not looked for, since the styles were not read."
+    assert others == [unsought] * (name == "styles")
     assert doubt.startswith(f"{name.capitalize()} were not read") and "IndexError" in doubt
     assert doubt in broken.to_context() and SECRET not in doubt + caplog.text
 
