@@ -25,7 +25,7 @@ _FRAME_REACH = 5
 def find_broken_images(screen: Screen) -> Iterator[Defect]:
     pixels, unit = screen.scene.pixels, screen.density
     icons: list[Box] = []
-    for hill in map(bounding_box, find_contours(np.asarray(cv2.inRange(pixels, *_HILL)))):
+    for hill in map(bounding_box, find_contours(np.asarray(cv2.inRange(pixels, *_HILL), np.uint8))):
         is_hill = (
             _HILL_WIDTHS[0] <= hill.width / unit <= _HILL_WIDTHS[1]
             and 0.3 * hill.width <= hill.height <= hill.width
