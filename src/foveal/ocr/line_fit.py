@@ -53,14 +53,15 @@ def _text(output: LineOutput) -> list[Symbol]:
 
 def _around_letters(pixels: Pixels, output: LineOutput) -> Quad | None:
     """Return a quad of the usual height for what was read, or None if the output's is near that."""
-    symbols = _longest_run(output)
+    symbols, margin = _longest_run(output), 2
     if len(symbols) > _FEWEST_LETTERS:
-        symbols = symbols[1:-1]  # A caret may touch either end, and is taller than any letter.
+        # A caret may touch either end, and is taller than any letter.
+        symbols, margin = symbols[1:-1], 1
     text = spell(symbols)
     has_letters = CJK in text or any(map(str.isalnum, text))
     if slope(output.quad) or UNKNOWN_SCRIPT in text or not has_letters:
         return None
-    inner = bounds(output.part(symbols[0].start - 2, symbols[-1].stop + 2))
+    inner = bounds(output.part(symbols[0].start - margin, symbols[-1].stop + margin))
     patch = cut_padded(pixels, *whole_pixels(inner)).sum(2, dtype=np.int16)
     # Only upright strokes count, so a frame's top and bottom do not.
     steps = np.abs(np.diff(patch, axis=1)).max(1, initial=0)
