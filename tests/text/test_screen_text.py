@@ -166,3 +166,9 @@ def test_a_caret_that_touches_the_last_letter_costs_no_letter():
 def test_a_listing_too_short_for_a_grid_keeps_its_names():
     image = draw_terminal(listing := ".git  README.md  src  tests", 16)
     assert read(image).to_text().split() == listing.split()
+
+
+@pytest.mark.parametrize("size", [16, 36])
+def test_accents_stay_on_a_word_whose_tall_letters_are_at_its_ends(size):
+    text = "Zürich\nMünch"
+    assert read(draw_text(text, SANS, size)).to_text() == text

@@ -21,6 +21,7 @@ _FAINTEST_STROKE = 0.3
 _TOLERATED_LOSS = 0.02
 _FEWEST_FRAMES, _STRETCH = 3.9, 1.15
 _SHORT_LETTERS = re.compile(r"[acegmnopqrsuvwxyz.,_\- ]+")
+_TALL_LETTER = re.compile(r"[A-Z0-9bdfhkl]")
 _DESCENDER = re.compile(r"[gjpqy_()\[\]{}|@,]")
 
 
@@ -54,7 +55,7 @@ def _text(output: LineOutput) -> list[Symbol]:
 def _around_letters(pixels: Pixels, output: LineOutput) -> Quad | None:
     """Return a quad of the usual height for what was read, or None if the output's is near that."""
     symbols, margin = _longest_run(output), 2
-    if len(symbols) > _FEWEST_LETTERS:
+    if len(symbols) > _FEWEST_LETTERS and _TALL_LETTER.search(spell(symbols[1:-1])):
         # A caret may touch either end, and is taller than any letter.
         symbols, margin = symbols[1:-1], 1
     text = spell(symbols)

@@ -70,10 +70,12 @@ class Verifier:
         symbols = [one for one in symbols if one.text != " "]
         text = [one for one in symbols if one.text not in (ICON, BORDER)]
         weakest = min((one.probability for one in symbols), default=0)
+        # A bar's box may take in a part of the letter beside it.
+        is_bar = area.width < 0.12 * area.height and spell(text) not in ("1", "I", "l")
         if (
             area.height > _TALLEST_BRACKET * self.letter
             and area.width < 0.35 * area.height
-            and not spell(text).isalnum()
+            and (is_bar or not spell(text).isalnum())
         ):
             return "no text", area  # The side of a frame.
         # What is larger than any usual letter or icon may be a slanted word.
