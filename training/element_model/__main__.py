@@ -18,7 +18,7 @@ from training.element_model import icons
 from training.element_model.network import ElementNetwork, export
 from training.element_model.samples import UNKNOWN, Samples, corpus_samples, drawn_samples, joined
 from training.line_model import assets
-from training.muon import Muon
+from training.running import optimisers, save_checkpoint, use_one_thread
 
 _PAGES_A_SHARD, _CORPUS_SHARDS = 100, 2
 _BATCH, _STEPS_A_CHECKPOINT = 192, 250
@@ -68,9 +68,7 @@ def _loss(logits: Tensor, labels: Tensor) -> Tensor:
 def train(options: argparse.Namespace, samples: Samples) -> ElementNetwork:
     torch.manual_seed(options.seed)
     network = ElementNetwork().to(memory_format=torch.channels_last)
-    hidden = network.hidden_matrices()
-    rest = [one for one in network.parameters() if not any(one is other for other in hidden)]
-    muon, adam = Muon(hidden), torch.optim.AdamW(rest, betas=(0.9, 0.98))
+    muon, adam = optimisers(network, network.hidden_matrices())
     checkpoint, done, losses = options.folder / "elements.pt", 0, []
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -94,8 +92,7 @@ def train(options: argparse.Namespace, samples: Samples) -> ElementNetwork:
         if step % _STEPS_A_CHECKPOINT == 0 or step == options.steps:
             print(f"Step {step}: loss {np.mean(losses):.4f}", flush=True)
             state = {"network": network.state_dict(), "adam": adam.state_dict(), "step": step}
-            torch.save(state, options.folder / "part")
-            (options.folder / "part").replace(checkpoint)
+            save_checkpoint(state, checkpoint)
             losses.clear()
     return network
 
@@ -109,9 +106,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    cv2.setNumThreads(0)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
+    use_one_thread()
     assets.fetch_missing()
     icons.fetch_missing()
     export(train(options, load_samples(options)), options.folder / "elements.onnx")

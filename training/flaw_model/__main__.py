@@ -8,7 +8,6 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from torch import nn
@@ -16,7 +15,7 @@ from torch import nn
 from foveal.query.defects.strip import FLAWS, HEIGHT
 from training.flaw_model.inks import Ink, corpus_inks, set_ink
 from training.flaw_model.samples import UNJUDGED, WIDTH, draw_sample
-from training.muon import Muon
+from training.running import optimisers, save_checkpoint, use_one_thread
 from training.storage import compress
 
 _BATCH, _FRESH_A_STEP, _POOL, _SET_INKS = 64, 40, 30_000, 7000
@@ -45,8 +44,7 @@ def train(folder: Path, inks: Sequence[Ink], steps: int, seed: int) -> nn.Sequen
     torch.manual_seed(seed)
     network = build_network().to(memory_format=torch.channels_last)
     hidden = [one for one in network.parameters() if one.ndim > 1][1:-1]
-    rest = [one for one in network.parameters() if not any(one is other for other in hidden)]
-    muon, adam = Muon(hidden), torch.optim.AdamW(rest, betas=(0.9, 0.98), fused=True)
+    muon, adam = optimisers(network, hidden, fused=True)
     checkpoint, done = folder / "flaws.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -71,8 +69,7 @@ def train(folder: Path, inks: Sequence[Ink], steps: int, seed: int) -> nn.Sequen
         if step % _STEPS_A_CHECKPOINT == 0:
             shares = dict(zip(FLAWS, (tally[:, 1] / tally.sum(1)).round(3).tolist(), strict=True))
             print(f"Step {step}: new columns right {shares}", flush=True)
-            torch.save({"network": network.state_dict(), "step": step}, folder / "part")
-            (folder / "part").replace(checkpoint)
+            save_checkpoint({"network": network.state_dict(), "step": step}, checkpoint)
             tally[:] = 0
     return network
 
@@ -85,9 +82,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    cv2.setNumThreads(0)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
+    use_one_thread()
     rng = random.Random(options.seed)
     inks = [ink for _ in range(_SET_INKS) if (ink := set_ink(rng))]
     inks += corpus_inks(options.corpus, rng)

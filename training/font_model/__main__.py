@@ -9,7 +9,6 @@ import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 
@@ -17,7 +16,7 @@ from foveal.extract.style.model_input import WIDTH, view_of
 from training.font_model import fonts
 from training.font_model.network import FontNetwork, export, loss
 from training.font_model.samples import Sample, corpus_samples, drawn_samples
-from training.muon import Muon
+from training.running import optimisers, save_checkpoint, use_one_thread
 
 _BLOCKS_A_SHARD, _BATCH, _VALIDATION = 500, 128, 1500
 _PEAK_RATE, _WARM_UP = 8e-3, 30
@@ -56,9 +55,7 @@ def train(options: argparse.Namespace, samples: list[Sample]) -> FontNetwork:
     torch.manual_seed(options.seed)
     validation, samples = batch(random.Random(0), samples[:_VALIDATION]), samples[_VALIDATION:]
     network = FontNetwork().to(memory_format=torch.channels_last)
-    hidden = network.hidden_matrices()
-    rest = [one for one in network.parameters() if not any(one is other for other in hidden)]
-    muon, adam = Muon(hidden), torch.optim.AdamW(rest, betas=(0.9, 0.98))
+    muon, adam = optimisers(network, network.hidden_matrices())
     checkpoint, done = options.folder / "fonts.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -79,8 +76,7 @@ def train(options: argparse.Namespace, samples: list[Sample]) -> FontNetwork:
             adam.step()
             muon.step(rate)
         print(f"Epoch {epoch + 1}: {_report(network, *validation)}", flush=True)
-        torch.save({"network": network.state_dict(), "epochs": epoch + 1}, options.folder / "part")
-        (options.folder / "part").replace(checkpoint)
+        save_checkpoint({"network": network.state_dict(), "epochs": epoch + 1}, checkpoint)
     return network
 
 
@@ -110,9 +106,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    cv2.setNumThreads(0)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
+    use_one_thread()
     fonts.fetch_missing()
     export(train(options, load_samples(options)), options.folder / "fonts.onnx")
 

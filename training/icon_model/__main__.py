@@ -9,7 +9,6 @@ import time
 from collections import deque
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 
@@ -17,7 +16,7 @@ from training.icon_model.network import IconNetwork, export
 from training.icon_model.samples import Sampler
 from training.icon_model.sets import TRAINING, load_icons
 from training.icon_model.words import export_words
-from training.muon import Muon
+from training.running import optimisers, save_checkpoint, use_one_thread
 
 # Drawing a sample costs nearly as much as learning from it, so each is used about twice.
 _BATCH, _FRESH_A_STEP, _POOL = 256, 144, 30_000
@@ -29,9 +28,7 @@ _STEPS_TO_FILL, _STEPS_A_CHECKPOINT = 20, 100
 def train(folder: Path, steps: int, seed: int) -> IconNetwork:
     torch.manual_seed(seed)
     network = IconNetwork().to(memory_format=torch.channels_last)
-    hidden = network.hidden_matrices()
-    rest = [one for one in network.parameters() if not any(one is other for other in hidden)]
-    muon, adam = Muon(hidden), torch.optim.AdamW(rest, betas=(0.9, 0.98), fused=True)
+    muon, adam = optimisers(network, network.hidden_matrices(), fused=True)
     checkpoint, done = folder / "icons.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -61,8 +58,7 @@ def train(folder: Path, steps: int, seed: int) -> IconNetwork:
                 f"Step {step}, {time.process_time():.0f} s: loss {np.mean(losses):.3f}", flush=True
             )
             state = {"network": network.state_dict(), "adam": adam.state_dict(), "step": step}
-            torch.save(state, folder / "part")
-            (folder / "part").replace(checkpoint)
+            save_checkpoint(state, checkpoint)
             losses.clear()
     return network
 
@@ -74,9 +70,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    cv2.setNumThreads(0)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
+    use_one_thread()
     export(train(options.folder, options.steps, options.seed), options.folder / "icons.onnx")
     export_words(options.folder / "icon_words.txt")
 

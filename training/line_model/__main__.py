@@ -23,7 +23,7 @@ from training.line_model.loss import aligned_ctc
 from training.line_model.network import LineNetwork, export
 from training.line_model.ngrams import export_ngrams
 from training.line_model.samples import draw_samples
-from training.muon import Muon
+from training.running import optimisers, save_checkpoint
 
 _COLUMNS_A_STEP = 8000
 _BUCKET_WIDTH, _KEPT_A_BUCKET = 32, 1500
@@ -65,8 +65,7 @@ def train(options: argparse.Namespace) -> LineNetwork:
     torch.manual_seed(options.seed)
     network = LineNetwork().to(memory_format=torch.channels_last)
     hidden = network.hidden_matrices()
-    rest = [one for one in network.parameters() if not any(one is other for other in hidden)]
-    muon, adam = Muon(hidden), torch.optim.AdamW(rest, betas=(0.9, 0.98), fused=True)
+    muon, adam = optimisers(network, hidden, fused=True)
     checkpoint, step, progress = options.folder / "lines.pt", 0, 0.0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -99,8 +98,7 @@ def train(options: argparse.Namespace) -> LineNetwork:
             if step % _STEPS_A_CHECKPOINT == 0 or progress >= 1:
                 print(f"Step {step}, {progress:.0%} done: loss {np.mean(losses):.4f}", flush=True)
                 state = {"network": network.state_dict(), "adam": adam.state_dict()}
-                torch.save(state | {"step": step, "progress": progress}, options.folder / "part")
-                (options.folder / "part").replace(checkpoint)
+                save_checkpoint(state | {"step": step, "progress": progress}, checkpoint)
                 losses.clear()
     return network
 

@@ -7,14 +7,13 @@ import argparse
 import random
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from torch import nn
 
 from foveal.extract.diagrams.end_patch import HEIGHT, MARKERS, WIDTH
 from training.marker_model.samples import draw_sample
-from training.muon import Muon
+from training.running import optimisers, save_checkpoint, use_one_thread
 from training.storage import compress
 
 # Drawing a sample costs more than learning from it, so each is used about three times.
@@ -45,8 +44,7 @@ def train(folder: Path, steps: int, seed: int) -> nn.Sequential:
     torch.manual_seed(seed)
     network = build_network().to(memory_format=torch.channels_last)
     hidden = [one for one in network.parameters() if one.ndim > 1][1:-1]
-    rest = [one for one in network.parameters() if not any(one is other for other in hidden)]
-    muon, adam = Muon(hidden), torch.optim.AdamW(rest, betas=(0.9, 0.98), fused=True)
+    muon, adam = optimisers(network, hidden, fused=True)
     checkpoint, done = folder / "markers.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -69,8 +67,7 @@ def train(folder: Path, steps: int, seed: int) -> nn.Sequential:
         scores.append((logits.argmax(1) == wanted)[:_FRESH_A_STEP].float().mean().item())
         if step % _STEPS_A_CHECKPOINT == 0:
             print(f"Step {step}: {np.mean(scores):.3f} of new samples right", flush=True)
-            torch.save({"network": network.state_dict(), "step": step}, folder / "part")
-            (folder / "part").replace(checkpoint)
+            save_checkpoint({"network": network.state_dict(), "step": step}, checkpoint)
             scores.clear()
     return network
 
@@ -82,9 +79,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    cv2.setNumThreads(0)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
+    use_one_thread()
     network = nn.Sequential(train(options.folder, options.steps, options.seed), nn.Softmax(1))
     path = options.folder / "markers.onnx"
     torch.onnx.export(

@@ -9,14 +9,13 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 
 from foveal.page.marks.model_input import STATES
 from foveal.page.marks.neighbours import NONE
 from training.line_model import assets
-from training.muon import Muon
+from training.running import optimisers, save_checkpoint, use_one_thread
 from training.state_model.network import StateNetwork, export
 from training.state_model.samples import IGNORED, Sample, corpus_sample, drawn_sample
 
@@ -64,9 +63,7 @@ def train(options: argparse.Namespace, samples: list[Sample]) -> StateNetwork:
     torch.manual_seed(options.seed)
     validation, samples = batch(samples[:_VALIDATION]), samples[_VALIDATION:]
     network = StateNetwork()
-    hidden = network.hidden_matrices()
-    rest = [one for one in network.parameters() if not any(one is other for other in hidden)]
-    muon, adam = Muon(hidden), torch.optim.AdamW(rest, betas=(0.9, 0.98))
+    muon, adam = optimisers(network, network.hidden_matrices())
     checkpoint, done = options.folder / "states.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -90,8 +87,7 @@ def train(options: argparse.Namespace, samples: list[Sample]) -> StateNetwork:
             adam.step()
             muon.step(rate)
         print(f"Epoch {epoch + 1}: {_report(network, *validation)}", flush=True)
-        torch.save({"network": network.state_dict(), "epochs": epoch + 1}, options.folder / "part")
-        (options.folder / "part").replace(checkpoint)
+        save_checkpoint({"network": network.state_dict(), "epochs": epoch + 1}, checkpoint)
     return network
 
 
@@ -119,9 +115,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=2)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    cv2.setNumThreads(0)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
+    use_one_thread()
     assets.fetch_missing()
     export(train(options, load_samples(options)), options.folder / "states.onnx")
 
