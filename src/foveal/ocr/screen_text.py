@@ -134,9 +134,9 @@ def reads_well(pixels: Pixels, quads: list[Quad]) -> bool:
 def _without_false_spaces(symbols: list[Symbol]) -> list[Symbol]:
     """Drop the spaces of a monospaced word, where a narrow mark left a gap in its own cell."""
     inked = [one for one in symbols if one.text != " "]
-    steps = np.diff([one.start + one.stop for one in inked])
     if len(inked) < _FEWEST_EVEN or not _SPACED_MARK.search(spell(symbols)):
         return symbols
+    steps = np.diff([one.start + one.stop for one in inked])
     return inked if np.abs(steps / steps.mean() - 1).max() < _UNEVEN else symbols
 
 
