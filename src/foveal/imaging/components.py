@@ -12,6 +12,7 @@ from foveal.imaging.arrays import Mask, Pixels
 from foveal.schema.base import Box
 
 Contour = cv2.typing.MatLike
+_LARGE_MASK = 30_000
 
 
 class Components(NamedTuple):
@@ -34,13 +35,35 @@ class Components(NamedTuple):
 
 def connected_components(mask: Mask | Pixels, connectivity: Literal[4, 8] = 8) -> Components:
     """Label the groups of touching foreground pixels, and measure each."""
-    found: Any = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=connectivity)
-    _, labels, stats, centroids = found
-    return Components(labels, stats[1:], centroids[1:])
+    mask = mask.view(np.uint8)
+    if mask.size > _LARGE_MASK:
+        count, labels = cv2.connectedComponents(mask, connectivity=connectivity)
+        return _measured_by_runs(np.asarray(labels, np.int32), mask, count - 1)
+    found: Any = cv2.connectedComponentsWithStats(mask, connectivity=connectivity)
+    return Components(found[1], found[2][1:], found[3][1:])
+
+
+def _measured_by_runs(labels: NDArray[np.int32], mask: Pixels, count: int) -> Components:
+    """Measure components from their horizontal runs, which is faster than pixel by pixel."""
+    flags = np.asarray(cv2.copyMakeBorder(mask, 0, 0, 1, 1, cv2.BORDER_CONSTANT)).ravel() > 0
+    ends = np.flatnonzero(flags[1:] != flags[:-1])
+    ys, xs = np.divmod(ends[::2], mask.shape[1] + 2)
+    lengths, owners = ends[1::2] - ends[::2], labels[ys, xs] - 1
+    left, top = np.full((2, count), mask.size)
+    right, bottom = np.zeros((2, count), int)
+    np.minimum.at(left, owners, xs)
+    np.minimum.at(top, owners, ys)
+    np.maximum.at(right, owners, xs + lengths)
+    np.maximum.at(bottom, owners, ys + 1)
+    areas, *moments = (
+        np.bincount(owners, lengths * place, count) for place in (1, xs + (lengths - 1) / 2, ys)
+    )
+    stats = np.stack([left, top, right - left, bottom - top, areas], 1).astype(np.int32)
+    return Components(labels, stats, np.stack(moments, 1) / areas[:, None])
 
 
 def label_components(mask: Mask | Pixels) -> NDArray[np.int32]:
-    """Return only the labels of `connected_components`, which takes half the time."""
+    """Return only the labels of `connected_components`, which takes less time."""
     return np.asarray(cv2.connectedComponents(mask.view(np.uint8))[1], np.int32)
 
 

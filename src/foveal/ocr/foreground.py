@@ -22,8 +22,8 @@ from foveal.schema.base import Box
 _EDGE, _EDGE_IN_NOISE = 10, 24
 _LARGEST_SCREEN = 25_000_000
 _MOST_COMPONENTS = 60_000
-_CHANNEL_WEIGHTS = np.array([[0.45, 0.4, 0.25]], np.float32)
-"""More even than luminance, which hardly sees red on red."""
+_CHANNEL_WEIGHTS = np.array([[0.45, 0.4, 0.25]] * 3, np.float32)
+"""More even than luminance, which hardly sees red on red. OpenCV is fast only with three rows."""
 _THIN, _LEVEL = 5, 2
 _LOWEST_FRAME = 14
 _FEWEST_DASHES = 8
@@ -84,7 +84,7 @@ def find_foreground(pixels: Pixels) -> Foreground | None:
 
 
 def _differs(one: Pixels, other: Pixels, least: int, border: tuple[int, int, int, int]) -> Pixels:
-    change = cv2.transform(cv2.absdiff(one, other), _CHANNEL_WEIGHTS)
+    change = cv2.extractChannel(cv2.transform(cv2.absdiff(one, other), _CHANNEL_WEIGHTS), 0)
     return np.asarray(cv2.copyMakeBorder((change > least).view(np.uint8), *border, 0))
 
 
