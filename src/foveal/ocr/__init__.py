@@ -12,13 +12,14 @@ if TYPE_CHECKING:
     from foveal.ocr.reading_order import Arranger
 
 Engine = Literal["auto", "ppocr", "tesseract", "none"]
+_MODELS = ("PP-OCRv6-small-int8", "foveal-cells-2", "foveal-lines-2")
 
 
 def describe_engine(engine: Engine) -> str:
     """Return the engine's name, which changes whenever the same pixels could read differently."""
     if engine == "none":
         return "none"
-    names = [] if engine == "tesseract" else ["PP-OCRv6-small", "foveal-cells-2", "foveal-lines-2"]
+    names = [] if engine == "tesseract" else [*_MODELS]
     if engine != "ppocr" and (languages := tesseract.installed_languages()):
         names.append(f"tesseract({','.join(languages)})")
     return "+".join(names) or "tesseract"

@@ -18,7 +18,7 @@ from foveal.schema.base import Checkpoint
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 _MOST_THREADS = 8
-_DETECTOR = "PP-OCRv6_det_small.onnx"
+_DETECTOR, FLOAT_RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 # cuDNN's default is to try every algorithm on each new shape, and no two lines have one shape.
 _GPU_PROVIDERS: dict[str, dict[str, str]] = {
     "CUDAExecutionProvider": {"cudnn_conv_algo_search": "HEURISTIC", "use_tf32": "0"},
@@ -74,16 +74,20 @@ def in_parallel_detection(
 
 def detect(batch: Any) -> Any:
     """Return the detector's output. Requests take turns, since one tile fills every core."""
-    session = _session(_bundled(_DETECTOR), thread_count())
+    session = _session(bundled(_DETECTOR), thread_count())
     return _own_thread(os.getpid()).submit(session.run, None, {"x": batch}).result()[0]
 
 
 def small_detector() -> Any:
-    return _session(_bundled(_DETECTOR), 1)
+    return _session(bundled(_DETECTOR), 1)
 
 
+@functools.cache
 def recogniser() -> Any:
-    return _session(_bundled("PP-OCRv6_rec_small.onnx"), 1)
+    """Return the int8 copy of PP-OCR's recogniser, or the original on a GPU."""
+    session = shipped_model(Path(__file__).with_name("ppocr-int8.onnx"))
+    is_on_gpu = session.get_providers()[0] in _GPU_PROVIDERS
+    return _session(bundled(FLOAT_RECOGNISER), 1) if is_on_gpu else session
 
 
 def shipped_model(path: Path) -> Any:
@@ -91,10 +95,12 @@ def shipped_model(path: Path) -> Any:
     return _session(path, 1)
 
 
+@functools.cache
 def line_reader() -> Any:
     return shipped_model(Path(__file__).with_name("lines.onnx"))
 
 
+@functools.cache
 def cell_reader() -> Any:
     return shipped_model(Path(__file__).with_name("cells.onnx"))
 
@@ -115,7 +121,7 @@ def _session(path: Path, threads: int) -> Any:
 
 
 @functools.cache
-def _bundled(name: str) -> Path:
+def bundled(name: str) -> Path:
     """Return the path of a model in the rapidocr wheel, whose slow import is not needed."""
     return (
         Path(str(importlib.metadata.distribution("rapidocr").locate_file("rapidocr/models"))) / name

@@ -96,11 +96,16 @@ def alphabet() -> list[str]:
     return ["", *listed.rstrip("\n").split("\n"), " "]
 
 
-def _probabilities(crop: Pixels) -> NDArray[np.float32]:
+def as_batch(crop: Pixels) -> NDArray[np.float32]:
+    """Return the recogniser's input for a rectified line."""
     width = max(math.ceil(crop.shape[1] / _STEP + 1) * _STEP, _NARROWEST)
     batch = np.zeros((1, 3, HEIGHT, width), np.float32)
     batch[0, :, :, : crop.shape[1]] = crop.transpose(2, 0, 1)[::-1] / np.float32(127.5) - 1
-    return np.asarray(recogniser().run(None, {"x": batch})[0][0])
+    return batch
+
+
+def _probabilities(crop: Pixels) -> NDArray[np.float32]:
+    return np.asarray(recogniser().run(None, {"x": as_batch(crop)})[0][0])
 
 
 def _decode(
