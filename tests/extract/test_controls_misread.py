@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from foveal.extract.controls import extract_controls
 from foveal.extract.controls.candidates import ControlCandidate, ScreenPhrase
+from foveal.extract.controls.checkables import find_checkables
 from foveal.extract.controls.colours import hue_of_glyph
 from foveal.extract.controls.contents import find_contents
 from foveal.extract.controls.frames import find_framed
@@ -124,3 +125,56 @@ def test_one_tab_of_a_bar_is_open():
     ]
     line, *after = without_false_states([selected("Home", Box(10, 20, 70, 38)), *tabs])
     assert line.marks and not any(tab.checked for tab in after)
+
+
+def test_the_buttons_of_an_inactive_window_and_a_lone_ring_are_no_radios():
+    screen = Screen()
+    screen.text(110, 20, "Preferences")
+    screen.text(620, 300, "Volume")
+    for y, text in ((130, "Metric units"), (170, "Imperial units")):
+        screen.text(270, y, text)
+    corners = (60, 12), (82, 12), (420, 292), (240, 122), (240, 162)
+    radios = (ControlCandidate(Box(x, y, x + 16, y + 16), "radio") for x, y in corners)
+    assert [role for role, _ in labelled(screen, *radios)] == ["icon"] * 3 + ["radio"] * 2
+
+
+def test_a_checkbox_does_not_take_the_label_of_the_row_above():
+    screen = Screen()
+    screen.text(62, 100, "Red")
+    screen.paragraph(30, 300)
+    boxes = (ControlCandidate(Box(40, y, 54, y + 14), "checkbox", checked=True) for y in (93, 115))
+    assert labelled(screen, *boxes) == [("checkbox", "Red"), ("checkbox", "")]
+
+
+def test_thick_checkboxes_at_the_ends_of_rows_are_found():
+    screen = Screen(720, 420, paper="#f2f0f8", ink="#1c1b20", size=32)
+    for row, text in enumerate(("Sync contacts", "Sync calendar", "Sync photos")):
+        y = 80 + 130 * row
+        screen.text(50, y - 22, text)
+        screen.text(50, y + 24, ("Only over a wireless network", "#4a4550"))
+        if row == 1:
+            screen.pen.rounded_rectangle((600, y - 20, 639, y + 19), 4, "#5f509e")
+            screen.pen.line([(607, y), (616, y + 9), (633, y - 9)], "white", 4)
+        else:
+            screen.pen.rounded_rectangle((600, y - 20, 639, y + 19), 4, None, "#4a4550", 4)
+    found = extract_controls(screen.scene(), asked=False).elements
+    assert [(one.role, one.text, one.checked) for one in found] == [
+        ("checkbox", "Sync contacts", False),
+        ("checkbox", "Sync calendar", True),
+        ("checkbox", "Sync photos", False),
+    ]
+
+
+def test_a_doubtful_checkbox_counts_in_a_column_of_likely_ones():
+    screen = Screen()
+    for row in range(5):
+        screen.pen.rectangle((40, 52 + 30 * row, 55, 67 + 30 * row), outline="#555555")
+        screen.text(66, 60 + 30 * row, f"Parcel {row + 14}")
+    contents = find_contents(prepare_screen(screen.scene()), thorough=True)
+    boxes = [one for one in contents.predictions if one.proposal.box[::2] == (40, 56)]
+    nothing, all_odds = dict.fromkeys(boxes[0].kinds, 0.0), (0.75, 0.6, 0.8, 0.75, 0.1)
+    doubtful = [
+        replace(one, kinds=nothing | {"checkbox": odds})
+        for one, odds in zip([b for b in boxes if b.proposal.rectangle], all_odds, strict=True)
+    ]
+    assert [one in find_checkables(doubtful, {}) for one in doubtful] == [True] * 4 + [False]

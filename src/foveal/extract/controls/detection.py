@@ -1,6 +1,7 @@
 """Runs the steps from a screen's contents to its controls, in order."""
 
 from foveal.extract.controls.candidates import ControlCandidate
+from foveal.extract.controls.checkables import confirm_by_state, promote_empty_squares
 from foveal.extract.controls.contents import ScreenContents
 from foveal.extract.controls.dialogs import without_dimmed
 from foveal.extract.controls.frames import MAX_ARROW_SIZE, find_framed
@@ -33,8 +34,10 @@ def find_controls(contents: ScreenContents) -> list[ControlCandidate]:
 
     shapes = _standalone_shapes(contents, fields)
     # Names help to tell checkables, and one that finds no label then turns out to be an icon.
-    checkables = [shape for shape in shapes if shape.role != "icon"]
     finish_icons(screen, [shape for shape in shapes if shape.role == "icon"])
+    promote_empty_squares(shapes, contents.predictions)
+    checkables = [shape for shape in shapes if shape.role != "icon"]
+    confirm_by_state(checkables)
     label_controls(contents, [*shapes, *fields], free)
     finish_icons(screen, [shape for shape in checkables if shape.role == "icon"])
     mark_dimmed(screen, [shape for shape in shapes if shape.role == "icon"])

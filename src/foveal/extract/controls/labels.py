@@ -29,6 +29,7 @@ def label_controls(
     """Set each control's label, and mark greyed ones. `free` are the phrases in no control."""
     screen, em = contents.screen, contents.screen.em
     others = SpatialIndex(control for control in controls if control.role != "icon")
+    radios = [control.box for control in others if control.role == "radio"]
     for control in others:
         screen.scene.checkpoint()
         if control.role in CHECKABLE_ROLES:
@@ -45,7 +46,7 @@ def label_controls(
             )
             is_placed = is_known or _is_in_a_row(control.box, free, em)
             is_drawing = not is_placed or _is_among_pictograms(contents, control)
-            is_drawing |= _is_a_logo(control, others, em)
+            is_drawing |= _is_a_logo(control, others, em) or _is_in_no_group(control, radios)
             if is_drawing or _maximises_a_window(contents, control):
                 control.role, control.checked, control.certain = "icon", None, False
             elif control.label and is_greyed(screen, control.label.box):
@@ -107,6 +108,18 @@ def _is_a_logo(shape: ControlCandidate, others: SpatialIndex[ControlCandidate], 
     return all(abs(one.box.height - shape.box.height) > 0.2 * em for one in radios)
 
 
+def _is_in_no_group(shape: ControlCandidate, radios: Sequence[Box]) -> bool:
+    """Return whether a radio with none above or below is a window's button or a slider's thumb."""
+    if shape.role != "radio":
+        return False
+    (x, y), size = shape.box.centre, shape.box.height
+    steps = [(abs(b.centre[0] - x), abs(b.centre[1] - y)) for b in radios if b != shape.box]
+    if any(across < size / 2 for across, _ in steps):
+        return False
+    in_row = [across for across, down in steps if down < size / 2]
+    return any(across < 2 * size for across in in_row) or not (shape.label or len(in_row) > 1)
+
+
 def _is_in_a_row(box: Box, free: SpatialIndex[ScreenPhrase], em: float) -> bool:
     """Return whether there is text at the box's height. A square or ring without is a drawing."""
     y = box.centre[1]
@@ -132,6 +145,8 @@ def _checkable_label(
     if right and right.box.x1 - box.x2 < 3 * _BESIDE * em:
         return right
     above = free.within(Box(x - 3 * em, box.y1 - 1.3 * em, x + 3 * em, box.y1))
+    # What begins further right labels the checkbox above.
+    above = [phrase for phrase in above if phrase.box.x1 < box.x2]
     return above[-1] if above and checkable.role == "checkbox" else None
 
 
