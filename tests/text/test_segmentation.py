@@ -1,6 +1,7 @@
 """Cutting a screenshot into segments loses no text."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,8 +11,11 @@ from PIL import Image, ImageDraw
 
 import foveal
 from foveal.ocr.foreground import Foreground, find_foreground
+from foveal.ocr.line import bounds, corners
+from foveal.ocr.line_search import _combined
 from foveal.ocr.screens import is_screen
 from foveal.ocr.segmentation import segment_page
+from foveal.schema.base import Box
 from tests.drawing import SANS, draw_text, font
 
 PAGE = "\n".join(["Delivery of the parcel is delayed", "Please update the address"] * 3)
@@ -68,3 +72,25 @@ def test_an_empty_checkbox_is_no_zero(size):
             pen.text((120, top), f"Order {random.Random(row).randint(100, 999)}", 0, font(SANS, 15))
 
     assert all(line.startswith("Order") for line in page_with(draw).split("\n\n")[-3:])
+
+
+def test_labels_close_under_a_large_shape_are_a_row_of_their_own():
+    boxes = [(20, 10, 300, 240), *((30 + 70 * n, 250, 56 + 70 * n, 261) for n in range(4))]
+    foreground = Foreground(np.ones((320, 320), np.uint8), np.array(boxes, np.int32), [], 12)
+    assert sorted(segment.area for segment in segment_page(foreground)) == sorted(boxes)
+
+
+def test_a_caption_between_interlocking_shapes_is_a_line():
+    image = Image.new("RGB", (420, 300), "white")
+    image.paste(draw_text("Cache", size=14, margin=2), (190, 140))
+    foreground = find_foreground(np.asarray(image))
+    shapes = [(60, 20, 260, 130), (255, 20, 400, 190), (170, 170, 400, 290), (60, 125, 180, 290)]
+    boxes = np.concatenate([foreground.boxes[:1], shapes, foreground.boxes[1:]], dtype=np.int32)
+    segments = segment_page(replace(foreground, boxes=boxes))
+    assert [one.area.x1 // 10 for one in segments if one.is_plain] == [19]
+
+
+def test_labels_outlast_a_chart_that_the_detector_takes_for_huge_text():
+    labels = [Box(100 + 80 * n, 400, 140 + 80 * n, 430) for n in range(4)]
+    found = _combined(labels, [corners(Box(0, 100, 600, 560))])
+    assert set(labels) <= {bounds(quad) for quad in found}

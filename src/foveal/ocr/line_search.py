@@ -26,7 +26,7 @@ _LARGEST_PATCH, _TALLEST_PATCH = 600_000, 400
 _TINY_HEIGHT, _CLEAR_LETTER = 9, 9.5
 _PIXELS_A_CALL_COSTS = 4000
 _MOST_SEGMENTS = 20_000
-_SLANTED = 0.25
+_SLANTED, _HUGE = 0.25, 4
 _CELL = 64
 
 
@@ -128,6 +128,8 @@ def _combined(lines: list[Box], detected: list[Quad]) -> list[Quad]:
         elif any(one.width > 2 * one.height < 1.2 * box.height for one in touched):
             continue  # Far taller than a word that it touches, it has taken in a shape or arrow.
         else:
+            # What the detector takes for huge text may be a chart, with labels in it.
+            touched = [one for one in touched if _HUGE * one.height > box.height]
             held = [one for one in touched if covered(_core(one), box) > 0.8]
             shares = {one: covered(_core(box), one) for one in touched}
             if (

@@ -10,15 +10,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from foveal.geometry import linked
 from foveal.imaging.arrays import Pixels
-from foveal.ocr.box_arrays import Boxes, extent, runs
+from foveal.ocr.box_arrays import Boxes, extent, runs, touching
 from foveal.ocr.foreground import Foreground
 from foveal.ocr.frames import SMALLEST_LETTER
 from foveal.ocr.line_shape import single_line_box
 from foveal.schema.base import Box
 
-_SMALLEST_ICON, _LARGEST_ACCENTED = 12, 50
-_TALLEST_BRACKET, _LARGEST_ICON = 1.5, 1.8
+_SMALLEST_ICON, _LARGEST_ACCENTED, _LOWEST_CAPTION = 12, 50, 8
+_TALLEST_BRACKET, _LARGEST_ICON, _SHORTEST_WORD, _LOWEST_DRAWING = 1.5, 1.8, 1.7, 3
+_MOSTLY_TEXT = 0.85
 # In line heights. No space between words is as wide as the second.
 _SPACE, _WORD_GAP, _GUTTER, _LONGEST_DASHES = 0.3, 1.1, 2.5, 1.8
 
@@ -49,7 +51,8 @@ def _cut(boxes: Boxes, edges: Pixels, letter: float) -> Iterator[Boxes]:
     while waiting:
         boxes = waiting.pop()
         is_whole = len(boxes) < 2 or _is_like_an_icon(boxes, letter)
-        if not is_whole and (parts := next((p for p in _ways_to_cut(boxes, edges) if p[1:]), None)):
+        ways = () if is_whole else _ways_to_cut(boxes, edges, letter)
+        if parts := next((parts for parts in ways if parts[1:]), None):
             waiting += parts
         else:
             yield boxes
@@ -61,7 +64,7 @@ def _is_like_an_icon(boxes: Boxes, letter: float) -> bool:
     return y2 - y1 < _LARGEST_ICON * letter and 0.8 < (x2 - x1) / (y2 - y1) < 1.25
 
 
-def _ways_to_cut(boxes: Boxes, edges: Pixels) -> Iterator[list[Boxes]]:
+def _ways_to_cut(boxes: Boxes, edges: Pixels, letter: float) -> Iterator[list[Boxes]]:
     line = _line_height(boxes)
     yield runs(boxes, 0, _GUTTER * line)
     yield _bands(boxes)
@@ -71,6 +74,7 @@ def _ways_to_cut(boxes: Boxes, edges: Pixels) -> Iterator[list[Boxes]]:
     yield _apart_from_icons(boxes, line)
     yield _apart_from_leaders(boxes)
     yield _apart_from_sides(boxes, line)
+    yield _apart_from_drawings(boxes, edges, letter)
 
 
 def _line_height(boxes: Boxes) -> float:
@@ -93,17 +97,20 @@ def _bands(boxes: Boxes) -> list[Boxes]:
         is_stroke = small < SMALLEST_LETTER and gap <= SMALLEST_LETTER + 1
         is_accent = small < 0.4 * large and gap < 0.3 * large
         smaller = bands[n if heights[n] <= heights[n + 1] else n + 1]
-        if is_nearest and (is_stroke or is_accent) and not _is_row_of_marks(smaller):
+        if is_nearest and (is_stroke or is_accent) and not _is_own_row(smaller):
             joined[-1].append(bands[n + 1])
         else:
             joined.append([bands[n + 1]])
     return [np.concatenate(group) for group in joined]
 
 
-def _is_row_of_marks(band: Boxes) -> bool:
-    """Return whether a low band is an unbroken run, such as the carets under an error."""
+def _is_own_row(band: Boxes) -> bool:
+    """Return whether a low band is a caption under a picture, or the carets under an error."""
     x1, y1, x2, y2 = extent(band)
-    return y2 - y1 > 3 and x2 - x1 > 6 * (y2 - y1) and len(runs(band, 0, y2 - y1)) == 1
+    if (height := y2 - y1) >= _LOWEST_CAPTION:
+        words = runs(band, 0, height / 2)
+        return any(word[:, 2].max() - word[0, 0] > _SHORTEST_WORD * height for word in words)
+    return height > 3 and x2 - x1 > 6 * height and len(runs(band, 0, height)) == 1
 
 
 def _apart_at_rules(boxes: Boxes, edges: Pixels) -> list[Boxes]:
@@ -135,6 +142,24 @@ def _apart_from_sides(boxes: Boxes, line: float) -> list[Boxes]:
     is_side = [area.height > _TALLEST_BRACKET * text for area in areas]
     groups = itertools.groupby(zip(words, is_side, strict=True), key=lambda pair: pair[1])
     return [np.concatenate([word for word, _ in group]) for _, group in groups]
+
+
+def _apart_from_drawings(boxes: Boxes, edges: Pixels, letter: float) -> list[Boxes]:
+    """Take the plain lines out from between shapes that no straight cut passes."""
+    heights = boxes[:, 3] - boxes[:, 1]
+    small = np.flatnonzero(heights < _LARGEST_ICON * letter)
+    # Where text outnumbers the shapes, the detector keeps its rows whole.
+    if heights.max() < _LOWEST_DRAWING * letter or len(small) > _MOSTLY_TEXT * len(boxes):
+        return [boxes]
+    reaches = boxes[small] + np.array([-0.8, 0, 0.8, 0]) * heights[small, None]
+    lines, is_left = [], np.ones(len(boxes), bool)
+    for group in linked([Box(*one) for one in reaches.tolist()], 4 * letter):
+        line = boxes[small[group]]
+        is_apart = touching(boxes, Box(*extent(line))).sum() == len(line)
+        if is_apart and single_line_box(edges, line, letter)[1]:
+            lines.append(line)
+            is_left[small[group]] = False
+    return [*lines, boxes[is_left]]
 
 
 def _apart_from_leaders(boxes: Boxes) -> list[Boxes]:
