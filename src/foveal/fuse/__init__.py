@@ -12,7 +12,7 @@ from foveal.schema.evidence import Backend, Event, Evidence, ImageInfo, Observat
 from foveal.schema.page_reading import PageReading
 from foveal.schema.request import Request
 from foveal.schema.vlm_response import VlmResponse
-from foveal.vlm.verification import VerifiedResponse, verify_response
+from foveal.vlm.verified import VerifiedResponse
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,8 @@ def fuse(
         sorted(scores, key=lambda name: -scores[name]),
     )
     if response:
+        from foveal.vlm.verification import verify_response  # Slow to load, for a cached call.
+
         is_choosing = request.mode == "locate"
         offered = {*matches, *(seen.id for seen in observations if seen.role)}
         readings = [page.reading for page in pages]

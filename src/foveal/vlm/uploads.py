@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from foveal.geometry import clamp, grown, project, whole_pixels
 from foveal.schema.base import Box, Corners
@@ -100,6 +100,8 @@ def crop_line(image: Image.Image, corners: Corners) -> Image.Image:
 
 def stack_crops(crops: Mapping[int, Image.Image]) -> Image.Image:
     """Stack line crops into one image, each beside its number."""
+    from PIL import ImageDraw, ImageFont
+
     step = _CROP_SIZE[1] + _CROP_GAP
     width = _CROP_LABEL_WIDTH + max(crop.width for crop in crops.values()) + _CROP_GAP
     canvas = Image.new("RGB", (width, step * len(crops) + _CROP_GAP), "white")

@@ -5,7 +5,6 @@ Measured text that is sure never changes.
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
 
 from foveal.page.model import number_of, observation_id
 from foveal.schema.base import Box
@@ -20,23 +19,11 @@ from foveal.vlm.verification.objects import is_same, named, place_object
 from foveal.vlm.verification.prose import check_prose, with_corrections
 from foveal.vlm.verification.states import StateVerifier
 from foveal.vlm.verification.tokens import keys
+from foveal.vlm.verified import VerifiedResponse
 
 # The narrowest letters are about this wide, in heights of their line.
 _NARROWEST_LETTER = 0.2
 _MOST_DISPUTES = 8
-
-
-@dataclass
-class VerifiedResponse:
-    """The observations with the model's additions, its corrected prose, and its claims."""
-
-    observations: list[Observation]
-    summary: str = ""
-    answer: str = ""
-    claims: list[Claim] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    pointed_to: list[str] = field(default_factory=list)
-    """The ids of the model's objects, in its order, be they measured or its own."""
 
 
 def verify_response(
