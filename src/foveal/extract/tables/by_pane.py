@@ -120,7 +120,7 @@ def _is_over(name: Fragment, cell: Fragment) -> bool:
 
 def _is_column_of(scene: Scene, side: PaneText, rest: PaneText) -> bool:
     """Return whether no wall parts a side pane from the rest, or the rules of rows cross it."""
-    if not side.pane or side.pane.role not in ("sidebar", "panel") or len(rest.lines) < 3:
+    if not side.pane or side.pane.role not in ("sidebar", "panel") or len(rest.lines) < 2:
         return False
     box, em, area = side.pane.box, rest.em, rest.area
     x = box.x2 if side.area.centre[0] < area.centre[0] else box.x1
@@ -133,4 +133,4 @@ def _is_column_of(scene: Scene, side: PaneText, rest: PaneText) -> bool:
     rules = find_rules(scene.grey, strip, texts, em, FAINTEST_DRAWN).joined(Rules([], []), em)
     walled = sum(rule.end - rule.start for rule in rules.vertical)
     crossing = sum(rule.covers(x - em, x + em) for rule in rules.horizontal)
-    return walled < area.height / 2 or crossing > 2
+    return walled < area.height / 2 or crossing >= min(len(rest.lines) - 1, 3)

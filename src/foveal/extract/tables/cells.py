@@ -34,7 +34,7 @@ class TableCell:
 
 def find_cells(layout: TableLayout) -> list[TableCell]:
     """Return the cells of a table. No two of them share a place in the grid."""
-    length = _header_length(layout)
+    length = header_length(layout)
     cells = _header_cells(layout, length)
     depth = max((cell.rows.stop for cell in cells), default=0)
     above = {cell.columns: cell for cell in cells if cell.rows.stop == depth}
@@ -62,7 +62,7 @@ def find_cells(layout: TableLayout) -> list[TableCell]:
     return cells
 
 
-def _header_length(layout: TableLayout) -> int:
+def header_length(layout: TableLayout) -> int:
     """Count the lines above the first full-width rule, unless they hold rows of data."""
     count, with_numbers = len(layout.columns), 0
     for number, line in enumerate(layout.lines[: min(_MAX_HEADER_LINES, len(layout.lines) - 1)]):
@@ -135,8 +135,8 @@ def _merge_upwards(
     for place, upper in above.items():
         lower = cells.get(place)
         in_the_way = any(set(place) & set(other) for other in cells if other != place)
-        numbers = lower and lower.fragments[0].is_number and upper.fragments[0].is_number
-        if ruled.isdisjoint(place) and not in_the_way and not numbers:
+        is_number = lower and lower.fragments[0].is_number
+        if ruled.isdisjoint(place) and not in_the_way and not is_number:
             upper.rows = range(upper.rows.start, number + 1)
             upper.fragments += lower.fragments if lower else []
             cells[place] = upper
@@ -144,7 +144,7 @@ def _merge_upwards(
 
 
 def _with_spans(
-    layout: TableLayout, number: int, header_length: int
+    layout: TableLayout, number: int, length: int
 ) -> Iterator[tuple[Fragment, range]]:
     """Yield each fragment of a line with its cell's columns, which may be more than it touches."""
     line = layout.lines[number]
@@ -155,7 +155,7 @@ def _with_spans(
     ):
         stop = following.start if following else len(layout.columns)
         free = range(min(taken, place.start), max(stop, place.stop))
-        underlined = _span_of_underline(layout, fragment, line, header_length)
+        underlined = _span_of_underline(layout, fragment, line, length)
         wide = _span_between_separators(layout, fragment, place, free) or underlined or place
         wide = range(
             max(min(wide.start, place.start), free.start),
@@ -184,12 +184,12 @@ def _span_between_separators(
 
 
 def _span_of_underline(
-    layout: TableLayout, fragment: Fragment, line: FragmentLine, header_length: int
+    layout: TableLayout, fragment: Fragment, line: FragmentLine, length: int
 ) -> range | None:
     """Return a heading's share of the columns that a rule under it spans, if any."""
-    if not header_length:
+    if not length:
         return None
-    for rule in layout.rules.horizontal_between(fragment.y, layout.line_ys[header_length - 1]):
+    for rule in layout.rules.horizontal_between(fragment.y, layout.line_ys[length - 1]):
         if rule.covers(fragment.x, fragment.x):
             sharing = [other.x for other in line if rule.covers(other.x, other.x)]
             under = layout.columns_under(rule)

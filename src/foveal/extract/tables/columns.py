@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
 
 import numpy as np
 
@@ -103,16 +104,16 @@ def _separators(lines: Sequence[FragmentLine], rules: Rules) -> list[Gutter]:
     inside = filter(passed, rules.vertical_between(area.x1 + em / 2, area.x2 - em / 2))
     groups = grouped(inside, lambda first, rule: rule.at - first.at < _SAME_RULE * em)
     separators: list[Gutter] = []
-    text_xs = sorted(fragment.x for fragment in fragments)
     for group in groups:
         group.sort(key=lambda rule: rule.start - rule.end)
         x, count = group[0].at, len({line for rule in group for line in passed(rule)})
         # The sides of buttons that are stacked in a cell are short, and many.
         least = 3 if len(group) > 3 else 2
         is_long = len(passed(group[0])) >= least and count >= _MIN_RULED_SHARE * len(lines)
-        if is_long and bisect(text_xs, x) > (
-            bisect(text_xs, separators[-1].x) if separators else 0
-        ):
+        left = separators[-1].x if separators else -inf
+        # Those of the icons in a tree are long, but have nothing at their left.
+        beside = (p for rule in group for n in passed(rule) for p in lines[n])
+        if is_long and any(left < fragment.x < x for fragment in beside):
             separators.append(Gutter(x, x, tuple(group)))
     return separators
 
@@ -122,7 +123,7 @@ def _gutters(lines: Sequence[FragmentLine], em: float, least: float) -> list[Gut
     found, waiting = [], [lines]
     while waiting:
         subset = waiting.pop()
-        if gutter := _best_gutter(subset, em, least):
+        if gutter := best_gutter(subset, em, least):
             found.append(gutter)
             before = [
                 [fragment for fragment in line if fragment.box.x2 <= gutter.x] for line in subset
@@ -134,7 +135,7 @@ def _gutters(lines: Sequence[FragmentLine], em: float, least: float) -> list[Gut
     return found
 
 
-def _best_gutter(lines: Sequence[FragmentLine], em: float, least: float) -> Gutter | None:
+def best_gutter(lines: Sequence[FragmentLine], em: float, least: float) -> Gutter | None:
     """Return the gap that the fewest fragments cross, of those that `least` lines have."""
     gaps = [(a.box.x2, b.box.x1) for line in lines for a, b in pairwise(line)]
     gaps = [(left, right) for left, right in gaps if left < right]

@@ -15,6 +15,7 @@ from foveal.schema.base import Box
 _SMALL_PRINT = 10.5
 """An em of fewer pixels loses decimal points, unless it is cropped closely."""
 _MIN_CONTRAST, _INK_CONTRAST = 45, 32
+_RULED = 0.85
 # In ems.
 _DASH_HEIGHT, _DASH_WIDTH = 0.3, 0.25
 _CLOSE_CROP, _DIGIT_WIDTH = 1.2, 0.7
@@ -77,7 +78,10 @@ class CellRereader:
         patch = self.scene.grey[top:bottom, left:right]
         if not patch.size or np.ptp(patch) < _MIN_CONTRAST:
             return None
-        blobs = connected_components(grey_contrast(patch) > _INK_CONTRAST).stats.tolist()
+        ink = grey_contrast(patch) > _INK_CONTRAST
+        # A rule or a data bar may touch the text.
+        ink &= (ink.mean(0) < _RULED) & (ink.mean(1, keepdims=True) < _RULED)
+        blobs = connected_components(ink).stats.tolist()
         marks = [
             sized(left + x, top + y, width, height)
             for x, y, width, height, area in blobs

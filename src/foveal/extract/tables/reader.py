@@ -8,6 +8,7 @@ from foveal.extract.tables.cells import TableCell, find_cells
 from foveal.extract.tables.classifier import could_be_table
 from foveal.extract.tables.deskew import Deskewed, deskew, quarter_turns
 from foveal.extract.tables.fragments import to_fragments, to_lines
+from foveal.extract.tables.headings import fit_to_headings
 from foveal.extract.tables.layout import TableLayout, layout_of
 from foveal.extract.tables.missed_cells import CellRereader, is_small_print
 from foveal.extract.tables.splitting import split_at_gutters, split_cells
@@ -83,6 +84,7 @@ def _read(rereader: CellRereader, found: Candidate) -> Table | None:
     layout = found.layout
     if not found.is_split:
         layout = layout_of(split_cells(rereader.scene, layout.lines, rules), rules)
+        layout = fit_to_headings(rereader.scene, layout)
     layout = rereader.complete(layout, found.overlay)
     cells = find_cells(layout)
     if not could_be_table(layout, cells):

@@ -101,9 +101,16 @@ def _outer_gutter(region: list[FragmentLine], rules: Rules) -> Gutter | None:
     for number, gutter in enumerate(columns.gutters, 1):
         bridges = sum(number - 1 in rule and number in rule for rule in ruled)
         stops = sum(len(rule) > 1 and number in (rule.start, rule.stop) for rule in ruled)
-        if bridges >= max(stops / 3, 2):
+        is_bridged = bridges >= max(stops / 3, 2)
+        if is_bridged and not gutter.separators:
             continue
         before, after = flatten(by_column[:number]), flatten(by_column[number:])
+        if is_bridged:
+            # Toolbars and borders run across a wall too, but the rows of two panes are out of step.
+            rows = min(len(to_lines(side)) for side in (before, after))
+            if rows > 2 * bridges and not before[0].from_pdf and not _share_rows(before, after, em):
+                return gutter
+            continue
         overshoots = any(
             separator.end - separator.start > area.height + 6 * em
             for separator in gutter.separators

@@ -22,7 +22,8 @@ def find_rows(layout: TableLayout, start: int) -> list[range]:
     finder = _RowFinder(layout, start)
     several = [finder.holds_several_rows(band) for band in bands]
     in_single = sum(len(band) for band, many in zip(bands, several, strict=True) if not many)
-    each_is_ruled = len(bands) > 1 and in_single > 0.6 * (count - start)
+    is_closed = len(bands) > 1 or (start > 0 and layout.separator_share == 1)
+    each_is_ruled = is_closed and in_single > 0.6 * (count - start)
     return [
         row
         for band, many in zip(bands, several, strict=True)
@@ -156,10 +157,11 @@ class _RowFinder:
                 continue
             runs_on = fragment.text[0].islower() or fragment.text[0] > "\u2e7f"
             is_remark = fragment.text[0] in "([" and above.text[0] not in "(["
-            is_long = above.text.count(" ") > 2 and not self._is_full[number] and column > 0
+            is_alone = len(self._cells[number]) == 1 and len(self._layout.columns) > 3
             cell = " ".join(
                 self._cells[n][column].text for n in range(top, number) if column in self._cells[n]
             )
+            is_long = cell.count(" ") > 2 - 2 * is_alone and not self._is_full[number] and column > 0
             worded = " " in cell or cell[0].isupper() or len(cell.encode()) > 24
             count += is_remark or (
                 self._is_cut_off(above, fragment)

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
+from functools import cache
+from itertools import count, pairwise, takewhile
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from foveal.extract.tables.fragments import (
     extent_of,
     flatten,
 )
+from foveal.extract.tables.layout import TableLayout
 from foveal.geometry import grown, whole_pixels
 from foveal.imaging.arrays import runs
 from foveal.imaging.rules import Rules
@@ -64,7 +66,7 @@ def split_cells(scene: Scene, lines: list[FragmentLine], rules: Rules) -> list[F
     """Split a table's fragments at wide gaps and at gutters, re-reading where needed."""
     lines = _split_each(lines, lambda fragment: _cut(scene, fragment, _wide_gaps(scene, fragment)))
     columns = find_columns(lines, rules)
-    if not any(gutter.separators for gutter in columns.gutters):
+    if TableLayout(lines, columns, rules).separator_share < 0.5:
         lines = _split_at_shared_spaces(lines)
         columns = find_columns(lines, rules)
     lines = split_at_gutters(scene, lines, columns)
@@ -83,13 +85,19 @@ def split_at_gutters(
     )
 
 
+def split_at(scene: Scene, fragment: Fragment, gutter: Gutter) -> list[Fragment]:
+    """Split a fragment that has a space at a gutter."""
+    is_across = fragment.box.x1 < gutter.left and gutter.right < fragment.box.x2
+    return _cut(scene, fragment, [(gutter.left, gutter.right)] * is_across)
+
+
 def _split_under_headings(
     scene: Scene, fragment: Fragment, columns: Columns, above: FragmentLine
 ) -> list[Fragment]:
     """Split wrapped headings that are only a space apart, each under its own first line."""
     if len(place := columns.range_of(fragment)) == 1 or fragment.text.count(" ") != len(place) - 1:
         return [fragment]
-    words = _words(scene, fragment)
+    words = words_of(scene, fragment)
     placed = all(any(are_aligned(word, other, 0.3) for other in above) for word in words)
     return (
         words
@@ -153,7 +161,7 @@ def _gaps_at_gutters(scene: Scene, fragment: Fragment, columns: Columns) -> list
 def _gaps(scene: Scene, fragment: Fragment, least: float = 1) -> list[Gap]:
     """Return the blank stretches between a fragment's letters."""
     if fragment.monospaced:
-        return [(a.box.x2, b.box.x1) for a, b in pairwise(_words(scene, fragment))]
+        return [(a.box.x2, b.box.x1) for a, b in pairwise(words_of(scene, fragment))]
     left, top, right, bottom = (max(side, 0) for side in whole_pixels(fragment.box))
     patch = scene.grey[top:bottom, left:right]
     if not patch.size:
@@ -180,7 +188,7 @@ def _split_by_words(scene: Scene, fragment: Fragment, gaps: list[Gap]) -> list[F
     """Split a fragment at gaps, or return None unless each gap lies between two words."""
     if not gaps:
         return [fragment]
-    words, slack = _words(scene, fragment), 0.4 * fragment.box.height
+    words, slack = words_of(scene, fragment), 0.4 * fragment.box.height
     parts = [
         [word for word in words if box.x1 - slack < word.box.x1 and word.box.x2 < box.x2 + slack]
         for box in _between(fragment, gaps)
@@ -203,7 +211,7 @@ def _between(fragment: Fragment, gaps: list[Gap]) -> list[Box]:
     return [fragment.box._replace(x1=a, x2=b) for a, b in zip(edges[::2], edges[1::2], strict=True)]
 
 
-def _words(scene: Scene, fragment: Fragment) -> list[Fragment]:
+def words_of(scene: Scene, fragment: Fragment) -> list[Fragment]:
     """Return each word of a fragment with its own box."""
     if fragment.monospaced:
         return [fragment.substring(*word.span()) for word in re.finditer(r"\S+", fragment.text)]
@@ -224,8 +232,8 @@ def _words(scene: Scene, fragment: Fragment) -> list[Fragment]:
 
 def _split_at_shared_spaces(lines: list[FragmentLine]) -> list[FragmentLine]:
     """Split terminal text at each single space that runs down the whole table."""
-    fragments = flatten(lines)
-    if len(lines) < 3 or not all(fragment.monospaced for fragment in fragments):
+    fragments = [fragment for fragment in flatten(lines) if fragment.monospaced]
+    if len(lines) < 3 or len(fragments) < 0.9 * sum(map(len, lines)):
         return lines
     left = extent_of(fragments).x1
     pitch = max(fragments, key=lambda fragment: len(fragment.text)).substring(0, 1).box.width
@@ -233,20 +241,27 @@ def _split_at_shared_spaces(lines: list[FragmentLine]) -> list[FragmentLine]:
     def start(fragment: Fragment) -> int:
         return round((fragment.box.x1 - left) / pitch)
 
-    inked = Counter(
-        start(fragment) + n
-        for fragment in fragments
-        for n, one in enumerate(fragment.text)
-        if one != " "
-    )
+    def count_ink(some: list[Fragment]) -> Counter[int]:
+        return Counter(start(p) + n for p in some for n, one in enumerate(p.text) if one != " ")
 
+    inked, named = count_ink(fragments), count_ink(lines[0])
+    names = " ".join(fragment.text for fragment in lines[0]).split()
+    is_headed = not any(name[0].isdigit() for name in names)
+
+    @cache
     def is_gutter(column: int) -> bool:
+        if inked[column]:
+            return False
+        after = list(takewhile(inked.__getitem__, count(column + 1)))
+        if is_headed and named[column - 1] and any(named[n] for n in after):
+            return any(inked[n] > named[n] for n in after) or inked[column - 1] > len(lines) / 2
         flush = max(inked[column - 1], inked[column + 1]) >= _MIN_FLUSH_SHARE * len(lines)
         follows = sum(inked[column + n] for n in (1, 2, 3, 4, 5)) >= len(lines)
-        return not inked[column] and flush and follows
+        return flush and follows and (not is_headed or any(named[n] for n in after))
 
     def split(fragment: Fragment) -> list[Fragment]:
-        cuts = [n for n in range(len(fragment.text)) if is_gutter(start(fragment) + n)]
+        places = range(len(fragment.text) * fragment.monospaced)
+        cuts = [n for n in places if is_gutter(start(fragment) + n)]
         return [
             fragment.substring(a + 1, b)
             for a, b in pairwise([-1, *cuts, len(fragment.text)])
