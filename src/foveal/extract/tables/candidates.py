@@ -12,6 +12,7 @@ from foveal.extract.tables.dashed import find_dashed
 from foveal.extract.tables.fragments import Fragment, em_of, extent_of, ocr_margin, to_lines
 from foveal.extract.tables.joining import join_within_cells
 from foveal.extract.tables.layout import TableLayout, layout_of
+from foveal.extract.tables.listings import find_listings
 from foveal.extract.tables.overlays import find_overlay, rules_under
 from foveal.extract.tables.plots import without_plots
 from foveal.extract.tables.region_growing import CAPTION
@@ -51,14 +52,20 @@ def find_candidates(scene: Scene, asked: bool) -> list[Candidate]:
         found.append(Candidate(sheet.layout_of(everything, rules), sheet=sheet))
     for text in texts:
         scene.checkpoint()
-        found += [Candidate(one, is_split=True) for one in find_dashed(text.lines, text.drawn)]
-        taken = [one.sheet.box if one.sheet else one.layout.area for one in found]
-        free = [p for p in text.fragments if not any(holds(box, p.x, p.y) for box in taken)]
-        found += _grown(scene, text, without_plots(free), everything, asked)
+        for find in (find_dashed, find_listings):
+            lines = [free for line in text.lines if (free := _outside(found, line))]
+            found += [Candidate(one, is_split=True) for one in find(lines, text.drawn)]
+        free = without_plots(_outside(found, text.fragments))
+        found += _grown(scene, text, free, everything, asked)
     # Beside a real table, a few words that happen to line up are not wanted.
     least = max((len(one.layout.fragments) for one in found if one.is_sure), default=0) / 2
     wanted = [one for one in found if one.is_sure or len(one.layout.fragments) >= least]
     return sorted(wanted, key=lambda one: (one.layout.area.y1, one.layout.area.x1))
+
+
+def _outside(found: Sequence[Candidate], fragments: list[Fragment]) -> list[Fragment]:
+    taken = [one.sheet.box if one.sheet else one.layout.area for one in found]
+    return [p for p in fragments if not any(holds(box, p.x, p.y) for box in taken)]
 
 
 def _grown(

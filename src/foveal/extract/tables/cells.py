@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from foveal.extract.tables.fragments import Fragment, FragmentLine
+from foveal.extract.tables.header import header_length
 from foveal.extract.tables.layout import TableLayout
 from foveal.extract.tables.rows import find_rows
 
-_MAX_HEADER_LINES = 9
 _LOOSEST_HEADING = 2.4
 _IDEOGRAPHS = "\u2e80"
 
@@ -60,19 +60,6 @@ def find_cells(layout: TableLayout) -> list[TableCell]:
             for column in cell.columns:
                 free_from[column] = number + 1
     return cells
-
-
-def header_length(layout: TableLayout) -> int:
-    """Count the lines above the first full-width rule, unless they hold rows of data."""
-    count, with_numbers = len(layout.columns), 0
-    for number, line in enumerate(layout.lines[: min(_MAX_HEADER_LINES, len(layout.lines) - 1)]):
-        with_numbers += layout.column_ranges[line[0]][0] == 0 and any(p.is_number for p in line[1:])
-        if with_numbers > 1 or number > 0.7 * len(layout.lines):
-            break
-        ruled = layout.ruled[number + 1]
-        if len(ruled) == count or (len(ruled) == count - 1 and 0 not in ruled and with_numbers):
-            return number + 1
-    return 0
 
 
 def _header_cells(layout: TableLayout, length: int) -> list[TableCell]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from foveal.extract.tables.cells import TableCell
-from foveal.extract.tables.fragments import are_aligned, em_of
+from foveal.extract.tables.fragments import are_aligned, em_of, is_numeric
 from foveal.extract.tables.layout import TableLayout
 
 _MARKER = re.compile(
@@ -13,7 +13,7 @@ _MARKER = re.compile(
 )
 _CODE = re.compile(r"^(?:#|//|--|=|:=|=>|->)(?: |$)|[;{}]$|\w\(.*\)[,:]?$| = |^[\w\"']+:$|,$")
 _SHORTCUT = re.compile(r"(?:ctrl|alt|shift|cmd)\s*\+|[⌘⇧⌥]|^F\d+$", re.I)
-_DIGITS = re.compile(r"\d")
+_LABEL = re.compile(r"[:：]$|^\* ?[^\W\d]+$|[^\W\d]{2} ?\*$")
 _MAJORITY = 0.6
 # In ems. Lines further apart are the labels of tiles or of small charts.
 _MAX_LINE_PITCH = 5
@@ -38,7 +38,11 @@ def is_surely_table(
     """Apply the strict test, which a table must pass to be reported unasked."""
     columns = [texts for texts in _texts_by_column(cells) if len(texts) > 1]
     height = len({cell.rows.start for cell in cells})
-    if len(columns) < 2 or height < 2 or _is_other_layout(layout, columns):
+    if len(columns) < 2 or height < 2:
+        return False
+    if _is_headed_grid(layout, cells):
+        return True
+    if _is_other_layout(layout, columns):
         return False
     across = sum(len(ruled) >= 0.7 * len(layout.columns) for ruled in layout.ruled)
     row_ruled = across >= max(_MAJORITY * (height - 1), 2)
@@ -76,7 +80,7 @@ def is_surely_table(
         return headed or numbers > 0
     # Columns of links have headings too, but no numbers, and nothing twice.
     has_data = any(
-        sum(map(_is_numeric, texts[1:])) >= max(len(texts) / 3, 2)
+        sum(map(is_numeric, texts[1:])) >= max(len(texts) / 3, 2)
         or len(set(texts)) < 0.7 * len(texts)
         for texts in informative
     )
@@ -88,6 +92,20 @@ def _is_grid(layout: TableLayout) -> bool:
     gutters = layout.columns.gutters
     separated = sum(gutter.has_separator_at(y) for gutter in gutters for y in layout.line_ys)
     return separated >= _MAJORITY * len(gutters) * len(layout.lines)
+
+
+def _is_headed_grid(layout: TableLayout, cells: Sequence[TableCell]) -> bool:
+    """Return whether rules part the names over four or more columns, and the rows under them."""
+    count = len(layout.columns)
+    is_ruled = any(len(ruled) == count for ruled in layout.ruled)
+    full = sum(len(line) >= max(count / 2, 3) for line in layout.lines)
+    return (
+        count > 3
+        and full > max(len(layout.lines) / 2, 3)
+        and is_ruled
+        and _has_header(cells, count - 1)
+        and _is_grid(layout)
+    )
 
 
 def _is_lone_row(layout: TableLayout) -> bool:
@@ -145,7 +163,7 @@ def _is_other_layout(layout: TableLayout, columns: list[list[str]]) -> bool:
     """Return whether it is a form, code, a numbered listing, a menu or stray letters."""
     texts = [text for column in columns for text in column]
     is_noise = sum(len(text) == 1 and not text.isdigit() for text in texts) > 2 and len(texts) < 10
-    labels = sum(text.endswith((":", "：")) for text in texts)
+    labels = sum(bool(_LABEL.search(text)) for text in texts)
     is_code = any(fragment.monospaced for fragment in layout.fragments) and (
         sum(bool(_CODE.search(text)) for text in texts) > 0.15 * len(texts)
     )
@@ -157,6 +175,7 @@ def _is_other_layout(layout: TableLayout, columns: list[list[str]]) -> bool:
         or is_code
         or is_listing
         or is_menu
+        or all(map(_is_axis, columns))
         or _is_form(layout)
     )
 
@@ -184,18 +203,22 @@ def _has_header(cells: Sequence[TableCell], width: int) -> bool:
         cell
         for cell in top
         if len(cell.text) < 60
-        and (not _is_numeric(cell.text) or re.fullmatch(r"\D{0,3}(19|20)\d\d|\D\d", cell.text))
+        and (not is_numeric(cell.text) or re.fullmatch(r"\D{0,3}(19|20)\d\d|\D\d", cell.text))
     ]
     covered = sum(len(cell.columns) for cell in names)
     return len(names) == len(top) and covered >= max(width - 1, 2)
 
 
 def _holds_numbers(texts: list[str]) -> bool:
-    return _mostly(_is_numeric, texts[1:])
+    return _mostly(is_numeric, texts[1:])
 
 
-def _is_numeric(text: str) -> bool:
-    return len(_DIGITS.findall(text)) >= max(sum(map(str.isalpha, text)) / 2, 1)
+def _is_axis(texts: list[str]) -> bool:
+    """Return whether the texts are mostly numbers that fall in equal steps, as ticks do."""
+    numbers = [float(text) for text in texts if re.fullmatch(r"-?\d+(?:\.\d+)?", text)]
+    steps = [round(before - after, 6) for before, after in pairwise(numbers)]
+    is_even = len(steps) > 2 and min(steps) > 0 and steps.count(min(steps)) >= len(steps) - 1
+    return is_even and len(numbers) > _MAJORITY * len(texts)
 
 
 def _counts_up(texts: list[str]) -> bool:

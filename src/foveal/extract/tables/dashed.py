@@ -43,7 +43,7 @@ def find_dashed(lines: list[FragmentLine], drawn: Rules) -> Iterator[TableLayout
             body.pop()
         if body:
             cuts = [(left + right) / 2 for left, right in gaps]
-            cut = [flatten(_cut(p, cuts) for p in line) for line in (header, *body)]
+            cut = [flatten(cut_at(p, cuts) for p in line) for line in (header, *body)]
             area = extent_of(flatten(cut))
             columns = Columns([Gutter(*gap) for gap in gaps])
             yield TableLayout(cut, columns, Rules([Rule(y, area.x1, area.x2)], []))
@@ -67,7 +67,8 @@ def _widest_blank(gap: tuple[float, float], line: FragmentLine) -> tuple[float, 
     return max(blanks, key=lambda blank: blank[1] - blank[0])
 
 
-def _cut(fragment: Fragment, cuts: list[float]) -> list[Fragment]:
+def cut_at(fragment: Fragment, cuts: list[float]) -> list[Fragment]:
+    """Split terminal text between the words that lie on either side of each cut."""
     spans: dict[int, tuple[int, int]] = {}
     for word in _WORD.finditer(fragment.text):
         column = bisect(cuts, fragment.substring(*word.span()).x)

@@ -19,6 +19,7 @@ _DRAWN_RULE = re.compile(r"(?=.*[-─━═=]{3})[-=+:| \u2500-\u257f\ufffd]{4,}
 _UNDERLINES = re.compile(r"(?=.*[-─=]{3})[-─= ]+")
 _CELL_TEXT = re.compile(rf"[^\s{_BARS}]+(?: [^\s{_BARS}]+)*")
 _PICTOGRAM = re.compile(r"(?<!\S)[\ue000-\uf8ff\ufffd■◆](?!\S)")
+_LIKE_A_BAR = re.compile(r"(?<!\S)[!Il](?!\S)")
 _SORT_ARROWS = re.compile(r"(?<=[^\W\d]) ?(?:[↓↑]{2}|[⇅↕])$")
 _LEADER = re.compile(r"(?: ?[.…·]){5,} ?")
 _NUMBER = re.compile(r"[^\w(\[]{0,3}\d[\d\W]*(?:[^\W\d]{1,3}\W*)?")
@@ -52,6 +53,11 @@ class Fragment:
         """Whether it is a number, perhaps with a sign, a unit or a range. Numbers never wrap."""
         return bool(_NUMBER.fullmatch(self.text))
 
+    @property
+    def is_numeric(self) -> bool:
+        """Whether digits make up much of it, as of a date, a size or an address."""
+        return is_numeric(self.text)
+
     def substring(self, start: int, end: int) -> "Fragment":
         """Return some of its characters, taken to be equally wide."""
         left, pitch = self.box.x1, self.box.width / len(self.text)
@@ -60,6 +66,11 @@ class Fragment:
 
 
 FragmentLine = list[Fragment]
+
+
+def is_numeric(text: str) -> bool:
+    """Return whether a text has a digit for every two letters."""
+    return sum(map(str.isdecimal, text)) >= max(sum(map(str.isalpha, text)) / 2, 1)
 
 
 def ocr_margin(scene: Scene) -> float:
@@ -87,6 +98,7 @@ def to_fragments(
 ) -> tuple[list[Fragment], Rules]:
     """Return the fragments of the texts, and the rules that are drawn with characters."""
     fragments, drawn = [], Rules([], [])
+    texts = _with_bars_restored(texts)
     for text in texts:
         box = text.box
         if not (box.area and text.text.strip()):
@@ -149,6 +161,26 @@ def are_aligned(a: Fragment, b: Fragment, ems: float = 0.5) -> bool:
     """Return whether two fragments line up by their left edges, right edges or centres."""
     left, right, reach = a.box.x1 - b.box.x1, a.box.x2 - b.box.x2, ems * (a.box.y2 - a.box.y1)
     return abs(left) < reach or abs(right) < reach or abs(left + right) < 2 * reach
+
+
+def _with_bars_restored(texts: Sequence[TextLine]) -> Sequence[TextLine]:
+    """Turn each lone "!" or "I" of a terminal into a bar, where it stands in a column of bars."""
+
+    def x_of(line: TextLine, found: re.Match[str]) -> float:
+        return line.box.x1 + (found.start() + 0.5) * line.box.width / len(line.text)
+
+    typed = [line for line in texts if line.is_monospaced]
+    bars = [x_of(line, bar) for line in typed for bar in re.finditer(r"\|", line.text)]
+
+    def restored(line: TextLine) -> TextLine:
+        def bar_or_letter(found: re.Match[str]) -> str:
+            x, reach = x_of(line, found), line.box.height / 5
+            return "|" if sum(abs(bar - x) < reach for bar in bars) > 1 else found[0]
+
+        text = _LIKE_A_BAR.sub(bar_or_letter, line.text) if line.is_monospaced else line.text
+        return line if text == line.text else line.model_copy(update={"text": text})
+
+    return list(map(restored, texts)) if bars else texts
 
 
 def _fragment(text: TextLine, margin: float) -> Fragment:

@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
-from foveal.extract.tables.cells import header_length
 from foveal.extract.tables.columns import Columns, Gutter, best_gutter
 from foveal.extract.tables.fragments import Fragment, FragmentLine, are_aligned, flatten
+from foveal.extract.tables.header import header_length
 from foveal.extract.tables.layout import TableLayout
 from foveal.extract.tables.splitting import split_at, words_of
 from foveal.page.scene import Scene

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from foveal.extract.tables.fragments import Fragment, FragmentLine, are_aligned, flatten
+from foveal.extract.tables.header import names_data
 from foveal.extract.tables.layout import TableLayout
 
 _LONGEST_ICON, _MAX_BARS = 3, 3
@@ -51,12 +53,26 @@ def _are_icons(in_column: Sequence[Fragment], line_count: int) -> bool:
 
 def _lines_above_header(layout: TableLayout) -> int:
     """Count the tabs and buttons above a line that names every column."""
+    for number in range(1, min(_MAX_BARS + 1, len(layout.lines) - 1)):
+        if names_data(layout, number) and _is_crowded(layout, number - 1):
+            return number
     every = [range(n, n + 1) for n in range(len(layout.columns))]
     for number, line in enumerate(layout.lines[: min(_MAX_BARS + 1, len(layout.lines) - 1)]):
         if [layout.column_ranges[fragment] for fragment in line] == every:
             is_header = len(every) > 2 and not any(fragment.is_number for fragment in line)
             return number if number and is_header and _is_bar(layout, number - 1) else 0
     return 0
+
+
+def _is_crowded(layout: TableLayout, number: int) -> bool:
+    """Return whether a line's texts are packed as buttons are, whatever the columns under it."""
+    line, header = layout.lines[number : number + 2]
+    if line[0].from_pdf or layout.line_ys[number + 1] - layout.line_ys[number] < _WRAPPED * layout.em:
+        return False
+    places = [layout.column_ranges[fragment] for fragment in line]
+    shares_column = any(before[-1] == after[0] for before, after in pairwise(places))
+    aligned = sum(any(are_aligned(p, name, 0.3) for name in header) for p in line)
+    return shares_column and aligned < 0.7 * len(line)
 
 
 def _is_bar(layout: TableLayout, number: int) -> bool:
