@@ -10,6 +10,7 @@ from foveal.extract.tables.cells import find_cells
 from foveal.extract.tables.classifier import could_be_table, is_surely_table
 from foveal.extract.tables.dashed import find_dashed
 from foveal.extract.tables.fragments import Fragment, em_of, extent_of, ocr_margin, to_lines
+from foveal.extract.tables.header import split_stacked
 from foveal.extract.tables.joining import join_within_cells
 from foveal.extract.tables.layout import TableLayout, layout_of
 from foveal.extract.tables.listings import find_listings
@@ -79,12 +80,12 @@ def _grown(
     fragments = join_within_cells(split_at_wide_gaps(scene, free))
     rules, panes = _rules(scene, fragments, text.drawn, fragments), [p.box for p in scene.panes]
     is_editor = text.pane is not None and text.pane.role == "editor"
-    for lines in find_regions(fragments, rules, only_clear, scene.checkpoint):
-        layout = layout_of(lines, rules)
+    regions = find_regions(fragments, rules, only_clear, scene.checkpoint)
+    for layout in (part for lines in regions for part in split_stacked(layout_of(lines, rules))):
         if overlay := find_overlay(layout, panes):
             lines = to_lines(p for p in layout.fragments if covered(p.box, overlay) < 0.5)
             layout = layout_of(lines, rules_under(layout, overlay))
-        if (kept := trim(layout)) != lines:
+        if (kept := trim(layout)) != layout.lines:
             layout = layout_of(kept, layout.rules)
         cells, caption = find_cells(layout), find_caption(layout, everything)
         is_sure = is_surely_table(layout, cells, bool(caption), overlay is not None)

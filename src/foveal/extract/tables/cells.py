@@ -1,7 +1,8 @@
 """Groups fragments into cells, merged ones included."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from foveal.extract.tables.fragments import Fragment, FragmentLine
@@ -62,6 +63,20 @@ def find_cells(layout: TableLayout) -> list[TableCell]:
     return cells
 
 
+def without_empty_columns(cells: list[TableCell]) -> list[TableCell]:
+    """Return the cells renumbered without the columns in which none starts."""
+    starts = sorted({cell.columns.start for cell in cells})
+    return [
+        replace(
+            cell,
+            columns=range(
+                *(bisect_left(starts, n) for n in (cell.columns.start, cell.columns.stop))
+            ),
+        )
+        for cell in cells
+    ]
+
+
 def _header_cells(layout: TableLayout, length: int) -> list[TableCell]:
     """Return the header's cells, built by column, as each heading wraps in its own way."""
     cells: list[TableCell] = []
@@ -69,6 +84,9 @@ def _header_cells(layout: TableLayout, length: int) -> list[TableCell]:
     for number in range(length):
         for fragment, place in _with_spans(layout, number, length):
             over = lowest.get(place[0])
+            if over and any(p in layout.lines[number] for p in over.fragments):
+                over.fragments.append(fragment)
+                continue
             if over and over.columns == place and _is_same_heading(layout, over, fragment):
                 over.fragments.append(fragment)
                 continue
@@ -130,9 +148,7 @@ def _merge_upwards(
     return list(cells.values())
 
 
-def _with_spans(
-    layout: TableLayout, number: int, length: int
-) -> Iterator[tuple[Fragment, range]]:
+def _with_spans(layout: TableLayout, number: int, length: int) -> Iterator[tuple[Fragment, range]]:
     """Yield each fragment of a line with its cell's columns, which may be more than it touches."""
     line = layout.lines[number]
     column_ranges = [layout.column_ranges[fragment] for fragment in line]

@@ -1,6 +1,7 @@
 """Classifies aligned text as a table, or as a list, code, a form, a menu or prose."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
@@ -98,10 +99,11 @@ def _is_headed_grid(layout: TableLayout, cells: Sequence[TableCell]) -> bool:
     """Return whether rules part the names over four or more columns, and the rows under them."""
     count = len(layout.columns)
     is_ruled = any(len(ruled) == count for ruled in layout.ruled)
-    full = sum(len(line) >= max(count / 2, 3) for line in layout.lines)
+    filled = Counter(cell.rows.start for cell in cells)
+    full = sum(filled[row] >= max(count / 2, 3) for row in filled)
     return (
         count > 3
-        and full > max(len(layout.lines) / 2, 3)
+        and full > max(len(filled) / 2, 3)
         and is_ruled
         and _has_header(cells, count - 1)
         and _is_grid(layout)

@@ -33,8 +33,17 @@ def _split_under(scene: Scene, layout: TableLayout, one: Fragment, other: Fragme
         return layout
     body = [[p for p in line if places[p] == places[one]] for line in layout.lines[1:]]
     words = [flatten(words_of(scene, p) for p in line) for line in body if line]
-    between = [[w for w in line if one.box.x1 < w.box.x2 and w.box.x1 < other.box.x2 + em] for line in words]
+    between = [
+        [w for w in line if one.box.x1 < w.box.x2 and w.box.x1 < other.box.x2 + em]
+        for line in words
+    ]
     gutter = best_gutter(between, em, max(len(words) / 2, 2))
+    if (
+        not gutter
+        and other.box.x1 - one.box.x2 > _WIDEST_IN_CELL * em / 2
+        and len(other.text) > 1 < len(one.text)
+    ):
+        return _with_sparse_column(layout, one, other, flatten(body))
     if not gutter or not one.x < gutter.x < other.x:
         return layout
     if any(word.box.x1 < gutter.x < word.box.x2 for word in flatten(words)):
@@ -47,6 +56,16 @@ def _split_under(scene: Scene, layout: TableLayout, one: Fragment, other: Fragme
     cut[other] = [replace(other, box=other.box._replace(x1=max(other.box.x1, gutter.right)))]
     lines = [flatten(cut.get(p, [p]) for p in line) for line in layout.lines]
     return replace(layout, lines=lines, columns=Columns([*layout.columns.gutters, gutter]))
+
+
+def _with_sparse_column(
+    layout: TableLayout, one: Fragment, other: Fragment, cells: list[Fragment]
+) -> TableLayout:
+    """Divide two headings of which one has few cells or none, as over a column of icons."""
+    gutter = best_gutter([[one, other], [one, other], *([cell] for cell in cells)], layout.em, 2)
+    if not gutter or any(cell.box.x1 < gutter.x < cell.box.x2 for cell in cells):
+        return layout
+    return replace(layout, columns=Columns([*layout.columns.gutters, gutter]))
 
 
 def _join_unheaded(layout: TableLayout) -> TableLayout:

@@ -69,15 +69,17 @@ class _Listing:
         inked = {column for word in words for column in range(*word)}
         blanks = {gap: left for gap, blank in self._blanks.items() if (left := blank - inked)}
         closed = self._blanks.keys() - blanks.keys()
-        # A single space may be inside a heading, and then the cells write across it.
-        if any(stop - start > 1 for start, stop in closed) or 2 * len(closed) > len(blanks):
-            return False
+        # A single space may be inside a heading. A wider one is closed by a cell that overflows.
+        overrun = {gap: self._blanks[gap] for gap in closed if gap[1] - gap[0] > 1}
         flush = sum(any(_is_flush(name, word) for word in words) for name in self._names)
-        if words[0][1] <= 0 or flush < max(len(blanks) / 2, 2):
+        least = max(len(blanks) / 2, 2) if not overrun else 0.7 * (len(self._blanks) + 1)
+        if words[0][1] <= 0 or flush < least or 2 * len(closed) > len(blanks):
+            return False
+        if overrun and (not self._rows or _is_line_of_names(line, Rules([], []))):
             return False
         self._lines.append(line)
         self._rows.append(words)
-        self._blanks = blanks
+        self._blanks = dict(sorted((blanks | overrun).items()))
         return True
 
     def layout(self) -> TableLayout | None:

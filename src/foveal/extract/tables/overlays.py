@@ -6,7 +6,7 @@ from itertools import combinations
 from foveal.extract.tables.fragments import Fragment, are_aligned
 from foveal.extract.tables.layout import TableLayout
 from foveal.geometry import covered, grown, holds
-from foveal.imaging.rules import Rules
+from foveal.imaging.rules import Rule, Rules
 from foveal.schema.base import Box
 
 # In ems.
@@ -28,13 +28,21 @@ def find_overlay(layout: TableLayout, panes: Sequence[Box]) -> Box | None:
         and area.y1 < (rule.start + rule.end) / 2 < area.y2
         and (rule.start > area.y1 + em or rule.end < area.y2 - em)
     ]
+
+    def are_level(a: Rule, b: Rule) -> bool:
+        return max(abs(a.start - b.start), abs(a.end - b.end)) < _SAME_END * em
+
     frames = [
         Box(a.at, min(a.start, b.start), b.at, max(a.end, b.end))
         for a, b in combinations(sides[:_MAX_SIDES], 2)
         if b.at - a.at > _SMALLEST * em
-        and max(abs(a.start - b.start), abs(a.end - b.end)) < _SAME_END * em
+        and are_level(a, b)
+        and not any(
+            are_level(a, c) and min(abs(c.at - a.at), abs(c.at - b.at)) > _SMALLEST * em
+            for c in sides
+        )
     ]
-    # A table's own vertical rules also come in pairs, but horizontal ones run across them.
+    # A table's own vertical rules may also come in a pair, but horizontal ones run across them.
     found = [
         box
         for box in frames

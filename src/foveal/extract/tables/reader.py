@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from foveal.extract.tables.candidates import Candidate, find_candidates
-from foveal.extract.tables.cells import TableCell, find_cells
+from foveal.extract.tables.cells import TableCell, find_cells, without_empty_columns
 from foveal.extract.tables.classifier import could_be_table
 from foveal.extract.tables.deskew import Deskewed, deskew, quarter_turns
 from foveal.extract.tables.fragments import to_fragments, to_lines
@@ -91,6 +91,7 @@ def _read(rereader: CellRereader, found: Candidate) -> Table | None:
         return None
     has_holes = rereader.unread > unread or found.overlay is not None
     confidence = _confidence(layout, cells, has_holes) if found.is_sure else "low"
+    cells = without_empty_columns(cells)
     return _to_table(cells, found.caption, grown(layout.area, 0.4 * layout.em), confidence)
 
 

@@ -60,7 +60,7 @@ class RegionGrower:
                 self._add(line)
                 self._steps.append(step)
                 end, crossing, strangers, widest = number, 0, 0, 0
-            elif leaves_grid and len(line) > 1 and (strangers := strangers + 1) > 1:
+            elif leaves_grid and len(line) > 1 and (strangers := strangers + 1) > 2:
                 break
             elif self._crossed(line):
                 crossing += 1

@@ -16,12 +16,12 @@ from foveal.extract.tables.fragments import (
 )
 from foveal.extract.tables.region_growing import RegionGrower
 from foveal.extract.tables.seeds import rank_seeds
-from foveal.imaging.rules import Rules
+from foveal.imaging.rules import Rule, Rules
 from foveal.schema.base import Checkpoint
 
 _PASSES, _MAX_CUTS, _LINES_AROUND = 3, 4, 40
 _SAME_ROW = 0.3
-_PROSE_WIDTH = 12
+_PROSE_WIDTH, _SHORTEST_ROW = 12, 8
 
 
 def find_regions(
@@ -93,11 +93,9 @@ def _outer_gutter(region: list[FragmentLine], rules: Rules) -> Gutter | None:
     if not all(by_column):
         return None
     centres = [median(fragment.x for fragment in in_column) for in_column in by_column]
+    level = rules.horizontal_between(area.y1 - 1.5 * em, area.y2 + 1.5 * em)
     # Each rule as the columns that it runs over.
-    ruled = [
-        range(bisect(centres, rule.start), bisect(centres, rule.end))
-        for rule in rules.horizontal_between(area.y1 - 1.5 * em, area.y2 + 1.5 * em)
-    ]
+    ruled = [range(bisect(centres, rule.start), bisect(centres, rule.end)) for rule in level]
     for number, gutter in enumerate(columns.gutters, 1):
         bridges = sum(number - 1 in rule and number in rule for rule in ruled)
         stops = sum(len(rule) > 1 and number in (rule.start, rule.stop) for rule in ruled)
@@ -109,6 +107,8 @@ def _outer_gutter(region: list[FragmentLine], rules: Rules) -> Gutter | None:
             # Toolbars and borders run across a wall too, but the rows of two panes are out of step.
             rows = min(len(to_lines(side)) for side in (before, after))
             if rows > 2 * bridges and not before[0].from_pdf and not _share_rows(before, after, em):
+                return gutter
+            if stops > bridges and not before[0].from_pdf and _is_wall(gutter, level, em):
                 return gutter
             continue
         overshoots = any(
@@ -124,6 +124,17 @@ def _outer_gutter(region: list[FragmentLine], rules: Rules) -> Gutter | None:
         ):
             return gutter
     return None
+
+
+def _is_wall(gutter: Gutter, level: Sequence[Rule], em: float) -> bool:
+    """Return whether each side of a vertical rule has rules of its own, which end there."""
+    long = [rule for rule in level if rule.end - rule.start > _SHORTEST_ROW * em]
+    ending = [rule.at for rule in long if abs(rule.end - gutter.x) < 1.5 * em]
+    starting = [rule.at for rule in long if abs(rule.start - gutter.x) < 1.5 * em]
+    return all(
+        sum(not _is_near(other, y, em / 5) for y in own) > 2
+        for own, other in ((ending, starting), (starting, ending))
+    )
 
 
 def _share_rows(one: list[Fragment], other: list[Fragment], em: float) -> bool:

@@ -161,7 +161,9 @@ class _RowFinder:
             cell = " ".join(
                 self._cells[n][column].text for n in range(top, number) if column in self._cells[n]
             )
-            is_long = cell.count(" ") > 2 - 2 * is_alone and not self._is_full[number] and column > 0
+            is_long = (
+                cell.count(" ") > 2 - 2 * is_alone and not self._is_full[number] and column > 0
+            )
             worded = " " in cell or cell[0].isupper() or len(cell.encode()) > 24
             count += is_remark or (
                 self._is_cut_off(above, fragment)

@@ -18,6 +18,8 @@ _WIDEST_PADDING, _TALLEST_BUTTON, _WIDEST_CORNER = 2, 3, 0.6
 def trim(layout: TableLayout) -> list[FragmentLine]:
     """Return the lines that belong to the table itself."""
     lines = layout.lines[max(_toolbar_length(layout), _lines_above_header(layout)) :]
+    if len(lines) > 2 and _is_footer(layout):
+        del lines[-1]
     while len(lines) > 2 and _is_title(layout, lines[0], lines[1]):
         del lines[0]
     icons = set(flatten(_icon_columns(replace(layout, lines=lines))))
@@ -53,8 +55,12 @@ def _are_icons(in_column: Sequence[Fragment], line_count: int) -> bool:
 
 def _lines_above_header(layout: TableLayout) -> int:
     """Count the tabs and buttons above a line that names every column."""
-    for number in range(1, min(_MAX_BARS + 1, len(layout.lines) - 1)):
-        if names_data(layout, number) and _is_crowded(layout, number - 1):
+    for number in range(min(_MAX_BARS, len(layout.lines) - 2), 0, -1):
+        crowding = _crowding(layout, number - 1, number)
+        is_names = len(layout.lines[number]) > 2 and not any(
+            p.is_numeric for p in layout.lines[number]
+        )
+        if is_names and (crowding > 1 or (crowding and names_data(layout, number))):
             return number
     every = [range(n, n + 1) for n in range(len(layout.columns))]
     for number, line in enumerate(layout.lines[: min(_MAX_BARS + 1, len(layout.lines) - 1)]):
@@ -64,15 +70,25 @@ def _lines_above_header(layout: TableLayout) -> int:
     return 0
 
 
-def _is_crowded(layout: TableLayout, number: int) -> bool:
-    """Return whether a line's texts are packed as buttons are, whatever the columns under it."""
-    line, header = layout.lines[number : number + 2]
-    if line[0].from_pdf or layout.line_ys[number + 1] - layout.line_ys[number] < _WRAPPED * layout.em:
-        return False
+def _crowding(layout: TableLayout, number: int, beside: int) -> int:
+    """Count the texts that share a column, in a line that is out of step with the one beside it."""
+    line, row, ys = layout.lines[number], layout.lines[beside], layout.line_ys
+    if line[0].from_pdf or abs(ys[beside] - ys[number]) < _WRAPPED * layout.em:
+        return 0
+    gutters = layout.columns.gutters
+    if 2 * sum(gutter.has_separator_at(ys[number]) for gutter in gutters) > len(gutters):
+        return 0
     places = [layout.column_ranges[fragment] for fragment in line]
-    shares_column = any(before[-1] == after[0] for before, after in pairwise(places))
-    aligned = sum(any(are_aligned(p, name, 0.3) for name in header) for p in line)
-    return shares_column and aligned < 0.7 * len(line)
+    sharing = sum(before[-1] == after[0] for before, after in pairwise(places))
+    aligned = sum(any(are_aligned(p, cell, 0.3) for cell in row) for p in line)
+    return sharing if aligned < 0.7 * len(line) else 0
+
+
+def _is_footer(layout: TableLayout) -> bool:
+    """Return whether the last line is a status bar or a pager, with little in any column."""
+    line, above = layout.lines[-1], flatten(layout.lines[-6:-1])
+    aligned = sum(any(are_aligned(p, cell, 0.3) for cell in above) for p in line)
+    return 2 * aligned <= len(line) and _crowding(layout, -1, -2) > 0
 
 
 def _is_bar(layout: TableLayout, number: int) -> bool:
