@@ -29,6 +29,7 @@ from foveal.schema.base import Box
 
 _FAINTEST_PRINTED = 14
 _MARGIN = 4
+_MAX_SHEETS = 4
 
 
 class Candidate(NamedTuple):
@@ -48,12 +49,16 @@ def find_candidates(scene: Scene, asked: bool) -> list[Candidate]:
     texts, found = text_by_pane(scene, ocr_margin(scene)), list[Candidate]()
     everything = [fragment for text in texts for fragment in text.fragments]
     # A spreadsheet's letters and numbers are often panes of their own.
-    if spread := find_sheet(everything, partial(_rules, scene, everything, Rules([], []))):
+    rules_around = partial(_rules, scene, everything, Rules([], []))
+    while len(found) < _MAX_SHEETS and (
+        spread := find_sheet(_outside(found, everything), rules_around)
+    ):
         sheet, rules = spread
         found.append(Candidate(sheet.layout_of(everything, rules), sheet=sheet))
     for text in texts:
         scene.checkpoint()
-        for find in (find_dashed, find_listings):
+        is_typed = any(fragment.monospaced for fragment in text.fragments)
+        for find in (find_dashed, find_listings) if is_typed else ():
             lines = [free for line in text.lines if (free := _outside(found, line))]
             found += [Candidate(one, is_split=True) for one in find(lines, text.drawn)]
         free = without_plots(_outside(found, text.fragments))
@@ -65,8 +70,10 @@ def find_candidates(scene: Scene, asked: bool) -> list[Candidate]:
 
 
 def _outside(found: Sequence[Candidate], fragments: list[Fragment]) -> list[Fragment]:
-    taken = [one.sheet.box if one.sheet else one.layout.area for one in found]
-    return [p for p in fragments if not any(holds(box, p.x, p.y) for box in taken)]
+    for one in found:
+        box = one.sheet.box if one.sheet else one.layout.area
+        fragments = [p for p in fragments if not holds(box, p.x, p.y)]
+    return fragments
 
 
 def _grown(

@@ -207,6 +207,9 @@ def _has_header(cells: Sequence[TableCell], width: int) -> bool:
         if len(cell.text) < 60
         and (not is_numeric(cell.text) or re.fullmatch(r"\D{0,3}(19|20)\d\d|\D\d", cell.text))
     ]
+    first = [cell.text for cell in cells if cell.columns.start == 0]
+    if len(first) > 2 and len(set(first)) == 1:
+        return False
     covered = sum(len(cell.columns) for cell in names)
     return len(names) == len(top) and covered >= max(width - 1, 2)
 

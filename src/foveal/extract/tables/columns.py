@@ -58,8 +58,9 @@ class Columns:
 
     def range_of(self, fragment: Fragment) -> range:
         """Return the columns that a fragment lies in. Reaching into a gutter is not crossing it."""
-        slack = min(0.3 * fragment.box.height, fragment.box.width / 2)
-        left, right = fragment.box.x1 + slack, fragment.box.x2 - slack
+        x1, y1, x2, y2 = fragment.box
+        slack = min(0.3 * (y2 - y1), (x2 - x1) / 2)
+        left, right = x1 + slack, x2 - slack
         first, last = bisect(self._cuts, left), bisect(self._cuts, right)
         if (
             first < last

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import median
 
 import numpy as np
@@ -29,7 +29,7 @@ _EM_PER_PITCH = 1.66
 _SAME_LINE = 0.42
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Fragment:
     """A stretch of text that lies in one cell."""
 
@@ -39,14 +39,14 @@ class Fragment:
     confidence: Confidence
     monospaced: bool = False
     from_pdf: bool = False
+    x: float = field(init=False)
+    y: float = field(init=False)
+    """Its centre, which is stored because every step sorts or compares by it."""
 
-    @property
-    def x(self) -> float:
-        return (self.box.x1 + self.box.x2) / 2
-
-    @property
-    def y(self) -> float:
-        return (self.box.y1 + self.box.y2) / 2
+    def __post_init__(self) -> None:
+        x1, y1, x2, y2 = self.box
+        object.__setattr__(self, "x", (x1 + x2) / 2)
+        object.__setattr__(self, "y", (y1 + y2) / 2)
 
     @property
     def is_number(self) -> bool:
@@ -119,7 +119,8 @@ def to_fragments(
                 for bar in re.finditer(f"[{_BARS}]", text.text)
             )
         else:
-            fragments += _without_leader(_without_sort_arrows(whole))
+            for part in _without_underlines(whole):
+                fragments += _without_leader(_without_sort_arrows(part))
     return fragments, drawn
 
 
@@ -169,7 +170,7 @@ def _with_bars_restored(texts: Sequence[TextLine]) -> Sequence[TextLine]:
     def x_of(line: TextLine, found: re.Match[str]) -> float:
         return line.box.x1 + (found.start() + 0.5) * line.box.width / len(line.text)
 
-    typed = [line for line in texts if line.is_monospaced]
+    typed = [line for line in texts if "|" in line.text and line.is_monospaced]
     bars = [x_of(line, bar) for line in typed for bar in re.finditer(r"\|", line.text)]
 
     def restored(line: TextLine) -> TextLine:
@@ -199,8 +200,18 @@ def _fragment(text: TextLine, margin: float) -> Fragment:
 
 def _without_sort_arrows(fragment: Fragment) -> Fragment:
     """Drop the pair of arrows that marks a heading as sortable. One arrow may be data."""
+    if fragment.text.isascii():
+        return fragment
     text = _SORT_ARROWS.sub("", fragment.text)
     return fragment if text == fragment.text else replace(fragment, text=text)
+
+
+def _without_underlines(fragment: Fragment) -> list[Fragment]:
+    """Split a fragment at each run of underscores, which is a rule that OCR read with the text."""
+    if "____" not in fragment.text:
+        return [fragment]
+    plain = re.sub(r"_{2,}", lambda run: " " * len(run[0]), fragment.text)
+    return [fragment.substring(*found.span()) for found in _CELL_TEXT.finditer(plain)]
 
 
 def _without_leader(fragment: Fragment) -> list[Fragment]:

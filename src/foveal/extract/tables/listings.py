@@ -116,9 +116,12 @@ class _Listing:
         padded = sum(len(line) > 1 for line in self._lines)
         if count < _FEWEST_COLUMNS or count * len(self._rows) < 4 or padded < len(self._lines) / 2:
             return False
+        # In a log, the first line's level comes again.
+        if layout.lines[0][0].text in (line[0].text for line in layout.lines[1:]):
+            return False
         names = " ".join(name.text for name in layout.lines[0])
         if names.isupper() and not all(cell.text.isupper() for cell in body):
-            return True
+            return len(self._rows) > 2 or any(cell.is_numeric for cell in body)
         numeric = sum(
             sum(cell.is_number for cell in in_column) > 0.7 * len(self._rows)
             for in_column in layout.by_column

@@ -96,6 +96,7 @@ class CellRereader:
         box = Box(ink.x1, y - em / 2, ink.x2, y + em / 2)
         if ink.height <= _DASH_HEIGHT * em:
             is_dash = max(_DASH_WIDTH * em, 1.5 * ink.height) <= ink.width < 1.5 * em
+            is_dash &= abs(ink.centre[1] - y) < _DASH_HEIGHT * em
             return Fragment("-", box, "medium") if is_dash else None
         shape = round(ink.x1 / 2), round(ink.width / 2), round(ink.height / 2)
         text = "" if shape in self._icons else self._read(grown(box, 0.15 * em))

@@ -18,6 +18,7 @@ from foveal.page.scene import Scene
 from foveal.schema.base import Box, Confidence
 from foveal.schema.elements import Extraction, Table
 
+_FULL_PAGE = 25
 _SMALL_PRINT = (
     "A table is in very small print, in which a decimal point or a sign is easily lost."
     " Check the figures that matter in a larger image."
@@ -56,7 +57,9 @@ def extract_tables(scene: Scene, asked: bool) -> Extraction:
 
 
 def _has_rows(scene: Scene) -> bool:
-    """Return whether at least two lines have fragments side by side."""
+    """Return whether two lines have fragments side by side, or a page is too full to ask."""
+    if len(scene.lines) > _FULL_PAGE:
+        return True
     return sum(len(line) > 1 for line in to_lines(to_fragments(scene.lines)[0])) > 1
 
 

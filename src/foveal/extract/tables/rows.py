@@ -47,11 +47,19 @@ class _RowFinder:
 
     def holds_several_rows(self, band: range) -> bool:
         """Return whether a band has lines that clearly start new rows."""
+        if self._has_second_lines(band):
+            return False
         with_several = [n for n in band[1:] if len(self._cells[n]) > 1]
         if any(self._stacks_numbers(range(band.start, n), n) for n in with_several):
             return True
         fresh = [n for n in band[1:] if self._is_full[n] and not self._count_wrapped(n, band.start)]
         return len(fresh) >= 2 or (len(band) > 0.6 * len(self._cells) and bool(fresh))
+
+    def _has_second_lines(self, band: range) -> bool:
+        """Return whether some cells have two close lines, and several others one between those."""
+        if len(band) != 3 or sum(self._steps[band.start + 1 : band.stop]) > _LOOSEST_WRAP:
+            return False
+        return len(self._cells[band[1]].keys() - {0, 1}) > 1
 
     def split(self, band: range) -> list[range]:
         """Return the rows of a band."""

@@ -86,7 +86,10 @@ def _longest_count(line: FragmentLine) -> list[Fragment]:
     counts: list[list[Fragment]] = []
     for letter in line:
         index = _column_index(letter.text)
-        open_ones = [c for c in counts if 0 < index - _column_index(c[-1].text) <= _MOST_SKIPPED]
+        # A count does not run on past the letters of another sheet.
+        open_ones = [
+            c for c in counts[-2:] if 0 < index - _column_index(c[-1].text) <= _MOST_SKIPPED
+        ]
         counts.append([*max(open_ones, key=len, default=[]), letter])
     return max(counts, key=len)
 
