@@ -3,6 +3,9 @@
 from PIL import Image, ImageDraw
 
 import foveal
+from foveal.extract.tables.fragments import to_fragments
+from foveal.schema.base import Box, Place
+from foveal.schema.elements import TextLine
 from tests.drawing import SANS, draw_terminal, font
 from tests.extract.test_tables import STOCK, tables_in
 
@@ -111,3 +114,169 @@ def test_centred_headings_in_the_bar_of_a_title_belong_to_the_table():
     write_rows(pen, rows[:1], (30, 160, 290, 420), 70)
     write_rows(pen, rows[1:], (10, 140, 270, 400), 110, rules=(0, 520))
     assert [table.rows for table in tables_in(image)] == [tuple(rows)]
+
+
+def rows_in(image):
+    return [table.rows for table in tables_in(image)]
+
+
+def blank(width, height):
+    image = Image.new("RGB", (width, height), "white")
+    return image, ImageDraw.Draw(image)
+
+
+JOBS = (
+    ("Job", "Owner", "Runs", "Started"),
+    ("backup", "Ann", "14", "2031-04-02"),
+    ("export", "Lee", "230", "2031-04-09"),
+    ("import", "Kim", "8", "2031-05-17"),
+    ("report", "Ann", "61", "2031-06-21"),
+    ("upload", "Lee", "37", "2031-06-30"),
+)
+JOB_XS = (20, 220, 380, 520)
+
+
+def test_two_listings_between_prompts_with_single_spaces_and_one_row():
+    lines = [
+        "$ disks",
+        "Volume Size Used Use% Mounted on",
+        "system 468G 201G  46% /srv/data",
+        "swap    16G   2G  12% /var/spool",
+        "backup 900G 810G  90% /mnt/archive",
+        "$ images",
+        "NAME     TAG      IMAGE ID       CREATED",
+        "worker   stable   47c94e258dcb   9 months ago",
+    ]
+    disks = (
+        ("Volume", "Size", "Used", "Use%", "Mounted on"),
+        *map(tuple, map(str.split, lines[2:5])),
+    )
+    images = (
+        ("NAME", "TAG", "IMAGE ID", "CREATED"),
+        ("worker", "stable", "47c94e258dcb", "9 months ago"),
+    )
+    assert rows_in(draw_terminal("\n".join(lines), spacing=1.25)) == [disks, images]
+
+
+def test_a_log_and_a_folder_in_columns_are_no_listings():
+    lines = [
+        "INFO  starting server on port",
+        "INFO  loaded   12     routes",
+        "WARN  retry    3      times",
+        "INFO  worker   4      ready",
+        "$ ls",
+        "AUTHORS    COPYING   INSTALL  NEWS",
+        "build.sh   setup     docs     lib",
+    ]
+    assert rows_in(draw_terminal("\n".join(lines), spacing=1.25)) == []
+
+
+def test_a_boxed_table_whose_cells_look_like_code():
+    rows = (
+        ("Field", "Type", "Null", "Key"),
+        ("count", "int(11)", "NO", "PRI"),
+        ("email", "char(255)", "NO", "UNI"),
+        ("name", "char(80)", "YES", "MUL"),
+        ("price", "float(8)", "YES", "MUL"),
+    )
+    lines = ["| {:5} | {:9} | {:4} | {:3} |".format(*row) for row in rows]
+    rule = "+-------+-----------+------+-----+"
+    text = "\n".join([rule, lines[0], rule, *lines[1:], rule])
+    assert rows_in(draw_terminal(text, spacing=1.25)) == [rows]
+
+
+def test_a_toolbar_and_a_status_bar_are_not_rows():
+    image, pen = blank(660, 290)
+    write_rows(pen, [("Open", "Save", "Reload", "Pause", "Help")], (20, 90, 160, 380, 460), 24)
+    write_rows(pen, JOBS, JOB_XS, 56, rules=(0, 660))
+    write_rows(pen, [("Ready", "Online", "Page 1")], (20, 110, 400), 248)
+    for y in (6, 40, 264):
+        pen.line((0, y, 660, y), "#c5cad3")
+    assert rows_in(image) == [JOBS]
+
+
+def test_a_selected_second_row_does_not_make_the_first_a_heading():
+    image, pen = blank(660, 180)
+    pen.rectangle((0, 57, 660, 79), "#cce4ff")
+    write_rows(pen, JOBS, JOB_XS, 24, 22)
+    assert rows_in(image) == [JOBS]
+
+
+def test_a_title_parts_two_tables_that_stand_one_on_the_other():
+    image, pen = blank(660, 380)
+    write_rows(
+        pen, [*JOBS[:4], ("Archived", "", "", ""), JOBS[0], *JOBS[3:]], JOB_XS, 30, rules=(0, 660)
+    )
+    assert rows_in(image) == [JOBS[:4], (JOBS[0], *JOBS[3:])]
+
+
+def test_a_header_over_two_rows_without_rules():
+    rows = tuple(
+        (job, owner, runs, "Weekly" if n else "Plan")
+        for n, (job, owner, runs, _) in enumerate(JOBS[:3])
+    )
+    image, pen = blank(660, 130)
+    write_rows(pen, rows, JOB_XS, 30)
+    assert rows_in(image) == [rows]
+
+
+def test_a_rows_links_share_one_cell_and_a_column_of_icons_keeps_its_heading():
+    image, pen = blank(760, 230)
+    write_rows(pen, [("Job", "Active", "Runs", "Actions")], (20, 160, 300, 520), 24, rules=(0, 760))
+    cells = [(job, runs, "Edit", "Delete") for job, _, runs, _ in JOBS[1:]]
+    write_rows(pen, cells, (20, 300, 520, 572), 56, rules=(0, 760))
+    body = [(job, "", runs, "Edit Delete") for job, runs, *_ in cells]
+    assert rows_in(image) == [(("Job", "Active", "Runs", "Actions"), *body)]
+
+
+def test_two_spreadsheets_side_by_side():
+    left = (("Rent", "April", "950"), ("Fuel", "March", "64"))
+    right = (("Tea", "June", "12"), ("Bread", "July", "31"))
+    image, _ = blank(1100, 200)
+    for x, cells, letters in ((0, left, "ABCD"), (500, right, "ABCDE")):
+        image.paste(draw_sheet(cells, letters, "123456"), (x, 0))
+    assert sorted(rows_in(image)) == [left, right]
+
+
+def test_a_side_pane_with_rules_of_its_own_is_not_a_column():
+    image, pen = blank(860, 260)
+    folders = ("Inbox", "Drafts", "Sent", "Archive", "Spam", "Trash", "Notes", "Tasks")
+    write_rows(pen, [(name,) for name in folders], (20,), 24, 24, rules=(0, 190))
+    write_rows(pen, JOBS, [x + 190 for x in JOB_XS], 24, 32, rules=(190, 860))
+    pen.line((190, 0, 190, 260), "#c5cad3")
+    assert rows_in(image) == [JOBS]
+
+
+def test_a_form_with_required_fields_is_no_table():
+    fields = (
+        ("Owner*", "Enter a name", "Queue*", "Choose one"),
+        ("Schedule*", "Daily", "Handler*", "Enter a class"),
+        ("Retries*", "None", "Timeout*", "In seconds"),
+        ("Mode*", "Serial", "Alerts*", "Enter an address"),
+    )
+    image, pen = blank(700, 200)
+    write_rows(pen, fields, JOB_XS, 30, 40, rules=(0, 700))
+    assert rows_in(image) == []
+
+
+def test_the_two_axes_of_a_chart_are_no_table():
+    image, pen = blank(500, 260)
+    ticks = [(str(100 - 20 * n), str(20 - 4 * n)) for n in range(6)]
+    write_rows(pen, ticks, (20, 450), 30, 36, rules=(10, 490))
+    for x in (60, 440):
+        pen.line((x, 10, x, 230), "black")
+    assert rows_in(image) == []
+
+
+def test_a_bar_that_was_read_as_another_sign_still_parts_cells():
+    texts = ("| north | 12", "| south ! 31", "| west  | 46")
+    lines = [
+        TextLine(
+            text=text,
+            box=Box(0, 20 * n, 96, 20 * n + 18),
+            confidence="high",
+            place=Place(block=0, row=n, column=0),
+        )
+        for n, text in enumerate(texts)
+    ]
+    assert [p.text for p in to_fragments(lines)[0]] == ["north", "12", "south", "31", "west", "46"]

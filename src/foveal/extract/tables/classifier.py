@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from foveal.extract.tables.cells import TableCell
-from foveal.extract.tables.fragments import are_aligned, em_of, is_numeric
+from foveal.extract.tables.fragments import are_aligned, em_of, flatten, is_numeric
 from foveal.extract.tables.layout import TableLayout
 
 _MARKER = re.compile(
@@ -53,6 +53,8 @@ def is_surely_table(
         return True
     if layout.area.height > _MAX_LINE_PITCH * layout.em * len(layout.lines):
         return False
+    if headed and _is_short_table(layout, cells):
+        return True
     is_grid = _is_grid(layout)
     if not _is_aligned(layout, _MIN_ALIGNED_IN_GRID if is_grid else _MIN_ALIGNED):
         return False
@@ -99,15 +101,35 @@ def _is_headed_grid(layout: TableLayout, cells: Sequence[TableCell]) -> bool:
     """Return whether rules part the names over four or more columns, and the rows under them."""
     count = len(layout.columns)
     is_ruled = any(len(ruled) == count for ruled in layout.ruled)
+    is_typed = all(fragment.monospaced for fragment in layout.fragments)
     filled = Counter(cell.rows.start for cell in cells)
     full = sum(filled[row] >= max(count / 2, 3) for row in filled)
     return (
         count > 3
-        and full > max(len(filled) / 2, 3)
+        and full > max(len(filled) / 2, 1 if is_typed else 3)
         and is_ruled
         and _has_header(cells, count - 1)
         and _is_grid(layout)
     )
+
+
+def _is_short_table(layout: TableLayout, cells: Sequence[TableCell]) -> bool:
+    """Return whether names stand over one or two full rows of words and figures, in like type.
+
+    Tiles have names over figures too, but the figures are larger, and no words stand among them.
+    """
+    count, body = len(layout.columns), [cell for cell in cells if cell.rows.start]
+    rows = len({cell.rows.start for cell in body})
+    if count < 4 or not 0 < rows < 3 or len(body) < 0.6 * count * rows:
+        return False
+    figures = sum(any(map(str.isdecimal, cell.text)) for cell in body)
+    has_words = not all(is_numeric(cell.text) for cell in body)
+    size = em_of(layout.lines[0]) / em_of(flatten(layout.lines[1:]))
+    if len(layout.ruled[1]) == count:
+        is_regular = _is_aligned(layout, 0.5)
+    else:
+        is_regular = rows == 2 == len(layout.lines) - 1 and _is_aligned(layout, _MIN_ALIGNED)
+    return is_regular and has_words and figures >= rows and 0.7 < size < 1.33
 
 
 def _is_lone_row(layout: TableLayout) -> bool:

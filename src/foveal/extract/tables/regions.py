@@ -99,6 +99,11 @@ def _outer_gutter(region: list[FragmentLine], rules: Rules) -> Gutter | None:
     for number, gutter in enumerate(columns.gutters, 1):
         bridges = sum(number - 1 in rule and number in rule for rule in ruled)
         stops = sum(len(rule) > 1 and number in (rule.start, rule.stop) for rule in ruled)
+        # The side of a menu that lies on the table is short, and most rules pass it.
+        walled = sum(rule.end - rule.start for rule in gutter.separators)
+        is_side = walled > 0.8 * area.height or (walled and stops > bridges)
+        if is_side and not fragments[0].from_pdf and _is_wall(gutter, level, em):
+            return gutter
         is_bridged = bridges >= max(stops / 3, 2)
         if is_bridged and not gutter.separators:
             continue
@@ -107,8 +112,6 @@ def _outer_gutter(region: list[FragmentLine], rules: Rules) -> Gutter | None:
             # Toolbars and borders run across a wall too, but the rows of two panes are out of step.
             rows = min(len(to_lines(side)) for side in (before, after))
             if rows > 2 * bridges and not before[0].from_pdf and not _share_rows(before, after, em):
-                return gutter
-            if stops > bridges and not before[0].from_pdf and _is_wall(gutter, level, em):
                 return gutter
             continue
         overshoots = any(
@@ -131,10 +134,11 @@ def _is_wall(gutter: Gutter, level: Sequence[Rule], em: float) -> bool:
     long = [rule for rule in level if rule.end - rule.start > _SHORTEST_ROW * em]
     ending = [rule.at for rule in long if abs(rule.end - gutter.x) < 1.5 * em]
     starting = [rule.at for rule in long if abs(rule.start - gutter.x) < 1.5 * em]
-    return all(
-        sum(not _is_near(other, y, em / 5) for y in own) > 2
+    counts = [
+        sum(not _is_near(other, y, em / 5) for y in own)
         for own, other in ((ending, starting), (starting, ending))
-    )
+    ]
+    return min(counts) > 1 and sum(counts) > 5
 
 
 def _share_rows(one: list[Fragment], other: list[Fragment], em: float) -> bool:

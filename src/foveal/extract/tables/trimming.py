@@ -72,22 +72,31 @@ def _lines_above_header(layout: TableLayout) -> int:
 
 def _crowding(layout: TableLayout, number: int, beside: int) -> int:
     """Count the texts that share a column, in a line that is out of step with the one beside it."""
-    line, row, ys = layout.lines[number], layout.lines[beside], layout.line_ys
-    if line[0].from_pdf or abs(ys[beside] - ys[number]) < _WRAPPED * layout.em:
+    if not _stands_apart(layout, number, beside):
         return 0
-    gutters = layout.columns.gutters
-    if 2 * sum(gutter.has_separator_at(ys[number]) for gutter in gutters) > len(gutters):
-        return 0
+    line, row = layout.lines[number], layout.lines[beside]
     places = [layout.column_ranges[fragment] for fragment in line]
     sharing = sum(before[-1] == after[0] for before, after in pairwise(places))
     aligned = sum(any(are_aligned(p, cell, 0.3) for cell in row) for p in line)
     return sharing if aligned < 0.7 * len(line) else 0
 
 
+def _stands_apart(layout: TableLayout, number: int, beside: int) -> bool:
+    """Return whether a line of a screen neither wraps from the one beside it nor is in the grid."""
+    ys, gutters = layout.line_ys, layout.columns.gutters
+    return (
+        not layout.lines[number][0].from_pdf
+        and abs(ys[beside] - ys[number]) >= _WRAPPED * layout.em
+        and 2 * sum(gutter.has_separator_at(ys[number]) for gutter in gutters) <= len(gutters)
+    )
+
+
 def _is_footer(layout: TableLayout) -> bool:
     """Return whether the last line is a status bar or a pager, with little in any column."""
     line, above = layout.lines[-1], flatten(layout.lines[-6:-1])
     aligned = sum(any(are_aligned(p, cell, 0.3) for cell in above) for p in line)
+    if 2 * aligned < len(line) and 1 < len(line) < len(layout.lines[-2]):
+        return _stands_apart(layout, -1, -2)
     return 2 * aligned <= len(line) and _crowding(layout, -1, -2) > 0
 
 
