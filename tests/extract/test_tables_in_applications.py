@@ -280,3 +280,27 @@ def test_a_bar_that_was_read_as_another_sign_still_parts_cells():
         for n, text in enumerate(texts)
     ]
     assert [p.text for p in to_fragments(lines)[0]] == ["north", "12", "south", "31", "west", "46"]
+
+
+def test_a_ruled_table_whose_columns_are_mostly_empty():
+    names = ("Job", "Owner", "Runs", "Team", "Note", "Due", "Cost", "Tag", "Link")
+    rows = (names, *((job, owner, runs, *[""] * 6) for job, owner, runs, _ in JOBS[1:]))
+    image, pen = blank(860, 230)
+    write_rows(pen, rows, range(20, 830, 90), 24, rules=(0, 860))
+    assert rows_in(image) == [rows]
+
+
+def test_a_centred_heading_in_a_grid_has_one_column():
+    image, pen = blank(760, 200)
+    cells = [(job, owner, runs, "used", day) for job, owner, runs, day in JOBS[1:5]]
+    write_rows(pen, [("Job", "Owner", "Runs", "State")], (20, 140, 260, 530), 30, rules=(8, 750))
+    write_rows(pen, cells, (20, 140, 260, 380, 640), 62, rules=(8, 750))
+    for x in (8, 128, 248, 368, 750):
+        pen.line((x, 14, x, 174), "#c5cad3")
+    body = [(*row[:3], " ".join(row[3:])) for row in cells]
+    assert rows_in(image) == [(("Job", "Owner", "Runs", "State"), *body)]
+
+
+def test_an_underline_that_was_read_as_text_is_dropped():
+    line = TextLine(text="Load_____Memory", box=Box(0, 0, 150, 18), confidence="medium")
+    assert [fragment.text for fragment in to_fragments([line])[0]] == ["Load", "Memory"]

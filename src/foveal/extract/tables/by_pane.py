@@ -104,6 +104,8 @@ def _is_above(upper: PaneText, lower: PaneText) -> bool:
     cells = max(lower.lines[number : number + 3], key=len)
     if len(upper.lines[-1]) == len(cells) > 2 and all(map(_is_over, upper.lines[-1], cells)):
         return True
+    if _is_header_over(upper.lines[-1], lower.lines[number]):
+        return True
     if upper.area.height < _TALLEST_HEADER * upper.em:
         names = max(upper.lines, key=len)
         over = sum(any(_is_over(name, cell) for cell in cells) for name in names)
@@ -111,6 +113,15 @@ def _is_above(upper: PaneText, lower: PaneText) -> bool:
     above, below = upper.lines[-1], lower.lines[number]
     aligned = sum(any(are_aligned(fragment, other) for other in below) for fragment in above)
     return aligned >= max(3, 0.8 * min(len(above), len(below)))
+
+
+def _is_header_over(names: FragmentLine, cells: FragmentLine) -> bool:
+    """Return whether many names stand over a row of figures, as the foot of a toolbar can."""
+    figures = sum(cell.is_numeric for cell in cells)
+    if len(names) < 4 or figures < 2 or any(name.is_numeric for name in names):
+        return False
+    over = sum(any(_is_over(name, cell) for cell in cells) for name in names)
+    return min(over, len(cells)) >= 0.8 * max(len(names), len(cells))
 
 
 def _is_over(name: Fragment, cell: Fragment) -> bool:

@@ -18,7 +18,7 @@ from foveal.extract.tables.overlays import find_overlay, rules_under
 from foveal.extract.tables.plots import without_plots
 from foveal.extract.tables.region_growing import CAPTION
 from foveal.extract.tables.regions import find_regions
-from foveal.extract.tables.seeds import rank_seeds
+from foveal.extract.tables.seeds import may_have_seed
 from foveal.extract.tables.splitting import split_at_wide_gaps
 from foveal.extract.tables.spreadsheets import Sheet, find_sheet
 from foveal.extract.tables.trimming import trim
@@ -82,7 +82,7 @@ def _grown(
     """Yield the tables that grow from the `free` fragments of a pane."""
     # A screen is full of chance alignments, and has to be turned down quickly.
     only_clear = not asked and not any(p.from_pdf or CAPTION.match(p.text) for p in free)
-    if len(free) < 2 or (only_clear and not rank_seeds(to_lines(free), text.drawn, only_clear)):
+    if len(free) < 2 or (only_clear and not may_have_seed(to_lines(free), text.drawn)):
         return
     fragments = join_within_cells(split_at_wide_gaps(scene, free))
     rules, panes = _rules(scene, fragments, text.drawn, fragments), [p.box for p in scene.panes]

@@ -75,7 +75,8 @@ def is_surely_table(
         return (headed and (across > 0 or height > 4)) or (
             across > 2 and not _holds_numbers(informative[0])
         )
-    if len(dense) < len(layout.columns) / 2:
+    is_named = sum(cell.rows.start == 0 for cell in cells) >= len(layout.columns) - 1
+    if len(dense) < len(layout.columns) / 2 and not (headed and is_named and row_ruled):
         return False
     if layout.fragments[0].monospaced and not across:
         return headed and (numbers > 0 or all(texts[0].isupper() for texts in informative))
@@ -230,7 +231,7 @@ def _has_header(cells: Sequence[TableCell], width: int) -> bool:
         and (not is_numeric(cell.text) or re.fullmatch(r"\D{0,3}(19|20)\d\d|\D\d", cell.text))
     ]
     first = [cell.text for cell in cells if cell.columns.start == 0]
-    if len(first) > 2 and len(set(first)) == 1:
+    if len(first) > 2 and len(set(first)) == 1 and any(c.columns.start == 0 for c in top):
         return False
     covered = sum(len(cell.columns) for cell in names)
     return len(names) == len(top) and covered >= max(width - 1, 2)

@@ -111,7 +111,7 @@ def to_fragments(
             drawn.horizontal.append(Rule(whole.y, box.x1, box.x2))
         elif whole.monospaced or text.text == "|" or "│" in text.text:
             plain = _LEADER.sub(lambda dots: " " * len(dots[0]), text.text)
-            plain = _PICTOGRAM.sub(" ", plain)
+            plain = _PICTOGRAM.sub(" ", _blank_underlines(plain))
             fragments += [whole.substring(*found.span()) for found in _CELL_TEXT.finditer(plain)]
             reach = 0.8 * whole.box.height
             drawn.vertical.extend(
@@ -206,11 +206,14 @@ def _without_sort_arrows(fragment: Fragment) -> Fragment:
     return fragment if text == fragment.text else replace(fragment, text=text)
 
 
+def _blank_underlines(text: str) -> str:
+    return re.sub(r"_{2,}", lambda run: " " * len(run[0]), text) if "____" in text else text
+
+
 def _without_underlines(fragment: Fragment) -> list[Fragment]:
     """Split a fragment at each run of underscores, which is a rule that OCR read with the text."""
-    if "____" not in fragment.text:
+    if (plain := _blank_underlines(fragment.text)) == fragment.text:
         return [fragment]
-    plain = re.sub(r"_{2,}", lambda run: " " * len(run[0]), fragment.text)
     return [fragment.substring(*found.span()) for found in _CELL_TEXT.finditer(plain)]
 
 

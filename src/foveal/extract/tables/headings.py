@@ -77,6 +77,10 @@ def _join_unheaded(layout: TableLayout) -> TableLayout:
     spanned = {n for name in header for n in places[name][1:]} - headed
     if len(headed) < 3 or not body:
         return layout
+    ruled = Columns([gutter for gutter in gutters if gutter.separators])
+    is_one_each = [ruled.range_of(name)[0] for name in header] == list(range(len(ruled)))
+    if is_one_each and len(ruled) > 3 and any(cell.is_numeric for cell in body[0]):
+        return replace(layout, columns=ruled)
     widths = [_usual_width(layout, body, number) for number in range(len(gutters))]
     real = [n - 1 for n in headed if n]
     is_grid = all(gutters[n].separators for n in real)

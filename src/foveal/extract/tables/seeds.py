@@ -7,6 +7,7 @@ from foveal.extract.tables.fragments import FragmentLine, are_aligned
 from foveal.imaging.rules import Rules
 
 _LINES_AHEAD, _ROWS_AHEAD = 12, 4
+_WIDE_GRID = 5
 
 
 def rank_seeds(lines: Sequence[FragmentLine], rules: Rules, only_clear: bool = False) -> list[int]:
@@ -21,6 +22,12 @@ def rank_seeds(lines: Sequence[FragmentLine], rules: Rules, only_clear: bool = F
         if is_aligned or ((len(line) > 3 or not only_clear) and _is_in_grid(line, rules)):
             supports[number] = sum(max(2 * count - len(line), 1) for count in counts)
     return sorted(supports, key=lambda number: -supports[number])
+
+
+def may_have_seed(lines: Sequence[FragmentLine], drawn: Rules) -> bool:
+    """Return whether it is worth finding the rules: lines align, or two may be a wide grid."""
+    is_pair = any(len(a) == len(b) >= _WIDE_GRID for a, b in pairwise(lines))
+    return is_pair or bool(rank_seeds(lines, drawn, only_clear=True))
 
 
 def _is_clear(line: FragmentLine, counts: list[int]) -> bool:
