@@ -108,7 +108,7 @@ class _Listing:
         starts = sorted(column for column in blank if column - 1 not in blank)
         stops = sorted(column + 1 for column in blank if column + 1 not in blank)
         run = max(zip(starts, stops, strict=True), key=lambda run: (run[1] - run[0], run))
-        return Gutter(*(self._left + column * self._pitch for column in run))
+        return Gutter(self._left + run[0] * self._pitch, self._left + run[1] * self._pitch)
 
     def _is_table(self, layout: TableLayout) -> bool:
         """Return whether padded names stand over numbers, or names in capitals over other text."""
