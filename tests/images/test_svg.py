@@ -1,6 +1,7 @@
 """SVG files, drawn by the real resvg."""
 
 import base64
+import gzip
 from contextlib import closing
 from urllib.parse import quote
 
@@ -40,8 +41,9 @@ def colours(view):
         svg(WORDS).encode("utf-16"),
         f'<?xml version="1.0" encoding="ISO-8859-1"?>\r\n<!-- {"licence " * 400} -->\r\n'
         f'<!DOCTYPE svg [<!ENTITY a "b">]>{svg(WORDS)}'.encode("latin-1"),
+        gzip.compress(svg(WORDS).encode()),
     ],
-    ids=["inline", "utf-16", "prologue"],
+    ids=["inline", "utf-16", "prologue", "svgz"],
 )
 def test_text_is_read_however_the_file_was_saved(data):
     assert foveal.analyze(data, mode="ocr").to_text() == "Déjà paid: 4711"
@@ -132,3 +134,15 @@ def test_a_drawing_has_a_time_limit(monkeypatch):
     monkeypatch.setattr("foveal.images.svg.SECONDS_FOR_A_DRAWING", 0)
     with pytest.raises(foveal.LimitError, match="seconds to draw"):
         drawn(svg(WORDS))
+
+
+def test_each_bad_gzip_file_has_its_own_error(monkeypatch):
+    packed = gzip.compress(svg(WORDS * 20).encode())
+    with pytest.raises(foveal.DamagedImageError, match="damaged SVG"):
+        foveal.analyze(packed[:-6])
+    with pytest.raises(foveal.UnsupportedFormatError, match="an archive"):
+        foveal.analyze(gzip.compress(b"some notes"))
+    for module in ("formats", "limits"):
+        monkeypatch.setattr(f"foveal.images.{module}.MAX_BYTES", 1000)
+    with pytest.raises(foveal.LimitError, match="unpacked"):
+        foveal.analyze(packed)
