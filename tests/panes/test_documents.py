@@ -1,6 +1,7 @@
 """Reading order on pages of several columns, from known lines."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -122,3 +123,55 @@ def test_the_box_of_a_figure_cuts_no_column_beside_it(rows):
     for x, column in zip((20, 620), texts, strict=True):
         screen.column(x, 20, column, 18)
     assert [row for _, held in screen.outline() for row in held] == [*texts[0], *texts[1]]
+
+
+def broken(page, rows):
+    """Break these lines in two, as OCR does at a symbol that it passes over."""
+    for row in sorted(rows, reverse=True):
+        box = page.lines[row].box
+        x = box.x1 + page.rng.uniform(0.3, 0.7) * box.width
+        parts = box._replace(x2=x - 8), box._replace(x1=x + 8)
+        page.lines[row : row + 1] = [
+            OcrLine(f"part {n} of {row}", corners(part), "high") for n, part in enumerate(parts)
+        ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_lines_in_pieces_are_still_prose(seed):
+    page = Page(seed)
+    for x in (0, 450 + GUTTER):
+        page.prose(x, 0, 450, 24)
+    broken(page, range(1, 48, 3))
+    stamp = OcrLine("DRAFT", corners(Box(200, 10, 750, 560)), "high")
+    assert page.read(stamp) == page.texts
+
+
+def test_a_wide_table_does_not_hide_the_gutter_of_the_prose_below():
+    page = Page(0)
+    for row in range(6):
+        for column in range(18):
+            page.write(52 * column, 24 * row, 30)
+    page.write(0, 170, 930)
+    cells = len(page.lines)
+    for x in (0, 450 + GUTTER):
+        page.prose(x, 220, 450, 6)
+    page.lines[cells:] = [replace(x, text=x.text * 10) for x in page.lines[cells:]]
+    assert page.read() == page.texts
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_headline_after_a_break_in_both_columns_starts_a_new_article(seed):
+    page = Page(seed)
+    for top in (0, 460):
+        page.write(0, top, 430, 44)
+        for x in (0, 450 + GUTTER):
+            page.prose(x, top + 60, 450, 14)
+    assert page.read() == page.texts
+
+
+def test_vertical_lines_do_not_interrupt_the_prose_beside_them():
+    page = Page(0)
+    page.write(470, 0, 50, 500)
+    page.prose(0, 0, 450, 30)
+    page.write(540, 100, 16, 400)
+    assert page.read() == page.texts

@@ -10,6 +10,7 @@ from foveal.imaging.arrays import Pixels, border_pixels, window
 from foveal.imaging.background import median_colour
 from foveal.ocr.box_arrays import Boxes, touching
 from foveal.ocr.cell_format import cut_padded
+from foveal.ocr.column_gaps import split_at_column_gaps
 from foveal.ocr.detection import detect_in_patch, detect_lines, in_page_order
 from foveal.ocr.foreground import Foreground
 from foveal.ocr.line import Quad, bounds, corners, slope
@@ -39,7 +40,7 @@ def find_lines(
         or detail == "high"
         or len(segments := segment_page(foreground)) > _MOST_SEGMENTS
     ):
-        return detect_lines(pixels, detail, checkpoint)
+        return split_at_column_gaps(pixels, detect_lines(pixels, detail, checkpoint))
     lines, zones = _sort_segments(pixels, foreground, segments, checkpoint)
     shrink = float(np.clip(foreground.letter // _CLEAR_LETTER, 1, 3))
     cost = sum(grown(zone, _MARGIN * shrink).area + _PIXELS_A_CALL_COSTS for zone in zones)
@@ -54,7 +55,7 @@ def find_lines(
         parts = in_parallel_detection(search, small, checkpoint) if small else []
         parts += [search(zone) for zone in zones if not _is_small(zone)]
         found = [quad for quads in parts for quad in quads]
-    return in_page_order(_combined(lines, found))
+    return in_page_order(split_at_column_gaps(pixels, _combined(lines, found)))
 
 
 def _sort_segments(

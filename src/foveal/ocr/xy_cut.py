@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from foveal.geometry import enclosing
 from foveal.ocr.line import GridSpacing, OcrLine
-from foveal.ocr.text_blocks import core, find_blocks, is_running_text
+from foveal.ocr.text_blocks import core, find_blocks, is_headline, is_running_text
 from foveal.schema.base import Box
 
 _MOST_OUTLIERS = 3
-_GUTTERS_TRIED = 12
+_GUTTERS_TRIED, _WORDIEST_TRIED = 12, 2
 _PLACES_TRIED = 600
 _FEWEST_IN_COLUMN = 12
 _NARROWEST_COLUMN = 14  # In heights of a line.
@@ -61,6 +61,7 @@ def cuts(units: list[Unit]) -> Iterator[Cut]:
     bands = _bands(units)
     for x, start, end in _gutters(bands, height):
         start += _count_outliers(bands[start:end], height)
+        end = start + _count_before_next_article(bands[start:end], x, height)
         end -= _count_outliers(bands[start:end][::-1], height)
         above, beside, below = (
             [u for band in part for u in band]
@@ -81,6 +82,23 @@ def _bands(units: list[Unit]) -> list[list[Unit]]:
         bands[-1].append(unit)
         bottom = max(bottom, unit[0].y2)
     return bands
+
+
+def _is_prose(unit: Unit, height: float) -> bool:
+    lines = unit[1]
+    return len(lines) > 2 and not lines[0].grid and is_running_text(lines, height)
+
+
+def _count_before_next_article(bands: list[list[Unit]], x: float, height: float) -> int:
+    """Count the bands before a headline that follows a break in the prose of both sides."""
+    for count, (band, following) in enumerate(itertools.pairwise(bands), 1):
+        box, (first, *_) = following[0]
+        if is_headline(first, height) and len(first.text) > 4:
+            prose = (unit for one in bands[:count] for unit in one if _is_prose(unit, height))
+            is_apart = box.y1 - max(above.y2 for above, _ in band) > 2 * height
+            if is_apart and len({above.x2 <= x for above, _ in prose}) == 2:
+                return count
+    return len(bands)
 
 
 def _count_outliers(bands: list[list[Unit]], height: float) -> int:
@@ -118,7 +136,13 @@ def _gutters(bands: list[list[Unit]], height: float) -> Iterator[tuple[float, in
             counts = [int(side[end, place] - side[start, place]) for side in (left, right)]
             if min(counts) >= 2:
                 found[-sum(counts), -min(counts), start, end, counts[0]] = x
-    for key in sorted(found)[:_GUTTERS_TRIED]:
+    tallest = sorted(found)
+    for key in tallest[:_GUTTERS_TRIED]:
+        yield found[key], key[2], key[3]
+    # The many small gaps of a figure must not crowd out the gutter of the prose.
+    letters = np.cumsum([0, *(sum(len(line.text) for line in _lines(band)) for band in bands)])
+    wordiest = sorted(tallest[_GUTTERS_TRIED:], key=lambda key: letters[key[2]] - letters[key[3]])
+    for key in wordiest[:_WORDIEST_TRIED]:
         yield found[key], key[2], key[3]
 
 
@@ -135,6 +159,8 @@ def _read_apart(left: list[Unit], right: list[Unit], height: float) -> bool:
     strips = [_lines(strip) for strip in near]
     if all(is_running_text(strip, height) for strip in strips) or _are_page_columns(strips, height):
         return True
+    if all(_is_mostly_prose(strip, height) for strip in near):
+        return True
     if any(_has_many_more_rows(strip, len(fewer)) for strip in near):
         return True
     # Beside close-set lines, many rows line up by chance.
@@ -149,6 +175,11 @@ def distances_to_nearest(points: NDArray[Any], others: NDArray[Any]) -> NDArray[
     ordered = np.concatenate([[-np.inf], np.sort(others), [np.inf]])
     after = ordered.searchsorted(points)
     return np.asarray(np.minimum(ordered[after] - points, points - ordered[after - 1]))
+
+
+def _is_mostly_prose(strip: list[Unit], height: float) -> bool:
+    """Return whether most lines lie in blocks of prose, which may be set to different measures."""
+    return 2 * len(_lines([unit for unit in strip if _is_prose(unit, height)])) > len(_lines(strip))
 
 
 def _has_many_more_rows(strip: list[Unit], lines_beside: int) -> bool:
