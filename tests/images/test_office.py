@@ -150,3 +150,18 @@ def test_without_libreoffice_the_error_and_doctor_say_what_to_install(monkeypatc
 def test_each_bad_file_has_its_own_error(data, error, words):
     with pytest.raises(error, match=words):
         foveal.analyze(data)
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("suffix", ["docx", "odt"])
+def test_a_tracked_insertion_is_green_and_said_to_be(folder, suffix):
+    body = (
+        '<text:tracked-changes><text:changed-region text:id="c1"><text:insertion>'
+        "<office:change-info/></text:insertion></text:changed-region></text:tracked-changes>"
+    ) + paragraph(
+        'Pets are <text:change-start text:change-id="c1"/>never '
+        '<text:change-end text:change-id="c1"/>allowed'
+    )
+    context = foveal.analyze(written(folder, "text", body, suffix)).to_context()
+    assert '| Pets are never allowed\n* green text: "never"' in context
+    assert "insertions show as green text" in context

@@ -1,6 +1,7 @@
 """Converts Word, PowerPoint, Excel and OpenDocument files to PDF."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator, Sequence
 
@@ -22,6 +23,7 @@ from foveal.schema.base import Checkpoint
 
 # Up to this unpacked size, a sheet is still legible on one page.
 _SMALL_WORKBOOK = 400_000
+_TRACKED = re.compile(rb"<w:(?:ins|del|moveTo) |<text:changed-region ")
 _LEFT_OUT = {
     "impress": "Any speaker notes and hidden slides are left out.",
     "calc": "The sheets are cut into pages as in print: a row may go on in a later page, a narrow "
@@ -35,6 +37,11 @@ def convert_office(data: bytes, name: str, checkpoint: Checkpoint) -> Conversion
         with decoding(name, "Office or ZIP"), zipfile.ZipFile(io.BytesIO(data)) as package:
             kind = kind_of_package(package, name)
             check_unpacked_bytes(size := sum(part.file_size for part in package.infolist()), name)
+            if kind.module == "writer" and _has_tracked_changes(package):
+                notes.append(
+                    "The document has tracked changes that are not yet accepted: "
+                    "insertions show as green text, and deletions are struck out."
+                )
             data, had_links = without_links(package)
         if had_links:
             notes.append("Pictures and data that the document only links to were not loaded.")
@@ -46,6 +53,11 @@ def convert_office(data: bytes, name: str, checkpoint: Checkpoint) -> Conversion
     if kind.module in _LEFT_OUT:
         notes.append(_LEFT_OUT[kind.module])
     return Conversion(export(data, name, kind, pdf_filter(kind, "ExportNotes"), checkpoint), notes)
+
+
+def _has_tracked_changes(package: zipfile.ZipFile) -> bool:
+    bodies = {"word/document.xml", "content.xml"}.intersection(package.namelist())
+    return any(_TRACKED.search(package.read(body)) for body in bodies)
 
 
 def _page_for_each_sheet(

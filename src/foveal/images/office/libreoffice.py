@@ -27,6 +27,9 @@ _SETTINGS = {
     "Writer/Content/Update": {"Link": "0"},
     "Calc/Content/Update": {"Link": "1"},
     "Calc/Formula/Load": {"OOXMLRecalcMode": "1", "ODFRecalcMode": "1"},
+    # Tracked changes otherwise take their author's colour.
+    "Writer/Revision/TextDisplay/Insert": {"Color": str(0x008000)},
+    "Writer/Revision/TextDisplay/Delete": {"Color": "0"},
 }
 # The settings above let some importers ask a server for a picture. These are all that can:
 # HTTP and WebDAV, FTP, CMIS, and GIO for any other scheme.
