@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import combinations
 
 from foveal.geometry import are_level, enclosing, gap, intersection, linked
+from foveal.imaging.arrays import Pixels
+from foveal.ocr.inline_fractions import with_fractions_joined
 from foveal.ocr.line import OcrLine, corners
 from foveal.schema.base import Box
 
@@ -20,6 +22,11 @@ _EQUATION_NUMBER = re.compile(r"(?:^| )\(\d{1,3}(?:\.\d+)?[a-z]?\)$")
 _FEWEST_OPERATORS, _FEWEST_LETTERS = 2, 3
 # In line heights.
 _BESIDE, _ABOVE, _SHIFTED = 0.6, 0.3, 0.25
+
+
+def with_mathematics(lines: list[OcrLine], pixels: Pixels) -> list[OcrLine]:
+    """Return the lines with displayed formulas named, and the small fractions left written out."""
+    return with_fractions_joined(with_formulas_named(lines), pixels)
 
 
 def with_formulas_named(lines: list[OcrLine]) -> list[OcrLine]:

@@ -13,7 +13,7 @@ from foveal.ocr import Engine, pdf_layer, tesseract
 from foveal.ocr.cell_format import OTHER
 from foveal.ocr.detection import search_scale
 from foveal.ocr.engine import OcrResult, read_pixels
-from foveal.ocr.formulas import FORMULA, with_formulas_named
+from foveal.ocr.formulas import FORMULA, with_mathematics
 from foveal.ocr.line import OcrLine, Quad, bounds, corners
 from foveal.ocr.reading_order import Arranger, without_panes
 from foveal.ocr.turned_tables import TurnedTable, arrange_around, find_turned_table, read_upright
@@ -61,7 +61,7 @@ def read_picture(
     level = [*pdf_layer.as_lines(spans), *pdf_layer.with_field_values(visible, picture.values)]
     table = table or find_turned_table(level)
     turned = set(table.lines if table else ())
-    level = with_formulas_named([line for line in level if line not in turned])
+    level = with_mathematics([line for line in level if line not in turned], pixels)
     notes += [_FORMULAS] * any(line.text.startswith(FORMULA) for line in level)
     layout = arrange_around(table, level) if table else (arranger or without_panes)(level)
     lines = [
