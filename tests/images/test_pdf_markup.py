@@ -2,10 +2,11 @@
 
 import math
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 import foveal
 from foveal.images.pdf import Pdf
@@ -109,6 +110,10 @@ WATERMARKS = {
     "level": turned(pale("NOT FINAL", 44, -120), 0),
     "upward": turned(pale("NOT FINAL", 44, -120), 90),
     "solid": turned(show("NOT FINAL", -120, 0, size=44, before="1 0 0 rg"), 40),
+    "solid and level": turned(show("NOT FINAL", -120, 0, size=52, before="1 0 0 rg"), 0, y=145),
+    "level tiles": "".join(
+        turned(pale("NOT FINAL", 9, 0), 0, x, y) for x in (10, 240) for y in (10, 60, 280)
+    ),
     "tiled": "".join(
         turned(pale("NOT FINAL", 12, 0), 30, x, y) for x in (30, 170) for y in (40, 140, 240)
     ),
@@ -123,6 +128,12 @@ def test_a_watermark_is_named_once_and_stays_out_of_the_text(kind):
     assert {seen.text for seen in of_kind(evidence, "text")} == {c for r in STOCK for c in r if c}
     assert evidence.to_context().count("NOT FINAL") == 1
     assert 'watermark: [img_1, img_2] "NOT FINAL"' in evidence.to_context()
+
+
+def test_a_pale_watermark_may_be_painted_over_the_print():
+    marks = "".join(turned(pale("NOT FINAL", 14, 0), 25, x, 160) for x in (40, 160))
+    evidence = foveal.analyze(make_pdf(TABLE + marks, entries=SMALL), mode="ocr")
+    assert [seen.text for seen in of_kind(evidence, "watermark")] == ["NOT FINAL"]
 
 
 def test_a_pale_title_and_slanted_labels_are_no_watermark():
@@ -149,6 +160,72 @@ def test_a_watermark_in_a_scan():
     evidence = foveal.analyze(Image.fromarray(np.minimum(table, mark)), mode="table")
     assert [seen.text for seen in of_kind(evidence, "watermark")] == ["SPECIMEN"]
     assert [seen.rows for seen in of_kind(evidence, "table")] == [STOCK]
+
+
+def stamped(picture, degrees, colour=(190, 30, 30)):
+    layer = Image.new("RGB", picture.image.size, "white")
+    ImageDraw.Draw(layer).text((416, 400), "NOT FINAL", colour, font(SANS, 125), anchor="mm")
+    layer = layer.rotate(degrees, Image.BICUBIC, fillcolor="white")
+    return replace(picture, image=ImageChops.multiply(picture.image, layer))
+
+
+def pdf_picture(content, annotations=""):
+    data = make_pdf(content, entries=f"{SMALL} /Annots [{annotations}]")
+    with closing(Pdf(data, "test.pdf")) as document:
+        return document.view(1).picture
+
+
+PROSE = "".join(
+    show("The goods are sent on the first day of May", 30, y) for y in range(90, 230, 16)
+)
+
+
+def test_a_dark_watermark_in_a_scan_is_taken_off_the_print():
+    evidence = foveal.analyze(stamped(Picture(scan_of(PROSE)), 30).image, mode="ocr")
+    assert [seen.text for seen in of_kind(evidence, "watermark")] == ["NOT FINAL"]
+    assert evidence.to_text().count("goods are sent") == 9
+
+
+def test_large_lettering_is_a_watermark_only_where_print_runs_through_it():
+    assert without_watermark(stamped(pdf_picture(PROSE), 0)).watermark.text == "NOT FINAL"
+    assert not without_watermark(stamped(pdf_picture(show("Open daily", 30, 30)), 0)).watermark
+    assert not without_watermark(stamped(Picture(scan_of("")), 30)).watermark
+
+
+@pytest.mark.parametrize(
+    ("drawn", "annotation", "struck"),
+    [
+        ("30 200 m 101 208 l S", "", ["Never repaid"]),
+        ("0.4 w 30 202.5 m 101 202.5 l 30 204.5 m 101 204.5 l S", "", ["Never repaid"]),
+        ("30 185 m 70 225 l 30 225 m 70 185 l S", "", []),
+        ("0.5 g " + "".join(f"{x} 200 2 {3 + x % 4} re f " for x in range(30, 100, 2)), "", []),
+        ("", "<< /Subtype /Square /C [1 0 0] /Rect [25 150 110 204] >>", []),
+    ],
+    ids=["slanting", "double", "cross", "shadow", "frame"],
+)
+def test_only_a_thin_even_stroke_strikes_words_out(drawn, annotation, struck):
+    picture = pdf_picture(f"q {drawn} Q " + show("Never repaid", 31, 200), annotation)
+    (span,) = picture.text_layer
+    assert [span.text[start:stop] for start, stop in span.struck] == struck
+
+
+def test_a_tick_may_stick_out_of_its_box():
+    labels = show("Helmet", 50, 200) + show("Gloves", 150, 200)
+    boxes = "30 198 11 11 re S 130 198 11 11 re S 132 204 m 135 200 l 144 212 l S "
+    ticks = pdf_picture(labels + boxes).ticks
+    assert [(tick.role, tick.checked) for tick in ticks] == [
+        ("checkbox", False),
+        ("checkbox", True),
+    ]
+
+
+@pytest.mark.parametrize(("bar", "given"), [("74 203.5 m 89 203.5 l S", True), ("", False)])
+def test_a_fraction_in_a_sentence_is_joined_at_its_bar(bar, given):
+    sentence = show("He ate", 30, 200) + show("of the cake", 95, 200)
+    page = f"{sentence} {show('3', 78, 207)} {show('16', 75, 191)} 0.6 w {bar}"
+    text = foveal.analyze(make_pdf(page, entries=SMALL), mode="ocr").to_text()
+    assert (text.split() == ["He", "ate", "3/16", "of", "the", "cake"]) == given
+    assert ("/" in text) == given
 
 
 def test_pale_slanted_words_are_a_watermark_only_if_they_repeat():

@@ -15,7 +15,9 @@ from foveal.errors import LockedFileError
 from foveal.geometry import holds, intersection, moved, project
 from foveal.images.damage import damaged, decoding
 from foveal.images.pdf.annotations import (
-    note_icons_hidden,
+    NOTE_ICONS,
+    SHAPES,
+    hidden,
     read_comments,
     read_text_fields,
     read_tick_fields,
@@ -128,12 +130,14 @@ def _picture(page: pdfium.PdfPage, scale: float, window: Corners) -> Picture:
     )
     glyphs = [one for one in glyphs if not one.is_slanted and holds(shown, *one.ink.centre)]
     spans = []
-    with note_icons_hidden(page):
+    with hidden(page, NOTE_ICONS):  # They cover words.
         image = _draw(page, scale, window)
         if glyphs:
             hide_text(page)
             background = _draw(page, scale, window)
             glyphs = visible_glyphs(glyphs, image, background)
+            with hidden(page, SHAPES) as has_shapes:
+                background = _draw(page, scale, window) if has_shapes else background
             spans = join_spans(glyphs, background)
             comments = [_with_words(comment, glyphs, background) for comment in comments]
     fields = read_tick_fields(page, to_pixels)

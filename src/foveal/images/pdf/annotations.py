@@ -3,7 +3,7 @@
 import ctypes
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -15,6 +15,12 @@ from foveal.schema.base import Box
 
 _NOT_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_WIDGET)
 _AROUND_TEXT = (raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_CIRCLE, raw.FPDF_ANNOT_INK)
+NOTE_ICONS = (raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FILEATTACHMENT)
+SHAPES = (
+    raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_WATERMARK, raw.FPDF_ANNOT_CARET, raw.FPDF_ANNOT_REDACT,
+    raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_CIRCLE,
+)  # fmt: skip
+"""Their outlines may run through words, and strike none out."""
 _NOT_SHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _ROLES: dict[int, Literal["checkbox", "radio"]] = {
     raw.FPDF_FORMFIELD_CHECKBOX: "checkbox",
@@ -71,15 +77,15 @@ def read_text_fields(page: pdfium.PdfPage, to_pixels: pdfium.PdfMatrix) -> list[
 
 
 @contextmanager
-def note_icons_hidden(page: pdfium.PdfPage) -> Iterator[None]:
-    """Leave the icons of sticky notes out of drawings, since they cover words."""
+def hidden(page: pdfium.PdfPage, subtypes: Collection[int]) -> Iterator[bool]:
+    """Leave annotations of these subtypes out of drawings, and yield whether there are any."""
     flags = {}
     for index, annotation in enumerate(_annotations(page)):
-        if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_TEXT:
+        if raw.FPDFAnnot_GetSubtype(annotation) in subtypes:
             flags[index] = raw.FPDFAnnot_GetFlags(annotation)
             raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
     try:
-        yield
+        yield bool(flags)
     finally:
         for index, annotation in enumerate(_annotations(page)):
             if index in flags:

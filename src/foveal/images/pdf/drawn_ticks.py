@@ -1,6 +1,7 @@
 """Finds the check boxes and radio buttons of a form that was printed to PDF, and has no fields."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 import pypdfium2 as pdfium
@@ -18,6 +19,7 @@ _INK = 48
 """In grey levels."""
 # In sides of the box.
 _SQUARE, _BORDER, _CORNER, _CLEARANCE, _LABEL_GAP = 0.1, 0.2, 0.3, 0.14, 1.5
+_STICKING_OUT = 0.12
 _CROSSES = "xX✓✔✗✘"
 
 
@@ -36,7 +38,7 @@ def find_drawn_ticks(
     ]
     outermost: list[Box] = []
     for box in sorted(squares[:_MOST_SQUARES], key=lambda box: -box.area):
-        if not any(covered(box, other) > 0.5 for other in outermost):
+        if not any(covered(box, other) > 0.5 for other in outermost) and _is_closed(image, box):
             outermost.append(box)
     ticks = [tick for box in outermost if _is_labelled(box, spans) and (tick := _read(image, box))]
     empty = [tick.box.width for tick in ticks if not tick.checked]
@@ -52,20 +54,30 @@ def _path_boxes(page: pdfium.PdfPage, to_pixels: pdfium.PdfMatrix) -> Iterator[B
         yield Box(*to_pixels.on_rect(*bounds))
 
 
+def _shades(image: Image.Image, part: Box) -> bytes:
+    return image.crop(whole_pixels(part)).convert("L").tobytes()
+
+
+def _is_closed(image: Image.Image, box: Box) -> bool:
+    """Return whether ink lies at the middle of each side, as it does not around a bare tick."""
+    (x, y), paper = box.centre, max(_shades(image, grown(box, _CLEARANCE * box.width)))
+    reach = _CLEARANCE * box.width
+    sides = [Box(at - reach, y, at + reach, y + 1) for at in (box.x1, box.x2)]
+    sides += [Box(x, at - reach, x + 1, at + reach) for at in (box.y1, box.y2)]
+    return all(paper - min(_shades(image, side)) > _INK for side in sides)
+
+
 def _is_labelled(box: Box, spans: Sequence[TextSpan]) -> bool:
     """Return whether words stand beside the box, and none but a cross in it."""
     near = [s for s in spans if are_level(box, s.box) and gap(box, s.box) < _LABEL_GAP * box.width]
     beside = [span for span in near if covered(grown(box, -_BORDER * box.width), span.box) < 0.3]
     is_free = all(span.text[0] in _CROSSES for span in near if span not in beside)
-    return is_free and any(sum(map(str.isalpha, span.text)) > 1 for span in beside)
+    return is_free and any(sum(map(str.isalpha, span.text)) > 1 for span in near)
 
 
 def _read(image: Image.Image, box: Box) -> TickBox | None:
     """Return the box's state; or None for a swatch, or one that touches other drawing."""
-
-    def shades(part: Box) -> bytes:
-        return image.crop(whole_pixels(part)).convert("L").tobytes()
-
+    shades = partial(_shades, image)
     x1, y1, x2, y2 = grown(box, _CLEARANCE * box.width + 1)
     around = shades(Box(x1, y1, x2, y1 + 1)) + shades(Box(x1, y2 - 1, x2, y2))
     # A ring passes through the corners of the inside, so those are left out.
@@ -73,8 +85,9 @@ def _read(image: Image.Image, box: Box) -> TickBox | None:
     paper = max(around)
     inside = shades(core) + shades(inner._replace(y1=box.centre[1], y2=box.centre[1] + 1))
     checked = max(inside) - min(inside) > _INK
-    is_outlined = paper - min(shades(box)) > _INK
-    if paper - min(around) > _INK or not is_outlined or (not checked and paper - inside[0] > _INK):
+    # A tick may stick out of its box.
+    touched = sum(paper - shade > _INK for shade in around) / len(around)
+    if touched > checked * _STICKING_OUT or (not checked and paper - inside[0] > _INK):
         return None
     corner = shades(box._replace(x2=box.x1 + box.width / 8, y2=box.y1 + box.width / 8))
     return TickBox("radio" if paper - min(corner) < _INK else "checkbox", checked, box)

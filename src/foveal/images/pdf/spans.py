@@ -110,7 +110,7 @@ class _Joiner:
             box = whole_pixels(upright(level, -main.turn % 360))
             return self._background.crop(box).rotate(-main.turn, expand=True)
 
-        cells = [upright(glyph.cell, glyph.turn) for glyph in run]
+        cells = [upright(_body(glyph), glyph.turn) for glyph in run]
         return struck_ranges(cells, upright(_body(main), main.turn), crop)
 
     def _continues(self, before: PdfGlyph, glyph: PdfGlyph) -> bool:

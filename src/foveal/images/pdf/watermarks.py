@@ -15,7 +15,11 @@ from foveal.images.pdf.trust import is_trustworthy
 from foveal.schema.base import Box
 
 _STRONGEST_CONTRAST = 150
-_FEWEST_REPEATS, _FEWEST_CROSSED = 3, 3
+_FEWEST_REPEATS, _FEWEST_CROSSED, _MANY_CROSSED = 3, 3, 10
+_TILED = 0.75
+"""The share of the page's width and height that tiles span."""
+_OVER_PRINT = 0.08
+"""The share of a pale watermark that may cover dark print, and so differ strongly from it."""
 _MOST_TRIED = 4
 # In sizes of the body's type.
 _ENLARGED, _LARGE, _HUGE = 1.5, 2.5, 4
@@ -35,7 +39,7 @@ def remove_watermark(
         styles[round(glyph.em), round(glyph.degrees), glyph.colour].append(glyph)
     rest, words, tried = list(glyphs), list[str](), 0
     for own in sorted(styles.values(), key=lambda own: (not own[0].is_slanted, -own[0].em)):
-        if tried == _MOST_TRIED or not _may_be_watermark(own[0], rest, usual_em):
+        if tried == _MOST_TRIED or not _may_be_watermark(own[0], usual_em):
             continue
         members = set(map(id, own))
         others = [glyph for glyph in rest if id(glyph) not in members]
@@ -49,9 +53,11 @@ def remove_watermark(
     return rest, " ".join(filter(is_trustworthy, _without_parts(words)))
 
 
-def _may_be_watermark(first: PdfGlyph, glyphs: Sequence[PdfGlyph], usual_em: float) -> bool:
+def _may_be_watermark(first: PdfGlyph, usual_em: float) -> bool:
     """Return False for ordinary print, before any work is done."""
-    return first.is_slanted or first.em > _ENLARGED * usual_em or first.colour != glyphs[0].colour
+    *channels, opacity = first.colour.to_bytes(4, "big")
+    is_pale = (255 - max(channels)) * opacity / 255 <= _STRONGEST_CONTRAST
+    return first.is_slanted or first.em > _ENLARGED * usual_em or is_pale
 
 
 def _strongest_contrast(
@@ -64,12 +70,17 @@ def _strongest_contrast(
         return None
     is_slanted = own[0].is_slanted
     repeats = Counter(phrases).most_common(1)[0][1]
-    signs = is_slanted + (size >= _LARGE) + (repeats >= _FEWEST_REPEATS)
-    signs += bool(signs) and _count_crossed(own, level, page) >= _FEWEST_CROSSED
-    if is_slanted and signs > 2:
+    is_repeated = repeats >= _FEWEST_REPEATS or (is_slanted and repeats == len(phrases) > 1)
+    signs = is_slanted + (size >= _LARGE) + is_repeated
+    crossed = _count_crossed(own, level, page) if signs else 0
+    signs += crossed >= _FEWEST_CROSSED
+    if (is_slanted and signs > 2) or (size >= _HUGE and crossed >= _MANY_CROSSED):
         return 255
-    is_central = size >= _HUGE and holds(enclosing(glyph.ink for glyph in own), *page.centre)
-    is_likely = signs > 1 or is_central or (is_slanted and size >= _ENLARGED)
+    extent = enclosing(glyph.ink for glyph in own)
+    is_central = size >= _HUGE and holds(extent, *page.centre)
+    is_tiled = repeats >= 2 * _FEWEST_REPEATS and len(_without_parts(phrases)) == 1
+    is_tiled &= min(extent.width / page.width, extent.height / page.height) > _TILED
+    is_likely = signs > 1 or is_central or is_tiled or (is_slanted and size >= _ENLARGED)
     return _STRONGEST_CONTRAST if is_likely else None
 
 
@@ -109,12 +120,12 @@ def _without_parts(phrases: list[str]) -> list[str]:
 
 
 def _hide_if_faint(own: list[PdfGlyph], strongest: int, draw: Callable[[], Image.Image]) -> bool:
-    """Hide the glyphs unless that changes a pixel by over `strongest`. Return whether it did."""
+    """Hide the glyphs unless that changes pixels by over `strongest`. Return whether it did."""
     before = draw()
     for glyph in own:
         raw.FPDFPageObj_SetIsActive(glyph.run, False)
-    change = ImageChops.difference(before, draw()).convert("L")
-    is_faint = bool(change.getbbox()) and not any(change.histogram()[strongest + 1 :])
+    changes = ImageChops.difference(before, draw()).convert("L").histogram()
+    is_faint = sum(changes[strongest + 1 :]) < _OVER_PRINT * sum(changes[1:])
     for glyph in [] if is_faint else own:
         raw.FPDFPageObj_SetIsActive(glyph.run, True)
     return is_faint
