@@ -157,7 +157,9 @@ def test_each_bad_file_has_its_own_error(data, error, words):
 def test_a_tracked_insertion_is_green_and_said_to_be(folder, suffix):
     body = (
         '<text:tracked-changes><text:changed-region text:id="c1"><text:insertion>'
-        "<office:change-info/></text:insertion></text:changed-region></text:tracked-changes>"
+        '<office:change-info xmlns:dc="http://purl.org/dc/elements/1.1/">'
+        "<dc:creator>Mia</dc:creator><dc:date>2024-12-29T09:30:00</dc:date>"
+        "</office:change-info></text:insertion></text:changed-region></text:tracked-changes>"
     ) + paragraph(
         'Pets are <text:change-start text:change-id="c1"/>never '
         '<text:change-end text:change-id="c1"/>allowed'
