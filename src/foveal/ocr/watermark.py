@@ -46,7 +46,7 @@ def without_watermark(picture: Picture) -> Picture:
     paper = median_level(sample)
     if paper < _DARKEST_PAPER or (sample >= paper - _NOISE).mean() < _MOSTLY_PAPER:
         return picture
-    zoom = np.array(picture.image.size, np.float32) / np.array(size, np.float32)
+    zoom = np.array(np.divide(picture.image.size, size), np.float32)
     return (
         _without_large_words(picture, sample, paper, zoom)
         or _without_pale_words(picture, sample, paper, zoom)
