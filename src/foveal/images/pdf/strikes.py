@@ -78,11 +78,10 @@ def _stroke_rows(ink: "NDArray[np.bool_]") -> "NDArray[np.float64]":
     """
     import numpy as np
 
-    from foveal.imaging.arrays import runs
-
     em, rows = len(ink), np.full(ink.shape[1], np.nan)
     tops, bottoms = ink.argmax(0), em - ink[::-1].argmax(0)
-    for start, stop in runs(ink.any(0)):
+    ends = np.flatnonzero(np.diff(ink.any(0), prepend=False, append=False))
+    for start, stop in ends.reshape(-1, 2).tolist():
         top, bottom = tops[start:stop], bottoms[start:stop]
         middle = (top + bottom) / 2
         steps = np.abs(np.diff([top, bottom], prepend=[top[:1], bottom[:1]])).max(0)
