@@ -15,11 +15,13 @@ from foveal.ocr.cell_format import ALPHABET, CELL_HEIGHT, CELL_WIDTH, OTHER, cut
 from foveal.ocr.memo import Answer, memoised
 from foveal.ocr.models import cell_reader
 
-_LEGIBLE, _SETTLED = 0.7, 0.99
+SURE, _LEGIBLE, _SETTLED = 0.97, 0.7, 0.99
 _GUTTER = re.compile(r" *(\S{1,5})(?:  |$)")
 _CHARACTERS = np.array(list(ALPHABET))
 _BLANK = np.array([ALPHABET.index(" "), 1, 0, 0], np.float32)
 _FAINTEST_INK, _BLANKS_READ = 10, 2
+_LOG_PRIOR = -3 * np.isin(_CHARACTERS, list("—┃━‘’“”")).astype(np.float32)
+"""These are far rarer on screens than their twins, and were not so in training."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,11 @@ class Cells:
     @property
     def legible_share(self) -> float:
         return float(self.legible.sum() / max(self.inked.sum(), 1))
+
+    def put(self, cells: int | slice, text: str, probability: float = 1) -> None:
+        """Correct a cell, or a span with a character for each of its cells."""
+        self.characters[cells] = text if isinstance(cells, int) else list(text)
+        self.probabilities[cells] = probability
 
     @cached_property
     def middle(self) -> float:
@@ -83,6 +90,7 @@ def _read_patch(patch: Pixels, count: int) -> Answer:
         (count * CELL_WIDTH, CELL_HEIGHT), Image.Resampling.BICUBIC
     )
     (scores,), (offsets,) = cell_reader().run(None, {"strips": np.asarray(strip)[None]})
+    scores += _LOG_PRIOR
     probabilities = 1 / np.exp(scores - scores.max(1, keepdims=True)).sum(1)
     return np.column_stack([scores.argmax(1), probabilities, offsets])
 

@@ -7,25 +7,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.geometry import covered, intersection
-from foveal.imaging.arrays import Pixels, window
+from foveal.imaging.arrays import Pixels, runs, window
 from foveal.imaging.background import median_colour
-from foveal.ocr.cell_check import check_cells, check_line_numbers
+from foveal.ocr.cell_check import check_cells
+from foveal.ocr.cell_decoration import clear_decoration
 from foveal.ocr.cell_format import OTHER
-from foveal.ocr.cell_model import Cells, read_cells, reread_line_number
+from foveal.ocr.cell_model import SURE, Cells, read_cells, reread_line_number
 from foveal.ocr.grid import Grid
 from foveal.ocr.grid_rows import find_rows
 from foveal.ocr.grid_search import dividers
+from foveal.ocr.gutters import check_line_numbers
 from foveal.ocr.line import GridSpacing, OcrLine, Quad, bounds, corners
 from foveal.ocr.models import in_parallel
 from foveal.schema.base import Box, Checkpoint, Confidence
 
 _SIDE_CELLS = 8
 _BLANK_ROWS_CROSSED = 3
-_SURE, _LIKELY = 0.97, 0.6
+_LIKELY, _CLEAR = 0.6, 0.9
 _LEAST_INKED = 0.4
 _OTHER_FILL = 80
 """In levels. A highlighted line differs by less, and another pane or a banner by more."""
-_PIECE = re.compile(r"\S+(?: {1,2}\S+)*")
+_PIECE = re.compile(rf"[^ {OTHER}]+(?: {{1,2}}[^ {OTHER}]+)*")
 _FOREIGN_WORD = rf"[^\W\d_]*{OTHER}(?:{OTHER}|[^\W\d_])*"
 _FOREIGN = re.compile(rf"{_FOREIGN_WORD}(?:.{{1,2}}?{_FOREIGN_WORD})*")
 _RULE = re.compile(r"[─━—_\ufffd]{8,}")
@@ -56,10 +58,15 @@ class GridReader:
         for box in self.taken:
             self._erase(box)
 
+    def tidy(self) -> None:
+        """Clear what is no character, and mend the line numbers."""
+        left, pitch = self.grid.x(self.first), self.grid.pitch
+        clear_decoration(self.pixels, self.rows, left, pitch, self.spacing.step)
+        check_line_numbers(self.pixels, self.rows, left, pitch)
+
     def check(self, checkpoint: Checkpoint) -> None:
         """Give the doubtful cells a second reading."""
         left, pitch = self.grid.x(self.first), self.grid.pitch
-        check_line_numbers(self.pixels, self.rows, left, pitch)
         in_parallel(
             lambda y: check_cells(self.pixels, self.rows[y], left, y, pitch), self.rows, checkpoint
         )
@@ -105,21 +112,33 @@ class GridReader:
         return [quad]
 
     def lines(self) -> list[OcrLine]:
-        """Return the runs of text. One that the cell model cannot read has OTHER as its text."""
+        """Return the runs of text. One that the cell model cannot read has OTHER as its text.
+
+        Its confidence is the best that another reading can earn, which may catch a neighbour.
+        """
         lines = []
         for middle, cells in self.rows.items():
-            text = "".join(cells.characters)
+            text = _with_unread_spread(cells)
             for run in _FOREIGN.finditer(text):
-                text = text[: run.start()] + " " * len(run[0]) + text[run.end() :]
+                text = text[: run.start()] + OTHER * len(run[0]) + text[run.end() :]
                 box = self._box(middle, *run.span())
                 # Beside the text and unnoticed by the detector, it is a scroll bar or an icon.
                 if covered(box, self.extent) > 0.6 or any(
                     covered(box, o) > 0.3 for o in self.others
                 ):
-                    lines.append(OcrLine(OTHER, corners(box), "low", grid=self.spacing))
+                    beside = [n for n in (run.start() - 1, run.end()) if 0 <= n < len(text)]
+                    is_apart = all(
+                        text[n] == " " and cells.probabilities[n] >= SURE for n in beside
+                    )
+                    best: Confidence = "high" if is_apart else "medium"
+                    lines.append(OcrLine(OTHER, corners(box), best, grid=self.spacing))
             for piece in _PIECE.finditer(text):
                 box = self._box(middle, *piece.span())
-                probabilities = cells.probabilities[max(piece.start() - 1, 0) : piece.end() + 1]
+                # A blank beside an unread run counts in the rating of that run.
+                start, stop = piece.span()
+                start -= start > 0 and OTHER not in text[:start][-2:]
+                stop += OTHER not in text[stop:][:2]
+                probabilities = cells.probabilities[start:stop]
                 inside = intersection(box, self.extent).width > 0
                 if inside or cells.probabilities[slice(*piece.span())].min() > 0.9:
                     lines.append(
@@ -202,6 +221,9 @@ class GridReader:
         on_a_row = (
             min(abs(box.centre[1] - middle) for middle in self.rows) < 0.2 * self.spacing.step
         )
+        unread = read.count(OTHER)
+        if unread > max(0.3 * inked, 2):
+            return False  # It is off the grid, and its own box holds it better than its cells do.
         return (on_a_row and box.height < 4 * self.grid.pitch) or legible >= max(0.8 * inked, 1)
 
     def _erase(self, box: Box) -> None:
@@ -223,5 +245,14 @@ class GridReader:
         return Box(x1, middle - half, x2, middle + half)
 
 
+def _with_unread_spread(cells: Cells) -> str:
+    """Return a row's text, where a doubtful character beside an unread cell is unread too."""
+    characters = cells.characters.copy()
+    for start, stop in runs(cells.inked & ((characters == OTHER) | (cells.probabilities < _CLEAR))):
+        if OTHER in characters[start:stop]:
+            characters[start:stop] = OTHER
+    return "".join(characters)
+
+
 def _rate(probability: float) -> Confidence:
-    return "high" if probability >= _SURE else "medium" if probability >= _LIKELY else "low"
+    return "high" if probability >= SURE else "medium" if probability >= _LIKELY else "low"

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from foveal.errors import DeadlineError
-from foveal.geometry import enclosing, grown
 from foveal.imaging.arrays import Pixels
 from foveal.ocr import scripts
 from foveal.ocr.cell_format import OTHER
 from foveal.ocr.cyrillic import count_cyrillic
 from foveal.ocr.foreground import Foreground, find_foreground
+from foveal.ocr.grid_gaps import fill_gap, gap_quad, rejoin
 from foveal.ocr.grid_reading import GridReading, read_grids
 from foveal.ocr.indentation import with_indentation
 from foveal.ocr.line import OcrLine, Quad, bounds, corners, sides
@@ -22,7 +22,7 @@ from foveal.ocr.recognition import recognise
 from foveal.ocr.screen_text import LineReading, read_screen_line, reads_well
 from foveal.ocr.screens import is_screen
 from foveal.ocr.strays import without_strays
-from foveal.schema.base import Box, Checkpoint, weakest
+from foveal.schema.base import Box, Checkpoint
 from foveal.schema.request import Detail
 
 _TINY_LETTER = 8
@@ -56,7 +56,7 @@ def read_pixels(
         return OcrResult([], [], [corners(Box(0, 0, pixels.shape[1], pixels.shape[0]))])
 
     gaps = [line for line in grids.lines if line.text == OTHER]
-    quads = [*map(_padded, gaps), *grids.leftover]
+    quads = [*map(gap_quad, gaps), *grids.leftover]
 
     def read(index: int) -> LineReading:
         if (on_screen and not is_tiny) or index < len(gaps):
@@ -65,12 +65,11 @@ def read_pixels(
 
     readings = until_deadline(read, range(len(quads)), checkpoint)
     found, rest = _resolve(pixels, readings, len(gaps), languages, checkpoint)
-    filled = {gap: _filled(gap, parts) for gap, parts in zip(gaps, found, strict=False)}
-    lines = [
-        line
-        for line in _rejoin([filled.get(one, one) for one in grids.lines])
-        if line.text != OTHER
-    ]
+    filled = {
+        gap: fill_gap(gap, parts, is_icon=not (one.lines or one.general))
+        for gap, parts, one in zip(gaps, found, readings, strict=False)
+    }
+    lines = rejoin([filled.get(one, one) for one in grids.lines])
     for quad, parts in zip(quads[len(gaps) :], found[len(gaps) :], strict=False):
         if len(parts) == 1 and (slot := grids.slots.get(bounds(quad))):
             parts = [replace(parts[0], quad=slot.quad, grid=slot.grid)]
@@ -157,35 +156,3 @@ def _upright(
         quads = find_lines(pixels, foreground and find_foreground(pixels), detail, checkpoint)
         grids = read_grids(pixels, quads, on_screen, checkpoint)
     return pixels, turns, grids
-
-
-def _padded(gap: OcrLine) -> Quad:
-    return corners(grown(gap.box, 0.06 * gap.box.height))
-
-
-def _filled(gap: OcrLine, parts: list[OcrLine]) -> OcrLine:
-    """Return a grid's gap with its text. It is never `high`: it may have caught a neighbour."""
-    text = " ".join(part.text for part in sorted(parts, key=lambda part: part.box.x1))
-    confidence = weakest(["medium", *(part.confidence for part in parts)])
-    if not text or (confidence == "low" and len(text) < 3):
-        return gap
-    return replace(gap, text=text, confidence=confidence)
-
-
-def _rejoin(lines: list[OcrLine]) -> list[OcrLine]:
-    """Put each run that was read apart back between its neighbours on the row."""
-    joined: list[OcrLine] = []
-    for line in sorted(lines, key=lambda line: (line.box.y1, line.box.x1)):
-        last = joined[-1] if joined else None
-        if last and line.grid and last.grid is line.grid and last.box.y1 == line.box.y1:
-            spaces = round((line.box.x1 - last.box.x2) / line.grid.pitch)
-            if spaces < 3:
-                joined[-1] = replace(
-                    last,
-                    text=last.text + " " * spaces + line.text,
-                    quad=corners(enclosing([last.box, line.box])),
-                    confidence="low" if "low" in (last.confidence, line.confidence) else "medium",
-                )
-                continue
-        joined.append(line)
-    return joined

@@ -43,6 +43,7 @@ def read_grids(
         reader.read(checkpoint)
         legibility = reader.legibility()
         if legibility >= (_CLEAN_SCREEN if on_screen else _CLEAN_PAGE):
+            reader.tidy()
             reading.leftover = [
                 rest for quad in reading.leftover for rest in reader.unclaimed_parts(quad)
             ]

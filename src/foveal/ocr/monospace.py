@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from foveal.imaging.arrays import Pixels
+from foveal.ocr.cell_format import OTHER
 from foveal.ocr.cell_model import Cells
 from foveal.ocr.ctc import spell
 from foveal.ocr.grid import Grid
@@ -14,6 +15,7 @@ from foveal.schema.base import Box
 
 _TOO_LONG_FOR_CHANCE = 16
 _NUMBERS_TRIED = 12
+_NOT_HEXADECIMAL = re.compile(rf"[^0-9a-fA-F.…{OTHER}]")
 _POINTED = re.compile(r"(\d+([.,:])\d+)")
 
 
@@ -34,6 +36,11 @@ def is_monospaced(pixels: Pixels, grid: Grid) -> bool:
     if (
         len(set(non_digits(longest))) < 4
         or sum(c.legible.sum() for c in grid.members.values()) < 12
+    ):
+        return False
+    # Hexadecimal digits are as evenly spaced as decimal ones.
+    if not any(
+        _NOT_HEXADECIMAL.search("".join(c.characters).strip()) for c in grid.members.values()
     ):
         return False
     first, last = longest.xs[longest.inked][[0, -1]]
