@@ -42,18 +42,19 @@ def clear_decoration(
     for y, row in rows.items() if shows_spaces else ():
         for cell in np.flatnonzero(np.isin(row.characters, list(_LIKE_DOTS))).tolist():
             inks[y, cell] = strips[y].ink(cell, str(row.characters[cell]))
-    has_frames = any(np.isin(row.characters[row.legible], _JOINTS).any() for row in rows.values())
+    has_frames = any(np.isin(row.characters[row.probabilities >= SURE], _JOINTS).any() for row in rows.values())
     for (y, cell), ink in inks.items():
         row, read = rows[y], str(rows[y].characters[cell])
+        is_doubtful = row.probabilities[cell] < SURE
         if read in _BARS and (ink == "rule" or (ink == "faint rule" and has_frames)):
-            row.put(cell, "│" if has_frames or read != "|" else read)
+            row.put(cell, "│" if read != "|" or (has_frames and is_doubtful) else read)
         elif ink in _DOTS and (shows_spaces or read != " "):
             row.put(cell, " " if shows_spaces else "·")
         elif ink in ("none", "rule", "faint rule") and (
             read not in _BLOCKS or row.probabilities[cell] < 0.9
         ):
             row.put(cell, " ")
-        elif read in _BARS and not has_frames:
+        elif read in _BARS and is_doubtful and not has_frames:
             row.characters[cell] = "|"
 
 

@@ -140,6 +140,8 @@ class GridReader:
                 stop += OTHER not in text[stop:][:2]
                 probabilities = cells.probabilities[start:stop]
                 inside = intersection(box, self.extent).width > 0
+                if probabilities.min() < SURE and self._is_lone_rule(middle, piece):
+                    continue
                 if inside or cells.probabilities[slice(*piece.span())].min() > 0.9:
                     lines.append(
                         OcrLine(
@@ -147,6 +149,15 @@ class GridReader:
                         )
                     )
         return lines
+
+    def _is_lone_rule(self, middle: float, piece: re.Match[str]) -> bool:
+        """Return whether it is a rule that no frame joins, such as the border of a panel."""
+        span = slice(max(piece.start() - 1, 0), piece.end() + 1)
+        return bool(_BOX_DRAWING.fullmatch(piece[0])) and not any(
+            _BOX_DRAWING.search("".join(row.characters[span]).replace(" ", ""))
+            for y, row in self.rows.items()
+            if 0 < abs(y - middle) < 1.2 * self.spacing.step
+        )
 
     def _limits(self) -> tuple[float, float, tuple[bool, bool]]:
         """Return the left and right ends of the rows, and whether a divider sets each."""

@@ -19,7 +19,7 @@ from foveal.ocr.line_search import find_lines
 from foveal.ocr.models import until_deadline
 from foveal.ocr.orientation import join_sideways, quarter_turns, recognise_any_way_up, turn_back
 from foveal.ocr.recognition import recognise
-from foveal.ocr.screen_text import LineReading, read_screen_line, reads_well
+from foveal.ocr.screen_text import LineReading, read_screen_line, reads_surely, reads_well
 from foveal.ocr.screens import is_screen
 from foveal.ocr.strays import without_strays
 from foveal.schema.base import Box, Checkpoint
@@ -47,7 +47,7 @@ def read_pixels(
     """Read the lines of a picture, or as many as there is time for."""
     on_screen = is_screen(pixels)
     foreground = find_foreground(pixels) if on_screen else None
-    # Tiny print runs together, and PP-OCR finds and reads it better.
+    # Tiny print runs together, and PP-OCR finds it better, and reads what is doubtful in it.
     is_tiny = bool(foreground and foreground.letter <= _TINY_LETTER)
     foreground = None if is_tiny else foreground
     try:
@@ -59,9 +59,10 @@ def read_pixels(
     quads = [*map(gap_quad, gaps), *grids.leftover]
 
     def read(index: int) -> LineReading:
-        if (on_screen and not is_tiny) or index < len(gaps):
-            return read_screen_line(pixels, quads[index])
-        return LineReading(general=[recognise_any_way_up(pixels, quads[index], on_screen)])
+        quad = quads[index]
+        if index < len(gaps) or (on_screen and (not is_tiny or reads_surely(pixels, quad))):
+            return read_screen_line(pixels, quad)
+        return LineReading(general=[recognise_any_way_up(pixels, quad, on_screen)])
 
     readings = until_deadline(read, range(len(quads)), checkpoint)
     found, rest = _resolve(pixels, readings, len(gaps), languages, checkpoint)

@@ -15,6 +15,7 @@ from foveal.schema.base import Box
 
 _NUMBER = re.compile(r"(?<![^\W_])(?<![.:,/])[0-9]{1,6}(?![0-9.:,/])")
 _READ_NUMBER = re.compile(r"\D?\s*(\d+)\s*\D?", re.ASCII)
+_NO_DIGIT = re.compile(f"[^0-9lIOo {OTHER}]")
 _AS_DIGITS = str.maketrans("lIOo", "1100")
 _LONGEST_RISE, _FEWEST_RISES = 3, 3
 _UNCONFIRMED, _CLEAR = 0.7, 0.9
@@ -56,8 +57,8 @@ def _gutters(rows: list[Cells]) -> list[slice]:
 def _read_again(pixels: Pixels, box: Box, row: Cells, span: slice) -> str | None:
     """Put the line model's number into the cells and return it, if it is the likelier."""
     text, doubt = "".join(row.characters[span]).strip(), row.probabilities[span].min()
-    if text.replace(OTHER, "").isalpha() and doubt >= SURE:
-        return None
+    if _NO_DIGIT.search("".join(row.characters[span][row.probabilities[span] >= SURE])):
+        return None  # Such as a hunk's header.
     symbols = read_line(pixels, corners(box)).symbols
     if read := _READ_NUMBER.fullmatch(spell(symbols).translate(_AS_DIGITS)):
         digits, least = read[1], min(one.probability for one in symbols[slice(*read.span(1))])

@@ -63,7 +63,8 @@ def _around_letters(pixels: Pixels, output: LineOutput) -> Quad | None:
     if slope(output.quad) or UNKNOWN_SCRIPT in text or not has_letters:
         return None
     inner = bounds(output.part(symbols[0].start - margin, symbols[-1].stop + margin))
-    patch = cut_padded(pixels, *whole_pixels(inner)).sum(2, dtype=np.int16)
+    crop = cut_padded(pixels, *whole_pixels(inner))
+    patch = crop[..., 0].astype(np.int16) + crop[..., 1] + crop[..., 2]  # Far faster than `sum`.
     # Only upright strokes count, so a frame's top and bottom do not.
     steps = np.abs(np.diff(patch, axis=1)).max(1, initial=0)
     inked = runs(steps > _FAINTEST_STROKE * steps.max(), bridge=1)

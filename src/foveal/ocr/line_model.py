@@ -96,7 +96,7 @@ def _crop(pixels: Pixels, quad: Quad) -> tuple[Pixels, Quad]:
 def _run(crop: Pixels) -> bytes:
     """Return the frame, class and probability of all but the blanks and the negligible."""
     line = prepare(without_highlights(crop))
-    line = np.pad(line, ((0, 0), (0, -line.shape[1] % STRIDE)))
+    line = np.asarray(cv2.copyMakeBorder(line, 0, 0, 0, -line.shape[1] % STRIDE, 0))
     probabilities = line_reader().run(None, {"line": line[None]})[0][0]
     probabilities[:, 0] = 0
     frames, classes = np.divmod(np.flatnonzero(probabilities > NEGLIGIBLE), len(ALPHABET))

@@ -34,7 +34,7 @@ from foveal.schema.base import weakest
 
 _SHORTEST_EXCERPT = 16
 """In frames, of which a letter has about five."""
-_SAMPLED_LINES, _TELLING_LETTERS = 12, 16
+_SAMPLED_LINES, _TELLING_LETTERS, _SHORTEST_WORD = 12, 16, 3
 _TALLEST_LINE = 140
 """In pixels. Larger lettering is display type or part of a picture."""
 _STEEPEST = 0.15
@@ -129,6 +129,16 @@ def reads_well(pixels: Pixels, quads: list[Quad]) -> bool:
         if len(letters) >= _TELLING_LETTERS and mean_probability(letters) > 0.9:
             return True
     return False
+
+
+def reads_surely(pixels: Pixels, quad: Quad) -> bool:
+    """Return whether the line model sees a word in a level quad, and doubts nothing there."""
+    length, height = sides(quad)
+    if length < height or abs(slope(quad)) > _STEEPEST:
+        return False
+    symbols = read_fitted(pixels, quad).symbols
+    is_word = sum(one.text.isalnum() for one in symbols) >= _SHORTEST_WORD
+    return is_word and all(one.probability >= SURE and one.text != CJK for one in symbols)
 
 
 def _without_false_spaces(symbols: list[Symbol]) -> list[Symbol]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from statistics import median
 
+from foveal.geometry import covered, moved
 from foveal.ocr.fusion import is_wide
 from foveal.ocr.line import OcrLine, sides
 
@@ -14,6 +15,7 @@ _LARGEST_SIGN, _LARGEST_DOUBTFUL_SCRAP, _LARGEST_DOUBTFUL_WORD = 1.6, 2.2, 4
 _LONGEST_SCRAP = 3
 _STROKES = re.compile(r"(?!/$)[|:·_'`/\\ ]+")
 _RULED = re.compile(r"[_\u2500-\u257f]|(?<==)=|=(?==)")
+_CARETS = re.compile(r"[\"'~^]*\^[\"'~^]*")
 _WORD = re.compile(r"[^\W_]{3}")
 _MOSTLY = 0.7
 _SIGNS = {"十": "+", "一": "-"}
@@ -21,7 +23,7 @@ _SIGNS = {"十": "+", "一": "-"}
 
 def without_strays(lines: list[OcrLine]) -> list[OcrLine]:
     """Return the lines that are text."""
-    lines = [line for line in lines if not _is_strokes(line)]
+    lines = [line for line in lines if not (_is_strokes(line) or _points_at_nothing(line, lines))]
     if len(lines) < _FEWEST_LINES:
         return lines
     usual = median(min(sides(line.quad)) for line in lines)
@@ -39,6 +41,16 @@ def _is_strokes(line: OcrLine) -> bool:
     if line.confidence == "low" and is_ruled and not _WORD.search(line.text):
         return True
     return not line.grid and bool(_STROKES.fullmatch(line.text))
+
+
+def _points_at_nothing(line: OcrLine, lines: list[OcrLine]) -> bool:
+    """Return whether it is doubtful carets under no text, as a plot or clipped letters read."""
+    if line.confidence == "high" or line.grid or not _CARETS.fullmatch(line.text):
+        return False
+    above = moved(line.box, 0, -line.box.height)
+    return line.confidence == "low" or not any(
+        other is not line and covered(above, other.box) > 0.3 for other in lines
+    )
 
 
 def _is_drawing(line: OcrLine, usual: float) -> bool:
