@@ -1,5 +1,6 @@
-"""Finds the rules that pass through a line: between its words, or as a dash at its start."""
+"""Finds the rules that pass through a line: between its words, or as dashes at its ends."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,11 +8,14 @@ import numpy as np
 from foveal.geometry import whole_pixels
 from foveal.imaging.arrays import Pixels
 from foveal.ocr.cell_format import cut_padded
+from foveal.ocr.confidence import SURE
 from foveal.ocr.ctc import Symbol, spell
 from foveal.ocr.line import bounds, slope
 from foveal.ocr.line_input import BORDER
 from foveal.ocr.line_model import LineOutput
 
+_LEADER = re.compile(r"^-{6,}(?= )|(?<= )-{6,}$")
+"""A dashed arrow that leads to a label. Typed dashes are read surely."""
 _FAINTEST_RULE = 8
 _OVERSHOOT, _UNBROKEN = 0.4, 0.88
 """How far past the line a rule must run, in its heights, and the share of that which it inks."""
@@ -34,6 +38,10 @@ def with_borders(pixels: Pixels, output: LineOutput, symbols: list[Symbol]) -> l
                 marked[n] = replace(symbol, text=BORDER, probability=1)
     if spell(symbols[:2]) == "- " and _is_continued(pixels, x1, y1, y2):
         marked[0] = replace(symbols[0], text=BORDER, probability=1)
+    for leader in _LEADER.finditer(spell(symbols)):
+        if min(one.probability for one in symbols[slice(*leader.span())]) < SURE:
+            for n in range(*leader.span()):
+                marked[n] = replace(symbols[n], text=BORDER, probability=1)
     return marked
 
 

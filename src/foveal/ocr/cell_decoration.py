@@ -22,6 +22,7 @@ _WIDEST_STROKE, _LARGEST_DOT, _OFF_CENTRE, _TALLEST_SIGN, _TALLEST_ROW = 0.6, 0.
 _FAINTEST_STROKE, _SHARE_OF_EDGE, _FAINT = 14, 0.15, 0.6
 _FEWEST_MARKS, _FEWEST_DOTTED_ROWS = 3, 6
 _DOTS = ("dot", "faint dot")
+_UNCONFIRMED = 0.7
 
 
 def clear_decoration(
@@ -36,26 +37,42 @@ def clear_decoration(
         for cell in np.flatnonzero(_may_be_decoration(row)).tolist()
     }
     dotted = {y for (y, _), ink in inks.items() if ink in _DOTS}
-    shows_spaces = [*inks.values()].count("faint dot") >= _FEWEST_MARKS or len(
-        dotted
-    ) >= _FEWEST_DOTTED_ROWS
+    faint_dots = [*inks.values()].count("faint dot")
+    shows_spaces = faint_dots >= _FEWEST_MARKS or len(dotted) >= _FEWEST_DOTTED_ROWS
     for y, row in rows.items() if shows_spaces else ():
         for cell in np.flatnonzero(np.isin(row.characters, list(_LIKE_DOTS))).tolist():
             inks[y, cell] = strips[y].ink(cell, str(row.characters[cell]))
-    has_frames = any(np.isin(row.characters[row.probabilities >= SURE], _JOINTS).any() for row in rows.values())
+    has_frames = any(
+        np.isin(row.characters[row.probabilities >= SURE], _JOINTS).any() for row in rows.values()
+    )
     for (y, cell), ink in inks.items():
         row, read = rows[y], str(rows[y].characters[cell])
-        is_doubtful = row.probabilities[cell] < SURE
         if read in _BARS and (ink == "rule" or (ink == "faint rule" and has_frames)):
-            row.put(cell, "│" if read != "|" or (has_frames and is_doubtful) else read)
-        elif ink in _DOTS and (shows_spaces or read != " "):
-            row.put(cell, " " if shows_spaces else "·")
+            is_typed = read == "|" and not strips[y].joins_another_row(cell)
+            row.put(cell, "|" if is_typed else "│")
+        elif ink in _DOTS and shows_spaces:
+            row.put(cell, " ")
+        elif ink in _DOTS and read not in " .":
+            row.put(cell, "·", _UNCONFIRMED)
         elif ink in ("none", "rule", "faint rule") and (
             read not in _BLOCKS or row.probabilities[cell] < 0.9
         ):
-            row.put(cell, " ")
-        elif read in _BARS and is_doubtful and not has_frames:
+            # Within a word, it may have been a faint or thin letter.
+            is_in_a_word = "".join(row.characters[max(cell - 1, 0) : cell + 2 : 2]).isalnum()
+            row.put(cell, " ", _UNCONFIRMED if is_in_a_word and read != " " else 1)
+        elif read in _BARS and row.probabilities[cell] < SURE and not has_frames:
             row.characters[cell] = "|"
+    _complete_bars([row for _, row in sorted(rows.items())])
+
+
+def _complete_bars(rows: list[Cells]) -> None:
+    """Make a bar of each lone stroke in a column that is mostly a typed table's bars."""
+    characters = np.array([row.characters for row in rows])
+    bars = (characters == "|").sum(0)
+    for cell in np.flatnonzero(bars >= max(len(rows) / 3, _FEWEST_MARKS)).tolist():
+        for row in rows:
+            if "".join(row.characters[max(cell - 1, 0) : cell + 2]).strip() == "!":
+                row.put(cell, "|", _UNCONFIRMED)
 
 
 def _may_be_decoration(row: Cells) -> np.typing.NDArray[np.bool_]:
@@ -108,6 +125,16 @@ class _Strip:
         if is_central and max(width, height) <= _LARGEST_DOT * self.pitch and width <= height + 1:
             return "faint dot" if strokes.max() < _FAINT * self._contrast else "dot"
         return "glyph"
+
+    def joins_another_row(self, cell: int) -> bool:
+        """Return whether a stroke runs on unbroken to the next row, as no typed bar does."""
+        x1, x2 = (round(self.left + (cell + side) * self.pitch) for side in (0, 1))
+        reach, height = round(_WIDEST_STROKE * self.pitch), self.bottom - self.top
+        y = round(self.middle)
+        patch = cut_padded(self.pixels, x1 - reach, y - height, x2 + reach, y + height)
+        strokes = _strokes(patch, reach, 1)[:, reach:-reach]
+        is_inked = strokes > 0.7 * strokes[height].max()
+        return bool(is_inked[:height].all(0).any() or is_inked[height:].all(0).any())
 
     @cached_property
     def _contrast(self) -> int:

@@ -18,6 +18,7 @@ from foveal.ocr.line import OcrLine, Quad, bounds, corners, sides
 from foveal.ocr.line_search import find_lines
 from foveal.ocr.models import until_deadline
 from foveal.ocr.orientation import join_sideways, quarter_turns, recognise_any_way_up, turn_back
+from foveal.ocr.prompts import with_prompts
 from foveal.ocr.recognition import recognise
 from foveal.ocr.screen_text import LineReading, read_screen_line, reads_surely, reads_well
 from foveal.ocr.screens import is_screen
@@ -77,6 +78,8 @@ def read_pixels(
         lines += parts
 
     lines += rest.lines
+    if foreground and not turns:
+        lines = with_prompts(pixels, foreground, lines)
     if on_screen:
         lines = with_indentation(without_strays(lines))
 

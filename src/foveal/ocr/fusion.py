@@ -20,6 +20,8 @@ _ODDS, _ODDS_IF_BLIND, _ODDS_OF_A_SPACE, _ODDS_OF_A_LETTER = 40.0, 1.5, 4.0, 15.
 _ODDS_OF_MORE = 400.0
 """When the line model fails, it most often leaves a character out."""
 _BLIND_SPOTS = re.compile(r"""[Il|_\\'"`‘’“”~^()\[\]{}·•—–]""")
+_SELDOM_DROPPED = frozenset("Il:(")
+"""The line model more often makes these of a part of a wide letter, or of a border."""
 _MOST_IF_DISPUTED = 0.9
 _TEMPERING = 0.6
 """The line model is too sure that a reading it did not choose is wrong."""
@@ -147,7 +149,10 @@ def _probability_of(
         is_replaced = bool(own.strip()) and score > 0.97 and not any(map(is_wide, other))
         return 0 if score <= 0.9 else 0.75 if weakest < 0.9 or is_replaced else 1 - weakest
     ratio = _weight(output, folded, frames) / max(_weight(output, own, frames), 1e-30)
-    odds: float = ratio**_TEMPERING * min(_odds(score), _most_odds(own, folded))
+    most = _most_odds(own, folded)
+    if {own, folded} == {"", " "}:
+        most = _odds_of_even_spacing(output, folded, frames) or most
+    odds: float = ratio**_TEMPERING * min(_odds(score), most)
     return odds / (1 + odds)
 
 
@@ -173,10 +178,26 @@ def _is_text(
 
 def _weight(output: LineOutput, text: str, frames: Frames) -> float:
     """Return how well `text` fits these frames and the text around them."""
-    start, stop = frames
-    before = spell([symbol for symbol in output.symbols if symbol.stop <= start])
-    after = spell([symbol for symbol in output.symbols if symbol.start >= stop])
-    return likelihood(output.probabilities[start:stop], text) * prior(before, text, after)
+    before, after = _around(output, frames)
+    return likelihood(output.probabilities[slice(*frames)], text) * prior(before, text, after)
+
+
+def _around(output: LineOutput, frames: Frames) -> tuple[str, str]:
+    """Return the text before some frames, and that after them."""
+    before = spell([symbol for symbol in output.symbols if symbol.stop <= frames[0]])
+    return before, spell([symbol for symbol in output.symbols if symbol.start >= frames[1]])
+
+
+def _odds_of_even_spacing(output: LineOutput, theirs: str, frames: Frames) -> float | None:
+    """Return the odds of PP-OCR's space, or lack of one, beside a plus: it has two or none.
+
+    Some fonts leave so much room around the sign that the line model sees a space there.
+    """
+    before, after = _around(output, frames)
+    beyond = before[-2:-1] if before.endswith("+") else after[1:2] * after.startswith("+")
+    if not beyond:
+        return None
+    return _ODDS if (beyond == " ") == (theirs == " ") else 1 / _ODDS_OF_A_SPACE
 
 
 def _most_odds(ours: str, theirs: str) -> float:
@@ -185,6 +206,10 @@ def _most_odds(ours: str, theirs: str) -> float:
         return _ODDS_OF_A_SPACE if len(theirs) > len(ours) else _ODDS_IF_BLIND
     if not ours.strip() and theirs.strip():
         return _ODDS_OF_MORE
+    if theirs == "*":
+        return _ODDS
+    if not theirs and ours in _SELDOM_DROPPED:
+        return _ODDS_OF_A_SPACE
     is_dropped = not theirs.strip() and not ours.strip().isalnum()
     return _ODDS_IF_BLIND if is_dropped or _BLIND_SPOTS.search(ours) else _ODDS
 

@@ -57,8 +57,9 @@ def _gutters(rows: list[Cells]) -> list[slice]:
 def _read_again(pixels: Pixels, box: Box, row: Cells, span: slice) -> str | None:
     """Put the line model's number into the cells and return it, if it is the likelier."""
     text, doubt = "".join(row.characters[span]).strip(), row.probabilities[span].min()
-    if _NO_DIGIT.search("".join(row.characters[span][row.probabilities[span] >= SURE])):
-        return None  # Such as a hunk's header.
+    sure = "".join(row.characters[span][row.probabilities[span] >= SURE])
+    if _NO_DIGIT.search(sure) or (text.isalpha() and doubt >= SURE):
+        return None  # Such as a hunk's header, or a column's.
     symbols = read_line(pixels, corners(box)).symbols
     if read := _READ_NUMBER.fullmatch(spell(symbols).translate(_AS_DIGITS)):
         digits, least = read[1], min(one.probability for one in symbols[slice(*read.span(1))])

@@ -18,9 +18,10 @@ _X_HEIGHT, _ASCENT, _DESCENT, _IDEOGRAPH = 0.54, 0.74, 0.21, (0.82, 0.1)
 _ABOVE, _BELOW, _LOOSEST = 1.0, 0.35, 1.75
 _SMALLEST_EM, _FEWEST_LETTERS = 7, 5
 _FAINTEST_STROKE = 0.3
-_TOLERATED_LOSS = 0.02
+_TOLERATED_LOSS, _CLEAR = 0.02, 0.95
 _FEWEST_FRAMES, _STRETCH = 3.9, 1.15
 _SHORT_LETTERS = re.compile(r"[acegmnopqrsuvwxyz.,_\- ]+")
+_WORD = re.compile(r"[^\W_]{4}")
 _TALL_LETTER = re.compile(r"[A-Z0-9bdfhkl]")
 _DESCENDER = re.compile(r"[gjpqy_()\[\]{}|@,]")
 
@@ -28,11 +29,24 @@ _DESCENDER = re.compile(r"[gjpqy_()\[\]{}|@,]")
 def read_fitted(pixels: Pixels, quad: Quad) -> LineOutput:
     """Run the line model on a quad, and again if its letters are too small or narrow in it."""
     output = read_line(pixels, quad)
+    if not _text(output):
+        output = _word_beside_picture(pixels, output)
     if (fitted := _around_letters(pixels, output)) is not None:
         output = _better(output, read_line(pixels, fitted))
     if _is_crowded(output.symbols):
         output = _better(output, read_line(pixels, output.quad, _STRETCH))
     return output
+
+
+def _word_beside_picture(pixels: Pixels, output: LineOutput) -> LineOutput:
+    """Return a reading of the quad's middle half if that holds a word, too small in the whole."""
+    box = bounds(output.quad)
+    if slope(output.quad) or box.height < 4 * _SMALLEST_EM or box.width < 1.5 * box.height:
+        return output
+    inset = box.height // 4
+    middle = read_line(pixels, corners(box._replace(y1=box.y1 + inset, y2=box.y2 - inset)))
+    word = _longest_run(middle)
+    return middle if _WORD.search(spell(word)) and mean_probability(word) > _CLEAR else output
 
 
 def _better(first: LineOutput, second: LineOutput) -> LineOutput:

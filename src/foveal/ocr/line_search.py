@@ -1,6 +1,8 @@
 """Finds the lines of a picture: from its segments in a screenshot, otherwise with the detector."""
 
 import math
+from dataclasses import replace
+from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +29,8 @@ _LARGEST_PATCH, _TALLEST_PATCH = 600_000, 400
 _TINY_HEIGHT, _CLEAR_LETTER = 9, 9.5
 _PIXELS_A_CALL_COSTS = 4000
 _MOST_SEGMENTS = 20_000
-_SLANTED, _HUGE = 0.25, 4
+_FEWEST_LINES, _FAR_LOWER = 3, 0.75
+_SLANTED = 0.25
 _CELL = 64
 
 
@@ -41,6 +44,7 @@ def find_lines(
         or len(segments := segment_page(foreground)) > _MOST_SEGMENTS
     ):
         return split_at_column_gaps(pixels, detect_lines(pixels, detail, checkpoint))
+    foreground = replace(foreground, letter=_letter_height(foreground.letter, segments))
     lines, zones = _sort_segments(pixels, foreground, segments, checkpoint)
     shrink = float(np.clip(foreground.letter // _CLEAR_LETTER, 1, 3))
     cost = sum(grown(zone, _MARGIN * shrink).area + _PIXELS_A_CALL_COSTS for zone in zones)
@@ -56,6 +60,13 @@ def find_lines(
         parts += [search(zone) for zone in zones if not _is_small(zone)]
         found = [quad for quads in parts for quad in quads]
     return in_page_order(split_at_column_gaps(pixels, _combined(lines, found)))
+
+
+def _letter_height(usual: float, segments: list[Segment]) -> float:
+    """Return the usual component's height, unless pictures have made that more than a line's."""
+    heights = [segment.area.height for segment in segments if segment.is_plain]
+    line = median(heights) if len(heights) >= _FEWEST_LINES else usual
+    return line if line < _FAR_LOWER * usual else usual
 
 
 def _sort_segments(
@@ -129,8 +140,6 @@ def _combined(lines: list[Box], detected: list[Quad]) -> list[Quad]:
         elif any(one.width > 2 * one.height < 1.2 * box.height for one in touched):
             continue  # Far taller than a word that it touches, it has taken in a shape or arrow.
         else:
-            # What the detector takes for huge text may be a chart, with labels in it.
-            touched = [one for one in touched if _HUGE * one.height > box.height]
             held = [one for one in touched if covered(_core(one), box) > 0.8]
             shares = {one: covered(_core(box), one) for one in touched}
             if (

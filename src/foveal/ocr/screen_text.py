@@ -29,7 +29,7 @@ from foveal.ocr.line_input import ACCENTED, BORDER, CJK, CYRILLIC, ICON, UNKNOWN
 from foveal.ocr.line_model import LineOutput, read_line
 from foveal.ocr.orientation import recognise_any_way_up
 from foveal.ocr.recognition import Recognition, recognise
-from foveal.ocr.spelling import correct_spelling, doubt_look_alikes
+from foveal.ocr.spelling import correct_spelling, doubt_look_alikes, doubt_spaces
 from foveal.schema.base import weakest
 
 _SHORTEST_EXCERPT = 16
@@ -96,7 +96,7 @@ def read_screen_line(pixels: Pixels, quad: Quad) -> LineReading:
         ):
             symbols = fuse(output, doubted, recognise(pixels, part))
         elif not is_cyrillic:
-            symbols = _with_doubts_checked(pixels, output, symbols, part)
+            symbols = _with_doubts_checked(pixels, output, doubt_spaces(symbols), part)
         for run, place in split_at_icons(output, symbols, part):
             text = " ".join(
                 spell(with_measured_case(pixels, output, _without_false_spaces(run))).split()
