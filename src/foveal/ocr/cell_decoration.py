@@ -110,7 +110,8 @@ class _Strip:
         margin = max(len(level) // 6, 1)
         level[:margin] = 0  # The border of a highlight. At the bottom it may be an underscore.
         sides = channel_max(cv2.absdiff(patch[:, reach - 1], patch[:, -reach])[None])
-        is_edge = (sides > _FAINTEST_STROKE).mean() > 0.7
+        # A diff's minus often stands beside a highlight.
+        is_edge = read != "-" and (sides > _FAINTEST_STROKE).mean() > 0.7
         strokes = (upright if is_edge else np.maximum(upright, level)) * is_clear
         if strokes.max() <= least:
             offsets = np.abs(np.flatnonzero(is_rule) + 0.5 - (x2 - x1) / 2)

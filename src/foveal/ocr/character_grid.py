@@ -21,7 +21,7 @@ from foveal.ocr.line import GridSpacing, OcrLine, Quad, bounds, corners
 from foveal.ocr.models import in_parallel
 from foveal.schema.base import Box, Checkpoint, Confidence
 
-_SIDE_CELLS = 8
+_SIDE_CELLS, _LONGEST_NUMBER = 8, 5
 _BLANK_ROWS_CROSSED = 3
 _LIKELY, _CLEAR = 0.6, 0.9
 _LEAST_INKED = 0.4
@@ -30,6 +30,7 @@ _OTHER_FILL = 80
 _PIECE = re.compile(rf"[^ {OTHER}]+(?: {{1,2}}[^ {OTHER}]+)*")
 _FOREIGN_WORD = rf"[^\W\d_]*{OTHER}(?:{OTHER}|[^\W\d_])*"
 _FOREIGN = re.compile(rf"{_FOREIGN_WORD}(?:.{{1,2}}?{_FOREIGN_WORD})*")
+_LAST_DIGIT = re.compile(rf"[\d{OTHER}]\d ")
 _RULE = re.compile(r"[─━—_\ufffd]{8,}")
 _BOX_DRAWING = re.compile(r"[\u2500-\u257f ]+")
 
@@ -233,12 +234,14 @@ class GridReader:
             min(abs(box.centre[1] - middle) for middle in self.rows) < 0.2 * self.spacing.step
         )
         unread = read.count(OTHER)
-        if unread > max(0.3 * inked, 2):
+        if unread > max(0.3 * inked, _LONGEST_NUMBER):
             return False  # It is off the grid, and its own box holds it better than its cells do.
         return (on_a_row and box.height < 4 * self.grid.pitch) or legible >= max(0.8 * inked, 1)
 
     def _erase(self, box: Box) -> None:
         for row, span in self._under(box, reach=0.25):
+            if _LAST_DIGIT.match("".join(row.characters[max(span.stop - 1, 0) :])):
+                span = slice(span.start, span.stop + 1)  # A number off this grid ends a cell later.
             # What stands next to the hole may be half a word.
             row.probabilities[span][row.inked[span]] = _LIKELY
             row.characters[span] = " "

@@ -13,7 +13,7 @@ from foveal.imaging.background import grey_contrast
 from foveal.ocr.cell_model import Cells, read_cells
 from foveal.ocr.grid import Grid
 from foveal.ocr.models import in_parallel
-from foveal.ocr.monospace import is_monospaced
+from foveal.ocr.monospace import is_monospaced, looks_typed
 from foveal.schema.base import Box, Checkpoint
 
 _ROWS_TRIED = 20
@@ -63,7 +63,8 @@ def _seed(pixels: Pixels, box: Box) -> Grid | None:
             cells = _probe(pixels, grid, box, middle)
             # Digits are evenly spaced in most fonts, so a number says nothing of a grid.
             letters = cells.legible & ~np.isin(cells.characters, _IN_NUMBERS)
-            if cells.legible.sum() < 6 or letters.sum() < 2 or cells.legible_share < least:
+            fewest = 4 if looks_typed(cells) else 6
+            if cells.legible.sum() < fewest or letters.sum() < 2 or cells.legible_share < least:
                 break
             grid.members[box], middle = cells, cells.middle
             grid.refit()

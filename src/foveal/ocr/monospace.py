@@ -16,6 +16,8 @@ from foveal.schema.base import Box
 _TOO_LONG_FOR_CHANCE = 16
 _NUMBERS_TRIED = 12
 _NOT_HEXADECIMAL = re.compile(rf"[^0-9a-fA-F.…{OTHER}]")
+_COMMAND = re.compile(r"^\S*[$#%>❯] +[a-z]{2,} +\S|[a-z]{2} --?[a-z]\w* +\S")
+_CLEAR, _MOST_SPREAD = 0.6, 0.05
 _POINTED = re.compile(r"(\d+([.,:])\d+)")
 
 
@@ -31,6 +33,8 @@ def is_monospaced(pixels: Pixels, grid: Grid) -> bool:
     clean = (non_digits(c) for c in grid.members.values() if c.legible_share > 0.95)
     # Evenly spaced labels, such as W31 W32, repeat at a pitch too.
     if any(len(one) >= _TOO_LONG_FOR_CHANCE and len(set(one)) >= 4 for one in clean):
+        return True
+    if any(_is_even_command(grid, cells) for cells in grid.members.values()):
         return True
     longest = max(grid.members.values(), key=lambda cells: len(non_digits(cells)))
     if (
@@ -59,6 +63,19 @@ def is_monospaced(pixels: Pixels, grid: Grid) -> bool:
     return not any(
         _loses_a_point(pixels, box, grid.members[box]) for box in numbers[:_NUMBERS_TRIED]
     )
+
+
+def looks_typed(cells: Cells) -> bool:
+    """Return whether the cells read as a shell command, with a prompt or an option."""
+    return bool(_COMMAND.search("".join(cells.characters).strip()))
+
+
+def _is_even_command(grid: Grid, cells: Cells) -> bool:
+    """Return whether a short line shows the grid: its spaces and marks each fill a whole cell."""
+    if not looks_typed(cells) or cells.legible_share < 1:
+        return False
+    offsets = (cells.xs[cells.inked] - grid.origin) / grid.pitch % 1
+    return bool(cells.probabilities.min() > _CLEAR and offsets.std() < _MOST_SPREAD)
 
 
 def _read_freely(pixels: Pixels, box: Box) -> str:

@@ -22,13 +22,18 @@ _EVEN_FILL, _LEGIBLE = 12, 0.8
 def with_prompts(pixels: Pixels, foreground: Foreground, lines: list[OcrLine]) -> list[OcrLine]:
     """Return the lines with each such prompt, in place of whatever was read there."""
     for cursor in _block_cursors(pixels, foreground):
+        lines = [line for line in lines if not _is_cursor(line, cursor)]
         row = cursor._replace(x1=cursor.x1 - _CELLS * cursor.width)
-        there = [line for line in lines if covered(line.box, row) > 0.3 or covered(row, line.box) > 0.3]
+        there = [one for one in lines if max(covered(one.box, row), covered(row, one.box)) > 0.3]
         if any(line.grid or len(line.text) > _CELLS for line in there):
             continue
         if prompt := _read_prompt(pixels, cursor):
             lines = [*(line for line in lines if line not in there), prompt]
     return lines
+
+
+def _is_cursor(line: OcrLine, cursor: Box) -> bool:
+    return len(line.text) == 1 and line.confidence != "high" and covered(cursor, line.box) > 0.8
 
 
 def _block_cursors(pixels: Pixels, foreground: Foreground) -> list[Box]:

@@ -1,6 +1,5 @@
 """Asks the line model what a segment is, where its shape does not show that."""
 
-import itertools
 import re
 from typing import Literal
 
@@ -10,6 +9,7 @@ from foveal.geometry import gap, grown
 from foveal.imaging.arrays import Pixels, window
 from foveal.imaging.background import grey_contrast
 from foveal.ocr.ctc import mean_probability, spell
+from foveal.ocr.dashed_rules import DashedRules
 from foveal.ocr.frames import SMALLEST_LETTER
 from foveal.ocr.icons import CLEAR_ICON, rated_symbols
 from foveal.ocr.line import corners
@@ -23,38 +23,11 @@ _SURE, _CLEAR, _PROBABLE = 0.95, 0.8, 0.5
 # In heights of the usual letter.
 _FARTHEST_NEIGHBOUR, _LOWEST_WORD, _WIDEST_SIGN, _LINE_HEIGHTS = 40, 0.65, 1.6, (1.7, 2.2)
 _TALLEST_WORD, _TALLEST_BRACKET, _LARGEST_ICON = 1.5, 1.9, 2.2
-_DASH_GAP, _EVEN_INK, _FEWEST_DASHES = 0.6, 16, 4
 _SIGN = re.compile(r"[-+=*~–—±×]|--")
+_CROSSING = re.compile(r"[-+TLI|]")
+"""What two rules make where they meet."""
 _WORD = re.compile(r"\w{2,}")
 _CARETS = re.compile(r"[~^]*\^[~^]*")
-
-
-def _upright_dashes(pixels: Pixels, areas: list[Box]) -> set[Box]:
-    """Return the plain strokes that follow each other downwards more closely than rows do."""
-
-    def is_plain(area: Box) -> bool:
-        shaft = pixels[window(area)][2:-2, :, 1]
-        return bool(shaft.size and np.ptp(shaft, axis=0).max() < _EVEN_INK)
-
-    strokes = sorted(one for one in areas if one.width < 0.45 * one.height and is_plain(one))
-    dashes = {
-        one
-        for above, below in itertools.pairwise(strokes)
-        if above.x1 == below.x1 and below.y1 - above.y2 < _DASH_GAP * above.height
-        for one in (above, below)
-    }
-    if len(dashes) < _FEWEST_DASHES:
-        return set()
-    # Where two dashed rules cross, they make a T, an L or a plus.
-    x1, y1, x2, y2 = np.array([*dashes]).T
-    length = np.median(y2 - y1)
-
-    def is_crossing(area: Box) -> bool:
-        is_near = np.maximum(y1 - area.y2, area.y1 - y2) < _DASH_GAP * length
-        return bool((is_near & (area.x1 <= x1) & (x2 <= area.x2)).any())
-
-    small = (one for one in areas if max(one.width, one.height) < 3 * length)
-    return dashes | {one for one in small if is_crossing(one)}
 
 
 class Verifier:
@@ -72,7 +45,7 @@ class Verifier:
         ]
         self.sides = np.array(self.rows).reshape(-1, 4).T
         self.low = [one.area for one in segments if self._is_low(one.area)]
-        self.dashes = _upright_dashes(pixels, [one.area for one in segments])
+        self.rules = DashedRules(pixels, [one.area for one in segments], letter)
 
     def is_plain(self, segment: Segment) -> bool:
         """Return whether a segment is a line as it stands."""
@@ -81,7 +54,7 @@ class Verifier:
     def classify(self, segment: Segment) -> tuple[Kind, Box]:
         """Return what a segment holds, and its box. An unclear one needs the detector."""
         area = segment.area
-        if area in self.dashes:
+        if area in self.rules.dashes:
             return "no text", area
         if self._is_low(area) and (mark := self._as_mark(area)):
             return "text", mark
@@ -103,6 +76,8 @@ class Verifier:
         symbols = [one for one in symbols if one.text != " "]
         text = [one for one in symbols if one.text not in (ICON, BORDER)]
         weakest = min((one.probability for one in symbols), default=0)
+        if _CROSSING.fullmatch(spell(text)) and self.rules.passes_through(area):
+            return "no text", area
         # A bar's box may take in a part of the letter beside it.
         is_bar = area.width < 0.12 * area.height and spell(text) not in ("1", "I", "l")
         if (
