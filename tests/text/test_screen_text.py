@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageChops, ImageDraw
 
 import foveal
-from foveal.ocr import detection, recognition, tesseract
+from foveal.ocr import detection, engine, recognition, tesseract
 from foveal.ocr.line import corners
 from foveal.ocr.screen_text import read_screen_line
 from foveal.schema.base import Box
@@ -172,3 +172,19 @@ def test_a_listing_too_short_for_a_grid_keeps_its_names():
 def test_accents_stay_on_a_word_whose_tall_letters_are_at_its_ends(size):
     text = "Zürich\nMünch"
     assert read(draw_text(text, SANS, size)).to_text() == text
+
+
+@pytest.mark.parametrize("room", [0.5, 1])
+def test_room_around_a_plus_makes_no_space_on_one_side(room):
+    pen, x = ImageDraw.Draw(image := Image.new("RGB", (200, 44), "white")), 12
+    for part, gap in (("Save Ctrl", 0), ("+", room), ("B", 0)):
+        pen.text((x, 12), part, "black", font(SANS, 15))
+        x += font(SANS, 15).getlength(part) + gap
+    assert read(image).to_text() == "Save Ctrl+B"
+
+
+def test_clear_lines_of_tiny_print_need_no_second_model(monkeypatch):
+    monkeypatch.setattr(engine, "_TINY_LETTER", 99)
+    monkeypatch.setattr(engine, "recognise_any_way_up", None)
+    text = "The parcel was sent on Monday\nand should arrive before the weekend"
+    assert read(draw_text(text, size=12)).to_text() == text

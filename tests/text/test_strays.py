@@ -97,3 +97,30 @@ def test_large_thin_figures_are_one_line():
     figures = draw_text("418.1k", SANS, 90).filter(ImageFilter.MaxFilter(5))
     (image := draw_list()).paste(figures, (240, 40))
     assert "418.1k" in texts(image)
+
+
+def test_a_gridline_of_tall_dashes_is_not_read_as_letters():
+    pen = ImageDraw.Draw(image := draw_list())
+    for x in (300, 400, 500):
+        for y in range(10, 240, 17):
+            pen.rectangle((x, y, x + 2, y + 11), "#888888")
+    assert texts(image) == NAMES
+
+
+def test_small_captions_are_found_among_large_pictures():
+    pen = ImageDraw.Draw(image := Image.new("RGB", (760, 200), "white"))
+    captions = ["gateway", "db", "scheduler", "warehouse", "mailer"]
+    for column, caption in enumerate(captions):
+        x = 30 + 145 * column
+        for part in range(9):
+            left, top = x + 36 * (part % 3), 20 + 36 * (part // 3)
+            pen.rectangle((left, top, left + 27, top + 27), "#3355cc")
+        pen.text((x + 50, 150), caption, "black", font(SANS, 12), anchor="ms")
+    assert set(captions) <= set(texts(image))
+
+
+def test_a_word_is_read_in_the_box_of_a_tall_logo():
+    pen = ImageDraw.Draw(image := Image.new("RGB", (220, 110), "white"))
+    pen.ellipse((24, 30, 68, 74), "#cc2222")
+    pen.text((80, 52), "Shops", "black", font(SANS, 20), anchor="lm")
+    assert "Shops" in spell(read_fitted(np.asarray(image), corners(Box(14, 12, 160, 92))).symbols)

@@ -13,7 +13,7 @@ from foveal.ocr.line_input import ALPHABET, FRAME_WIDTH, ICON, MARGIN
 from foveal.ocr.line_model import read_line
 from foveal.schema.base import Box
 
-_OVERRULED, _IF_DISPUTED, _IF_MISFIT = 0.9, 0.7, 0.9
+_OVERRULED, _IF_DISPUTED, _IF_MISFIT = 0.9, 0.7, 0.75
 _LIKELY_ICON = 0.7
 _LOOK_ALIKES = "0O1lI|"
 """The line model goes by spelling here, and the cell model by the font."""
@@ -25,14 +25,11 @@ HALF_HEIGHT = 1.12
 _MOST_ODDS = 12
 """Two models that learnt from like drawings are far from independent."""
 _ODDS_IF_DISPUTED = 3
-_MISFIT = re.compile(
-    r"""
-    (?<=[A-Za-z]{2}) [!1] (?=[a-z]{2}) | (?<=[a-z]) !(?=[a-z\\/]) | \b 0 (?=[g-z][a-z]{2})
-    | (?<=\d) [Ol] (?![A-Za-z]) | (?<=[a-z]) O (?=\d) | (?<=\d) [Ol] (?=\d)
-    """,
-    re.VERBOSE,
-)
-_CLOSING, _OPENING = re.compile(r"(?<=\w)\](?=[\w\\/])|(?<=\w\w)\)(?= *$)"), {"]": "[", ")": "("}
+_MISFIT = re.compile(r"\b[A-Za-z]{2,}([!1])[a-z]*[g-z][a-z]*\b|\b(0)[g-z][a-z]{2,}\b")
+"""In a word of letters. A code with other digits may hold anything."""
+_WORD, _APART = re.compile(r"[A-Za-z][a-z]{2,}"), re.compile(r"[\W_]")
+_CLOSING = re.compile(r"(?<=\w)\](?=[\w\\/])|(?<=\w\w)\)(?= *$)")
+_OPENING = {"]": "[", ")": "("}
 _OPTION = re.compile(r"(?<![\w\u2500-\u257f-])(?:─-|-─)(?=[A-Za-z])")
 
 
@@ -63,7 +60,7 @@ def _doubt_misfits(row: Cells) -> None:
     text = "".join(row.characters)
     for dashes in _OPTION.finditer(text):
         row.put(slice(*dashes.span()), "--", _IF_DISPUTED)
-    misfits = [match.start() for match in _MISFIT.finditer(text)]
+    misfits = [match.start(match.lastindex or 0) for match in _MISFIT.finditer(text)]
     # A bracket that closes nothing may be a letter, an icon or the round end of a prompt.
     misfits += [
         match.start()
@@ -87,5 +84,7 @@ def _update(row: Cells, cell: int, other: str, probability: float) -> None:
         odds = prior(before, other, after) / prior(before, ours, after)
         if not {ours, other} <= set(_LOOK_ALIKES):
             odds *= _ODDS_IF_DISPUTED
+        elif not _WORD.fullmatch(_APART.split(before)[-1] + other + _APART.split(after)[0]):
+            return  # Spelling says nothing of a code.
         if odds * (1 - own) > own:
             row.put(cell, other, _IF_DISPUTED)

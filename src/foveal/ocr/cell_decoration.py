@@ -77,6 +77,9 @@ def _complete_bars(rows: list[Cells]) -> None:
 
 def _may_be_decoration(row: Cells) -> np.typing.NDArray[np.bool_]:
     is_odd = np.isin(row.characters, [OTHER, *"<>|│"])
+    # An indent guide and a mark of white space in one cell can pass for a letter.
+    for first in np.flatnonzero(row.inked)[:1]:
+        is_odd[first] |= row.characters[first].isalpha() and not row.legible[first + 1 :][:1].any()
     return np.asarray(is_odd | (row.probabilities < SURE) & (row.characters != "_"))
 
 

@@ -20,7 +20,7 @@ _GUTTER = re.compile(r" *(\S{1,5})(?:  |$)")
 _CHARACTERS = np.array(list(ALPHABET))
 _BLANK = np.array([ALPHABET.index(" "), 1, 0, 0], np.float32)
 _FAINTEST_INK, _BLANKS_READ = 10, 2
-_LOG_PRIOR = -3 * np.isin(_CHARACTERS, list("—┃━‘’“”")).astype(np.float32)
+_LOG_PRIOR = -3 * np.isin(_CHARACTERS, list("—┃━")).astype(np.float32)
 """These are far rarer on screens than their twins, and were not so in training."""
 
 

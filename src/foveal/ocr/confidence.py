@@ -8,6 +8,8 @@ from foveal.ocr.recognition import Recognition
 from foveal.schema.base import Confidence
 
 SURE, _LIKELY = 0.92, 0.55
+_SURE_STROKE = 0.97
+"""For `I` and `l`, which many fonts draw alike."""
 _SMALLEST_SAFE_HEIGHT, _SMALLEST_SAFE_DIGITS = 14, 8.5
 # The recogniser is as sure of these when it is wrong as when it is right.
 _LOOK_ALIKES = re.compile(
@@ -23,7 +25,10 @@ _LOOK_ALIKES = re.compile(
 def rate_symbols(symbols: list[Symbol]) -> Confidence:
     """Rate the line model's reading by its weakest symbol."""
     weakest = min(symbol.probability for symbol in symbols)
-    return "high" if weakest >= SURE else "medium" if weakest >= _LIKELY else "low"
+    is_sure = weakest >= SURE and all(
+        symbol.probability >= _SURE_STROKE for symbol in symbols if symbol.text in ("I", "l")
+    )
+    return "high" if is_sure else "medium" if weakest >= _LIKELY else "low"
 
 
 def rate(reading: Recognition) -> Confidence:

@@ -149,11 +149,13 @@ def _probability_of(
         is_replaced = bool(own.strip()) and score > 0.97 and not any(map(is_wide, other))
         return 0 if score <= 0.9 else 0.75 if weakest < 0.9 or is_replaced else 1 - weakest
     ratio = _weight(output, folded, frames) / max(_weight(output, own, frames), 1e-30)
-    most = _most_odds(own, folded)
-    if {own, folded} == {"", " "}:
-        most = _odds_of_even_spacing(output, folded, frames) or most
-    odds: float = ratio**_TEMPERING * min(_odds(score), most)
-    return odds / (1 + odds)
+    odds: float = ratio**_TEMPERING * min(_odds(score), _most_odds(own, folded))
+    probability = odds / (1 + odds)
+    if {own, folded} == {"", " "} and score > 0.9 and (beyond := _beyond_plus(output, frames)):
+        # A plus has two spaces or none, but some fonts leave room that looks like one.
+        is_even = (beyond == " ") == (folded == " ")
+        return max(probability, 0.75) if is_even else min(probability, 0.25)
+    return probability
 
 
 def _is_text(
@@ -188,16 +190,11 @@ def _around(output: LineOutput, frames: Frames) -> tuple[str, str]:
     return before, spell([symbol for symbol in output.symbols if symbol.start >= frames[1]])
 
 
-def _odds_of_even_spacing(output: LineOutput, theirs: str, frames: Frames) -> float | None:
-    """Return the odds of PP-OCR's space, or lack of one, beside a plus: it has two or none.
-
-    Some fonts leave so much room around the sign that the line model sees a space there.
-    """
+def _beyond_plus(output: LineOutput, frames: Frames) -> str:
+    """Return the letter or space on the far side of a plus next to these frames, if any."""
     before, after = _around(output, frames)
     beyond = before[-2:-1] if before.endswith("+") else after[1:2] * after.startswith("+")
-    if not beyond:
-        return None
-    return _ODDS if (beyond == " ") == (theirs == " ") else 1 / _ODDS_OF_A_SPACE
+    return beyond if beyond.isalpha() or beyond == " " else ""
 
 
 def _most_odds(ours: str, theirs: str) -> float:
