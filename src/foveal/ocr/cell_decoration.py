@@ -31,10 +31,13 @@ def clear_decoration(
     """Correct the rows in place. `left` is where their first cells start."""
     height = min(step, _TALLEST_ROW * pitch)
     strips = {y: _Strip(pixels, left, y, pitch, height, len(row.xs)) for y, row in rows.items()}
+    has_frames = any(
+        np.isin(row.characters[row.probabilities >= SURE], _JOINTS).any() for row in rows.values()
+    )
     inks = {
         (y, cell): strips[y].ink(cell, str(row.characters[cell]))
         for y, row in rows.items()
-        for cell in np.flatnonzero(_may_be_decoration(row)).tolist()
+        for cell in np.flatnonzero(_may_be_decoration(row, has_frames)).tolist()
     }
     dotted = {y for (y, _), ink in inks.items() if ink in _DOTS}
     faint_dots = [*inks.values()].count("faint dot")
@@ -42,9 +45,6 @@ def clear_decoration(
     for y, row in rows.items() if shows_spaces else ():
         for cell in np.flatnonzero(np.isin(row.characters, list(_LIKE_DOTS))).tolist():
             inks[y, cell] = strips[y].ink(cell, str(row.characters[cell]))
-    has_frames = any(
-        np.isin(row.characters[row.probabilities >= SURE], _JOINTS).any() for row in rows.values()
-    )
     for (y, cell), ink in inks.items():
         row, read = rows[y], str(rows[y].characters[cell])
         if read in _BARS and (ink == "rule" or (ink == "faint rule" and has_frames)):
@@ -75,8 +75,8 @@ def _complete_bars(rows: list[Cells]) -> None:
                 row.put(cell, "|", _UNCONFIRMED)
 
 
-def _may_be_decoration(row: Cells) -> np.typing.NDArray[np.bool_]:
-    is_odd = np.isin(row.characters, [OTHER, *"<>|│"])
+def _may_be_decoration(row: Cells, has_frames: bool) -> np.typing.NDArray[np.bool_]:
+    is_odd = np.isin(row.characters, [OTHER, *("<>|" if has_frames else "<>|│")])
     # An indent guide and a mark of white space in one cell can pass for a letter.
     for first in np.flatnonzero(row.inked)[:1]:
         is_odd[first] |= row.characters[first].isalpha() and not row.legible[first + 1 :][:1].any()

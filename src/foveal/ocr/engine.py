@@ -20,7 +20,7 @@ from foveal.ocr.models import until_deadline
 from foveal.ocr.orientation import join_sideways, quarter_turns, recognise_any_way_up, turn_back
 from foveal.ocr.prompts import with_prompts
 from foveal.ocr.recognition import recognise
-from foveal.ocr.screen_text import LineReading, read_screen_line, reads_surely, reads_well
+from foveal.ocr.screen_text import LineReading, read_screen_line, reads_clearly, reads_well
 from foveal.ocr.screens import is_screen
 from foveal.ocr.strays import without_strays
 from foveal.schema.base import Box, Checkpoint
@@ -61,7 +61,7 @@ def read_pixels(
 
     def read(index: int) -> LineReading:
         quad = quads[index]
-        if index < len(gaps) or (on_screen and (not is_tiny or reads_surely(pixels, quad))):
+        if index < len(gaps) or (on_screen and (not is_tiny or reads_clearly(pixels, quad))):
             return read_screen_line(pixels, quad)
         return LineReading(general=[recognise_any_way_up(pixels, quad, on_screen)])
 

@@ -39,7 +39,7 @@ _TALLEST_LINE = 140
 """In pixels. Larger lettering is display type or part of a picture."""
 _STEEPEST = 0.15
 """In radians. The line model was not trained on slanted lines, and is too sure of them."""
-_LEGIBLE, _CLEAR_STROKE = 0.8, 0.7
+_LEGIBLE, _CLEAR_STROKE, _MOSTLY_SURE = 0.8, 0.7, 0.97
 _RARE = re.compile(f"[{ACCENTED}{CYRILLIC}‘’“”]")
 """In Latin text, the line model is not believed on these without a second reading."""
 _STRAY_MARK = re.compile(r"[^\w+±-]")
@@ -131,14 +131,14 @@ def reads_well(pixels: Pixels, quads: list[Quad]) -> bool:
     return False
 
 
-def reads_surely(pixels: Pixels, quad: Quad) -> bool:
-    """Return whether the line model sees a word in a level quad, and doubts nothing there."""
+def reads_clearly(pixels: Pixels, quad: Quad) -> bool:
+    """Return whether the line model sees a word in a level quad, and doubts little there."""
     length, height = sides(quad)
     if length < height or abs(slope(quad)) > _STEEPEST:
         return False
     symbols = read_fitted(pixels, quad).symbols
     is_word = sum(one.text.isalnum() for one in symbols) >= _SHORTEST_WORD
-    return is_word and all(one.probability >= SURE and one.text != CJK for one in symbols)
+    return is_word and CJK not in spell(symbols) and mean_probability(symbols) >= _MOSTLY_SURE
 
 
 def _without_false_spaces(symbols: list[Symbol]) -> list[Symbol]:
