@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 import foveal
+from foveal.ocr import line_search
 from foveal.ocr.foreground import Foreground, find_foreground
 from foveal.ocr.line import bounds, corners
-from foveal.ocr.line_search import _combined
 from foveal.ocr.screens import is_screen
 from foveal.ocr.segmentation import segment_page
 from foveal.schema.base import Box
@@ -90,7 +90,7 @@ def test_a_caption_between_interlocking_shapes_is_a_line():
     assert [one.area.x1 // 10 for one in segments if one.is_plain] == [19]
 
 
-def test_labels_outlast_a_chart_that_the_detector_takes_for_huge_text():
-    labels = [Box(100 + 80 * n, 400, 140 + 80 * n, 430) for n in range(4)]
-    found = _combined(labels, [corners(Box(0, 100, 600, 560))])
-    assert set(labels) <= {bounds(quad) for quad in found}
+def test_a_drawing_that_is_detected_as_text_leaves_the_labels_beside_it():
+    ticks = [Box(100 + 80 * n, 560, 135 + 80 * n, 590) for n in range(5)]
+    found = line_search._combined(ticks, [corners(Box(0, 0, 700, 700))])
+    assert set(ticks) <= {bounds(quad) for quad in found}

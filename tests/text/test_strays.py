@@ -124,3 +124,13 @@ def test_a_word_is_read_in_the_box_of_a_tall_logo():
     pen.ellipse((24, 30, 68, 74), "#cc2222")
     pen.text((80, 52), "Shops", "black", font(SANS, 20), anchor="lm")
     assert "Shops" in spell(read_fitted(np.asarray(image), corners(Box(14, 12, 160, 92))).symbols)
+
+
+def test_a_word_read_twice_and_a_ring_are_left_out():
+    lines = [
+        OcrLine(name, corners(Box(0, 30 * row, 100, 30 * row + 20)), "high")
+        for row, name in enumerate(NAMES)
+    ]
+    again = OcrLine("shift", corners(Box(60, 30, 99, 51)), "high")
+    ring = OcrLine("0", corners(Box(200, 0, 330, 130)), "medium")
+    assert [line.text for line in without_strays([*lines, again, ring])] == NAMES

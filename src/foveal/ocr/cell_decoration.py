@@ -16,13 +16,15 @@ from foveal.ocr.cell_model import SURE, Cells
 
 Ink = Literal["none", "rule", "faint rule", "dot", "faint dot", "glyph"]
 _BARS, _LIKE_DOTS = "|│┃║", "-:·…"
-_BLOCKS, _JOINTS = "█░", list(set(FRAMES) - set("│┃║█░"))
+_JOINTS = list(set(FRAMES) - set("│┃║█░"))
+_SOLID = "█░023456789"
+"""Too thick or too round to be made of a rule, though they may show no thin stroke."""
 # In pitches.
 _WIDEST_STROKE, _LARGEST_DOT, _OFF_CENTRE, _TALLEST_SIGN, _TALLEST_ROW = 0.6, 0.4, 0.22, 1.75, 2.6
 _FAINTEST_STROKE, _SHARE_OF_EDGE, _FAINT = 14, 0.15, 0.6
 _FEWEST_MARKS, _FEWEST_DOTTED_ROWS = 3, 6
 _DOTS = ("dot", "faint dot")
-_UNCONFIRMED = 0.7
+_UNCONFIRMED, _CLEAR = 0.7, 0.9
 
 
 def clear_decoration(
@@ -54,8 +56,8 @@ def clear_decoration(
             row.put(cell, " ")
         elif ink in _DOTS and read not in " .":
             row.put(cell, "·", _UNCONFIRMED)
-        elif ink in ("none", "rule", "faint rule") and (
-            read not in _BLOCKS or row.probabilities[cell] < 0.9
+        elif ink in ("none", "rule", "faint rule") and not (
+            read in _SOLID and row.probabilities[cell] > _CLEAR
         ):
             # Within a word, it may have been a faint or thin letter.
             is_in_a_word = "".join(row.characters[max(cell - 1, 0) : cell + 2 : 2]).isalnum()

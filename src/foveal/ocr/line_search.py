@@ -15,7 +15,7 @@ from foveal.ocr.cell_format import cut_padded
 from foveal.ocr.column_gaps import split_at_column_gaps
 from foveal.ocr.detection import detect_in_patch, detect_lines, in_page_order
 from foveal.ocr.foreground import Foreground
-from foveal.ocr.line import Quad, bounds, corners, slope
+from foveal.ocr.line import Quad, bounds, corners, sides, slope
 from foveal.ocr.memo import memoised
 from foveal.ocr.models import in_parallel, in_parallel_detection
 from foveal.ocr.rotated_zones import find_vertical_lines
@@ -30,7 +30,7 @@ _TINY_HEIGHT, _CLEAR_LETTER = 9, 9.5
 _PIXELS_A_CALL_COSTS = 4000
 _MOST_SEGMENTS = 20_000
 _FEWEST_LINES, _FAR_LOWER = 3, 0.75
-_SLANTED = 0.25
+_SLANTED, _MOST_TALLER = 0.25, 6
 _CELL = 64
 
 
@@ -149,7 +149,8 @@ def _combined(lines: list[Box], detected: list[Quad]) -> list[Quad]:
                 continue
         if any(covered(_core(box), one) > 0.5 for one in touched if one not in held):
             continue
-        replaced.update(held)
+        # What is far smaller than the quad's letters would be is a label beside a drawing.
+        replaced.update(one for one in held if min(sides(quad)) < _MOST_TALLER * one.height)
         added.append(quad)
     return [corners(line) for line in lines if line not in replaced] + added
 

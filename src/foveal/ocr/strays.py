@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 from statistics import median
 
+import numpy as np
+
 from foveal.geometry import covered, moved
 from foveal.ocr.fusion import is_wide
 from foveal.ocr.line import OcrLine, sides
@@ -24,6 +26,7 @@ _SIGNS = {"十": "+", "一": "-"}
 def without_strays(lines: list[OcrLine]) -> list[OcrLine]:
     """Return the lines that are text."""
     lines = [line for line in lines if not (_is_strokes(line) or _points_at_nothing(line, lines))]
+    lines = _without_repeats(lines)
     if len(lines) < _FEWEST_LINES:
         return lines
     usual = median(min(sides(line.quad)) for line in lines)
@@ -33,6 +36,22 @@ def without_strays(lines: list[OcrLine]) -> list[OcrLine]:
     # On a page with no Chinese word, an ideograph alone or repeated is an icon or a sign.
     signed = (replace(line, text=_SIGNS.get(line.text, line.text)) for line in lines)
     return [line for line in signed if not all(map(_is_ideograph, line.text))]
+
+
+def _without_repeats(lines: list[OcrLine]) -> list[OcrLine]:
+    """Return the lines without each word that was also read as part of the line around it."""
+    boxes = np.array([line.box for line in lines]).reshape(-1, 4)
+    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
+
+    def is_repeat(n: int, line: OcrLine) -> bool:
+        holds = ((boxes[:, :2] < centres[n]) & (centres[n] < boxes[:, 2:])).all(1)
+        around = (lines[m] for m in np.flatnonzero(holds))
+        return any(
+            line.text in one.text != line.text and covered(line.box, one.box) > _MOSTLY
+            for one in around
+        )
+
+    return [line for n, line in enumerate(lines) if line.grid or not is_repeat(n, line)]
 
 
 def _is_strokes(line: OcrLine) -> bool:
@@ -58,6 +77,8 @@ def _is_drawing(line: OcrLine, usual: float) -> bool:
     size = min(sides(line.quad)) / usual
     if len(line.text) == 1 and not line.text.isalnum():
         return size > _LARGEST_SIGN
+    if line.text == "0" and line.confidence != "high":
+        return size > _LARGEST_DOUBTFUL_WORD  # A ring chart.
     if line.confidence == "high" or any(map(str.isdigit, line.text)):
         return False
     if len(line.text) <= _LONGEST_SCRAP:
