@@ -129,7 +129,8 @@ def _is_next_letter(zones: Boxes, zone: Box) -> NDArray[np.bool_]:
 def _combined(lines: list[Box], detected: list[Quad]) -> list[Quad]:
     """Return each line once. A detected one wins only if it holds more than the segments in it."""
     cores = np.array([*map(_core, lines)]).reshape(-1, 4)
-    replaced, added = set(), []
+    replaced: set[Box] = set()
+    added = []
     for quad in detected:
         box = bounds(quad)
         touched = [lines[n] for n in np.flatnonzero(touching(cores, _core(box)))]
