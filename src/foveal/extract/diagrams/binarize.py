@@ -22,7 +22,7 @@ from foveal.extract.diagrams.node_regions import (
 from foveal.geometry import enclosing, grown, intersection, whole_pixels
 from foveal.imaging.arrays import Mask, border_pixels, square
 from foveal.imaging.background import colour_contrast, median_level
-from foveal.imaging.components import connected_components, contours_with_holes, label_components
+from foveal.imaging.components import contours_with_holes, label_components
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
@@ -64,7 +64,7 @@ def _line_height(scene: Scene, shape: NodeRegion) -> float:
     x, y = shape.corners[:2]
     inside = shape.mask[top - y : bottom - y, left - x : right - x] > 0
     rows = np.count_nonzero(((contrast > 60) & inside).any(1))
-    return float(np.clip(1.7 * rows, 0.6 * shape.line_height, shape.line_height))
+    return float(min(max(1.7 * rows, 0.6 * shape.line_height), shape.line_height))
 
 
 def _has_dark_background(crop: BinarizedCrop, shapes: Sequence[NodeRegion]) -> bool:
@@ -86,12 +86,13 @@ def _erase_halo(crop: BinarizedCrop, box: Box, number: int, is_dark: bool) -> No
     ink[(away < LINE_HEIGHT) & (strength < MIN_CONTRAST / 2)] = 0
     if not is_dark:
         _erase_shadow(ink, strength, body)
-    specks = connected_components(ink)
+    is_inked = ink > 0
+    specks = label_components(ink)[is_inked]
     faintest = (
         _RINGING_SHARE * np.abs(strength[cv2.dilate(ring.view(np.uint8), square(9)) > 0]).max()
     )
-    kept = specks.labels[(away > _RINGING_REACH) | (strength > faintest)]
-    ink[~np.isin(specks.labels, kept)] = 0
+    kept = specks[(away[is_inked] > _RINGING_REACH) | (strength[is_inked] > faintest)]
+    ink[is_inked] = np.isin(specks, kept)
 
 
 def _erase_shadow(ink: ByteMask, strength: NDArray[np.int16], body: Mask) -> None:

@@ -57,8 +57,9 @@ class BinarizedCrop:
 
 def sample(image: NDArray[np.generic], points: Points) -> NDArray[np.int32]:
     """Return the pixels nearest to an array of (x, y)."""
-    x = np.clip((points[..., 0] + 0.5).astype(np.intp), 0, image.shape[1] - 1)
-    y = np.clip((points[..., 1] + 0.5).astype(np.intp), 0, image.shape[0] - 1)
+    places = np.maximum((points + 0.5).astype(np.intp), 0)
+    x = np.minimum(places[..., 0], image.shape[1] - 1)
+    y = np.minimum(places[..., 1], image.shape[0] - 1)
     return image[y, x].astype(np.int32)
 
 

@@ -43,18 +43,15 @@ def find_endpoints(crop: BinarizedCrop, strokes: StrokeGraph) -> list[Endpoint]:
     x, y = strokes.points.astype(np.intp).T
     gaps = distances[y, x]
     is_near = (gaps <= _MAX_FREE_GAP) & ((crop.frame_mask[y, x] == 0) | (gaps < 5))
+    closer = gaps[strokes.starts] - gaps[strokes.ends] > np.maximum(0.1 * strokes.lengths, 1)
+    # On a short line, the far end is closer too, but to another node.
+    steps = np.stack([np.cos(strokes.headings), np.sin(strokes.headings)], 1)
+    closer &= sample(distances, strokes.points[strokes.starts] + 4 * steps) < gaps[strokes.starts]
+    is_near[strokes.starts[closer & (strokes.lengths < _MAX_GAP) & strokes.is_inked]] = False
     endpoints: list[Endpoint] = []
     for point in sorted(np.flatnonzero(is_near).tolist(), key=gaps.__getitem__):
         edges = strokes.edges_from(point)
-        approach = gaps[point] - gaps[strokes.ends[edges]]
-        closer = approach > np.maximum(0.1 * strokes.lengths[edges], 1)
-        # On a short line, the far end is closer too, but to another node.
-        steps = np.stack([np.cos(strokes.headings[edges]), np.sin(strokes.headings[edges])], 1)
-        closer &= sample(distances, strokes.points[point] + 4 * steps) < gaps[point]
-        is_short = strokes.lengths[edges] < _MAX_GAP
-        if (closer & is_short & strokes.is_inked[edges]).any():
-            continue
-        if gaps[point] > _MAX_GAP and not _is_free_end(strokes, edges, closer):
+        if gaps[point] > _MAX_GAP and not _is_free_end(strokes, edges, closer[edges]):
             continue
         node = _nearest_node(crop, int(x[point]), int(y[point]), int(1.1 * gaps[point]) + 2)
         beside = [strokes.points[endpoint.point] for endpoint in endpoints if endpoint.node == node]

@@ -27,7 +27,7 @@ from foveal.extract.diagrams.stroke_graph import build_stroke_graph
 from foveal.extract.diagrams.verification import check_paths, doubtful_connectors
 from foveal.geometry import covered, grown
 from foveal.imaging.arrays import Mask, square, window
-from foveal.imaging.components import connected_components
+from foveal.imaging.components import connected_components, find_contours
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
@@ -155,8 +155,11 @@ def _is_made_of_connectors(traced: ByteMask, frame: Box) -> bool:
 def _untraced_strokes(crop: BinarizedCrop, traced: ByteMask) -> tuple[set[int], Mask]:
     """Return the nodes at long strokes that no connector accounts for, and a mask of those."""
     explained = crop.text_mask | cv2.dilate(cv2.max(traced, crop.frame_mask), square(7))
-    components = connected_components(cv2.dilate(crop.ink & (1 - explained), square(11)) > 0)
-    untraced, strokes = set(), np.zeros(traced.shape, bool)
+    rest = cv2.dilate(crop.ink & (1 - explained), square(11))
+    untraced, strokes = set[int](), np.zeros(traced.shape, bool)
+    if all(max(cv2.boundingRect(one)[2:]) <= 2 * LINE_HEIGHT for one in find_contours(rest)):
+        return untraced, strokes
+    components = connected_components(rest)
     for number, box in enumerate(components.boxes, 1):
         if max(box.width, box.height) > 2 * LINE_HEIGHT:
             component = components.labels[window(box)] == number

@@ -33,8 +33,10 @@ def find_frames(crop: BinarizedCrop, nodes: Sequence[Box]) -> list[Box]:
     horizontal, contrast = rules(0, _FAINT_CONTRAST), _FAINT_CONTRAST
     if horizontal.mean() > _GRID_SHARE:
         horizontal, contrast = rules(0, _CLEAR_CONTRAST), _CLEAR_CONTRAST
-    sides, vertical = longest_rules(horizontal, _MAX_SIDES), rules(1, contrast)
-    candidates = []
+    sides = longest_rules(horizontal, _MAX_SIDES)
+    if len(sides) < 2:
+        return []
+    candidates, vertical = [], rules(1, contrast)
     for top, bottom in combinations(sorted(sides, key=lambda side: side.y1), 2):
         frame = _frame_between(crop, vertical, top, bottom)
         if frame and _surrounds(frame, nodes) and _is_one_outline(crop, frame, contrast):

@@ -19,9 +19,9 @@ from foveal.extract.diagrams.node_regions import (
     solid_parts,
 )
 from foveal.geometry import grown
-from foveal.imaging.arrays import border_pixels, square
-from foveal.imaging.background import grey_contrast, median_level
-from foveal.imaging.components import bounding_box, connected_components
+from foveal.imaging.arrays import border_pixels, square, window
+from foveal.imaging.background import median_level
+from foveal.imaging.components import bounding_box, connected_components, contours_with_holes
 
 _THICKEST_OUTLINE = 7
 _LID_ROOM = 2 * LINE_HEIGHT, 5 * LINE_HEIGHT
@@ -56,10 +56,10 @@ def mark_node(crop: BinarizedCrop, shape: NodeRegion, number: int) -> None:
 
 def _badges(grey: ByteMask, body: ByteMask) -> ByteMask:
     """Return the pictures that sit on a node's outline. An arrow to one is an arrow to the node."""
-    around = grey[cv2.dilate(body, square(LINE_HEIGHT)) > body]
-    if not around.size:
+    around = cv2.dilate(body, square(LINE_HEIGHT)) - body
+    if not around.any():
         return body
-    drawn = (grey_contrast(grey, median_level(around)) > MIN_CONTRAST) & (body == 0)
+    drawn = (_contrast_to_median(grey, around) > MIN_CONTRAST) & (body == 0)
     solid = solid_parts(drawn.view(np.uint8), LINE_HEIGHT / 3, 0.75 * LINE_HEIGHT)
     if not solid.any():
         return solid
@@ -73,11 +73,14 @@ def _badges(grey: ByteMask, body: ByteMask) -> ByteMask:
 
 def _outline_width(inside: ByteMask, ink: ByteMask) -> int:
     """Return the width of a node's outline, or 0 for a shape that is only filled."""
-    distance = np.rint(cv2.distanceTransform(1 - inside, cv2.DIST_L2, 3)).astype(np.intp).ravel()
     steps = _THICKEST_OUTLINE + 1
-    inked = np.bincount(distance, ink.ravel(), steps) / np.maximum(
-        np.bincount(distance, None, steps), 1
+    near = window(grown(bounding_box(inside), steps))
+    distance = cv2.convertScaleAbs(cv2.distanceTransform(1 - inside[near], cv2.DIST_L2, 3))
+    on_ink, in_all = (
+        cv2.calcHist([distance], [0], mask, [steps], [0, steps]).ravel()
+        for mask in (ink[near], None)
     )
+    inked = on_ink / np.maximum(in_all, 1)
     width = 0
     for step in range(1, steps):
         # A shadow lies along half of the outline, and a dashed outline is thin.
@@ -90,14 +93,16 @@ def _outline_width(inside: ByteMask, ink: ByteMask) -> int:
 
 def _outline_mask(grey: ByteMask, inside: ByteMask) -> ByteMask:
     """Return the pixels that differ from a node's fill nearly as much as its outline does."""
-    contrast = grey_contrast(grey, median_level(grey[inside > 0]))
+    contrast = _contrast_to_median(grey, inside)
     rim = cv2.dilate(inside, square(3)) > inside
-    outline = np.median(cv2.dilate(contrast, square(5))[rim])
+    outline = median_level(cv2.dilate(contrast, square(5))[rim])
     return np.asarray(contrast > max(0.35 * outline, 12), np.uint8)
 
 
 def _with_compartments(inside: ByteMask, ink: ByteMask, outline: int) -> ByteMask:
     """Add the small cells that lie along the shape. A hollow arrowhead touches only by its tip."""
+    if not contours_with_holes(ink | inside):
+        return np.asarray(cv2.morphologyEx(inside, cv2.MORPH_CLOSE, square(2 * outline + 3)))
     cells, stats, _ = connected_components((ink | inside) == 0, connectivity=4)
     count = len(stats) + 1
     rims = cv2.dilate(cv2.max(ink, inside), square(3)) > 0
@@ -120,7 +125,7 @@ def _with_compartments(inside: ByteMask, ink: ByteMask, outline: int) -> ByteMas
 
 def _with_sharp_corners(body: ByteMask, outline: int) -> ByteMask:
     """Extend sharp corners, whose outline runs far out and would look like an arrowhead."""
-    corners = cv2.approxPolyDP(cv2.convexHull(cv2.findNonZero(body)), 3, True)[:, 0].astype(float)
+    corners = cv2.approxPolyDP(convex_hull(body), 3, True)[:, 0].astype(float)
     for before, corner, after in zip(
         np.roll(corners, 1, 0), corners, np.roll(corners, -1, 0), strict=True
     ):
@@ -131,3 +136,9 @@ def _with_sharp_corners(body: ByteMask, outline: int) -> ByteMask:
             tip = corner + outwards * min((outline + 1) / sine - outline, LINE_HEIGHT / 2)
             cv2.line(body, corner.astype(int).tolist(), np.rint(tip).astype(int).tolist(), (1,))
     return body
+
+
+def _contrast_to_median(grey: ByteMask, where: ByteMask) -> ByteMask:
+    """Return each pixel's distance from the median level under a mask."""
+    counts = cv2.calcHist([grey], [0], where, [256], [0, 256]).cumsum()
+    return cv2.convertScaleAbs(grey, beta=-float(counts.searchsorted(counts[-1] / 2)))

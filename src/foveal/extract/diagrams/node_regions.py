@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import median
 from typing import Any
 
 import cv2
@@ -48,7 +49,7 @@ class NodeRegion:
     @property
     def line_height(self) -> float:
         """The median height of its lines."""
-        return float(np.median([text.box.height for text in self.texts]))
+        return median(text.box.height for text in self.texts)
 
     def holds(self, x: float, y: float) -> bool:
         """Return whether a point of the picture lies on its mask."""

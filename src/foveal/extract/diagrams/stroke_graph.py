@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, Points, disk, sample
 from foveal.geometry import grown
 from foveal.imaging.arrays import square
-from foveal.imaging.components import connected_components
+from foveal.imaging.components import find_contours
 from foveal.schema.base import Box
 
 Indexes = NDArray[np.intp]
@@ -80,11 +80,14 @@ def build_stroke_graph(crop: BinarizedCrop, labels: list[Box]) -> StrokeGraph | 
     points = _ridge_points(crop)
     if len(points) > _MAX_POINTS:
         return None
-    components, stats, _ = connected_components(crop.ink)
-    is_dash = np.hypot(stats[:, 2], stats[:, 3])[sample(components, points) - 1] < _LONGEST_DASH
-    pairs = np.unique(
-        np.concatenate([_close_pairs(points), *_pairs_across_labels(points, labels)]), axis=0
-    )
+    dashes = np.zeros_like(crop.ink)
+    for outline in find_contours(crop.ink, holes=True):
+        is_short = math.hypot(*cv2.boundingRect(outline)[2:]) < _LONGEST_DASH
+        if is_short and cv2.contourArea(outline, oriented=True) <= 0:  # A hole turns the other way.
+            cv2.drawContours(dashes, [outline], -1, (1,), cv2.FILLED)
+    is_dash = sample(dashes, points) > 0
+    pairs = np.concatenate([_close_pairs(points), *_pairs_across_labels(points, labels)])
+    pairs = np.stack(np.divmod(np.unique(pairs @ (_MAX_POINTS, 1)), _MAX_POINTS), 1)
     costs, is_inked = _edge_costs(crop, points[pairs], is_dash[pairs])
     kept = costs < _MAX_EDGE_COST
     edges = np.concatenate([pairs[kept], pairs[kept, ::-1]])
@@ -100,8 +103,8 @@ def _ridge_points(crop: BinarizedCrop) -> Points:
     depth = cv2.GaussianBlur(crop.ink * np.uint8(255), (0, 0), 1.6)
     # What remains of an outline hugs its node.
     apart = cv2.dilate((crop.node_ids > 0).astype(np.uint8), disk(1)) == 0
-    ys, xs = np.nonzero((crop.ink & apart)[1:-1, 1:-1])
-    ys, xs = ys + 1, xs + 1
+    apart[[0, -1]] = apart[:, [0, -1]] = False
+    ys, xs = np.divmod(np.flatnonzero(crop.ink.view(bool) & apart), apart.shape[1])
     here = depth[ys, xs]
     across = (here >= depth[ys, xs - 1]) & (here >= depth[ys, xs + 1])
     down = (here >= depth[ys - 1, xs]) & (here >= depth[ys + 1, xs])

@@ -39,6 +39,8 @@ class Fit(NamedTuple):
 
 def check_paths(crop: BinarizedCrop, paths: Sequence[StrokePath]) -> list[Fit]:
     """Return for each path whether it runs on ink, off the frames, between two real ends."""
+    if not paths:
+        return []
     ink, fits = cv2.dilate(crop.ink, square(3)), []
     density = cv2.blur(crop.ink * (1 - crop.text_mask) * np.uint8(100), (LINE_HEIGHT, LINE_HEIGHT))
     for path in paths:
