@@ -1,5 +1,6 @@
 """Reads flowcharts and sequence, class and ER diagrams: nodes, and the arrows between them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,10 +8,10 @@ from foveal.extract.diagrams.graph import DiagramGraph, build_graph
 from foveal.extract.diagrams.icon_nodes import find_icon_nodes, may_be_logo
 from foveal.extract.diagrams.lifelines import find_lifelines
 from foveal.extract.diagrams.missed_text import read_missed_in_shapes
-from foveal.extract.diagrams.node_detection import find_nodes
+from foveal.extract.diagrams.node_detection import find_large_nodes, find_nodes
 from foveal.extract.diagrams.node_overlap import resolve_overlaps
 from foveal.extract.diagrams.node_regions import NodeRegion, bare_node, free_texts
-from foveal.extract.diagrams.region_proposal import propose_nodes
+from foveal.extract.diagrams.region_proposal import propose_arrows, propose_nodes
 from foveal.extract.diagrams.sequence import read_sequence
 from foveal.extract.diagrams.subgraphs import Subgraph, split_subgraphs, to_diagram
 from foveal.geometry import covered, enclosing, grown
@@ -22,6 +23,7 @@ _MAX_LINES, _MAX_SEQUENCES = 1000, 4
 _NEIGHBOURHOOD = 30
 """How far from the proposed region nodes are looked for, in line heights."""
 _MAX_CLEAN_COST, _SURE_HEAD, _PLAIN_HEAD = 4.0, 0.8, 0.97
+_STROKES = re.compile(r"[-–—_|¦:~=<>←→↑↓↔'`, ]+|[\W_]{5,}")
 _NOTHING_FOUND = (
     "No diagram could be measured: that takes labelled shapes joined by lines. "
     "Set a region around it, or configure a vision model."
@@ -30,10 +32,12 @@ _NOTHING_FOUND = (
 
 def extract_diagrams(scene: Scene, asked: bool) -> Extraction:
     """Find the diagrams of a page. Unless `asked`, only those that are certain."""
+    # OCR reads dashes and arrows as text, which would falsify the height of a line.
+    scene = _with_lines(scene, [text for text in scene.lines if not _STROKES.fullmatch(text.text)])
     found = _find_sequences(scene, asked) if asked or scene.image_type == "drawn" else []
     if taken := [one.box for read in found for one in read.elements if isinstance(one, Diagram)]:
         rest = [text for text in scene.lines if not any(covered(text.box, box) for box in taken)]
-        scene = replace(scene, lines=rest)
+        scene = _with_lines(scene, rest)
         # What was asked for is found, so anything more must be certain.
         asked = False
     if graph := _find_graph(scene, asked):
@@ -49,6 +53,13 @@ def extract_diagrams(scene: Scene, asked: bool) -> Extraction:
     )
 
 
+def _with_lines(scene: Scene, lines: Sequence[TextLine]) -> Scene:
+    """Return the scene with other lines, keeping what was derived from its pixels."""
+    other = replace(scene, lines=lines)
+    other.pixels, other.grey, other.image_type = scene.pixels, scene.grey, scene.image_type
+    return other
+
+
 def _find_sequences(scene: Scene, asked: bool) -> list[Extraction]:
     rows = find_lifelines(scene) if len(scene.lines) <= _MAX_LINES else []
     read = [read_sequence(scene, row, asked) for row in rows[:_MAX_SEQUENCES]]
@@ -59,26 +70,31 @@ def _find_shapes(scene: Scene, texts: Sequence[TextLine]) -> list[NodeRegion]:
     shapes = resolve_overlaps(find_nodes(scene, texts), scene.text_height)
     plain = [shape for shape in shapes if not may_be_logo(shape)]
     icons = find_icon_nodes(scene, free_texts(texts, shapes), plain)
-    return [one for one in shapes if not any(icon.holds(*one.box.centre) for icon in icons)] + icons
+    shapes = [one for one in shapes if not any(icon.holds(*one.box.centre) for icon in icons)]
+    shapes += icons
+    return shapes + find_large_nodes(scene, free_texts(texts, shapes), shapes)
 
 
 def _find_graph(scene: Scene, asked: bool) -> DiagramGraph | None:
     """Detect the nodes and trace the lines between them, or return None without nodes."""
     texts, area = scene.lines, Box(0, 0, *scene.picture.image.size)
+    proposed: list[Box] = []
     if not asked:
-        proposed = propose_nodes(scene) if len(texts) > 1 and scene.image_type == "drawn" else []
-        if not proposed:
+        if len(texts) < 2 or scene.image_type != "drawn":
             return None
-        area = grown(enclosing(proposed), _NEIGHBOURHOOD * scene.text_height)
+        if proposed := propose_nodes(scene):
+            area = grown(enclosing(proposed), _NEIGHBOURHOOD * scene.text_height)
+        elif not propose_arrows(scene):
+            return None
         texts = [text for text in texts if covered(text.box, area)]
     if len(texts) > _MAX_LINES:
         return None
     shapes = _find_shapes(scene, texts)
     # On a spreadsheet, every proposed shape turns out to be a cell or a tab.
-    if not asked and not any(covered(box, s.box) > 0.5 for box in proposed for s in shapes):
+    if proposed and not any(covered(box, s.box) > 0.5 for box in proposed for s in shapes):
         return None
     if missed := read_missed_in_shapes(scene, area):
-        scene, texts = replace(scene, lines=[*scene.lines, *missed]), [*texts, *missed]
+        scene, texts = _with_lines(scene, [*scene.lines, *missed]), [*texts, *missed]
         shapes = _find_shapes(scene, texts)
     graph = build_graph(scene, shapes, asked) if shapes else None
     if not (graph and graph.loose_labels):

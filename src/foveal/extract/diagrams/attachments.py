@@ -28,7 +28,7 @@ def attached_head(scene: Scene, shape: NodeRegion) -> float | None:
     ends = ends[:_MAX_ENDS]
     if not ends or not (shape.is_icon or is_regular(shape.mask)):
         return None
-    endings = [_read_end(scene, tip, behind, line) for tip, behind in ends]
+    endings = [read_end(scene, tip, behind, line) for tip, behind in ends]
     return max((one.head for one in endings if one.stray < 0.5), default=None)
 
 
@@ -71,7 +71,8 @@ def _marks_around(scene: Scene, shape: NodeRegion, line: float) -> list[tuple[Po
     return ends
 
 
-def _read_end(scene: Scene, tip: Points, behind: Points, line: float) -> Ending:
+def read_end(scene: Scene, tip: Points, behind: Points, line: float) -> Ending:
+    """Read the end of a line in the picture, where text is `line` high."""
     crop = scaled_crop(scene, grown(Box(*tip, *tip), _END_RADIUS * line), line)
     end = (np.array([tip, behind]) + 0.5 - crop.area[:2]) * crop.scale - 0.5
     return read_endings(crop.grey, [(end[0], end[1])])[0]

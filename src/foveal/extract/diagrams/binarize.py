@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from foveal.extract.diagrams.block_arrows import redraw_block_arrows
 from foveal.extract.diagrams.crop import (
     LINE_HEIGHT,
     MIN_CONTRAST,
@@ -46,6 +47,7 @@ def binarize(
     for number, shape in enumerate(shapes, 1):
         scene.checkpoint()
         mark_node(crop, shape, number)
+    redraw_block_arrows(crop, is_dark)
     crop.ink[crop.node_ids > 0] = 0
     for number, shape in enumerate(shapes, 1):
         _erase_halo(crop, crop.to_crop(shape.box), number, is_dark)

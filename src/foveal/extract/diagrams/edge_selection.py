@@ -9,14 +9,15 @@ import numpy as np
 
 from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, sample
 from foveal.extract.diagrams.endpoints import Endpoint
-from foveal.extract.diagrams.markers import CARDINALITIES, DIAMONDS, HEAD_THRESHOLD
+from foveal.extract.diagrams.markers import CARDINALITIES, DIAMONDS, HEAD_THRESHOLD, read_endings
 from foveal.extract.diagrams.node_regions import ByteMask
-from foveal.extract.diagrams.path_search import MAX_PATH_COST, PathEnd, StrokePath
+from foveal.extract.diagrams.path_search import MAX_PATH_COST, PathEnd, StrokePath, end_chord
 from foveal.imaging.arrays import square
 
 _FAINT_HEAD = 0.3
 _LOOP_HEAD, _SURE_HEAD = 0.7, 0.93
 """Few arrows go both ways, so a second head must be sure."""
+_ZOOMS, _RESCALED_HEAD = (1.6, 0.55), 0.8
 _STRAY_COST = 4.0
 _SHARED_ENDPOINT_COST = 1.5
 """The cost of a second line at one endpoint."""
@@ -79,6 +80,26 @@ def select_connectors(
         if (is_loop or connector.path.cost > 0.8) and _is_redundant(connector, connectors):
             connectors.remove(connector)
     return connectors, traced
+
+
+def with_rescaled_head(crop: BinarizedCrop, connector: Connector) -> Connector:
+    """Look again at a line without a plain head, for one that is tiny or huge beside the text."""
+    path = connector.path
+    markers = {end.ending.marker for end in path.ends}
+    is_marked = markers.issubset(CARDINALITIES) or not markers.isdisjoint(DIAMONDS)
+    if is_marked or any(end.ending.head > HEAD_THRESHOLD for end in path.ends):
+        return connector
+    chords = [end_chord(path.samples[::-1]), end_chord(path.samples)]
+    for zoom in _ZOOMS:
+        endings = read_endings(crop.grey, chords, zoom)
+        tail, tip = sorted(endings, key=lambda ending: ending.head)
+        if tip.marker == "arrow" and tip.head > _RESCALED_HEAD and tail.head < _FAINT_HEAD:
+            first, last = (
+                replace(end, ending=tip) if ending is tip else end
+                for end, ending in zip(path.ends, endings, strict=True)
+            )
+            return orient(replace(path, ends=(first, last)))
+    return connector
 
 
 def _is_variant(path: StrokePath, other: StrokePath) -> bool:

@@ -22,13 +22,13 @@ _LEAST_CONTRAST = 16
 
 
 def end_patch(
-    grey: NDArray[Any], end: NDArray[np.float64], behind: NDArray[np.float64]
+    grey: NDArray[Any], end: NDArray[np.float64], behind: NDArray[np.float64], zoom: float = 1
 ) -> NDArray[np.float32]:
     """Return the pixels around `end`, turned so that the line comes in from the left.
 
     The paper is 0 and the line about 1, whatever their colours. `behind` lies on the line.
     """
-    cos, sin = (end - behind) / max(float(np.hypot(*(end - behind))), 1e-6) / _ZOOM
+    cos, sin = (end - behind) / max(float(np.hypot(*(end - behind))), 1e-6) / (zoom * _ZOOM)
     rotation = np.array([[cos, -sin], [sin, cos]])
     transform = np.column_stack([rotation, end - rotation @ _END])
     flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR

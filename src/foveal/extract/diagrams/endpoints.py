@@ -1,7 +1,7 @@
 """Finds the points at which a line may end: at a node, or at the frame of a group."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -9,16 +9,19 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, sample
+from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, Points, sample
 from foveal.extract.diagrams.stroke_graph import Indexes, StrokeGraph
-from foveal.imaging.arrays import Mask, runs
+from foveal.geometry import whole_pixels
+from foveal.imaging.arrays import Mask
+from foveal.imaging.components import bounding_box, find_contours
 from foveal.schema.base import Box
 
 _MAX_GAP = 0.55 * LINE_HEIGHT
 """Between the end of a line and its node."""
-_MAX_FREE_GAP = 2.2 * LINE_HEIGHT
+_MAX_FREE_GAP = 3.5 * LINE_HEIGHT
 """The same, for a line that plainly stops and points at the node."""
-_OUTSIDE, _INSIDE = np.arange(4, 12), -np.arange(5, 24)
+_BAND = 8
+_OUTSIDE, _INSIDE = 4 + np.arange(2 * _BAND), -np.arange(5, 24)
 """The distances from a frame at which a line that ends there has ink, and has none."""
 _ENDPOINT_SPACING = 8
 _OPPOSITE = -0.95
@@ -43,15 +46,18 @@ def find_endpoints(crop: BinarizedCrop, strokes: StrokeGraph) -> list[Endpoint]:
     x, y = strokes.points.astype(np.intp).T
     gaps = distances[y, x]
     is_near = (gaps <= _MAX_FREE_GAP) & ((crop.frame_mask[y, x] == 0) | (gaps < 5))
-    closer = gaps[strokes.starts] - gaps[strokes.ends] > np.maximum(0.1 * strokes.lengths, 1)
+    approach = gaps[strokes.starts] - gaps[strokes.ends]
+    closer = approach > np.maximum(0.1 * strokes.lengths, 1)
     # On a short line, the far end is closer too, but to another node.
     steps = np.stack([np.cos(strokes.headings), np.sin(strokes.headings)], 1)
     closer &= sample(distances, strokes.points[strokes.starts] + 4 * steps) < gaps[strokes.starts]
     is_near[strokes.starts[closer & (strokes.lengths < _MAX_GAP) & strokes.is_inked]] = False
+    # A hop sideways lands on the next line, and does not carry this one on.
+    goes_on = closer & (strokes.is_inked | (approach > 0.6 * strokes.lengths))
     endpoints: list[Endpoint] = []
     for point in sorted(np.flatnonzero(is_near).tolist(), key=gaps.__getitem__):
         edges = strokes.edges_from(point)
-        if gaps[point] > _MAX_GAP and not _is_free_end(strokes, edges, closer[edges]):
+        if gaps[point] > _MAX_GAP and not _is_free_end(strokes, edges, goes_on[edges]):
             continue
         node = _nearest_node(crop, int(x[point]), int(y[point]), int(1.1 * gaps[point]) + 2)
         beside = [strokes.points[endpoint.point] for endpoint in endpoints if endpoint.node == node]
@@ -83,14 +89,32 @@ def find_frame_endpoints(
         }
         for outwards, places in sides.items():
             side = np.stack(np.broadcast_arrays(*places), 1)
-            outer, inner = (side + steps[:, None, None] * outwards for steps in (_OUTSIDE, _INSIDE))
-            goes_on = (sample(crop.ink, inner) | sample(crop.node_ids, inner)).max(0) > 0
-            goes_on |= sample(crop.text_mask, inner[:8]).any(0)
-            for start, stop in runs(sample(crop.ink, outer).mean(0) > 0.6, 8):
-                if stop - start < LINE_HEIGHT and not goes_on[max(start - 12, 0) : stop + 12].any():
-                    apart = np.linalg.norm(strokes.points - outer[0, (start + stop) // 2], axis=1)
-                    endpoints.append(Endpoint(int(apart.argmin()), node, 0, outwards))
+            for place in _arrivals(crop, side, outwards):
+                apart = np.linalg.norm(strokes.points - place, axis=1)
+                endpoints.append(Endpoint(int(apart.argmin()), node, 0, outwards))
     return endpoints
+
+
+def _arrivals(crop: BinarizedCrop, side: Points, outwards: tuple[int, int]) -> Iterator[Points]:
+    """Yield the places just outside a frame's side where a line stops, upright or slanting."""
+    outer, inner = (side + steps[:, None, None] * outwards for steps in (_OUTSIDE, _INSIDE))
+    ink = sample(crop.ink, outer).astype(np.uint8)
+    if not ink.any():
+        return
+    is_text = sample(crop.text_mask, inner) > 0
+    goes_on = ((sample(crop.ink, inner) > 0) & ~is_text).any(0)
+    goes_on |= sample(crop.node_ids, inner[:6]).any(0)
+    touching = [box for box in map(bounding_box, find_contours(ink[:_BAND])) if box.y1 < _BAND / 2]
+    short = [box for box in map(bounding_box, find_contours(ink)) if box.y1 >= _BAND / 2]
+    for box in touching + short:
+        start, top, stop, _ = whole_pixels(box)
+        reach = max(12, stop - start - _BAND)
+        near = slice(max(start - reach, 0), stop + reach)
+        is_line = box.height > 0.6 * _BAND and box.width < 1.5 * LINE_HEIGHT
+        # A title may hide the rest of a line, but not of one that already has its head.
+        is_hidden = is_text[:_BAND, near].any() and box.width < LINE_HEIGHT / 3
+        if is_line and not (goes_on[near].any() or is_hidden):
+            yield outer[top, start + round(np.flatnonzero(ink[top, start:stop]).mean())]
 
 
 def without_clutter(strokes: StrokeGraph, endpoints: list[Endpoint]) -> list[Endpoint]:
@@ -129,7 +153,14 @@ def entry_edges(
     beyond = np.maximum(hits.argmax(1) - 6, 0) / 12
     entry_costs = np.where(hits.any(1), np.minimum(beyond**2, 0.6 + 0.4 * beyond), np.inf)
     if endpoint.outwards:
-        entry_costs = np.where(inwards @ endpoint.outwards < -0.6, 0.5, np.inf)
+        entry_costs = np.where(inwards @ endpoint.outwards < -0.25, 0.5, np.inf)
+    elif endpoint.gap > _MAX_GAP:
+        # Over blank paper, a line that heads straight for a node may stop well short of it.
+        before = (hits.cumsum(1) == 0) & (steps[..., 0] > _MAX_GAP)
+        is_blank = ~((sample(crop.ink, ahead) | sample(crop.text_mask, ahead)) & before).any(1)
+        is_direct = hits.any(1) & (hits.argmax(1) < 1.15 * endpoint.gap)
+        entry_costs[is_blank & is_direct] = np.minimum(entry_costs, 0.9)[is_blank & is_direct]
+        entry_costs[~is_blank & (endpoint.gap > 2.2 * LINE_HEIGHT)] = np.inf
     # A line that touches may graze a corner, unless it goes on past the node.
     directions = inwards[(strokes.costs[edges] < 0.2) & (strokes.lengths[edges] > LINE_HEIGHT / 2)]
     if (

@@ -8,8 +8,8 @@ import numpy as np
 
 from foveal.extract.diagrams.binarize import binarize
 from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop
-from foveal.extract.diagrams.edge_selection import Connector, select_connectors
-from foveal.extract.diagrams.endpoints import find_endpoints, find_frame_endpoints, without_clutter
+from foveal.extract.diagrams.edge_selection import Connector, select_connectors, with_rescaled_head
+from foveal.extract.diagrams.endpoints import entry_edges, find_endpoints, find_frame_endpoints, without_clutter
 from foveal.extract.diagrams.group_frames import draw_frame, find_frames
 from foveal.extract.diagrams.label_boxes import splice_label_boxes
 from foveal.extract.diagrams.label_correction import correct_connector_label
@@ -21,7 +21,7 @@ from foveal.extract.diagrams.labels import (
     may_be_arrowhead,
 )
 from foveal.extract.diagrams.missed_text import read_missed_on_connectors
-from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, free_texts
+from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, framed_node, free_texts
 from foveal.extract.diagrams.path_search import find_paths
 from foveal.extract.diagrams.stroke_graph import build_stroke_graph
 from foveal.extract.diagrams.verification import check_paths, doubtful_connectors
@@ -73,13 +73,21 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> Diag
     words = [text for text in free if not may_be_arrowhead(text)]
     crop = binarize(scene, shapes, words)
     labels = group_lines(crop, words)
-    outlines = find_frames(crop, [crop.to_crop(shape.box) for shape in shapes])
-    for frame in outlines:
-        draw_frame(crop, frame)
+    boxes, outlines = [crop.to_crop(shape.box) for shape in shapes], []
+    for frame in find_frames(crop, boxes, [label.box for label in labels]):
+        if any(covered(box, frame) for box in boxes):
+            outlines.append(frame)
+            draw_frame(crop, frame)
+        elif own := next((one for one in labels if covered(one.box, frame) > 0.9), None):
+            # With no node in it, a frame is a node itself, whatever else is drawn in it.
+            labels.remove(own)
+            shapes = [*shapes, framed_node(scene, crop.to_picture(frame), own.lines)]
+            part = crop.window(grown(frame, 4))
+            crop.node_ids[part], crop.ink[part] = len(shapes), 0
     strokes = build_stroke_graph(crop, [label.box for label in labels])
     if strokes is None:
         return None
-    endpoints = find_endpoints(crop, strokes)
+    endpoints = [one for one in find_endpoints(crop, strokes) if entry_edges(crop, strokes, one)]
     if len(endpoints) > _MAX_ENDPOINTS + _ENDPOINTS_PER_NODE * len(shapes):
         return None
     if not asked:
@@ -97,6 +105,7 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> Diag
     connectors, traced = select_connectors(crop, paths)
     if not connectors:
         return None
+    connectors = [with_rescaled_head(crop, one) for one in connectors]
 
     nodes = [TextBlock(tuple(shape.texts), crop.to_crop(shape.box)) for shape in shapes]
     fits = dict(zip(connectors, check_paths(crop, [one.path for one in connectors]), strict=True))
@@ -141,8 +150,14 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> Diag
         free,
         untraced,
         others,
-        [label for label in others if reached[crop.window(grown(label.box, _AT_TEXT))].any()],
+        [label for label in others if _may_be_node(crop, label, reached)],
     )
+
+
+def _may_be_node(crop: BinarizedCrop, label: TextBlock, untraced: Mask) -> bool:
+    """Return whether a line arrives at a text that stands apart. One on a node is only its tag."""
+    is_apart = not crop.node_ids[crop.window(grown(label.box, _AT_FRAME))].any()
+    return is_apart and bool(untraced[crop.window(grown(label.box, _AT_TEXT))].any())
 
 
 def _is_made_of_connectors(traced: ByteMask, frame: Box) -> bool:

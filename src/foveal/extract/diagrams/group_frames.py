@@ -8,7 +8,7 @@ import numpy as np
 
 from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, sample
 from foveal.extract.diagrams.node_regions import ByteMask
-from foveal.geometry import covered, grown, intersection
+from foveal.geometry import covered, gap, grown, intersection
 from foveal.imaging.arrays import runs
 from foveal.imaging.rules import longest_rules, rule_mask
 from foveal.schema.base import Box
@@ -24,8 +24,8 @@ _ALIKE = 0.3
 """The least contrast of a side against that of the strongest."""
 
 
-def find_frames(crop: BinarizedCrop, nodes: Sequence[Box]) -> list[Box]:
-    """Return the frames that surround nodes, largest first."""
+def find_frames(crop: BinarizedCrop, nodes: Sequence[Box], labels: Sequence[Box]) -> list[Box]:
+    """Return the frames that surround nodes, or else one label, largest first."""
 
     def rules(axis: int, contrast: int) -> ByteMask:
         return rule_mask(crop.grey, crop.node_ids == 0, axis, contrast, 2 * LINE_HEIGHT, _DASH_GAP)
@@ -39,8 +39,13 @@ def find_frames(crop: BinarizedCrop, nodes: Sequence[Box]) -> list[Box]:
     candidates, vertical = [], rules(1, contrast)
     for top, bottom in combinations(sorted(sides, key=lambda side: side.y1), 2):
         frame = _frame_between(crop, vertical, top, bottom)
-        if frame and _surrounds(frame, nodes) and _is_one_outline(crop, frame, contrast):
-            overhang = abs(top.width - frame.width) + abs(bottom.width - frame.width)
+        if not frame:
+            continue
+        # Round corners shorten the top and the bottom alike.
+        shorter, longer = sorted((top.width, bottom.width))
+        overhang = longer - shorter + max(longer - frame.width, 0)
+        is_node = overhang < LINE_HEIGHT and _holds_one_label(frame, nodes, labels)
+        if (is_node or _surrounds(frame, nodes)) and _is_one_outline(crop, frame, contrast):
             candidates.append((overhang // LINE_HEIGHT, -frame.area, frame))
     frames: list[Box] = []
     for *_, frame in sorted(candidates):
@@ -83,6 +88,12 @@ def _surrounds(frame: Box, nodes: Sequence[Box]) -> bool:
     return max(shares) > 0.99 and not is_outline and not any(0.05 < s < 0.95 for s in shares)
 
 
+def _holds_one_label(frame: Box, nodes: Sequence[Box], labels: Sequence[Box]) -> bool:
+    """Return whether a frame stands clear of the nodes, and has one label in it."""
+    is_clear = all(gap(frame, node) > LINE_HEIGHT / 2 for node in nodes)
+    return is_clear and sum(covered(label, frame) > 0.9 for label in labels) == 1
+
+
 def _is_one_outline(crop: BinarizedCrop, frame: Box, contrast: int) -> bool:
     """Return whether the sides look alike, and are not those of two frames, one above the other."""
     x1, y1, x2, y2 = frame
@@ -91,6 +102,9 @@ def _is_one_outline(crop: BinarizedCrop, frame: Box, contrast: int) -> bool:
         np.ptp(crop.grey[crop.window(grown(edge, 4))], axis=side // 2)
         for side, edge in enumerate(edges)
     )
+    # Between a node and the frame, dashes seem to carry the node's own outline across.
+    if any(crop.node_ids[crop.window(grown(edge, 4))].any(0).mean() > 0.5 for edge in edges[:2]):
+        return False
     strengths = [np.percentile(side, 70) for side in (top, bottom, left, right)]
     breaks = runs((np.maximum(left, right) <= contrast)[2 * LINE_HEIGHT : -2 * LINE_HEIGHT])
     is_solid = len(runs(left[LINE_HEIGHT:-LINE_HEIGHT] <= contrast)) < _LEAST_DASHES

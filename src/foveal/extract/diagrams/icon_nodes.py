@@ -1,13 +1,13 @@
-"""Finds the nodes that are an icon with a caption under it or beside it."""
+"""Finds the nodes that are an icon with a caption under, over or beside it."""
 
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, get_args
 
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, is_rectangular, solid_parts
-from foveal.geometry import enclosing, gap, grown, moved, whole_pixels
+from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, fill_holes, is_rectangular, solid_parts
+from foveal.geometry import enclosing, gap, grown, moved, scaled, whole_pixels
 from foveal.imaging.arrays import morph, window
 from foveal.imaging.background import colour_contrast, dominant_colour
 from foveal.imaging.components import bounding_box, connected_components, find_contours
@@ -15,9 +15,13 @@ from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
 
+Side = Literal["above", "below", "left"]
+"""Where an icon stands, seen from its caption."""
+_SIDES: tuple[Side, ...] = get_args(Side)
+
 # In line heights.
-_SMALLEST, _LARGEST, _FURTHEST = 1.3, 9, 1.6
-_SLIMMEST = 0.35
+_SMALLEST, _LARGEST, _LARGEST_BESIDE, _FURTHEST = 1.3, 9, 5.5, 1.6
+_SLIMMEST = 0.28
 _CONTRAST, _LOGO_LETTERS = 32, 4
 _DENSE = 0.2
 """The share of its box that line art inks, and an arrow does not."""
@@ -26,77 +30,144 @@ _WORKING_LINE = 12
 
 
 def find_icon_nodes(
-    scene: Scene, texts: Sequence[TextLine], shapes: Sequence[NodeRegion], sides: int = 2
+    scene: Scene, texts: Sequence[TextLine], shapes: Sequence[NodeRegion], sides: int = 3
 ) -> list[NodeRegion]:
     """Return the icons that these texts are captions of. `shapes` are known nodes, and no icons.
 
     With `sides` 1, icons are looked for only above their captions.
     """
     found: list[NodeRegion] = []
-    for axis, text in product(range(sides), sorted(texts, key=lambda text: text.box.y1)):
-        scene.checkpoint()
-        if sum(map(str.isalnum, text.text)) < 2 or any(text in one.texts for one in found):
-            continue
-        if icon := _icon_at(scene, text.box, [one.box for one in (*shapes, *found)], axis):
-            found.append(_node(scene, icon, _caption(text, texts)))
+    for side in _SIDES[:sides]:
+        ordered = sorted(texts, key=lambda text: text.box.y1, reverse=side == "below")
+        for text in ordered:
+            scene.checkpoint()
+            if sum(map(str.isalnum, text.text)) < 2 or any(text in one.texts for one in found):
+                continue
+            # Above a caption, the line before it may be the lettering of a logo.
+            if side != "above" and len(_caption(text, ordered[::-1])) > 1:
+                continue
+            caption, box = _caption(text, ordered), text.box
+            if side == "left":
+                block = enclosing(line.box for line in caption)
+                box = moved(box, block.x1 - box.x1, block.centre[1] - box.centre[1])
+            if icon := _icon_at(scene, box, [one.box for one in (*shapes, *found)], side):
+                found.append(_node(scene, icon, caption))
     return found
 
 
 def may_be_logo(shape: NodeRegion) -> bool:
     """Return whether a shape is a small square with a few letters, which a caption may name."""
     width, height = shape.box.width, shape.box.height
-    is_short = sum(len(text.text) for text in shape.texts) <= _LOGO_LETTERS
+    is_short = sum(len(text.text) for text in shape.texts if text.confidence != "low") <= _LOGO_LETTERS
     return is_short and 0.8 < width / height < 1.25 and is_rectangular(shape.mask)
 
 
-def _icon_at(scene: Scene, caption: Box, taken: Sequence[Box], axis: int) -> Box | None:
-    """Return the picture that is centred above a caption for `axis` 0, or to its left for 1."""
+def _icon_at(scene: Scene, caption: Box, taken: Sequence[Box], side: Side) -> Box | None:
+    """Return the picture that is centred on one side of a caption."""
+    axis = int(side == "left")
     line, (x, y) = min(caption.height, 1.3 * scene.text_height), caption.centre
+    largest = _LARGEST_BESIDE if axis else _LARGEST
 
     def area(half: float, depth: float) -> Box:
         above = Box(x - half * line, caption.y1 - depth * line, x + half * line, caption.y1)
         beside = Box(caption.x1 - depth * line, y - half * line, caption.x1, y + half * line)
-        return Box(*scene.within(beside if axis else above))
+        below = above._replace(y1=caption.y2, y2=caption.y2 + depth * line)
+        return Box(*scene.within({"above": above, "below": below, "left": beside}[side]))
 
     close = scene.grey[window(area(1, _FURTHEST))]
     if not close.size or np.ptp(close) < _CONTRAST:
         return None
-    pictures = _pictures(scene, area(_LARGEST / 2 + 1, _LARGEST + _FURTHEST), caption, taken)
-    for icon in sorted(pictures, key=lambda box: -box.area):
+    around = area(largest / 2 + 1, largest + _FURTHEST)
+    for icon in _pictures(scene, around, caption, taken, side):
         short, long = sorted((icon.width, icon.height))
-        is_sized = max(_SMALLEST * line, long * _SLIMMEST) < short and long < _LARGEST * line
+        is_sized = max(_SMALLEST * line, long * _SLIMMEST) < short and long < largest * line
         is_centred = abs(icon.centre[axis] - caption.centre[axis]) < 0.25 * short
-        if is_sized and is_centred and gap(icon, caption) < _FURTHEST * line:
+        # A label stands over its loop as a caption does over an icon.
+        is_loop = side == "below" and any(gap(icon, other) < line / 2 for other in taken)
+        if is_sized and is_centred and not is_loop and gap(icon, caption) < _FURTHEST * line:
             return icon
     return None
 
 
-def _pictures(scene: Scene, area: Box, caption: Box, taken: Sequence[Box]) -> list[Box]:
-    """Return the boxes of solid shapes without their lines, and of drawings that stand free."""
+def _pictures(
+    scene: Scene, area: Box, caption: Box, taken: Sequence[Box], side: Side
+) -> Iterator[Box]:
+    """Yield the boxes of tiles, then of solid shapes and drawings, then of figures on a line."""
     step = max(int(caption.height // _WORKING_LINE), 1)
     line = caption.height / step
     paper = dominant_colour(scene.pixels[window(caption)])
     drawn = (colour_contrast(scene.pixels[window(area)], paper) > _CONTRAST).astype(np.uint8)
-    words = [one.box for one in scene.lines if len(one.text) > 3 and not gap(one.box, area)]
+    near = [one for one in scene.lines if not gap(one.box, area)]
+    words = [one.box for one in near if len(one.text) > 3 and one.confidence != "low"]
     for box in (*(grown(one, line / 3) for one in taken), *words):
         drawn[window(box, area)] = 0
     drawn = np.ascontiguousarray(morph(drawn, cv2.MORPH_DILATE, step, step)[::step, ::step])
+
+    def in_picture(boxes: Iterable[Box]) -> list[Box]:
+        largest_first = sorted(boxes, key=lambda box: -box.area)
+        return [moved(scaled(box, step), area.x1, area.y1) for box in largest_first]
+
+    # The caption's box may cut a piece off an outline.
+    closed = drawn.copy()
+    closed[window(scaled(moved(grown(caption, step), -area.x1, -area.y1), 1 / step))] = 1
+    yield from (box for box in in_picture(_tiles(closed, line)) if gap(box, caption) < line * step)
     solid = solid_parts(drawn, line, 0.5 * line)
     joined = morph(solid, cv2.MORPH_CLOSE, 0.9 * line, 0.9 * line)
-    strokes = _inner_strokes(drawn, line)
+    strokes = _inner_strokes(drawn, line, side)
     figures = find_contours(morph(strokes, cv2.MORPH_CLOSE, line / 2, line / 2))
     trimmed = [_without_stalks(strokes, bounding_box(figure), line) for figure in figures]
     free = [box for box in trimmed if _is_drawing(strokes[window(box)], line)]
-    boxes = [*map(bounding_box, (*find_contours(joined), *find_contours(solid))), *free]
-    return [moved(Box(*(side * step for side in box)), area.x1, area.y1) for box in boxes]
+    yield from in_picture([*map(bounding_box, (*find_contours(joined), *find_contours(solid))), *free])
+    if side != "left":
+        middle = (caption.centre[0] - area.x1) / step
+        # Lines that run side by side into a node are symmetric too.
+        for box in in_picture(_symmetric_figures(drawn, middle, line)):
+            if all(gap(box, other) > caption.height / 2 for other in taken):
+                yield box
 
 
-def _inner_strokes(mask: ByteMask, line: float) -> ByteMask:
+def _tiles(drawn: ByteMask, line: float) -> list[Box]:
+    """Return the large squares and discs, filled or not, without the frames and lines that touch them."""
+    broad = morph(drawn, cv2.MORPH_OPEN, line / 3, line / 3)
+    bodies = (morph(fill_holes(mask), cv2.MORPH_OPEN, line, line) for mask in (broad, drawn))
+    outlines = [outline for body in bodies for outline in find_contours(body)]
+    return [
+        box
+        for outline, box in zip(outlines, map(bounding_box, outlines), strict=True)
+        if box.width > 2 * line
+        and 0.9 < box.width / box.height < 1.2
+        and cv2.contourArea(outline) > 0.7 * box.area
+        and drawn[window(grown(box, -box.width / 4))].any()
+    ]
+
+
+def _symmetric_figures(drawn: ByteMask, middle: float, line: float) -> list[Box]:
+    """Return the figures that are upright, symmetric about `middle` and have a head."""
+    centre = round(middle)
+    half = min(centre, drawn.shape[1] - centre)
+    if half < line:
+        return []
+    part = np.ascontiguousarray(drawn[:, centre - half : centre + half])
+    part = part & morph(part, cv2.MORPH_DILATE, line / 2, line / 4)[:, ::-1]
+    spine = part[:, window(Box(half - line / 2, 0, half + line / 2, 0))[1]].any(1)
+    outlines = find_contours(morph(part, cv2.MORPH_CLOSE, line / 2, line / 2))
+    boxes = [_without_stalks(part, bounding_box(outline), line) for outline in outlines]
+    return [
+        moved(box, centre - half, 0)
+        for box in boxes
+        if box.height > max(2 * line, box.width)
+        and spine[window(box)[0]].mean() > 0.6
+        and solid_parts(part[window(box)], line, line / 2).any()
+    ]
+
+
+def _inner_strokes(mask: ByteMask, line: float, side: Side) -> ByteMask:
     """Return a mask without what runs out of it, and without long straight lines."""
     labels, stats, _ = connected_components(mask)
     x, y, width, height, _ = stats.T
     is_line = (np.minimum(width, height) < 0.7 * line) & (np.maximum(width, height) > 3 * line)
-    kept = (x > 0) & (y > 0) & (x + width < mask.shape[1]) & ~is_line
+    is_inside = y + height < len(mask) if side == "below" else y > 0
+    kept = is_inside & (x > 0) & (x + width < mask.shape[1]) & ~is_line
     return np.append(False, kept)[labels].view(np.uint8)
 
 
@@ -127,11 +198,13 @@ def _is_drawing(mask: ByteMask, line: float) -> bool:
 
 
 def _caption(first: TextLine, texts: Sequence[TextLine]) -> list[TextLine]:
+    """Return a line with those that follow it, which `texts` has in order away from the icon."""
     lines = [first]
-    for text in sorted(texts, key=lambda text: text.box.y1):
+    for text in texts[texts.index(first) + 1 :]:
         last, box = lines[-1].box, text.box
         shift = min(abs(box.centre[0] - last.centre[0]), abs(box.x1 - last.x1))
-        if abs(box.y1 - last.y2) < 0.45 * last.height and shift < 0.4 * last.height:
+        apart = max(box.y1 - last.y2, last.y1 - box.y2)
+        if abs(apart) < 0.45 * last.height and shift < 0.4 * last.height:
             lines.append(text)
     return lines
 

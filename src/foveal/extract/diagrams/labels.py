@@ -34,7 +34,7 @@ class TextBlock:
 
 def label_text(lines: Sequence[TextLine]) -> str:
     """Return a label without the line beside it, which OCR takes for strokes at its ends."""
-    return join_lines(lines).strip("|\\—–-=→←_,'’•· ")
+    return join_lines(lines).strip("|\\—–-=→←_,;~'’•· ")
 
 
 def join_lines(lines: Sequence[TextLine]) -> str:
@@ -104,7 +104,9 @@ def find_frame_title(
         is_on_connector = any(
             _distance(box, connector.path.samples) < LINE_HEIGHT / 3 for connector in connectors
         )
-        return rise + shift / 2 + is_on_connector * LINE_HEIGHT / 2
+        # Above a frame, text is as likely to be a line's label.
+        is_outside = box.centre[1] < frame.y1 - LINE_HEIGHT / 4
+        return rise + shift / 2 + (is_on_connector + is_outside) * LINE_HEIGHT / 2
 
     best = min(labels, key=cost, default=None)
     return best if best and cost(best) < 1.2 * LINE_HEIGHT else None

@@ -30,11 +30,11 @@ class Ending(NamedTuple):
     """The chance that no line ends here."""
 
 
-def read_endings(grey: ByteMask, ends: Sequence[tuple[Points, Points]]) -> list[Ending]:
+def read_endings(grey: ByteMask, ends: Sequence[tuple[Points, Points]], zoom: float = 1) -> list[Ending]:
     """Read each end, given as its point and one a `CHORD` back along the line."""
     endings = []
     for start in range(0, len(ends), _BATCH):
-        patches = np.stack([end_patch(grey, *end) for end in ends[start : start + _BATCH]])
+        patches = np.stack([end_patch(grey, *end, zoom) for end in ends[start : start + _BATCH]])
         model = shipped_model(Path(__file__).with_name("markers.onnx"))
         for chances in model.run(None, {"patches": patches[:, None]})[0]:
             marker = MARKERS[1 + int(chances[1:].argmax())]

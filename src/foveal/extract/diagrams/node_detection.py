@@ -10,6 +10,7 @@ from foveal.extract.diagrams.node_regions import (
     NodeRegion,
     convex_hull,
     distance_map,
+    fill_gradient,
     fill_to_outline,
     flood_fill,
     is_rectangular,
@@ -17,10 +18,11 @@ from foveal.extract.diagrams.node_regions import (
     symmetry_and_solidity,
 )
 from foveal.extract.diagrams.records import as_record, heading_band
-from foveal.geometry import covered, enclosing, grown, iou
-from foveal.imaging.arrays import window
+from foveal.geometry import covered, enclosing, gap, grown, holds, iou, scaled, sized
+from foveal.imaging.arrays import morph, window
 from foveal.imaging.background import colour_contrast, dominant_colour
 from foveal.imaging.colour import colour_distance
+from foveal.imaging.components import connected_components
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
@@ -30,7 +32,8 @@ _TOLERANCES = (40, 18, 6)
 _OUTLINE_SHARES = 0.3, 0.6
 _WHOLE = 0.93
 """The solidity of a shape that no hatching or gradient has cut into."""
-_LOOSE = 1.6
+_LOOSE, _LARGER = 1.6, 1.1
+_FAINTEST_EDGE, _MOST_LINES = 12, 6
 _REACH = 7
 """How far from its label a node's outline may lie, in line heights."""
 
@@ -47,13 +50,46 @@ def find_nodes(scene: Scene, texts: Sequence[TextLine]) -> list[NodeRegion]:
         box = text.box
         if not box.area or any(s.holds(*box.centre) and _is_on(scene, box, s) for s in shapes):
             continue
-        if shape := _record_or_shape(scene, text, centres):
+        if (shape := _record_or_shape(scene, text, centres)) and not _is_bullet(scene, shape):
             members.update(shape.members or ())
             if all(iou(shape.box, other.box) < 0.9 for other in shapes):
                 shapes.append(shape)
     shapes = [shape for shape in shapes if shape.members or members.isdisjoint(shape.texts)]
     shapes = [shape for shape in shapes if not any(_is_part(shape, other) for other in shapes)]
     return [shape for shape in shapes if not any(_encloses(shape, other) for other in shapes)]
+
+
+def find_large_nodes(
+    scene: Scene, texts: Sequence[TextLine], nodes: Sequence[NodeRegion]
+) -> list[NodeRegion]:
+    """Return the shapes whose outline is far from their text, and which are clear of `nodes`."""
+    texts = [text for text in texts if sum(map(str.isalnum, text.text)) > 1]
+    if not (texts and nodes):
+        return []
+    line = scene.text_height
+    step = max(int(line / 6), 1)
+    edges = morph(scene.grey, cv2.MORPH_GRADIENT, 3, 3) > _FAINTEST_EDGE
+    walls = morph(edges, cv2.MORPH_DILATE, 0.4 * line, 0.4 * line)[::step, ::step]
+    spaces = connected_components(np.ascontiguousarray(walls) == 0, connectivity=4)
+    centres = np.array([text.box.centre for text in scene.lines])
+    found: list[NodeRegion] = []
+
+    def is_clear(box: Box) -> bool:
+        return all(gap(box, one.box) > line / 2 for one in (*nodes, *found))
+
+    for text in texts:
+        around = spaces.labels[window(scaled(grown(text.box, line / 2), 1 / step))]
+        if not around.any() or any(text in one.texts for one in found):
+            continue
+        scene.checkpoint()
+        number = np.bincount(around[around > 0]).argmax()
+        space = scaled(sized(*spaces.stats[number - 1, :4].tolist()), step)
+        if is_clear(space):
+            reach = np.abs(np.subtract(space, text.box)).max() + line
+            shape = _shape_around(scene, text, text.box, centres, reach)
+            if shape and len(shape.texts) <= _MOST_LINES and is_clear(shape.box):
+                found.append(shape)
+    return found
 
 
 def _record_or_shape(scene: Scene, text: TextLine, centres: Points) -> NodeRegion | None:
@@ -73,21 +109,27 @@ def _record_or_shape(scene: Scene, text: TextLine, centres: Points) -> NodeRegio
     return record if record and record.members else shape
 
 
-def _shape_around(scene: Scene, text: TextLine, box: Box, centres: Points) -> NodeRegion | None:
+def _shape_around(
+    scene: Scene, text: TextLine, box: Box, centres: Points, reach: float = 0
+) -> NodeRegion | None:
     """Return the node behind `box`, a text's. `centres` are those of the scene's lines."""
 
     def checked(shape: NodeRegion | None) -> NodeRegion | None:
         if not (shape and _fits(box, shape) and is_regular(shape.mask)):
             return None
         near = ((centres >= shape.corners[:2]) & (centres < shape.corners[2:])).all(1)
+        # Letters that touch the outline are cut out of the fill.
         shape.texts = [
-            scene.lines[n] for n in np.flatnonzero(near).tolist() if shape.holds(*centres[n])
+            scene.lines[n] for n in np.flatnonzero(near).tolist() if _in_hull(shape, *centres[n])
         ]
         return shape if text in shape.texts and _is_node(scene, shape) else None
 
-    reach = _REACH * min(box.height, 2 * scene.text_height) + box.width / 4
+    reach = reach or _REACH * min(box.height, 2 * scene.text_height) + box.width / 4
     fills = (checked(flood_fill(scene, box, tolerance, reach)) for tolerance in _TOLERANCES)
     even = next(filter(None, fills), None)
+    shaded = checked(fill_gradient(scene, box, reach))
+    if shaded and (not even or shaded.box.area > _LARGER * even.box.area):
+        even = shaded
     if _is_whole(even):
         return even
     fills = (checked(fill_to_outline(scene, box, reach, share)) for share in _OUTLINE_SHARES)
@@ -98,6 +140,14 @@ def _shape_around(scene: Scene, text: TextLine, box: Box, centres: Points) -> No
     words = enclosing(one.box for one in outlined.texts)
     is_centred = abs(words.centre[0] - outlined.box.centre[0]) < box.height / 2
     return outlined if is_centred and (not even or even.texts == outlined.texts) else even
+
+
+def _is_bullet(scene: Scene, shape: NodeRegion) -> bool:
+    """Return whether a shape is a lettered badge that stands right before a line of text."""
+    box, line = shape.box, scene.text_height
+    if sum(len(text.text) for text in shape.texts) > 1 or box.height > _LOOSE * line:
+        return False
+    return any(holds(text.box, box.x2 + line, box.centre[1]) for text in scene.lines)
 
 
 def _is_whole(shape: NodeRegion | None) -> bool:
@@ -122,7 +172,8 @@ def _is_node(scene: Scene, shape: NodeRegion) -> bool:
     """Reject holes in letters or arrowheads, wedges between lines, and labels' backgrounds."""
     centre = cv2.moments(shape.mask, binaryImage=True)
     offset = abs(centre["m01"] / centre["m00"] / shape.box.height - 0.5)
-    is_wedge = (
+    is_lopsided = abs(centre["m10"] / centre["m00"] / shape.box.width - 0.5) > 0.13
+    is_wedge = is_lopsided or (
         offset > 0.09 and enclosing(one.box for one in shape.texts).width > 0.7 * shape.box.width
     )
     is_tiny = min(shape.box.width, shape.box.height) < 0.7 * scene.text_height
@@ -172,5 +223,9 @@ def _encloses(outer: NodeRegion, inner: NodeRegion) -> bool:
     if outer.box.area <= inner.box.area or covered(inner.box, outer.box) < 0.5:
         return False
     # The lines that reach a node cut it out of its group's fill.
-    x, y = np.subtract(inner.box.centre, outer.corners[:2]).tolist()
-    return cv2.pointPolygonTest(convex_hull(outer.mask), (x, y), measureDist=False) > 0
+    return _in_hull(outer, *inner.box.centre)
+
+
+def _in_hull(shape: NodeRegion, x: float, y: float) -> bool:
+    point = x - shape.box.x1, y - shape.box.y1
+    return cv2.pointPolygonTest(convex_hull(shape.mask), point, measureDist=False) > 0

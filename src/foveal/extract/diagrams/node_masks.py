@@ -19,11 +19,11 @@ from foveal.extract.diagrams.node_regions import (
     solid_parts,
 )
 from foveal.geometry import grown
-from foveal.imaging.arrays import border_pixels, square, window
+from foveal.imaging.arrays import border_pixels, morph, square, window
 from foveal.imaging.background import median_level
 from foveal.imaging.components import bounding_box, connected_components, contours_with_holes
 
-_THICKEST_OUTLINE = 7
+_THICKEST_OUTLINE = 14
 _LID_ROOM = 2 * LINE_HEIGHT, 5 * LINE_HEIGHT
 _LARGEST_BADGE = 3 * LINE_HEIGHT
 
@@ -103,10 +103,13 @@ def _with_compartments(inside: ByteMask, ink: ByteMask, outline: int) -> ByteMas
     """Add the small cells that lie along the shape. A hollow arrowhead touches only by its tip."""
     if not contours_with_holes(ink | inside):
         return np.asarray(cv2.morphologyEx(inside, cv2.MORPH_CLOSE, square(2 * outline + 3)))
-    cells, stats, _ = connected_components((ink | inside) == 0, connectivity=4)
+    beside = cv2.dilate(inside, disk(outline + 3)) > 0
+    # The soft edge of a line may have the fill's grey, and would lead a cell out along the line.
+    like_fill = (ink | inside) == 0
+    like_fill &= beside | (morph(like_fill, cv2.MORPH_OPEN, 5, 5) > 0)
+    cells, stats, _ = connected_components(like_fill, connectivity=4)
     count = len(stats) + 1
     rims = cv2.dilate(cv2.max(ink, inside), square(3)) > 0
-    beside = cv2.dilate(inside, disk(outline + 3)) > 0
     rim = np.bincount(cells[rims], minlength=count)
     shared = np.bincount(cells[rims & beside], minlength=count)
     hull = cv2.fillConvexPoly(inside.copy(), convex_hull(inside), (1,))

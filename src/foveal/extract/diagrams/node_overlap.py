@@ -1,5 +1,6 @@
 """Decides which of the shapes that touch are nodes. Separate nodes have space between them."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -86,6 +87,8 @@ def _join(upper: NodeRegion, lower: NodeRegion) -> NodeRegion:
 
 def _node_score(shape: NodeRegion) -> float:
     """Score a shape by its symmetry, its solidity and how well its text is centred."""
+    if shape.members:
+        return math.inf
     x, y = np.subtract(enclosing(one.box for one in shape.texts).centre, shape.box.centre)
     return float(
         sum(symmetry_and_solidity(shape.mask))

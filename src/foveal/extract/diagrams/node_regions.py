@@ -1,7 +1,7 @@
 """Flood-fills the region of one colour behind a text, and measures its shape."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median
 from typing import Any
 
@@ -13,7 +13,7 @@ from foveal.geometry import enclosing, grown, moved, whole_pixels
 from foveal.imaging.arrays import border_pixels, square, window
 from foveal.imaging.background import dominant_colour, grey_contrast, median_level
 from foveal.imaging.colour import Colour
-from foveal.imaging.components import Contour, bounding_box, find_contours
+from foveal.imaging.components import Contour, bounding_box, connected_components, find_contours
 from foveal.page.scene import Scene
 from foveal.schema.base import Box, Corners
 from foveal.schema.elements import TextLine
@@ -24,6 +24,8 @@ ByteMask = NDArray[Any]
 _MIN_SOLIDITY = 0.86
 _MIN_SYMMETRY = 0.86
 _FAINTEST_OUTLINE = 40
+_LEAST_SHADING, _STEEPEST_SHADING = 3, 5
+"""The change of grey across a text, and from one pixel to the next."""
 _TALLEST_BAND, _WIDEST_BAND, _WIDEST_GAP = 3.5, 24, 0.45
 """In line heights."""
 
@@ -61,9 +63,15 @@ class NodeRegion:
 
 def bare_node(scene: Scene, texts: Sequence[TextLine]) -> NodeRegion:
     """Return some lines of text as a node."""
-    area = window(box := Box(*scene.within(enclosing(text.box for text in texts))))
-    mask, paper = np.ones_like(scene.grey[area]), dominant_colour(scene.pixels[area])
-    return NodeRegion(whole_pixels(box), mask, paper, list(texts), is_icon=True, is_bare=True)
+    node = framed_node(scene, enclosing(text.box for text in texts), texts)
+    return replace(node, is_icon=True, is_bare=True)
+
+
+def framed_node(scene: Scene, frame: Box, texts: Sequence[TextLine]) -> NodeRegion:
+    """Return a rectangle with its text as a node."""
+    area = window(box := Box(*scene.within(frame)))
+    mask, fill = np.ones_like(scene.grey[area]), dominant_colour(scene.pixels[area])
+    return NodeRegion(whole_pixels(box), mask, fill, list(texts))
 
 
 def free_texts(texts: Sequence[TextLine], shapes: Sequence[NodeRegion]) -> list[TextLine]:
@@ -113,6 +121,26 @@ def flood_fill(
     return None
 
 
+def fill_gradient(scene: Scene, box: Box, reach: float, wider: float = 0) -> NodeRegion | None:
+    """Return the region behind a text whose shade changes smoothly, if it is closed."""
+    behind = scene.grey[window(box)]
+    sides = behind[0], behind[-1], behind[:, 0], behind[:, -1]
+    if np.ptp([median_level(side) for side in sides]) < _LEAST_SHADING:
+        return None
+    around = grown(box, reach)
+    area = Box(*scene.within(around._replace(x1=around.x1 - wider, x2=around.x2 + wider)))
+    slopes = cv2.morphologyEx(scene.grey[window(area)], cv2.MORPH_GRADIENT, square(2))
+    parts = connected_components(slopes <= _STEEPEST_SHADING, connectivity=4).labels
+    counts = np.bincount(parts[window(box, area)].ravel(), minlength=2)
+    inside = parts == counts[1:].argmax() + 1
+    if not inside.any():
+        return None
+    if border_pixels(inside).any():
+        is_band = not wider and inside.any(1).sum() < _TALLEST_BAND * box.height
+        return fill_gradient(scene, box, reach, _WIDEST_BAND * box.height) if is_band else None
+    return _region_of(scene, inside.view(np.uint8), area, box)
+
+
 def fill_to_outline(scene: Scene, box: Box, reach: float, share: float) -> NodeRegion | None:
     """Return the region behind a text that strong lines enclose, though they have small gaps.
 
@@ -133,9 +161,14 @@ def fill_to_outline(scene: Scene, box: Box, reach: float, share: float) -> NodeR
     cv2.floodFill(inside, None, seed, (2,))
     if (border_pixels(inside) == 2).any():
         return None
-    mask = fill_holes(cv2.dilate((inside == 2).view(np.uint8), bridge))
+    return _region_of(scene, cv2.dilate((inside == 2).view(np.uint8), bridge), area, box)
+
+
+def _region_of(scene: Scene, inside: ByteMask, area: Box, text: Box) -> NodeRegion:
+    """Return a mask of `area` as the region behind a text."""
+    mask = fill_holes(inside)
     found = bounding_box(mask)
-    fill = dominant_colour(scene.pixels[window(box)])
+    fill = dominant_colour(scene.pixels[window(text)])
     return NodeRegion(whole_pixels(moved(found, area.x1, area.y1)), mask[window(found)], fill)
 
 

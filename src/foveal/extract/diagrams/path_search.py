@@ -66,7 +66,7 @@ def find_paths(
     for first, last, vertices, _ in routes.values():
         samples = _resample(vertices)
         for endpoint, inwards in ((first, samples[::-1]), (last, samples)):
-            tip, behind = _chord(inwards)
+            tip, behind = end_chord(inwards)
             x, y = tip - behind
             ways.append((endpoint, round(math.atan2(y, x) / _ANGLE_STEP)))
             chords.setdefault(ways[-1], (tip, behind))
@@ -80,7 +80,7 @@ def find_paths(
     ]
 
 
-def _chord(samples: Points) -> tuple[Points, Points]:
+def end_chord(samples: Points) -> tuple[Points, Points]:
     """Return the end of a path and a point behind it. An end on a barb is moved onto the shaft."""
     back = CHORD // 2
     tip, behind = samples[-1], samples[-min(back + 1, len(samples))]

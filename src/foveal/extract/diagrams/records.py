@@ -30,6 +30,10 @@ def as_record(scene: Scene, heading: NodeRegion, texts: Sequence[TextLine]) -> N
     is_low = heading.box.height < (_TALLEST_HEADING + len(heading.texts)) * line
     if not is_low or words > 2 or not is_rectangular(heading.mask):
         return None
+    # A gradient ends a fill too, but with no edge.
+    divider = scene.grey[max(bottom - 3, 0) : bottom + 3, left:right]
+    if np.median(np.ptp(divider, axis=0)) < _EDGE_CONTRAST / 2:
+        return None
     reach = max(round(line / 5), 3)
     rows = scene.grey[bottom : bottom + round(_TALLEST * line)]
     sides = [rows[:, max(x - reach, 0) : x + reach] for x in (left, right)]

@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from foveal.extract.diagrams.arrowheads import find_arrowheads
 from foveal.extract.diagrams.attachments import attached_head
 from foveal.extract.diagrams.icon_nodes import find_icon_nodes
 from foveal.extract.diagrams.markers import HEAD_THRESHOLD
@@ -51,6 +52,12 @@ def propose_nodes(scene: Scene) -> list[Box]:
     if not (has_arrow or len(heads) >= max(3, len(lines) / 3)):
         return []
     return attached if len(lines) <= _FEW_LINES or _stand_together(attached, lines) else []
+
+
+def propose_arrows(scene: Scene) -> list[Box]:
+    """Return some arrowheads, if a page with little text has enough for a diagram."""
+    heads = find_arrowheads(scene, 2) if len(scene.lines) <= _SPARSE else []
+    return heads if len(heads) > (len(scene.lines) > _FEW_LINES) else []
 
 
 def _attached_shapes(scene: Scene) -> dict[NodeRegion, float]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, sample
 from foveal.extract.diagrams.edge_selection import Connector
+from foveal.extract.diagrams.markers import HEAD_THRESHOLD
 from foveal.extract.diagrams.path_search import StrokePath
 from foveal.imaging.arrays import runs, square
 from foveal.schema.base import Box, DiagramType
@@ -27,7 +28,7 @@ _LONGEST_GAP = 0.8 * LINE_HEIGHT
 _LEAST_DASHES = 3
 _PICTURE = 55
 """The percentage of ink around a point of a picture, through which no line is followed."""
-_MOSTLY, _WINDING = 0.6, 2.5
+_MOSTLY, _WINDING = 0.6, 2.0
 
 
 class Fit(NamedTuple):
@@ -80,7 +81,8 @@ def doubtful_connectors(
     def is_doubtful(one: Connector) -> bool:
         if texts := bare & {one.source, one.target}:
             return one.heads != 1 or one.path.cost > _WINDING or bool(texts & untraced)
-        return are_arrows and one.heads != 1 and one.path.cost > _WINDING
+        is_arrow = one.heads == 1 and one.ends[1].ending.head > HEAD_THRESHOLD
+        return are_arrows and not is_arrow and one.path.cost > _WINDING
 
     return list(filter(is_doubtful, connectors))
 
