@@ -11,7 +11,7 @@ ExtractorName = Literal[
 VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
     "charts": 5,
-    "diagrams": 5,
+    "diagrams": 6,
     "tables": 4,
     "controls": 4,
     "photos": 1,

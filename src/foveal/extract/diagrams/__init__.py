@@ -11,7 +11,7 @@ from foveal.extract.diagrams.missed_text import read_missed_in_shapes
 from foveal.extract.diagrams.node_detection import find_large_nodes, find_nodes
 from foveal.extract.diagrams.node_overlap import resolve_overlaps
 from foveal.extract.diagrams.node_regions import NodeRegion, bare_node, free_texts
-from foveal.extract.diagrams.region_proposal import propose_arrows, propose_nodes
+from foveal.extract.diagrams.region_proposal import propose_nodes
 from foveal.extract.diagrams.sequence import read_sequence
 from foveal.extract.diagrams.subgraphs import Subgraph, split_subgraphs, to_diagram
 from foveal.geometry import covered, enclosing, grown
@@ -67,25 +67,25 @@ def _find_sequences(scene: Scene, asked: bool) -> list[Extraction]:
 
 
 def _find_shapes(scene: Scene, texts: Sequence[TextLine]) -> list[NodeRegion]:
-    shapes = resolve_overlaps(find_nodes(scene, texts), scene.text_height)
+    enclosed = find_nodes(scene, texts)
+    shapes = resolve_overlaps(enclosed, scene.text_height)
     plain = [shape for shape in shapes if not may_be_logo(shape)]
     icons = find_icon_nodes(scene, free_texts(texts, shapes), plain)
     shapes = [one for one in shapes if not any(icon.holds(*one.box.centre) for icon in icons)]
     shapes += icons
-    return shapes + find_large_nodes(scene, free_texts(texts, shapes), shapes)
+    return shapes + find_large_nodes(scene, free_texts(texts, enclosed + icons), shapes)
 
 
 def _find_graph(scene: Scene, asked: bool) -> DiagramGraph | None:
     """Detect the nodes and trace the lines between them, or return None without nodes."""
     texts, area = scene.lines, Box(0, 0, *scene.picture.image.size)
-    proposed: list[Box] = []
-    if not asked:
-        if len(texts) < 2 or scene.image_type != "drawn":
-            return None
-        if proposed := propose_nodes(scene):
-            area = grown(enclosing(proposed), _NEIGHBOURHOOD * scene.text_height)
-        elif not propose_arrows(scene):
-            return None
+    if not asked and (len(texts) < 2 or scene.image_type != "drawn"):
+        return None
+    proposed = [] if asked else propose_nodes(scene)
+    if proposed is None:
+        return None
+    if proposed:
+        area = grown(enclosing(proposed), _NEIGHBOURHOOD * scene.text_height)
         texts = [text for text in texts if covered(text.box, area)]
     if len(texts) > _MAX_LINES:
         return None

@@ -9,40 +9,40 @@ import numpy as np
 from foveal.extract.diagrams.attachments import read_end
 from foveal.extract.diagrams.crop import MIN_CONTRAST, Points, sample
 from foveal.extract.diagrams.node_regions import ByteMask
-from foveal.geometry import grown, scaled
+from foveal.geometry import scaled
 from foveal.imaging.arrays import morph, window
 from foveal.imaging.background import median_level
 from foveal.imaging.components import find_contours
 from foveal.page.scene import Scene
-from foveal.schema.base import Box
 
 _LINE = 16
 """The height of a line of text in the mask. The lengths below are pixels at this size."""
 _SHORTEST, _THICKEST, _DASH_GAP = 19, 9, 5
-_MAX_PIXELS, _MAX_TRIED, _SURE_HEAD = 1.5e6, 10, 0.9
+_MAX_PIXELS, _MAX_TRIED, _SURE_HEAD = 1e6, 10, 0.9
 _BACK, _ASIDE = np.arange(2, 19), np.arange(1, 10)
 
 
-def find_arrowheads(scene: Scene, most: int) -> list[Box]:
-    """Return a box around each of the first few sure arrowheads."""
+def count_arrowheads(scene: Scene, most: int) -> int:
+    """Count the sure arrowheads, up to `most`."""
     line = scene.text_height
     scale = min(_LINE / line, 1.5, (_MAX_PIXELS / scene.grey.size) ** 0.5)
     if min(scene.grey.shape) * scale < 2 * _LINE:
-        return []
-    method = cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR
-    grey = np.asarray(cv2.resize(scene.grey, None, None, scale, scale, method), np.uint8)
+        return 0
+    # Averaging keeps thin lines, and is quick only in whole steps.
+    step = max(int(1 / scale), 1)
+    height, width = (side - side % step for side in scene.grey.shape)
+    grey = scene.grey[:height, :width]
+    if step > 1:
+        grey = cv2.resize(grey, (width // step, height // step), interpolation=cv2.INTER_AREA)
+    grey = np.asarray(cv2.resize(grey, None, fx=scale * step, fy=scale * step), np.uint8)
     operation = cv2.MORPH_TOPHAT if median_level(grey[::8, ::8]) < 120 else cv2.MORPH_BLACKHAT
     ink = (morph(grey, operation, _LINE - 3, _LINE - 3) > MIN_CONTRAST).view(np.uint8)
     for text in scene.lines:
         if sum(map(str.isalnum, text.text)) > 1:
             ink[window(scaled(text.box, scale))] = 0
     ends = ((end + 0.5) / scale - 0.5 for axis in (0, 1) for end in _barbed_ends(ink, axis))
-    heads = (
-        grown(Box(*tip, *tip), line)
-        for tip, behind in islice(ends, _MAX_TRIED)
-        if read_end(scene, tip, behind, line).head > _SURE_HEAD
-    )
-    return list(islice(heads, most))
+    chances = (read_end(scene, tip, behind, line).head for tip, behind in islice(ends, _MAX_TRIED))
+    return sum(1 for _ in islice((chance for chance in chances if chance > _SURE_HEAD), most))
 
 
 def _barbed_ends(ink: ByteMask, axis: int) -> Iterator[Points]:

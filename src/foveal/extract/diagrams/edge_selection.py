@@ -192,7 +192,7 @@ def _is_plausible(path: StrokePath) -> bool:
     is_on_node = not first.endpoint.outwards
     tail, tip = (end.ending for end in orient(path).ends)
     is_arrow = tip.head > _LOOP_HEAD > tail.head and max(tail.stray, tip.stray) < 0.5
-    return is_on_node and turns_back and is_long and is_arrow and path.cost < 4
+    return is_on_node and turns_back and is_long and is_arrow and path.cost < 2.5
 
 
 def _selection_cost(path: StrokePath) -> float:

@@ -101,18 +101,19 @@ def _arrivals(crop: BinarizedCrop, side: Points, outwards: tuple[int, int]) -> I
     ink = sample(crop.ink, outer).astype(np.uint8)
     if not ink.any():
         return
-    is_text = sample(crop.text_mask, inner) > 0
-    goes_on = ((sample(crop.ink, inner) > 0) & ~is_text).any(0)
-    goes_on |= sample(crop.node_ids, inner[:6]).any(0)
+    is_text = sample(crop.text_mask, inner[:_BAND]).any(0)
+    goes_on = sample(crop.ink, inner).any(0) | sample(crop.node_ids, inner[:6]).any(0)
     touching = [box for box in map(bounding_box, find_contours(ink[:_BAND])) if box.y1 < _BAND / 2]
     short = [box for box in map(bounding_box, find_contours(ink)) if box.y1 >= _BAND / 2]
     for box in touching + short:
-        start, top, stop, _ = whole_pixels(box)
-        reach = max(12, stop - start - _BAND)
+        start, top, stop, bottom = whole_pixels(box)
+        thickest = int(ink[top:bottom, start:stop].sum(1).max())
+        # The more a line slants, the further aside it would go on.
+        reach = max(12, round(1.5 * (box.width - thickest)) + 4)
         near = slice(max(start - reach, 0), stop + reach)
         is_line = box.height > 0.6 * _BAND and box.width < 1.5 * LINE_HEIGHT
         # A title may hide the rest of a line, but not of one that already has its head.
-        is_hidden = is_text[:_BAND, near].any() and box.width < LINE_HEIGHT / 3
+        is_hidden = is_text[near].any() and thickest < LINE_HEIGHT / 3
         if is_line and not (goes_on[near].any() or is_hidden):
             yield outer[top, start + round(np.flatnonzero(ink[top, start:stop]).mean())]
 

@@ -9,7 +9,12 @@ import numpy as np
 from foveal.extract.diagrams.binarize import binarize
 from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop
 from foveal.extract.diagrams.edge_selection import Connector, select_connectors, with_rescaled_head
-from foveal.extract.diagrams.endpoints import entry_edges, find_endpoints, find_frame_endpoints, without_clutter
+from foveal.extract.diagrams.endpoints import (
+    entry_edges,
+    find_endpoints,
+    find_frame_endpoints,
+    without_clutter,
+)
 from foveal.extract.diagrams.group_frames import draw_frame, find_frames
 from foveal.extract.diagrams.label_boxes import splice_label_boxes
 from foveal.extract.diagrams.label_correction import correct_connector_label

@@ -6,7 +6,13 @@ from typing import Literal, get_args
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.node_regions import ByteMask, NodeRegion, fill_holes, is_rectangular, solid_parts
+from foveal.extract.diagrams.node_regions import (
+    ByteMask,
+    NodeRegion,
+    fill_holes,
+    is_rectangular,
+    solid_parts,
+)
 from foveal.geometry import enclosing, gap, grown, moved, scaled, whole_pixels
 from foveal.imaging.arrays import morph, window
 from foveal.imaging.background import colour_contrast, dominant_colour
@@ -58,7 +64,8 @@ def find_icon_nodes(
 def may_be_logo(shape: NodeRegion) -> bool:
     """Return whether a shape is a small square with a few letters, which a caption may name."""
     width, height = shape.box.width, shape.box.height
-    is_short = sum(len(text.text) for text in shape.texts if text.confidence != "low") <= _LOGO_LETTERS
+    letters = "".join(text.text for text in shape.texts if text.confidence != "low")
+    is_short = len(letters) <= _LOGO_LETTERS and letters.isascii()
     return is_short and 0.8 < width / height < 1.25 and is_rectangular(shape.mask)
 
 
@@ -82,11 +89,19 @@ def _icon_at(scene: Scene, caption: Box, taken: Sequence[Box], side: Side) -> Bo
         short, long = sorted((icon.width, icon.height))
         is_sized = max(_SMALLEST * line, long * _SLIMMEST) < short and long < largest * line
         is_centred = abs(icon.centre[axis] - caption.centre[axis]) < 0.25 * short
-        # A label stands over its loop as a caption does over an icon.
+        if not (is_sized and is_centred and gap(icon, caption) < _FURTHEST * line):
+            continue
+        # A line's label stands over its loop, or beside the shape that the line leaves.
         is_loop = side == "below" and any(gap(icon, other) < line / 2 for other in taken)
-        if is_sized and is_centred and not is_loop and gap(icon, caption) < _FURTHEST * line:
+        if not (is_loop or (side == "left" and _is_bridged(scene, icon, caption))):
             return icon
     return None
+
+
+def _is_bridged(scene: Scene, icon: Box, caption: Box) -> bool:
+    """Return whether a line runs all the way from an icon to the text on its right."""
+    between = scene.grey[window(caption._replace(x1=icon.x2, x2=caption.x1 + 1))]
+    return between.size > 0 and bool(np.ptp(between, axis=0).min() > _CONTRAST)
 
 
 def _pictures(
@@ -107,8 +122,8 @@ def _pictures(
         largest_first = sorted(boxes, key=lambda box: -box.area)
         return [moved(scaled(box, step), area.x1, area.y1) for box in largest_first]
 
-    # The caption's box may cut a piece off an outline.
-    closed = drawn.copy()
+    # An outline may be dotted, and the caption's box may cut a piece off it.
+    closed = morph(drawn, cv2.MORPH_CLOSE, line / 4, line / 4)
     closed[window(scaled(moved(grown(caption, step), -area.x1, -area.y1), 1 / step))] = 1
     yield from (box for box in in_picture(_tiles(closed, line)) if gap(box, caption) < line * step)
     solid = solid_parts(drawn, line, 0.5 * line)
@@ -117,7 +132,9 @@ def _pictures(
     figures = find_contours(morph(strokes, cv2.MORPH_CLOSE, line / 2, line / 2))
     trimmed = [_without_stalks(strokes, bounding_box(figure), line) for figure in figures]
     free = [box for box in trimmed if _is_drawing(strokes[window(box)], line)]
-    yield from in_picture([*map(bounding_box, (*find_contours(joined), *find_contours(solid))), *free])
+    yield from in_picture(
+        [*map(bounding_box, (*find_contours(joined), *find_contours(solid))), *free]
+    )
     if side != "left":
         middle = (caption.centre[0] - area.x1) / step
         # Lines that run side by side into a node are symmetric too.
@@ -127,7 +144,7 @@ def _pictures(
 
 
 def _tiles(drawn: ByteMask, line: float) -> list[Box]:
-    """Return the large squares and discs, filled or not, without the frames and lines that touch them."""
+    """Return the large squares and discs, filled or not, without the lines that touch them."""
     broad = morph(drawn, cv2.MORPH_OPEN, line / 3, line / 3)
     bodies = (morph(fill_holes(mask), cv2.MORPH_OPEN, line, line) for mask in (broad, drawn))
     outlines = [outline for body in bodies for outline in find_contours(body)]
@@ -157,7 +174,7 @@ def _symmetric_figures(drawn: ByteMask, middle: float, line: float) -> list[Box]
         for box in boxes
         if box.height > max(2 * line, box.width)
         and spine[window(box)[0]].mean() > 0.6
-        and solid_parts(part[window(box)], line, line / 2).any()
+        and solid_parts(part, line, line / 2)[window(box)].any()
     ]
 
 

@@ -30,7 +30,9 @@ class Ending(NamedTuple):
     """The chance that no line ends here."""
 
 
-def read_endings(grey: ByteMask, ends: Sequence[tuple[Points, Points]], zoom: float = 1) -> list[Ending]:
+def read_endings(
+    grey: ByteMask, ends: Sequence[tuple[Points, Points]], zoom: float = 1
+) -> list[Ending]:
     """Read each end, given as its point and one a `CHORD` back along the line."""
     endings = []
     for start in range(0, len(ends), _BATCH):

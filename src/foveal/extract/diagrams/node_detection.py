@@ -118,9 +118,8 @@ def _shape_around(
         if not (shape and _fits(box, shape) and is_regular(shape.mask)):
             return None
         near = ((centres >= shape.corners[:2]) & (centres < shape.corners[2:])).all(1)
-        # Letters that touch the outline are cut out of the fill.
         shape.texts = [
-            scene.lines[n] for n in np.flatnonzero(near).tolist() if _in_hull(shape, *centres[n])
+            scene.lines[n] for n in np.flatnonzero(near).tolist() if _is_in(scene.lines[n], shape)
         ]
         return shape if text in shape.texts and _is_node(scene, shape) else None
 
@@ -198,13 +197,14 @@ def _is_label_background(scene: Scene, shape: NodeRegion) -> bool:
         or shape.box.height - text_box.height > 0.6 * line
     ):
         return False
-    around = scene.grey[window(grown(shape.box, 5))]
+    reach = max(round(line / 6), 5)
+    around = scene.grey[window(grown(shape.box, reach))]
     fill = float(cv2.cvtColor(np.array([[shape.fill]], np.uint8), cv2.COLOR_RGB2GRAY)[0, 0])
     outlined = 0
     for turns in range(4):
         side = np.rot90(around, turns)
         third = side.shape[1] // 3
-        across = np.median(side[:6, third : 2 * third + 1], axis=1)
+        across = np.median(side[: reach + 1, third : 2 * third + 1], axis=1)
         low, high = sorted((across[0], fill))
         outlined += across.min() < low - 25 or across.max() > high + 25
     return outlined < 2 and is_rectangular(shape.mask)
@@ -224,6 +224,13 @@ def _encloses(outer: NodeRegion, inner: NodeRegion) -> bool:
         return False
     # The lines that reach a node cut it out of its group's fill.
     return _in_hull(outer, *inner.box.centre)
+
+
+def _is_in(text: TextLine, shape: NodeRegion) -> bool:
+    """Return whether a line is in a shape. Letters on the outline are cut out of its fill."""
+    return shape.holds(*text.box.centre) or (
+        len(text.text) > 2 and _in_hull(shape, *text.box.centre)
+    )
 
 
 def _in_hull(shape: NodeRegion, x: float, y: float) -> bool:

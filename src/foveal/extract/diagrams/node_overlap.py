@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from foveal.extract.diagrams.node_regions import (
     convex_hull,
     symmetry_and_solidity,
 )
-from foveal.geometry import enclosing, grown, intersection, touching_pairs, whole_pixels
+from foveal.geometry import covered, enclosing, grown, intersection, touching_pairs, whole_pixels
 from foveal.imaging.arrays import square, window
 from foveal.schema.base import Box
 
@@ -27,7 +28,7 @@ def resolve_overlaps(shapes: Sequence[NodeRegion], line: float) -> list[NodeRegi
     pairs = touching_pairs([grown(shape.box, border) for shape in shapes], 8 * line)
     touching = [(shapes[a], shapes[b]) for a, b in pairs if _touch(shapes[a], shapes[b], border)]
     merged = {shape: shape for shape in shapes}
-    rejected = set()
+    rejected, tags = set(), {}
     for a, b in touching:
         if _are_compartments(a.box, b.box, border):
             parts = merged[a], merged[b]
@@ -39,9 +40,12 @@ def resolve_overlaps(shapes: Sequence[NodeRegion], line: float) -> list[NodeRegi
             rejected |= {a, b}
         elif badge := _badge(a, b):
             rejected.add(badge)
+            tags[badge] = b if badge is a else a
         else:
             rejected.add(min(a, b, key=_node_score))
     cells = {merged[shape] for shape in rejected}
+    for tag, owner in tags.items():
+        _attach(tag, merged[owner])
     kept = [current for current in merged.values() if current not in cells]
     return list(dict.fromkeys(kept))
 
@@ -49,8 +53,19 @@ def resolve_overlaps(shapes: Sequence[NodeRegion], line: float) -> list[NodeRegi
 def _badge(a: NodeRegion, b: NodeRegion) -> NodeRegion | None:
     """Return the one of two shapes that is a small tag on the other's outline."""
     small, large = sorted((a, b), key=lambda shape: shape.box.area)
-    is_tag = small.box.area < 0.3 * large.box.area and _node_score(large) > _WELL_FORMED
-    return small if is_tag else None
+    share = small.box.area / large.box.area
+    if share < 0.45 and covered(small.box, large.box) < 0.4:
+        # On a corner, a tag takes a bite out of a shape that would be well formed without it.
+        whole = cv2.fillConvexPoly(large.mask.copy(), convex_hull(large.mask), (1,))
+        return small if _node_score(replace(large, mask=whole)) > _WELL_FORMED else None
+    return small if share < 0.3 and _node_score(large) > _WELL_FORMED else None
+
+
+def _attach(tag: NodeRegion, shape: NodeRegion) -> None:
+    """Make a tag part of a shape, so that its outline is not traced as a line."""
+    area = enclosing([tag.box, shape.box])
+    shape.mask = cv2.max(_padded_mask(tag, area), _padded_mask(shape, area))
+    shape.corners = whole_pixels(area)
 
 
 def _padded_mask(shape: NodeRegion, area: Box) -> ByteMask:

@@ -1,13 +1,14 @@
 """Proposes a region cheaply, from labelled shapes with thin lines or arrowheads attached."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
+from functools import cache, partial
+from itertools import compress, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.extract.diagrams.arrowheads import find_arrowheads
+from foveal.extract.diagrams.arrowheads import count_arrowheads
 from foveal.extract.diagrams.attachments import attached_head
 from foveal.extract.diagrams.icon_nodes import find_icon_nodes
 from foveal.extract.diagrams.markers import HEAD_THRESHOLD
@@ -27,37 +28,45 @@ from foveal.schema.elements import TextLine
 _STEP = 14
 """The change of grey that ends a label's background."""
 _TOLERANCE = 18
-_TRIES, _REWARD = 3, 4
-"""How many shapes of a kind are tried, and how many more for each at which an arrow ends."""
+_TRIES, _REWARD = 3, 3
+"""How many shapes of a kind are tried, and how many more for each at which a line ends."""
 _GOLDEN_RATIO = 1.618034
 _WIDEST_MARGIN = 5
 _WIDEST_HEADING_MARGIN = 24
-_MAX_TRIED, _MAX_CAPTIONS, _SPARSE = 30, 80, 50
+_MAX_TRIED, _MAX_MEASURED, _MAX_CAPTIONS, _SPARSE = 30, 200, 80, 50
 _SURE_HEAD, _OUTLINE_SHARE = 0.9, 0.6
 _FEW_LINES, _TRIO, _LEAST_SHARE = 20, 3, 0.4
 
 
-def propose_nodes(scene: Scene) -> list[Box]:
-    """Return the shapes that have lines attached, if there are enough for a diagram."""
+def propose_nodes(scene: Scene) -> list[Box] | None:
+    """Return the shapes to look around, or None if the page shows no sign of a diagram.
+
+    With arrows that end at no shape that was tried, the list is empty: look everywhere.
+    """
     heads = _attached_shapes(scene)
-    rows = {text for shape in heads for text in shape.members or ()}
-    lines = [text.box for text in scene.lines if text not in rows]
-    attached = [shape.box for shape in heads]
-    if sum(head > _SURE_HEAD for head in heads.values()) >= 2:
-        return attached
-    has_arrow = len(heads) >= 2 and max(heads.values()) > HEAD_THRESHOLD
+    if len(heads) >= 2 and _are_enough(scene, heads):
+        return [shape.box for shape in heads]
+    if len(scene.lines) <= _FEW_LINES and max(heads.values(), default=0) > _SURE_HEAD:
+        return []
+    least = 1 if heads or len(scene.lines) <= _FEW_LINES / 2 else 2
+    return [] if len(scene.lines) <= _SPARSE and count_arrowheads(scene, least) == least else None
+
+
+def _are_enough(scene: Scene, heads: dict[NodeRegion, float]) -> bool:
+    if sum(head > _SURE_HEAD for head in heads.values()) >= max(2, len(heads) / 4):
+        return True
+    has_arrow = max(heads.values()) > HEAD_THRESHOLD
     # Many lines of a class diagram end at one box, and its members outnumber its boxes.
     if has_arrow and sum(bool(shape.members) for shape in heads) >= 2:
-        return attached
+        return True
+    rows = {text for shape in heads for text in shape.members or ()}
+    lines = [text.box for text in scene.lines if text not in rows]
     if not (has_arrow or len(heads) >= max(3, len(lines) / 3)):
-        return []
-    return attached if len(lines) <= _FEW_LINES or _stand_together(attached, lines) else []
-
-
-def propose_arrows(scene: Scene) -> list[Box]:
-    """Return some arrowheads, if a page with little text has enough for a diagram."""
-    heads = find_arrowheads(scene, 2) if len(scene.lines) <= _SPARSE else []
-    return heads if len(heads) > (len(scene.lines) > _FEW_LINES) else []
+        return False
+    if len(lines) <= _FEW_LINES:
+        return True
+    is_plain = not has_arrow or max(heads.values()) > _SURE_HEAD
+    return is_plain and _stand_together([shape.box for shape in heads], lines)
 
 
 def _attached_shapes(scene: Scene) -> dict[NodeRegion, float]:
@@ -69,20 +78,23 @@ def _attached_shapes(scene: Scene) -> dict[NodeRegion, float]:
     seen: list[NodeRegion] = []
 
     def search(
-        texts: list[TextLine], find: Callable[[TextLine], NodeRegion | None], tries: int
+        texts: Iterable[TextLine], find: Callable[[TextLine], NodeRegion | None], tries: int
     ) -> None:
-        tries += len(heads)
-        for text in _scattered(texts)[:_MAX_TRIED]:
-            if tries and not any(shape.holds(*text.box.centre) for shape in seen):
+        tries += 2 * len(heads)
+        for text in islice(texts, _MAX_TRIED):
+            if not any(shape.holds(*text.box.centre) for shape in seen):
                 tries -= 1
                 if shape := find(text):
                     seen.append(shape)
                     if (head := attached_head(scene, shape)) is not None:
                         heads[shape] = head
-                        tries += _REWARD if head > HEAD_THRESHOLD else _REWARD // 2
+                        is_telling = head > HEAD_THRESHOLD or shape.members
+                        tries += 2 * _REWARD if is_telling else _REWARD
+            if not tries:
+                return
 
     def filled(text: TextLine) -> NodeRegion | None:
-        return _shape_around(scene, text, max(margins[text]))
+        return _shape_around(scene, text, max(margins(text.box) or [0]))
 
     def outlined(text: TextLine) -> NodeRegion | None:
         shape = fill_to_outline(scene, text.box, 3 * text.box.height, _OUTLINE_SHARE)
@@ -91,23 +103,25 @@ def _attached_shapes(scene: Scene) -> dict[NodeRegion, float]:
     def icon(text: TextLine) -> NodeRegion | None:
         return next(iter(find_icon_nodes(scene, [text], seen, sides=1)), None)
 
-    margins = {text: margin for text in scene.lines if (margin := _margins(scene, text.box))}
-    centred = [
-        text
-        for text, (before, after) in margins.items()
-        if abs(before - after) < 0.6 * text.box.height + 0.05 * after
-    ]
-    search(centred, filled, 2 * _TRIES)
-    if len(scene.lines) <= _SPARSE:
-        search([text for text in margins if text not in centred], filled, _TRIES)
+    def enclosed(is_centred: bool) -> Iterator[TextLine]:
+        for text in lines:
+            if found := margins(text.box):
+                before, after = found
+                if is_centred == (abs(before - after) < 0.6 * text.box.height + 0.05 * after):
+                    yield text
+
+    lines, margins = _scattered(scene.lines)[:_MAX_MEASURED], cache(partial(_margins, scene))
+    search(enclosed(is_centred=True), filled, 2 * _TRIES)
+    if len(scene.lines) <= _SPARSE or any(shape.members for shape in heads):
+        search(enclosed(is_centred=False), filled, _TRIES)
     if len(scene.lines) <= _FEW_LINES:
-        search(list(scene.lines), outlined, _TRIES)
+        search(lines, outlined, _TRIES)
     if len(scene.lines) <= _MAX_CAPTIONS:
-        search(_captions(scene), icon, _TRIES)
+        search(_captions(scene, lines), icon, _TRIES)
     return heads
 
 
-def _scattered(texts: list[TextLine]) -> list[TextLine]:
+def _scattered(texts: Sequence[TextLine]) -> list[TextLine]:
     """Return the texts in an order whose first few come from all over the page."""
     return [texts[n] for n in sorted(range(len(texts)), key=lambda n: (n + 1) * _GOLDEN_RATIO % 1)]
 
@@ -122,9 +136,9 @@ def _shape_around(scene: Scene, text: TextLine, margin: int) -> NodeRegion | Non
     return as_record(scene, shape, scene.lines) or shape
 
 
-def _captions(scene: Scene) -> list[TextLine]:
+def _captions(scene: Scene, lines: list[TextLine]) -> Iterator[TextLine]:
     """Return the lines above which there is much ink, and no text."""
-    x1, y1, x2, y2 = np.array([text.box for text in scene.lines]).T
+    x1, y1, x2, y2 = np.array([text.box for text in lines]).T
     x, top = (x1 + x2)[:, None] / 2, y1[:, None]
     is_under_text = (x1 < x) & (x < x2) & (y1 < top) & (y2 > top - (y2 - y1)[:, None])
 
@@ -134,10 +148,10 @@ def _captions(scene: Scene) -> list[TextLine]:
         paper = median_level(scene.grey[window(box)])
         return above.size > 0 and (grey_contrast(above, paper) > 2 * _STEP).any(1).mean() > 0.35
 
-    alone = compress(scene.lines, ~is_under_text.any(1))
-    return [
+    alone = compress(lines, ~is_under_text.any(1))
+    return (
         text for text in alone if len(text.text) > 1 and text.box.area and is_under_ink(text.box)
-    ]
+    )
 
 
 def _stand_together(shapes: list[Box], lines: list[Box]) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, sample
 from foveal.extract.diagrams.edge_selection import Connector
-from foveal.extract.diagrams.markers import HEAD_THRESHOLD
+from foveal.extract.diagrams.markers import CROWS_FEET, HEAD_THRESHOLD
 from foveal.extract.diagrams.path_search import StrokePath
 from foveal.imaging.arrays import runs, square
 from foveal.schema.base import Box, DiagramType
@@ -73,16 +73,22 @@ def doubtful_connectors(
 ) -> list[Connector]:
     """Return those that lie on ink, and yet are likely to be parts of other lines.
 
-    Such are winding lines without a direction among arrows, and lines to `bare` text that may be
+    Such are winding lines with no clear head among arrows, and lines to `bare` text that may be
     only a label on the way.
     """
-    are_arrows = sum(one.heads == 1 for one in connectors) > _MOSTLY * len(connectors)
+    arrows = {
+        one
+        for one in connectors
+        if one.heads == 1
+        and one.ends[1].ending.head > HEAD_THRESHOLD
+        and one.ends[1].ending.marker not in CROWS_FEET
+    }
+    are_arrows = len(arrows) > _MOSTLY * len(connectors)
 
     def is_doubtful(one: Connector) -> bool:
         if texts := bare & {one.source, one.target}:
-            return one.heads != 1 or one.path.cost > _WINDING or bool(texts & untraced)
-        is_arrow = one.heads == 1 and one.ends[1].ending.head > HEAD_THRESHOLD
-        return are_arrows and not is_arrow and one.path.cost > _WINDING
+            return one not in arrows or one.path.cost > _WINDING or bool(texts & untraced)
+        return are_arrows and one not in arrows and one.path.cost > _WINDING
 
     return list(filter(is_doubtful, connectors))
 
