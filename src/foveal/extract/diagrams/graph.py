@@ -92,11 +92,12 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> Diag
     strokes = build_stroke_graph(crop, [label.box for label in labels])
     if strokes is None:
         return None
-    endpoints = [one for one in find_endpoints(crop, strokes) if entry_edges(crop, strokes, one)]
-    if len(endpoints) > _MAX_ENDPOINTS + _ENDPOINTS_PER_NODE * len(shapes):
-        return None
+    endpoints = find_endpoints(crop, strokes)
     if not asked:
         endpoints = without_clutter(strokes, endpoints)
+    endpoints = [one for one in endpoints if entry_edges(crop, strokes, one)]
+    if len(endpoints) > _MAX_ENDPOINTS + _ENDPOINTS_PER_NODE * len(shapes):
+        return None
     at_frames = find_frame_endpoints(crop, strokes, outlines, len(shapes)) if endpoints else []
     # A line that stops at a frame does not also point at the node behind it.
     stops = strokes.points[[one.point for one in at_frames]]

@@ -55,9 +55,10 @@ def propose_nodes(scene: Scene) -> list[Box] | None:
 def _are_enough(scene: Scene, heads: dict[NodeRegion, float]) -> bool:
     if sum(head > _SURE_HEAD for head in heads.values()) >= max(2, len(heads) / 4):
         return True
-    has_arrow = max(heads.values()) > HEAD_THRESHOLD
+    best = max(heads.values())
+    has_arrow = best > HEAD_THRESHOLD
     # Many lines of a class diagram end at one box, and its members outnumber its boxes.
-    if has_arrow and sum(bool(shape.members) for shape in heads) >= 2:
+    if best > _SURE_HEAD and sum(bool(shape.members) for shape in heads) >= 2:
         return True
     rows = {text for shape in heads for text in shape.members or ()}
     lines = [text.box for text in scene.lines if text not in rows]
@@ -65,7 +66,7 @@ def _are_enough(scene: Scene, heads: dict[NodeRegion, float]) -> bool:
         return False
     if len(lines) <= _FEW_LINES:
         return True
-    is_plain = not has_arrow or max(heads.values()) > _SURE_HEAD
+    is_plain = not has_arrow or best > _SURE_HEAD
     return is_plain and _stand_together([shape.box for shape in heads], lines)
 
 

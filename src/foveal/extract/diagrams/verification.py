@@ -28,7 +28,7 @@ _LONGEST_GAP = 0.8 * LINE_HEIGHT
 _LEAST_DASHES = 3
 _PICTURE = 55
 """The percentage of ink around a point of a picture, through which no line is followed."""
-_MOSTLY, _WINDING = 0.6, 2.0
+_MOSTLY, _WINDING = 0.5, 2.0
 
 
 class Fit(NamedTuple):
