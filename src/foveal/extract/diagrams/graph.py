@@ -93,10 +93,14 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> Diag
     if strokes is None:
         return None
     endpoints = find_endpoints(crop, strokes)
+    most = _MAX_ENDPOINTS + _ENDPOINTS_PER_NODE * len(shapes)
+    # The dashes of a frame give many points near a node, but no line heads for it from there.
+    if len(endpoints) > 1.5 * most:
+        return None
     if not asked:
         endpoints = without_clutter(strokes, endpoints)
     endpoints = [one for one in endpoints if entry_edges(crop, strokes, one)]
-    if len(endpoints) > _MAX_ENDPOINTS + _ENDPOINTS_PER_NODE * len(shapes):
+    if len(endpoints) > most:
         return None
     at_frames = find_frame_endpoints(crop, strokes, outlines, len(shapes)) if endpoints else []
     # A line that stops at a frame does not also point at the node behind it.

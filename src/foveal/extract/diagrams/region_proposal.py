@@ -53,21 +53,20 @@ def propose_nodes(scene: Scene) -> list[Box] | None:
 
 
 def _are_enough(scene: Scene, heads: dict[NodeRegion, float]) -> bool:
-    if sum(head > _SURE_HEAD for head in heads.values()) >= max(2, len(heads) / 4):
+    # Among many cells and icons, a few look like arrowheads by chance.
+    sure = sum(head > _SURE_HEAD for head in heads.values())
+    if sure >= max(2, len(heads) / 4):
         return True
-    best = max(heads.values())
-    has_arrow = best > HEAD_THRESHOLD
+    is_plain, has_arrow = sure >= len(heads) / 8, max(heads.values()) > HEAD_THRESHOLD
     # Many lines of a class diagram end at one box, and its members outnumber its boxes.
-    if best > _SURE_HEAD and sum(bool(shape.members) for shape in heads) >= 2:
+    if is_plain and sum(bool(shape.members) for shape in heads) >= 2:
         return True
     rows = {text for shape in heads for text in shape.members or ()}
     lines = [text.box for text in scene.lines if text not in rows]
-    if not (has_arrow or len(heads) >= max(3, len(lines) / 3)):
-        return False
+    are_many = len(heads) >= max(3, len(lines) / 3)
     if len(lines) <= _FEW_LINES:
-        return True
-    is_plain = not has_arrow or best > _SURE_HEAD
-    return is_plain and _stand_together([shape.box for shape in heads], lines)
+        return has_arrow or are_many
+    return (is_plain or are_many) and _stand_together([shape.box for shape in heads], lines)
 
 
 def _attached_shapes(scene: Scene) -> dict[NodeRegion, float]:
