@@ -31,7 +31,7 @@ def count_arrowheads(scene: Scene, most: int) -> int:
     # Averaging keeps thin lines, and is quick only in whole steps.
     step = max(int(1 / scale), 1)
     height, width = (side - side % step for side in scene.grey.shape)
-    grey = scene.grey[:height, :width]
+    grey: ByteMask = scene.grey[:height, :width]
     if step > 1:
         grey = cv2.resize(grey, (width // step, height // step), interpolation=cv2.INTER_AREA)
     grey = np.asarray(cv2.resize(grey, None, fx=scale * step, fy=scale * step), np.uint8)

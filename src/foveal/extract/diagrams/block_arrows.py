@@ -63,7 +63,7 @@ def _redraw(crop: BinarizedCrop, outline: Contour, ends: Points, heads: int, lev
     cv2.drawContours(body, [outline - corner], -1, (1,), cv2.FILLED)
     body = cv2.dilate(body, square(9))
     ends = ends - corner
-    cv2.line(thin, *ends.astype(int).tolist(), (1,), 2)
+    cv2.polylines(thin, [ends.astype(np.int32)], False, (1,), 2)
     for tip, tail in (ends, ends[::-1])[:heads]:
         cos, sin = (tip - tail) / math.dist(tip, tail)
         head = tip + _HEAD @ [(cos, sin), (-sin, cos)]

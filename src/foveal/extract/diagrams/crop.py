@@ -60,7 +60,7 @@ def sample(image: NDArray[np.generic], points: Points) -> NDArray[np.int32]:
     places = np.maximum((points + 0.5).astype(np.intp), 0)
     x = np.minimum(places[..., 0], image.shape[1] - 1)
     y = np.minimum(places[..., 1], image.shape[0] - 1)
-    return image[y, x].astype(np.int32)
+    return np.asarray(image[y, x], np.int32)
 
 
 def disk(radius: int) -> ByteMask:

@@ -101,8 +101,8 @@ def _arrivals(crop: BinarizedCrop, side: Points, outwards: tuple[int, int]) -> I
     ink = sample(crop.ink, outer).astype(np.uint8)
     if not ink.any():
         return
-    is_text = sample(crop.text_mask, inner[:_BAND]).any(0)
-    goes_on = sample(crop.ink, inner).any(0) | sample(crop.node_ids, inner[:6]).any(0)
+    is_text = sample(crop.text_mask, inner[:_BAND]).max(0)
+    goes_on = sample(crop.ink, inner).max(0) | sample(crop.node_ids, inner[:6]).max(0)
     touching = [box for box in map(bounding_box, find_contours(ink[:_BAND])) if box.y1 < _BAND / 2]
     short = [box for box in map(bounding_box, find_contours(ink)) if box.y1 >= _BAND / 2]
     for box in touching + short:

@@ -83,10 +83,10 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> Diag
         if any(covered(box, frame) for box in boxes):
             outlines.append(frame)
             draw_frame(crop, frame)
-        elif own := next((one for one in labels if covered(one.box, frame) > 0.9), None):
+        elif name := next((one for one in labels if covered(one.box, frame) > 0.9), None):
             # With no node in it, a frame is a node itself, whatever else is drawn in it.
-            labels.remove(own)
-            shapes = [*shapes, framed_node(scene, crop.to_picture(frame), own.lines)]
+            labels.remove(name)
+            shapes = [*shapes, framed_node(scene, crop.to_picture(frame), name.lines)]
             part = crop.window(grown(frame, 4))
             crop.node_ids[part], crop.ink[part] = len(shapes), 0
     strokes = build_stroke_graph(crop, [label.box for label in labels])
@@ -180,7 +180,7 @@ def _is_made_of_connectors(traced: ByteMask, frame: Box) -> bool:
 def _untraced_strokes(crop: BinarizedCrop, traced: ByteMask) -> tuple[set[int], Mask]:
     """Return the nodes at long strokes that no connector accounts for, and a mask of those."""
     explained = crop.text_mask | cv2.dilate(cv2.max(traced, crop.frame_mask), square(7))
-    rest = cv2.dilate(crop.ink & (1 - explained), square(11))
+    rest: ByteMask = cv2.dilate(crop.ink & (1 - explained), square(11))
     untraced, strokes = set[int](), np.zeros(traced.shape, bool)
     if all(max(cv2.boundingRect(one)[2:]) <= 2 * LINE_HEIGHT for one in find_contours(rest)):
         return untraced, strokes

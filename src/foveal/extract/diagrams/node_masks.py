@@ -95,7 +95,7 @@ def _outline_mask(grey: ByteMask, inside: ByteMask) -> ByteMask:
     """Return the pixels that differ from a node's fill nearly as much as its outline does."""
     contrast = _contrast_to_median(grey, inside)
     rim = cv2.dilate(inside, square(3)) > inside
-    outline = median_level(cv2.dilate(contrast, square(5))[rim])
+    outline = median_level(morph(contrast, cv2.MORPH_DILATE, 5, 5)[rim])
     return np.asarray(contrast > max(0.35 * outline, 12), np.uint8)
 
 
