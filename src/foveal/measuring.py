@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 # Raise the first when the same file would decode to other pixels, text spans, word boxes or
 # panes, and the second when the same two pages would give other changes.
-_INTAKE_VERSION, _COMPARE_VERSION = 6, 1
+_INTAKE_VERSION, _COMPARE_VERSION = 7, 1
 # Raise these when the same page would give other defects, or other differences from a mock-up.
 _DEFECTS_VERSION, _MOCKUP_VERSION = 1, 1
 
