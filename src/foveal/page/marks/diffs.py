@@ -18,7 +18,8 @@ _SIGNS: dict[str, tuple[Hue, MarkName]] = {"+": ("green", "added"), "-": ("red",
 _SIGNED = re.compile(r"(?:\d+\s*){0,2}([-+])")
 _HEADER = re.compile(r"(?:\+\+\+|---) [ab/]")
 _GUTTER = re.compile(r"[-+\d\s]+")
-_LEAST_TINT, _STRONGEST_FILL = 9, 170
+_NUMBERED = re.compile(r"\d+(?![\d:.,/])")
+_LEAST_TINT, _STRONGEST_FILL = 7, 170
 # In line heights.
 _SHORTEST_BAND, _WIDEST_BREAK = 9, 0.6
 
@@ -52,7 +53,7 @@ def _banded(layout: Layout, code: Sequence[Phrase]) -> dict[Phrase, MarkName]:
         names["red"] = "removed"
     if is_paired and "green" not in hues:
         names["teal"] = "added"
-    if not is_paired and not any(_sign(p) or p.line.text[0].isdigit() for p in code):
+    if not is_paired and not any(_sign(p) or _NUMBERED.match(p.line.text) for p in code):
         return {}
     return {p: names[tint] for p, tint in tints.items() if tint in names and not _is_gutter(p)}
 
@@ -65,10 +66,12 @@ def _row_tint(phrase: Phrase, base: Colour) -> Hue | None:
 
 def _tint(fill: Colour, base: Colour) -> Hue | None:
     """Return the hue that a diff has laid over its page, if it has."""
-    tint, own = tint_of(fill, base, _LEAST_TINT), hue_of(fill, _LEAST_TINT // 2)
-    if tint == "yellow" and fill[1] >= fill[0] + _LEAST_TINT // 2:
+    tint, own = tint_of(fill, base, _LEAST_TINT), hue_of(fill, _LEAST_TINT)
+    if tint == "yellow" and own != "blue" and fill[1] > fill[0] + _LEAST_TINT // 2:
         tint = "green"
-    is_faint_on_tinted = chroma(base) > _LEAST_TINT and chroma(fill) < chroma(base) / 2
+    elif tint == "pink" and fill[0] > fill[2]:
+        tint = "red"
+    is_faint_on_tinted = chroma(base) > _LEAST_TINT and chroma(fill) < chroma(base) / 3
     if not own or is_faint_on_tinted or chroma(fill) > _STRONGEST_FILL:
         return None
     return tint if tint in ("red", "green", "teal") else None
@@ -78,9 +81,10 @@ def _band(layout: Layout, phrase: Phrase, base: Colour) -> Box:
     """Return how far a row is tinted as a phrase is, faintly or, behind changed words, strongly."""
     row = layout.pixels[window(phrase.box)[0]][1::2].astype(np.int16)
     shift = np.subtract(phrase.fill, base)
-    more, less = int(shift.argmax()), int(shift.argmin())
-    tint = row[..., more] - row[..., less] - (base[more] - base[less])
-    is_tinted = (tint >= 0.7 * _LEAST_TINT).mean(0) > 0.45
+    less, other, more = shift.argsort().tolist()
+    tint, lead = (row[..., more] - row[..., one] - (base[more] - base[one]) for one in (less, other))
+    # The other side of a diff is tinted too, but another channel leads there.
+    is_tinted = ((tint >= 0.7 * _LEAST_TINT) & (lead > -_LEAST_TINT)).mean(0) > 0.45
     middle, bands = phrase.box.centre[0], runs(is_tinted, _WIDEST_BREAK * phrase.height)
     left, right = next((band for band in bands if band[0] <= middle < band[1]), (middle, middle))
     return phrase.box._replace(x1=left, x2=right)
@@ -122,4 +126,8 @@ def _usual_fill(code: Sequence[Phrase]) -> Colour:
         widths[phrase.fill] += int(phrase.box.width)
     ranked = [fill for fill, _ in widths.most_common(4)]
     greyest = min(ranked, key=chroma)
-    return greyest if _tint(ranked[0], greyest) else ranked[0]
+    tint = _tint(ranked[0], greyest)
+    # On a teal page the removed rows are the greyest, and the added ones are green beside it.
+    if tint == "teal" and any(_tint(fill, ranked[0]) == "green" for fill in ranked):
+        return ranked[0]
+    return greyest if tint else ranked[0]

@@ -6,6 +6,7 @@ from statistics import median
 
 from foveal.geometry import are_level, gap, grown
 from foveal.imaging.colour import chroma, colour_distance
+from foveal.page.marks.highlights import is_stripe_or_heading
 from foveal.page.marks.layout import Layout
 from foveal.page.marks.passages import is_code
 from foveal.page.marks.words import Phrase
@@ -15,15 +16,6 @@ _STRONG, _SAME_FILL = 70, 20
 _FEWEST_KEYS, _DIM, _LONGEST_ENTRY = 4, 0.5, 100
 # In line heights.
 _ROW_REACH, _LIST_REACH, _INDENT, _TALLEST_BAND = 6, 4, 2.5, 2.5
-
-
-def is_on_a_band(layout: Layout, phrase: Phrase) -> bool:
-    """Return whether a phrase lies on a wide, strong colour between two plain entries of a list."""
-    if chroma(phrase.fill) < _STRONG:
-        return False
-    plain = [one for one in _in_its_list(layout, phrase) if chroma(one.fill) < _SAME_FILL]
-    is_between = len({one.box.y1 < phrase.box.y1 for one in plain}) == 2
-    return is_between and layout.patch(phrase, _SAME_FILL).width > 2 * phrase.box.width
 
 
 def dimmed_keys(layout: Layout) -> Iterator[Phrase]:
@@ -56,6 +48,8 @@ def without_contradicted(
             # Of two tabs, the dim one is just not open.
             beside = (one for one in row if gap(one.box, phrase.box) < _ROW_REACH * phrase.height)
             is_explained = {states.get(one) for one in beside} == {"selected"}
+        elif is_stripe_or_heading(layout, phrase):
+            is_explained = True
         elif any(states.get(one) == "selected" and one.fill == phrase.fill for one in row):
             is_explained = False
         else:

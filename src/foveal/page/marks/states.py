@@ -3,17 +3,17 @@
 from pathlib import Path
 
 from foveal.ocr.models import shipped_model
+from foveal.page.marks.highlights import STRONG, is_greyed_button, weigh_selection
 from foveal.page.marks.layout import Layout
 from foveal.page.marks.model_input import STATES, describe
-from foveal.page.marks.siblings import dimmed_keys, is_on_a_band, without_contradicted
+from foveal.page.marks.neighbours import NONE, Floats, Indexes
+from foveal.page.marks.siblings import dimmed_keys, without_contradicted
 from foveal.page.marks.words import Phrase
 from foveal.schema.base import MarkName
 
 _MODEL = Path(__file__).with_name("states.onnx")
 _LEAST_LOGITS = 1.0, 0.5
 """For each of `STATES`. They are above 0 since real screens have fewer states than drawn ones."""
-_BAND_ALLOWANCE = 2.0
-"""What a coloured band across a list adds to the logit of `selected`."""
 _FAINTEST, _LONGEST_PAGE_NUMBER = 20, 3
 
 
@@ -23,9 +23,7 @@ def find_states(layout: Layout) -> dict[Phrase, MarkName]:
         return {}
     graph = describe(layout.pixels, layout.wordy, layout.checkpoint)
     margins = shipped_model(_MODEL).run(None, graph._asdict())[0] - _LEAST_LOGITS
-    for index in (margins[:, 0] > -_BAND_ALLOWANCE).nonzero()[0].tolist():
-        if margins[index, 0] <= 0 and is_on_a_band(layout, layout.wordy[index]):
-            margins[index, 0] += _BAND_ALLOWANCE
+    _add_measured_signs(layout, graph.links, margins)
     found: dict[Phrase, MarkName] = {}
     for index in (margins.max(1) > 0).nonzero()[0].tolist():
         phrase, state = layout.wordy[index], STATES[margins[index].argmax()]
@@ -45,3 +43,21 @@ def find_states(layout: Layout) -> dict[Phrase, MarkName]:
         if len(phrase.text) <= _LONGEST_PAGE_NUMBER
         or any(row.y1 <= phrase.box.centre[1] <= row.y2 for row in rows)
     }
+
+
+def _add_measured_signs(layout: Layout, links: Indexes, margins: Floats) -> None:
+    """Raise the margins of the labels that the model has neither taken nor ruled out."""
+    phrases = layout.wordy
+    for index in ((margins.max(1) <= 0) & (margins.max(1) > -STRONG)).nonzero()[0].tolist():
+        if not (phrase := phrases[index]).is_label:
+            continue
+        layout.checkpoint()
+        near = [link for link in links[index].tolist() if link != NONE]
+        around = {*near, *links[near].ravel().tolist()} - {index, NONE}
+        if margins[index, 1] > -STRONG and is_greyed_button(
+            layout, phrase, [phrases[one] for one in around]
+        ):
+            margins[index, 1] += STRONG
+        else:
+            neighbours = [phrases[one] for one in near]
+            margins[index, 0] += weigh_selection(layout, phrase, neighbours, -margins[index, 0])
