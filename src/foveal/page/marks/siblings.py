@@ -72,7 +72,7 @@ def _is_repeated(layout: Layout, phrase: Phrase, states: Mapping[Phrase, MarkNam
 def _is_prose(layout: Layout, phrase: Phrase, row: Sequence[Phrase]) -> bool:
     """Return whether a phrase is a field's caption, or output with nothing behind it."""
     is_long = len(phrase.text) > _LONGEST_ENTRY and chroma(phrase.fill) < _SAME_FILL
-    if is_long or phrase.text.endswith((":", "：")):
+    if is_long or (phrase.text.endswith((":", "：")) and not is_code(phrase.line.text)):
         return True
     if not phrase.line.is_monospaced or (row and not is_code(phrase.line.text)):
         return False

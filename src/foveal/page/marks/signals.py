@@ -71,7 +71,7 @@ def _by_ink(layout: Layout, phrase: Phrase, passage: Passage) -> Iterator[_Found
     # A figure in the accent's colour is more likely a gain or a loss than a link.
     may_be_accent = not (passage.is_monospaced or any(map(str.isdigit, phrase.text)))
     # White on a strong colour measures as a tint of the opposite one.
-    least = max(INK_CHROMA, chroma(phrase.fill) // 2)
+    least = max(INK_CHROMA, int(0.9 * chroma(phrase.fill)))
     inked = [(word, _as_signal(hue_of(word.ink, least))) for word in phrase.words]
     counts = Counter(hue for _, hue in inked)
     for word, hue in inked:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from foveal.geometry import covered, grown, holds
+from foveal.geometry import covered, enclosing, grown, holds
 from foveal.ocr.line import OcrLine
 from foveal.ocr.reading_order import rows_of
 from foveal.page.panes.bubbles import find_bubbles
@@ -13,7 +13,7 @@ from foveal.page.panes.frames import find_frames
 from foveal.page.panes.ordering import DEEPEST, in_order
 from foveal.page.panes.pictures import find_pictures
 from foveal.page.panes.region import Contents, Origin, Region
-from foveal.page.panes.rows import count_words, is_numbering, rows_in_line
+from foveal.page.panes.rows import are_ticks, count_words, is_numbering, rows_in_line
 from foveal.page.panes.surface import Surface
 from foveal.schema.base import Box
 
@@ -83,6 +83,29 @@ def _is_highlight(frame: Box, inside: list[OcrLine], outside: list[OcrLine]) -> 
     )
 
 
+def _has_axis_below(frame: Box, outside: list[OcrLine]) -> bool:
+    """Return whether numbers are spread along the bottom of a frame, just under it."""
+    under = [
+        line
+        for line in outside
+        if abs(line.box.y1 - frame.y2) < 0.7 * line.box.height
+        and frame.x1 < line.box.x2
+        and line.box.x1 < frame.x2
+    ]
+    is_spread = bool(under) and enclosing(line.box for line in under).width > 0.7 * frame.width
+    return is_spread and are_ticks(under) and not count_words(under)
+
+
+def _is_of_gridlines(surface: Surface, frame: Box) -> bool:
+    """Return whether a frame's left side is one of several alike, and rules run through it."""
+    em = surface.em
+    upright = surface.rules.vertical_between(frame.x1 + em, frame.x2 - em)
+    if sum(rule.covers(frame.y1 + em, frame.y2 - em) for rule in upright) < 2:
+        return False
+    level = surface.rules.horizontal_between(frame.y1 + em / 2, frame.y2 - em / 2)
+    return sum(rule.covers(frame.x1 - 1.5 * em, frame.x1 + 1.5 * em) for rule in level) >= 2
+
+
 def _is_pane(
     surface: Surface,
     frame: Box,
@@ -120,7 +143,7 @@ def _is_pane(
     right = [line for line in beside if line.box.centre[0] > frame.x2]
     # Numbers along its left side are those of an editor, a sheet or an axis.
     near = [line for line in left if line.box.x2 > frame.x1 - 1.5 * line.box.height]
-    if sum(any(map(str.isdigit, line.text)) for line in near) >= 3 > count_words(near):
+    if are_ticks(near) or _has_axis_below(frame, outside) or _is_of_gridlines(surface, frame):
         return False
     if rows > 2 and is_numbering(words) and rows_in_line(words, right, 0.5)[0] >= 0.6 * rows:
         return False

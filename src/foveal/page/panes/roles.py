@@ -89,7 +89,9 @@ def _role(surface: Surface, region: Region, window: Box | None) -> PaneRole | No
     if region.origin != "frame":
         return "panel" if count_words(own) else None
     is_field = region.box.height < min(_FIELD_HEIGHT * surface.em, region.box.width / 4)
-    return None if is_field or not any(len(line.text) > 2 for line in own) else "card"
+    # Figures alone in a frame are the labels of a chart's bars.
+    has_name = any(len(line.text) > 2 and any(map(str.isalpha, line.text)) for line in own)
+    return "card" if has_name and not is_field else None
 
 
 def _kind_of_code(lines: list[OcrLine], em: float) -> PaneRole | None:

@@ -31,6 +31,11 @@ def is_numbering(lines: list[OcrLine]) -> bool:
     return sum(bool(_LINE_NUMBER.fullmatch(line.text)) for line in last) > 0.6 * len(rows)
 
 
+def are_ticks(lines: list[OcrLine]) -> bool:
+    """Return whether some lines are numbers and little else, as along an axis or a gutter."""
+    return sum(any(map(str.isdigit, line.text)) for line in lines) >= 3 > count_words(lines)
+
+
 def count_words(lines: list[OcrLine]) -> int:
     """Count the lines that are mostly letters, unlike the ticks of an axis or a misread icon."""
     return sum(

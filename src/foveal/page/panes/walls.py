@@ -3,18 +3,20 @@
 import numpy as np
 
 from foveal.geometry import enclosing
+from foveal.imaging.grouping import grouped
 from foveal.imaging.rules import Rule
 from foveal.ocr.line import OcrLine
 from foveal.page.panes.cells import split_at, without_borders
 from foveal.page.panes.region import Contents
-from foveal.page.panes.rows import count_words, is_numbering, rows_in_line
+from foveal.page.panes.rows import are_ticks, count_words, is_numbering, rows_in_line
 from foveal.page.panes.surface import Surface
 from foveal.schema.base import Box
 
 # In ems.
-_SHORTEST, _REACH, _WIDE = 3.0, 1.2, 11.0
+_SHORTEST, _REACH, _WIDE, _WIDEST_BREAK = 3.0, 1.2, 11.0, 1.5
 _WALLS_TRIED = 16
-_MOST_PANES_ABREAST = 5
+_MOST_WALLS_ABREAST = 5
+_SAME_PLACE = 3  # In pixels.
 _ANOTHER_FILL = 3  # Levels of grey.
 _IN_LINE, _TALL = 0.75, 0.6
 
@@ -27,16 +29,31 @@ def find_wall(surface: Surface, contents: Contents) -> Rule | None:
         for rule in surface.rules.vertical_between(box.x1 + em, box.x2 - em)
     ]
     rules = [rule for rule in rules if rule.end - rule.start >= _SHORTEST * em]
-    rules = [rule for rule in rules if not any(_touches(rule, frame, em) for frame in frames)]
+    rules = _bridged([r for r in rules if not any(_touches(r, frame, em) for frame in frames)], em)
     for rule in sorted(rules, key=lambda rule: rule.start - rule.end)[:_WALLS_TRIED]:
         surface.checkpoint()
         anchors = _count_anchors(surface, rule, box)
         is_tall = rule.end - rule.start > _TALL * box.height
-        if anchors + is_tall < 2 or _is_gridline(rule, rules, em):
+        if anchors + is_tall < 2 or (alike := _count_alike(rule, rules, em)) > _MOST_WALLS_ABREAST:
             continue
-        if _parts(surface, rule, contents, anchors == 2):
+        if _parts(surface, rule, contents, anchors == 2, alike):
             return rule
     return None
+
+
+def _bridged(rules: list[Rule], em: float) -> list[Rule]:
+    """Join the stretches of each rule that a heading, a selected row or a tooltip interrupts."""
+    joined: list[Rule] = []
+    for column in grouped(rules, lambda first, rule: rule.at - first.at <= _SAME_PLACE):
+        last, *others = sorted(column, key=lambda rule: rule.start)
+        for rule in others:
+            if rule.start - last.end < _WIDEST_BREAK * em:
+                last = last._replace(end=max(last.end, rule.end))
+            else:
+                joined.append(last)
+                last = rule
+        joined.append(last)
+    return joined
 
 
 def _touches(rule: Rule, frame: Box, em: float) -> bool:
@@ -48,10 +65,10 @@ def _touches(rule: Rule, frame: Box, em: float) -> bool:
     return is_near and shared > 0.8 * (rule.end - rule.start)
 
 
-def _is_gridline(rule: Rule, rules: list[Rule], em: float) -> bool:
-    """Return whether a rule is one of many that are alike, as in a chart or a sheet."""
-    alike = [r.at for r in rules if abs(r.start - rule.start) + abs(r.end - rule.end) < 1.5 * em]
-    return int((np.diff(alike) > 1.5 * em).sum()) >= _MOST_PANES_ABREAST
+def _count_alike(rule: Rule, rules: list[Rule], em: float) -> int:
+    """Count the rules that begin and end with this one, of which a chart or a sheet has many."""
+    alike = [r.at for r in rules if abs(r.start - rule.start) + abs(r.end - rule.end) < 0.9 * em]
+    return 1 + int((np.diff(alike) > 1.5 * em).sum())
 
 
 def _count_anchors(surface: Surface, rule: Rule, box: Box) -> int:
@@ -68,7 +85,7 @@ def _count_anchors(surface: Surface, rule: Rule, box: Box) -> int:
     )
 
 
-def _parts(surface: Surface, rule: Rule, contents: Contents, is_anchored: bool) -> bool:
+def _parts(surface: Surface, rule: Rule, contents: Contents, is_anchored: bool, alike: int) -> bool:
     """Return whether there is something of its own to read on each side of a rule."""
     em, x = surface.em, rule.at
     beside = [
@@ -82,6 +99,10 @@ def _parts(surface: Surface, rule: Rule, contents: Contents, is_anchored: bool) 
         return False
     left = [line for line in beside if line.box.centre[0] < x]
     right = [line for line in beside if line.box.centre[0] >= x]
+    if count_words(left) < 3 and are_ticks([one for one in left if one.box.x2 > x - 1.5 * em]):
+        return False
+    if alike > 2 and _are_columns(left, right):
+        return False
     cards = [one.box for one in contents.frames if rule.start < one.box.centre[1] < rule.end]
     is_full = rule.end - rule.start > contents.box.height - 2 * _REACH * em
     fewest = 1 if is_full else 2 if is_anchored else 3
@@ -94,6 +115,13 @@ def _parts(surface: Surface, rule: Rule, contents: Contents, is_anchored: bool) 
     return not (left and right) or _are_apart(surface, rule, left, right, contents.box)
 
 
+def _are_columns(left: list[OcrLine], right: list[OcrLine]) -> bool:
+    """Return whether every row of one character grid goes on at the other side."""
+    grids = {line.grid for line in left} & {line.grid for line in right}
+    shared, _, more = rows_in_line(left, right)
+    return any(grids) and shared >= 0.85 * more
+
+
 def _are_apart(
     surface: Surface, rule: Rule, left: list[OcrLine], right: list[OcrLine], box: Box
 ) -> bool:
@@ -103,11 +131,12 @@ def _are_apart(
     in_line = shared >= _IN_LINE * fewer
     if is_numbering(left) and in_line:
         return False
-    crossings = sum(
-        other.covers(rule.at - 2 * em, rule.at + 2 * em)
-        for other in surface.rules.horizontal_between(rule.start + em / 2, rule.end - em / 2)
-    )
-    if crossings >= max(2, 0.25 * fewer) or (crossings and in_line):
+    level = surface.rules.horizontal_between(rule.start + em / 2, rule.end - em / 2)
+    crossings = sum(other.covers(rule.at - 2 * em, rule.at + 2 * em) for other in level)
+    # Where most rules end at this one, the rest meet by chance.
+    ending = sum(min(abs(one.start - rule.at), abs(one.end - rule.at)) < em / 2 for one in level)
+    is_ruled = crossings >= min(max(2, 0.25 * fewer), more - 1) and 2 * crossings > ending
+    if crossings and (is_ruled or in_line):
         return False
     if not in_line:
         # The messages of a sequence diagram take turns on the sides of a lifeline.
