@@ -15,7 +15,7 @@ from foveal.schema.elements import Excerpt, Extraction
 
 _MOST_MATCHES = 10
 _WORTH_LISTING = 0.75
-_LEAST_LIKENESS = 0.25
+_LEAST_LIKENESS = 0.2
 _LONGEST_QUOTE = 60
 _NOTHING = (
     "No measured text or control matches what was asked for. It may be out of view, or an icon "

@@ -17,7 +17,7 @@ _SYNONYM, _STANDS_APART = 0.92, 0.985
 # An icon scores between these, by how well it fits. A text that is the label comes first.
 _DOUBTFUL_ICON, _SURE_ICON = 0.55, 0.93
 # A weak likeness counts only where an icon was asked for.
-_LEAST_FIT, _LEAST_FIT_OF_AN_ICON = 0.4, 0.1
+_LEAST_FIT, _LEAST_FIT_OF_AN_ICON = 0.4, 0.05
 _MOST_PARTS = 60
 _FIGURE_NAMES: dict[type, list[str]] = {
     Table: ["table"],
