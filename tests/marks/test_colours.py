@@ -76,3 +76,26 @@ def test_an_amber_row_with_a_minus_is_removed():
         screen.text(30, 40 + 24 * row, text, face=MONO)
     changes = [(name, text.lstrip("+- ")) for name, text in screen.marks()]
     assert changes == [("removed", CODE[1]), ("added", CODE[2])]
+
+
+@pytest.mark.parametrize(
+    ("paper", "removed", "added"),
+    [("#2a2a2a", "#382f34", "#303a33"), ("#0a2c38", "#222c38", "#143c30")],
+    ids=["faint", "teal page"],
+)
+def test_each_side_of_a_dark_diff_has_its_own_mark(paper, removed, added):
+    screen = Screen(paper=paper, ink="#d4d4d4")
+    for row, text in enumerate(CODE):
+        y = 40 + 24 * row
+        for x, band in ((0, removed), (380, added)):
+            screen.pen.rectangle((x, y - 12, x + 379, y + 11), band if row == 1 else paper)
+            screen.text(x + 10, y, text[:34], face=MONO)
+    assert screen.marks() == [("removed", CODE[1][:34]), ("added", CODE[1][:34])]
+
+
+def test_a_list_of_passed_checks_is_green_though_it_fills_the_page():
+    screen, checks = Screen(), [f"Drive {name} is mounted and has room left" for name in "CDEFGH"]
+    for row, text in enumerate(checks):
+        screen.pen.rectangle((20, 28 + 34 * row, 600, 52 + 34 * row), "#8ef0a0")
+        screen.text(30, 40 + 34 * row, text)
+    assert screen.marks() == [("green", text) for text in checks]

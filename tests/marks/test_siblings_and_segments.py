@@ -2,8 +2,9 @@
 
 import pytest
 
+from foveal.page.marks.highlights import weigh_selection
 from foveal.page.marks.layout import Layout
-from foveal.page.marks.siblings import is_on_a_band, without_contradicted
+from foveal.page.marks.siblings import without_contradicted
 from tests.drawing import MONO, font
 from tests.marks.screens import Screen
 
@@ -131,4 +132,4 @@ def test_a_band_across_a_list_is_told_from_a_button(right, is_band):
     for row, (name, ink) in enumerate((("North", "black"), ("South", "white"), ("West", "black"))):
         screen.text(40, 40 + 32 * row, (name, ink))
     layout = layout_of(screen)
-    assert is_on_a_band(layout, layout.wordy[1]) is is_band
+    assert bool(weigh_selection(layout, layout.wordy[1], layout.wordy[::2], 1)) is is_band

@@ -6,7 +6,7 @@ import pytest
 import foveal
 from foveal.page.marks import neighbours
 from foveal.page.marks.neighbours import DOWN, LEFT, NONE, RIGHT, UP, link_neighbours
-from tests.drawing import draw_text
+from tests.drawing import SANS, draw_text, font
 from tests.marks.screens import Screen
 
 NAMES = ["Overview", "Members", "Billing", "Security", "History"]
@@ -104,3 +104,51 @@ def test_a_fault_in_marks_costs_only_the_marks(tmp_path, monkeypatch):
     ]
     (line,) = foveal.analyze(path, mode="ocr").observations
     assert [(mark.mark, mark.text) for mark in line.marks] == [("red", "Build failed")]
+
+
+def test_stripes_on_every_third_row_are_not_selected():
+    screen = Screen(height=480)
+    for row in range(14):
+        y = 40 + 28 * row
+        screen.pen.rectangle((20, y - 14, 300, y + 13), "#e6ecfa" if row % 3 == 2 else "white")
+        screen.text(32, y, f"{NAMES[row % 5]} of week {row + 1}")
+    assert screen.marks() == []
+
+
+def test_a_banner_is_not_selected():
+    screen = Screen()
+    screen.pen.rectangle((0, 0, 760, 30), "#3b6fd4")
+    screen.text(330, 15, ("Staging", "white"))
+    screen.paragraph(30, 90)
+    assert screen.marks() == []
+
+
+@pytest.mark.parametrize("chosen", [0, 2, 4])
+def test_a_tall_entry_in_a_signal_colour_is_selected_and_not_coloured(chosen):
+    screen = Screen(height=560, paper="#f6f6f6")
+    screen.pen.rectangle((10, 20, 130, 530), "white", "#bbbbbb")
+    screen.pen.rectangle((11, 21 + 100 * chosen, 129, 120 + 100 * chosen), "#9cc48a")
+    for row, name in enumerate(NAMES):
+        screen.pen.ellipse((55, 40 + 100 * row, 85, 70 + 100 * row), "#444444")
+        screen.text(70 - font(SANS, 16).getlength(name) / 2, 95 + 100 * row, name)
+    screen.paragraph(200, 60)
+    assert screen.marks() == [("selected", NAMES[chosen])]
+
+
+def test_a_numbered_disc_is_not_a_selected_page():
+    screen = Screen()
+    screen.paragraph(30, 60)
+    screen.pen.ellipse((480, 45, 510, 75), "#1d6fa5")
+    screen.text(490, 60, ("3", "white"))
+    assert screen.marks() == []
+
+
+def test_the_faint_one_of_stacked_buttons_is_disabled():
+    screen = Screen(paper="#f0f0f0")
+    for row, label in enumerate(["Import all files", "Import chosen files", "Empty the list"]):
+        y, ink = 60 + 34 * row, "#8c8c8c" if row == 1 else "black"
+        screen.pen.rectangle(
+            (20, y - 14, 280, y + 14), "#d2d2d2" if row == 1 else "#e1e1e1", "#aaa"
+        )
+        screen.text(150 - font(SANS, 16).getlength(label) / 2, y, (label, ink))
+    assert screen.marks() == [("disabled", "Import chosen files")]

@@ -216,3 +216,55 @@ def test_cutting_a_row_loses_no_word_and_cuts_none(seed):
     for x in range(-5, int(width) + 5):
         kept = [word for part in split_at(line, x) for word in part.text.split()]
         assert [word for word in kept if word != "│"] == [word for word in words if word != "│"]
+
+
+def test_a_wall_goes_on_past_a_break():
+    screen = Screen(600, 400)
+    screen.pen.line((180, 0, 180, 150), "#999999")
+    screen.pen.line((180, 170, 180, 400), "#999999")
+    screen.column(16, 30, MENU, step=70)
+    rows = [f"Note {row} about the spring delivery" for row in range(9)]
+    screen.column(200, 12, rows, step=41)
+    assert [run for _, run in screen.outline()] == [MENU, rows]
+
+
+def test_a_table_of_two_rows_is_not_cut_at_its_columns():
+    screen = Screen(900, 140)
+    screen.pen.rectangle((10, 10, 890, 130), outline="#999999")
+    screen.pen.line((10, 55, 890, 55), "#999999")
+    for column, (head, cell) in enumerate(zip(*TABLE[:2], strict=True)):
+        x = 10 + 293 * column
+        screen.pen.line((x, 10, x, 130), "#999999")
+        screen.write(x + 12, 24, head)
+        screen.write(x + 12, 66 + 14 * column, cell)
+    assert "panel" not in dict(screen.outline())
+
+
+def test_bars_between_the_columns_of_a_listing_are_no_walls():
+    cells = [f"{word} of the north depot" for word in ("Bolts", "Nails", "Rings", "Pipes")]
+    screen = Screen(1000, 6 * STEP)
+    screen.type(4, 0, ["   ".join(cells)] * 6)
+    for column in (1, 2, 3):
+        x = 4 + (27 * column - 1.5) * PITCH
+        screen.pen.line((x, 0, x, 6 * STEP), "black")
+    assert not screen.layout().panes
+
+
+def test_an_axis_is_no_wall():
+    screen = Screen(600, 300)
+    screen.pen.line((90, 0, 90, 300), "black")
+    screen.column(56, 10, ["400", "300", "200", "100"], step=75)
+    screen.write(2, 130, "Units")
+    screen.column(400, 30, ["Northern depot", "Southern depot", "Harbour"], step=22)
+    assert not screen.layout().panes
+
+
+@pytest.mark.parametrize("labels", [["41.5", "38.0"], ["a third less", "than last year"]])
+def test_a_plot_is_no_card(labels):
+    screen = Screen(600, 300)
+    screen.write(200, 8, "Parcels by depot")
+    screen.pen.rectangle((60, 40, 560, 240), outline="black")
+    screen.column(300, 100, labels)
+    for tick in range(5) if labels[0][0].isalpha() else ():
+        screen.write(52 + 120 * tick, 246, f"{tick}00")
+    assert not screen.layout().panes

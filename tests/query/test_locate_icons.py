@@ -108,3 +108,34 @@ def test_every_name_of_the_model_finds_its_own_icon_first():
     names = set(classes()) - {OTHER, NO_ICON}
     assert len(names) >= 200
     assert [name for name in names if icons_called(name).get(name) != 1] == []
+
+
+@pytest.mark.parametrize(
+    ("word", "name"),
+    [
+        ("previous month", "chevron left"),
+        ("delete file", "trash"),
+        ("show password", "eye off"),
+        ("overflow menu", "more vertical"),
+        ("record", "dot"),
+        ("dark mode", "sun"),
+        ("edit", "compose"),
+        ("spreadsheet formula", None),
+        ("keyboard", None),
+    ],
+)
+def test_the_action_decides_and_a_rare_tag_does_not(word, name):
+    screen = Screen()
+    shown = ["calendar", "file", "lock", "menu", "plus", "chevron left", "trash", "eye off"]
+    for place, one in enumerate([*shown, "more vertical", "dot", "sun", "compose"]):
+        add_icon(screen, one, 10 + 40 * place, 10, one)
+    matches, _ = screen.find(f"the {word} icon")
+    assert (screen.name_at(matches[0]) if matches else None) == name
+
+
+def test_a_magnifier_that_was_read_as_a_letter_is_a_guess():
+    screen = Screen()
+    screen.write("letter", "Q", 40, 40)
+    for target in ("the search icon", "Search"):
+        (match,), doubts = screen.find(target)
+        assert match.text == "Q" and doubts

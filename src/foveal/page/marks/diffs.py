@@ -82,7 +82,9 @@ def _band(layout: Layout, phrase: Phrase, base: Colour) -> Box:
     row = layout.pixels[window(phrase.box)[0]][1::2].astype(np.int16)
     shift = np.subtract(phrase.fill, base)
     less, other, more = shift.argsort().tolist()
-    tint, lead = (row[..., more] - row[..., one] - (base[more] - base[one]) for one in (less, other))
+    tint, lead = (
+        row[..., more] - row[..., one] - (base[more] - base[one]) for one in (less, other)
+    )
     # The other side of a diff is tinted too, but another channel leads there.
     is_tinted = ((tint >= 0.7 * _LEAST_TINT) & (lead > -_LEAST_TINT)).mean(0) > 0.45
     middle, bands = phrase.box.centre[0], runs(is_tinted, _WIDEST_BREAK * phrase.height)

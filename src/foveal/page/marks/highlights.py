@@ -167,7 +167,7 @@ def _offset(one: Phrase, phrase: Phrase) -> float:
 def _is_snug(patch: Box, phrase: Phrase) -> bool:
     """Return whether a patch is made to fit its label, as a button or a badge is."""
     height = phrase.height
-    return patch.width < phrase.box.width + 1.5 * height and patch.height < 2 * height
+    return patch.width < phrase.box.width + 2.5 * height and patch.height < 2 * height
 
 
 def _is_filled_tab(phrase: Phrase, patch: Box, row: Sequence[Phrase]) -> bool:

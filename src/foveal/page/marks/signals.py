@@ -63,7 +63,9 @@ def find_signals(
                 found += () if is_syntax else _by_ink(layout, phrase, passage)
     usual = _usual(found, sum(len(phrase.words) for phrase in layout.phrases))
     for word, hue, is_fill, may_be_accent in found:
-        if (hue, is_fill) not in usual and not (may_be_accent and hue in accents):
+        # No page is strongly coloured all over, but a list of passed checks may be.
+        is_usual = (hue, is_fill) in usual and not (is_fill and chroma(word.fill) > _STRONG_FILL)
+        if not is_usual and not (may_be_accent and hue in accents):
             yield word, hue, is_fill
 
 

@@ -86,14 +86,19 @@ def _waves(pixels: Pixels, phrase: Phrase) -> Iterator[tuple[int, int]]:
 
     # Where a wave's crest has ink its trough has none. The strokes of letters run through both,
     # and a straight or dotted line keeps to one.
-    means = local(levels)
+    first = round((_BASELINE - _TOP) * height)
+    if len(low := levels[first:]) <= depth:
+        return
+    means = local(low)
     crest, trough = means[:-depth], means[depth:]
     is_wave = cv2.min(crest, trough) > cv2.max(0.45 * cv2.max(crest, trough), _FAINTEST)
-    is_wave &= local(levels[:-depth] * levels[depth:]) < _OPPOSED * crest * trough
-    is_wave[: round((_BASELINE - _TOP) * height)] = False
+    if np.count_nonzero(is_wave) <= 0.8 * height:
+        return
+    is_wave &= local(low[:-depth] * low[depth:]) < _OPPOSED * crest * trough
     for row in np.flatnonzero(is_wave.sum(1) > 0.8 * height).tolist():
         for start, stop in runs(is_wave[row], bridge=height / 2):
-            if stop - start > height and _is_wavy(levels[:, start:stop], row, depth, height):
+            span = levels[:, start:stop]
+            if stop - start > height and _is_wavy(span, first + row, depth, height):
                 yield x1 + start, x1 + stop
 
 

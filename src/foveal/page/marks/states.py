@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from foveal.geometry import are_level, grown
 from foveal.ocr.models import shipped_model
 from foveal.page.marks.highlights import STRONG, is_greyed_button, weigh_selection
 from foveal.page.marks.layout import Layout
@@ -15,6 +16,7 @@ _MODEL = Path(__file__).with_name("states.onnx")
 _LEAST_LOGITS = 1.0, 0.5
 """For each of `STATES`. They are above 0 since real screens have fewer states than drawn ones."""
 _FAINTEST, _LONGEST_PAGE_NUMBER = 20, 3
+_PAGER_REACH = 3  # In line heights.
 
 
 def find_states(layout: Layout) -> dict[Phrase, MarkName]:
@@ -40,9 +42,19 @@ def find_states(layout: Layout) -> dict[Phrase, MarkName]:
     return {
         phrase: state
         for phrase, state in found.items()
-        if len(phrase.text) <= _LONGEST_PAGE_NUMBER
-        or any(row.y1 <= phrase.box.centre[1] <= row.y2 for row in rows)
+        if any(row.y1 <= phrase.box.centre[1] <= row.y2 for row in rows)
+        or _is_page_number(layout, phrase)
     }
+
+
+def _is_page_number(layout: Layout, phrase: Phrase) -> bool:
+    """Return whether a short figure has another beside it, or a word close on each side."""
+    if len(phrase.text) > _LONGEST_PAGE_NUMBER:
+        return False
+    box, reach = phrase.box, _PAGER_REACH * phrase.height
+    row = [one for one in layout.near(grown(box, reach)) if are_level(one.box, box)]
+    sides = {one.box.x1 < box.x1 for one in row if one is not phrase}
+    return len(sides) == 2 or any(one.text[0].isdigit() for one in row if one is not phrase)
 
 
 def _add_measured_signs(layout: Layout, links: Indexes, margins: Floats) -> None:

@@ -51,6 +51,8 @@ def lay_out(picture: Picture, lines: list[OcrLine], checkpoint: Checkpoint) -> L
 
 def _is_print(lines: list[OcrLine]) -> bool:
     """Return whether it is a page of prose in columns, whose rules and boxes make no panes."""
+    if len(lines) < _PROSE_LINES:
+        return False
     prose = [len(line.text) for block in find_blocks(lines) for line in block]
     total = sum(len(line.text) for line in lines)
     return len(prose) >= _PROSE_LINES and sum(prose) >= _PROSE_SHARE * total

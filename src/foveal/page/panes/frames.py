@@ -58,14 +58,16 @@ def _closed(surface: Surface, left: Rule, right: Rule) -> Box | None:
     start, end = min(left.start, right.start), max(left.end, right.end)
     if not surface.texts_in(Box(left.at, start, right.at, end)):
         return None
-    top, bottom = _closing(surface, left, right, start, -1), _closing(surface, left, right, end, 1)
+    top, em = _closing(surface, left, right, start, -1), surface.em
+    if top is None and end - start < _LOWEST_OPEN * em:
+        return None
+    bottom = _closing(surface, left, right, end, 1)
     edges = None, 0, surface.box.height
     if top in edges and bottom in edges:
         return None
     box = Box(left.at, start if top is None else top, right.at, end if bottom is None else bottom)
     if top is not None and bottom is not None:
         return box
-    em = surface.em
     if end - start < _LOWEST_OPEN * em or _goes_on(
         surface, left, right, start - 2 * em if top is None else end + 2 * em
     ):

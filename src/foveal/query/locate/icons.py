@@ -55,8 +55,9 @@ _INTERCHANGEABLE = (
     ("last page", "double chevron right"),
     ("zoom in", "plus"),
     ("zoom out", "minus"),
-    ("previous", "chevron left"),
+    ("previous", "chevron left", "caret left"),
     ("next", "chevron right"),
+    ("next", "play"),
     ("sun", "moon", "contrast"),
     ("eye", "eye off"),
     ("bell", "bell off"),
@@ -93,10 +94,11 @@ def icons_called(label: str) -> dict[str, float]:
     for meant in [name for name, weight in called.items() if weight >= _USUAL]:
         for name, weight in _stand_ins(meant).items():
             called[name] = max(called.get(name, 0), _STAND_IN * called[meant] * weight)
+    direct = called.copy()
     for names in _INTERCHANGEABLE:
-        if (best := max(called.get(name, 0) for name in names)) >= _RARE:
+        if (best := max(direct.get(name, 0) for name in names)) >= _RARE:
             called |= {name: max(called.get(name, 0), _INTERCHANGED * best) for name in names}
-    return {name: weight * min(weight / _RARE, 1) for name, weight in called.items()}
+    return {name: weight * min(weight / _RARE, 1) ** 2 for name, weight in called.items()}
 
 
 def icon_fit(element: BoxedElement, called: Mapping[str, float]) -> float:
