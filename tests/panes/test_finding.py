@@ -268,3 +268,11 @@ def test_a_plot_is_no_card(labels):
     for tick in range(5) if labels[0][0].isalpha() else ():
         screen.write(52 + 120 * tick, 246, f"{tick}00")
     assert not screen.layout().panes
+
+
+def test_the_brightest_of_a_row_of_cards_is_no_dialog():
+    screen = Screen(fill="#101214")
+    for x, ink in ((20, "#909090"), (315, "white"), (610, "#909090")):
+        screen.pen.rectangle((x, 60, x + 270, 400), "#1c1f23", "#33363b")
+        screen.column(x + 16, 80, MENU, ink=ink)
+    assert [role for role, _ in screen.outline()] == ["card"] * 3

@@ -17,11 +17,20 @@ def find_dialog(surface: Surface, frames: list[Box]) -> Box | None:
     """Return the largest frame that dims the page around it, or hides a part of its rules."""
     for frame in frames[:_FRAMES_TRIED]:
         inside = surface.texts_in(frame) if frame.height > 4 * surface.em else []
-        if not 2 <= len(inside) < len(surface.texts):
+        if not 2 <= len(inside) < len(surface.texts) or _is_in_a_row(frame, frames, surface.em):
             continue
         if _dims(surface, frame, inside) or _hides_rules(surface, frame):
             return frame
     return None
+
+
+def _is_in_a_row(frame: Box, frames: list[Box], em: float) -> bool:
+    """Return whether another frame stands beside it at the same height, as cards do."""
+    return any(
+        abs(one.y1 - frame.y1) + abs(one.y2 - frame.y2) < em / 2
+        and (one.x2 <= frame.x1 or frame.x2 <= one.x1)
+        for one in frames
+    )
 
 
 def _dims(surface: Surface, frame: Box, inside: list[Box]) -> bool:
