@@ -152,3 +152,12 @@ def test_the_faint_one_of_stacked_buttons_is_disabled():
         )
         screen.text(150 - font(SANS, 16).getlength(label) / 2, y, (label, ink))
     assert screen.marks() == [("disabled", "Import chosen files")]
+
+
+def test_one_coloured_cell_of_a_table_keeps_its_colour():
+    screen = Screen()
+    screen.pen.rectangle((180, 94, 330, 122), "#f6a5a5")
+    for row, name in enumerate(NAMES):
+        for x, cell in ((70, name), (190, "Failed" if row == 2 else "Passed"), (340, "Lisbon")):
+            screen.text(x, 48 + 30 * row, cell)
+    assert screen.marks() == [("red", "Failed")]

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from foveal.geometry import gap, holds, iou, whole_pixels
+from foveal.geometry import are_level, gap, holds, iou, whole_pixels
 from foveal.imaging.arrays import runs
 from foveal.imaging.background import colour_contrast, median_colour
 from foveal.imaging.colour import chroma, colour_distance
@@ -21,7 +21,7 @@ STRONG, WEAK = 10.0, 4.5
 """What a sign adds to a logit."""
 
 # Levels of a channel.
-_OTHER_FILL, _TINTED, _SATURATED, _BAR_CONTRAST, _GREY = 6, 9, 40, 40, 24
+_OTHER_FILL, _TINTED, _SATURATED, _VIVID, _BAR_CONTRAST, _GREY = 6, 9, 40, 70, 40, 24
 # In line heights.
 _TALLEST_ENTRY, _TALLEST_TAB, _WIDEST_MENU, _INDENT, _ROW_REACH = 7.5, 3.2, 25.0, 2.5, 5.0
 _BAR_DEPTH, _PADDING, _THICKEST_BAR, _WIDEST_BUTTON, _FLUSH = 1.7, 3.5, 0.4, 20.0, 0.5
@@ -46,6 +46,8 @@ def weigh_selection(
     if contrast >= _OTHER_FILL and (weight := _weigh_entry(layout, phrase, patch)):
         return weight
     row = _in_its_row(layout, phrase)
+    if not row and _is_snug(patch, phrase):
+        return 0
     has_bar = _has_bar(layout, phrase) and not any(_has_bar(layout, one) for one in row)
     return WEAK * (
         has_bar or _is_filled_tab(phrase, patch, row) or _is_open_tab(layout, phrase, patch)
@@ -104,7 +106,9 @@ def _weigh_entry(layout: Layout, phrase: Phrase, patch: Box) -> float:
         list(_entries(side, phrase, patch))
         for side in _around(layout, phrase, patch, _ENTRIES_SEEN)
     )
-    if any(colour_distance(one.fill, phrase.fill) < _OTHER_FILL for one in above + below):
+    # Several rows of a table may be selected, but several in a pale colour are its stripes.
+    has_twin = any(colour_distance(one.fill, phrase.fill) < _OTHER_FILL for one in above + below)
+    if (has_twin and chroma(phrase.fill) < _VIVID) or _is_cell(layout, phrase, patch):
         return 0
     # Only a tree indents its entries, and it has many in one font.
     nearest = above[:1] + below[:1]
@@ -125,11 +129,26 @@ def _weigh_entry(layout: Layout, phrase: Phrase, patch: Box) -> float:
     if is_dim and not is_tinted and patch.height < 2.5 * phrase.height:
         return 0
     is_wide = patch.width > min(_WIDEST_MENU * phrase.height, 0.8 * layout.pixels.shape[1])
+    if has_twin:
+        return WEAK / 2
     if above:
         return STRONG if is_tinted and not is_wide else WEAK
     # A band at the head of a list is as often its heading, or a table's.
     is_alone = not any(holds(patch, *one.box.centre) for one in _in_its_row(layout, phrase))
     return WEAK * (is_tinted and is_alone and not is_wide)
+
+
+def _is_cell(layout: Layout, phrase: Phrase, patch: Box) -> bool:
+    """Return whether a patch's row goes on in another fill, as beside a coloured cell."""
+    reach = _ROW_REACH * phrase.height
+    return any(
+        one.line.pane_index == phrase.line.pane_index
+        and one.is_label
+        and are_level(one.box, phrase.box)
+        and not holds(patch, *one.box.centre)
+        and colour_distance(one.fill, phrase.fill) > _SATURATED
+        for one in layout.near(patch._replace(x1=patch.x1 - reach, x2=patch.x2 + reach))
+    )
 
 
 def _around(
