@@ -276,3 +276,14 @@ def test_the_brightest_of_a_row_of_cards_is_no_dialog():
         screen.pen.rectangle((x, 60, x + 270, 400), "#1c1f23", "#33363b")
         screen.column(x + 16, 80, MENU, ink=ink)
     assert [role for role, _ in screen.outline()] == ["card"] * 3
+
+
+def test_a_centred_head_of_a_ruled_table_is_no_bar():
+    screen = Screen(900, 220)
+    for column in range(6):
+        screen.pen.line((150 * column, 0, 150 * column, 220), "#999999")
+        screen.write(150 * column + 50, 12, f"Week {column + 1}")
+        screen.column(150 * column + 8, 54, ["open", "closed", "open", "late"], step=44)
+    for y in range(42, 220, 44):
+        screen.pen.line((0, y, 900, y), "#999999")
+    assert not screen.layout().panes

@@ -17,7 +17,7 @@ from foveal.schema.base import Box
 _THINNEST, _THICKEST = 0.9, 5.0
 _TAB_GAP = 5.0
 _OPEN_TAB = 5  # Levels of grey.
-_MOST_BARS = 5
+_MOST_BARS, _FEWEST_COLUMN_RULES = 5, 4
 _RULES_TRIED = 30
 
 
@@ -111,6 +111,11 @@ def _is_bar(surface: Surface, strip: Contents, rest: Contents, side: int) -> boo
     if strip.frames or len(rows) > 2 or strip.box.height > _THICKEST * max(em, 0.8 * tallest):
         return False
     if {line.grid for line in strip.lines if line.grid} & {line.grid for line in rest.lines}:
+        return False
+    # A table's rules run on from its head, whose words need not line up with the cells.
+    edge = strip.box.y1 if side else strip.box.y2
+    upright = surface.rules.vertical_between(strip.box.x1 + 2 * em, strip.box.x2 - 2 * em)
+    if sum(rule.covers(edge - em, edge + em) for rule in upright) >= _FEWEST_COLUMN_RULES:
         return False
     reach = strip.box.y1 - 4 * em, strip.box.y2 + 4 * em
     near = rows_of(line for line in rest.lines if reach[0] < line.box.centre[1] < reach[1])
