@@ -97,6 +97,9 @@ class Axis:
             is_round = [_ROUND.match(f"{v:e}") or math.log2(v).is_integer() for v in self.values]
             return all(is_round)
         steps = np.abs(np.diff(self.values))
+        # One tick may have been added to mark a baseline or a target.
+        if np.isclose(steps, np.median(steps)).sum() >= max(len(steps) - 2, 4):
+            return True
         counts = steps / steps.min()
         first = 2 * self.values[0] / steps.min()
         if len(self.values) == MIN_TICKS and abs(first - round(first)) > 0.02:

@@ -7,8 +7,9 @@ from statistics import median_high
 import numpy as np
 
 from foveal.extract.charts.bar_candidates import FilledRectangle
+from foveal.extract.charts.bar_groups import BarGroup, group_bars, name_groups
 from foveal.extract.charts.bar_segments import Bar, BarSegment
-from foveal.extract.charts.bars import BarGroup, group_bars, name_groups, name_series
+from foveal.extract.charts.bars import name_series
 from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
 from foveal.extract.charts.categories import categories_under, join_labels, row_under
 from foveal.extract.charts.chart_data import NO_SCALE, ChartCell, ChartData

@@ -97,6 +97,9 @@ def find_bars(plot_area: PlotArea) -> tuple[list[Bar], float]:
             p for p in bar.segments if p.colour in real or not is_similar(p.colour, palette[0])
         ]
     bars = [bar for bar in bars if bar.segments]
+    if not any(abs(p.end - p.start) > MAX_GAP for bar in bars for p in bar.segments[1:]):
+        for bar in bars:  # Nothing is stacked, so a sliver is an outline or the foot of a digit.
+            del bar.segments[1:]
     if sum(bar.width for bar in bars) < 0.6 * sum(widths):
         return [], 0
     return sorted(bars, key=lambda bar: bar.x), box.y1 + base
@@ -118,6 +121,8 @@ def _spans(colours: PaletteIndexes, text_mask: Mask, row: int, em: float) -> lis
     spans: list[tuple[int, int]] = []
     for index in np.unique(foot[foot > BACKGROUND]):
         own = colours == index
+        # The rims of black digits are as grey as a bar may be.
+        own &= ~text_mask | (morph(own, cv2.MORPH_OPEN, 3, 3) > 0)
         own[: row + 1] = foot == index
         filled = morph(own, cv2.MORPH_CLOSE, 1, MAX_GAP + 2) > 0
         filled |= text_mask & (morph(own, cv2.MORPH_CLOSE, 1, 4 * em) > 0)

@@ -1,14 +1,13 @@
 """Reads bar charts: groups the bars, names them and measures their values."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import pairwise
-from statistics import median_high
 
-from foveal.extract.charts.bar_segments import Bar, BarSegment, find_bars
-from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
-from foveal.extract.charts.categories import Categories, categories_under, row_under
-from foveal.extract.charts.category_scale import fit_scale
+from foveal.extract.charts.bar_groups import BarGroup, group_bars, name_groups, name_lone_group
+from foveal.extract.charts.bar_segments import BarSegment, find_bars
+from foveal.extract.charts.canvas import Canvas, ChartLabel
+from foveal.extract.charts.categories import categories_under, row_under
 from foveal.extract.charts.chart_data import ChartCell, ChartData
 from foveal.extract.charts.colour_map import hatching_of
 from foveal.extract.charts.data_labels import Measurement, cells_for
@@ -25,15 +24,9 @@ from foveal.schema.base import Box
 
 _MANY = 8
 """More bars than this are a chart even if they are all of one length."""
-
-
-@dataclass
-class BarGroup:
-    """The bars of one category."""
-
-    x: float
-    bars: list[Bar]
-    name: ChartCell = field(default_factory=ChartCell)
+_MIN_GAPS = 3
+"""With this many gaps between them, bars that cannot be read are still no line or area."""
+_NOT_REDRAWN = "not all of its bars could be told apart"
 
 
 def read_bars(plot_area: PlotArea) -> ChartData | None:
@@ -52,8 +45,12 @@ def read_bars(plot_area: PlotArea) -> ChartData | None:
     if not axis.logarithmic and axis.error > 1 and abs(axis.position(0) - base) < 1:
         base = axis.position(0)
     varies = len(bars) > 1 and max(ends) > min(ends) + 2
-    if not (varies or len(bars) > _MANY or canvas.asked) or not bars_match(plot_area, bars):
+    if not (varies or len(bars) > _MANY or canvas.asked):
         return None
+    if not bars_match(plot_area, bars):
+        apart = sum(after.left - bar.right > 0.3 * bar.width for bar, after in pairwise(bars))
+        is_chart = varies and apart >= _MIN_GAPS and axis.error <= 1 and bars[0].width > 0.3 * em
+        return ChartData("bar", plot_area.extent, unread=_NOT_REDRAWN) if is_chart else None
     groups = group_bars(bars)
     low = axis.position(min(axis.values))
     if canvas.is_transposed:
@@ -66,7 +63,7 @@ def read_bars(plot_area: PlotArea) -> ChartData | None:
         )
         row = row_under(canvas, under, plot_area.ticks)
         categories = categories_under(canvas, row, plot_area.box, [group.x for group in groups])
-    groups = name_groups(canvas, groups, categories)
+    groups = name_lone_group(canvas, bars, categories) or name_groups(canvas, groups, categories)
     groups = [group for group in groups if group.bars or group.name.text]
     drawn = canvas.orient(plot_area.inner._replace(y1=min(base, *ends), y2=max(base, *ends)))
     extent = enclosing([plot_area.extent, drawn, *(label.box for label in categories.labels)])
@@ -99,67 +96,6 @@ def _extended(box: Box, ends: Sequence[float]) -> Box:
     return box._replace(
         y1=box.y1 - box.height * (box.y1 in ends), y2=box.y2 + box.height * (box.y2 in ends)
     )
-
-
-def group_bars(bars: list[Bar]) -> list[BarGroup]:
-    """Group the bars by category.
-
-    Within a group, colours differ and repeat in order, and gaps are narrower.
-    """
-    colours = [bar.segments[0].colour for bar in bars]
-    gaps = [after.left - bar.right for bar, after in pairwise(bars)]
-    changes = sum(one != other for one, other in pairwise(colours))
-    close = min(gaps, default=0) + max(2.5, 0.1 * bars[0].width)
-    repeats = len(set(colours)) <= 0.7 * len(bars) and changes >= 0.7 * len(gaps)
-    if not (gaps and repeats and max(gaps) > close):
-        return [BarGroup(bar.x, [bar]) for bar in bars]
-    cuts = [0, *(n + 1 for n, gap in enumerate(gaps) if gap > close), len(bars)]
-    fullest = max((colours[a:b] for a, b in pairwise(cuts)), key=lambda run: len(set(run)))
-    order = list(dict.fromkeys([*fullest, *colours]))
-    stride = bars[0].width + max(min(gaps), 0)
-    groups: list[BarGroup] = []
-    for bar, colour in zip(bars, colours, strict=True):
-        # Where the middle of its group would be, whichever of its neighbours are missing.
-        x = bar.x - (order.index(colour) - (len(order) - 1) / 2) * stride
-        if not groups or abs(x - groups[-1].x) > 0.5 * len(order) * stride:
-            groups.append(BarGroup(x, []))
-        groups[-1].bars.append(bar)
-    return groups
-
-
-def name_groups(canvas: Canvas, groups: list[BarGroup], categories: Categories) -> list[BarGroup]:
-    """Give each group its category label. A label between the bars gets an empty group."""
-    labels = categories.labels
-    positions = [label.y if canvas.is_transposed else label.x for label in labels]
-    widest = max(bar.width for group in groups for bar in group.bars)
-    pitch = min((abs(b.x - a.x) for a, b in pairwise(groups)), default=2 * widest)
-    if categories.rotated and labels:
-        shifts = [min((group.x - x for group in groups), key=abs) for x in positions]
-        if len(labels) == len(groups):
-            shifts = [group.x - x for group, x in zip(groups, positions, strict=True)]
-        positions = [x + median_high(shifts) for x in positions]
-    tolerance = min(0.45 * pitch, max(canvas.em, 0.15 * pitch))
-    pairs = greedy_match(
-        (abs(group.x - x), index, order)
-        for index, group in enumerate(groups)
-        for order, x in enumerate(positions)
-        if abs(group.x - x) < tolerance
-    )
-    scale = fit_scale(labels, positions)
-    if scale and len(pairs) < 0.8 * len(labels):
-        pairs = {}  # The labels are a scale, as under a histogram.
-    for index, group in enumerate(groups):
-        if index in pairs:
-            group.name = ChartCell.from_label(labels[pairs[index]])
-        elif scale:
-            group.name = ChartCell(scale.name_near(group.x, pitch), "measured")
-    if len(pairs) >= 0.7 * len(groups):
-        groups = groups + [
-            BarGroup(x, [], ChartCell.from_label(label))
-            for order, (label, x) in enumerate(zip(labels, positions, strict=True))
-            if order not in pairs.values() and all(abs(x - g.x) > 0.7 * pitch for g in groups)
-        ]
-    return sorted(groups, key=lambda group: group.x)
 
 
 def name_series(

@@ -73,15 +73,17 @@ class Canvas:
         """Return the scene's canvas, downscaled if its text or the picture is large."""
         width, height = scene.picture.image.size
         by_area = math.ceil(math.sqrt(width * height / _MAX_PIXELS))
-        downscale = min(max(int(scene.text_height / _TARGET_TEXT_HEIGHT), by_area), width, height)
-        labels = [
-            ChartLabel(text.text, scaled(text.box, 1 / downscale), text.confidence == "high")
-            for text in scene.lines
-            if not is_false_text(text, scene.text_height)
-        ]
+        lines = [line for line in scene.lines if not is_false_text(line, scene.text_height)]
         # The box of a rotated label says nothing of its size.
-        heights = [label.box.height for label in labels if label.box.width > 1.6 * label.box.height]
-        em = min(median_high(heights or [math.inf]), 1.3 * scene.text_height / downscale)
+        heights = [line.box.height for line in lines if line.box.width > 1.6 * line.box.height]
+        level = median_high(heights or [math.inf])
+        by_text = int(min(level, scene.text_height) / _TARGET_TEXT_HEIGHT)
+        downscale = min(max(by_text, by_area), width, height)
+        labels = [
+            ChartLabel(line.text, scaled(line.box, 1 / downscale), line.confidence == "high")
+            for line in lines
+        ]
+        em = min(level, 1.3 * scene.text_height) / downscale
         return cls(scene, downscale, _with_remarks_joined(labels), max(em, 8), asked)
 
     @cached_property
@@ -168,9 +170,8 @@ class Canvas:
     def reread(self, box: Box) -> ChartLabel:
         """Read the horizontal line in `box`, which OCR missed or merged with its neighbour."""
         text, confidence = self.scene.reread(scaled(self.orient(box), self.downscale))
-        return ChartLabel(
-            text if confidence != "low" or len(text) > 2 or text.isdigit() else "", box
-        )
+        is_text = confidence != "low" or len(text) > 2 or text.isdigit()
+        return ChartLabel(text if is_text else "", box, confidence == "high")
 
 
 def _with_remarks_joined(labels: list[ChartLabel]) -> list[ChartLabel]:

@@ -125,7 +125,7 @@ def _split(canvas: Canvas, label: ChartLabel, centres: Sequence[float]) -> list[
         if len(parts) > 3 and not len(words) % size and np.ptp(np.diff([p.x for p in parts])) < 4:
             return parts
     if len(spanned) > 1:
-        owners = [min(spanned, key=lambda x: abs(x - word.x)) for word in words]
+        owners = _centred_on(words, spanned)
     else:
         owners = np.cumsum([0, *(gap > 0.55 * label.box.height for gap in gaps)]).tolist()
     parts = [
@@ -134,6 +134,17 @@ def _split(canvas: Canvas, label: ChartLabel, centres: Sequence[float]) -> list[
     ]
     is_centred = all(any(abs(part.x - x) < 0.4 * canvas.em for x in spanned) for part in parts)
     return parts if len(parts) > 1 and (is_centred or not spanned) else [label]
+
+
+def _centred_on(words: Sequence[ChartLabel], centres: Sequence[float]) -> list[int]:
+    """Return each word's label, counted from 0: one ends as far past its centre as it began."""
+    owners: list[int] = []
+    for index, x in enumerate(centres[:-1]):
+        rest = words[len(owners) :]
+        misses = [abs((rest[0].box.x1 + word.box.x2) / 2 - x) for word in rest]
+        if rest and rest[0].box.x1 < x:
+            owners += [index] * (int(np.argmin(misses)) + 1)
+    return owners + [len(centres)] * (len(words) - len(owners))
 
 
 def _reread(canvas: Canvas, parts: list[ChartLabel]) -> list[ChartLabel]:

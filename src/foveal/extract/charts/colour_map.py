@@ -1,5 +1,6 @@
 """Segments a plot into the colours of its filled shapes."""
 
+from itertools import combinations
 from typing import NamedTuple
 
 import cv2
@@ -9,12 +10,14 @@ from foveal.extract.charts.palette import (
     BACKGROUND,
     UNKNOWN,
     PaletteIndexes,
+    is_similar,
     palette_of,
     plot_background,
     quantise,
 )
 from foveal.extract.charts.plot_area import Hatching, PlotArea
-from foveal.imaging.arrays import Mask, channel_max, morph, runs, window
+from foveal.geometry import grown
+from foveal.imaging.arrays import Mask, Pixels, channel_max, morph, runs, window
 from foveal.imaging.background import colour_contrast
 from foveal.imaging.colour import Colour, as_colour, colour_distance
 
@@ -22,7 +25,9 @@ BASELINE_MARGIN = 2
 """Pixels from the baseline to the first row that its own line cannot cover."""
 MAX_GAP = 3
 """The widest gridline or border that may cross a bar."""
-_HATCH_CONTRAST, _MIN_HATCHED = 50, 0.05
+_HATCH_CONTRAST, _MIN_HATCHED, _DENSE_HATCHING = 50, 0.05, 0.08
+_SMOOTH = 7
+"""How much neighbouring pixels of a gradient may differ."""
 _LEGEND_TRANSPARENCY = 0.2
 """How much of a bar is seen through a legend that lies over it."""
 
@@ -49,6 +54,7 @@ class ColourMap(NamedTuple):
             if colour_distance(colour, page) <= 12:  # The page around a tinted plot.
                 colours[colours == index] = BACKGROUND
         base = _baseline(plot_area, colours)
+        _merge_gradients(palette, colours, pixels)
         _undo_legend_overlay(palette, colours, text_mask, base)
         return cls(palette, colours, text_mask, base)
 
@@ -58,13 +64,21 @@ def hatching_of(plot_area: PlotArea) -> Hatching | None:
     axis, em = plot_area.axis, plot_area.canvas.em
     low, direction = axis.position(min(axis.values)), 1 if axis.slope > 0 else -1
     top, bottom = sorted(low + direction * reach * em for reach in (0.2, 1.2))
-    pixels = plot_area.canvas.crop(plot_area.box._replace(y1=top, y2=bottom))
+    strip = plot_area.canvas.clip(plot_area.box._replace(y1=top, y2=bottom))
+    pixels = plot_area.canvas.crop(strip)
     smooth = np.asarray(cv2.medianBlur(pixels, max(int(0.4 * em) | 1, 5)), np.uint8)
     painted = colour_contrast(smooth, plot_area.page_colour) > _HATCH_CONTRAST / 2
     crossed = channel_max(cv2.absdiff(pixels, smooth)) > _HATCH_CONTRAST
     # An outline crosses every row of its columns, and a gridline every column of its rows.
     crossed &= (crossed.mean(0) < 0.8) & (crossed.mean(1) < 0.6)[:, None] & painted
-    if painted.mean() < 0.15 or crossed.sum() < _MIN_HATCHED * painted.sum():
+    crossed &= morph(crossed, cv2.MORPH_OPEN, 1, max(0.3 * em, 7)) == 0  # Thin bars and gaps.
+    for label in plot_area.canvas.within(grown(strip, 0.5 * em)):
+        if label.confident:
+            crossed[window(label.box, strip)] = False
+    # Only one series may be hatched.
+    dense = cv2.blur(crossed.mean(0)[None], (round(em), 1))[0] > _DENSE_HATCHING
+    is_hatched = crossed.sum() >= _MIN_HATCHED * painted.sum() or len(runs(dense, em)) > 2
+    if painted.mean() < 0.15 or not is_hatched:
         return None
     return "dark" if pixels[crossed].mean() < smooth[crossed].mean() else "light"
 
@@ -85,6 +99,26 @@ def _baseline(plot_area: PlotArea, colours: PaletteIndexes) -> int:
     kept = (colours[:, standing] == colours[row, standing]).sum(1) > 0.7 * standing.sum()
     own = [run for run in runs(kept, MAX_GAP) if run[0] <= row < run[1]]
     return own[0][direction > 0] if own else row
+
+
+def _merge_gradients(palette: list[Colour], colours: PaletteIndexes, pixels: Pixels) -> None:
+    """Give one index to colours that shade into each other from side to side, as one fill does."""
+    if not any(is_similar(*pair) for pair in combinations(palette[1:], 2)):
+        return
+    sample, count = colours[::2], len(palette)
+    left, right = sample[:, 1:-2], sample[:, 2:-1]
+    rows, columns = np.nonzero((left != right) & (left > BACKGROUND) & (right > BACKGROUND))
+    across = pixels[2 * rows[:, None], columns[:, None] + np.arange(4)].astype(int)
+    steps = np.abs(np.diff(across, axis=1)).max((1, 2))
+    pairs = np.sort([left[rows, columns], right[rows, columns]], axis=0).astype(int)
+    keys = pairs[0] * count + pairs[1]
+    smooth = np.bincount(keys, steps <= _SMOOTH, count**2)
+    merged = np.arange(count)
+    for key in np.flatnonzero(smooth > np.maximum(0.7 * np.bincount(keys, None, count**2), 10)):
+        kept, other = sorted(merged[list(divmod(key, count))])
+        merged[merged == other] = kept
+    for index in np.flatnonzero(merged != np.arange(count)):
+        colours[colours == index] = merged[index]
 
 
 def _undo_legend_overlay(

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median_high
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from foveal.geometry import are_level, distance, enclosing, grown
 from foveal.schema.base import Box
 
 _BROKEN = re.compile(r"\D?\d+[.,]")
+_LAST_DECIMALS = re.compile(r"\.(\d+)([%x×kKMs]?)$")
 SPACED_OUT = re.compile(r"(?=.*\d)(?=.*[A-Za-z])\w(?: \w){2,4}")
 """What OCR makes of a number that a frame or a gridline cuts: single letters and digits."""
 _MAX_ERRORS = 2.5
@@ -43,9 +45,30 @@ def numbers_in(canvas: Canvas, area: Box) -> list[ChartLabel]:
             found.append(label)
         elif SPACED_OUT.fullmatch(label.text) and (again := canvas.reread(label.box)).number:
             found.append(again)
+        elif parts := _run_together(canvas, label):
+            found += parts
         elif " " in label.text and sum(map(str.isalpha, label.text)) < 4:
             found += [word for word in canvas.words(label) if word.number]
     return found
+
+
+def _run_together(canvas: Canvas, label: ChartLabel) -> list[ChartLabel]:
+    """Split neighbours that touch, such as "73.372.6", if all have as many decimals as the last."""
+    text = label.text.rstrip(",")
+    if canvas.is_transposed or not (last := _LAST_DECIMALS.search(text)):
+        return []
+    parts = list(re.finditer(rf"\$?\d+\.\d{{{len(last[1])}}}{last[2]}", text))
+    if "".join(part[0] for part in parts) != text:
+        return []
+    left, pitch = label.box.x1, label.box.width / len(text)
+    return [
+        replace(
+            label,
+            text=part[0],
+            box=label.box._replace(x1=left + pitch * part.start(), x2=left + pitch * part.end()),
+        )
+        for part in parts
+    ]
 
 
 def _rejoined(canvas: Canvas, labels: list[ChartLabel]) -> list[ChartLabel]:

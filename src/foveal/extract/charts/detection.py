@@ -43,7 +43,8 @@ def find_charts(canvas: Canvas) -> list[ChartData]:
         kept = [max(uncertain, key=lambda chart: (len(chart.values), chart.box.area))]
     for chart in find_unscaled(canvas):
         if _is_free(chart.box, kept):
-            kept.append(_read_after_all(canvas, chart) or chart)
+            read = _read_after_all(canvas, chart) or chart
+            kept += [read] * _is_free(read.box, kept)
     add_titles(canvas, kept)
     _share_legends(canvas, kept)
     kept.sort(key=lambda chart: (chart.box.y1 // (6 * canvas.em), chart.box.x1))

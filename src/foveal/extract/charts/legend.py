@@ -17,6 +17,7 @@ UNNAMED = "a series whose name was not found goes by its colour"
 _REACH = 3.6
 """How far left of its name a swatch may start, in heights of the name."""
 _MAX_LABELS = 60
+_SAME_COLOUR = 10
 _BULLET = re.compile(r"^(?:[^\w(<>≤≥$€£#+.-]|[一口_]|[oO0]-+ |[-.+](?!\d))+")
 
 
@@ -49,6 +50,7 @@ def find_legend(canvas: Canvas, plot: Box, taken: Sequence[ChartLabel] = ()) -> 
         if (holds(area, label.box.x1, label.y) or holds(area, label.x, label.y))
         and label.box not in boxes
         and label.box.height < 2.2 * canvas.em
+        and (len(label.text) < 3 or label.box.width > label.box.height)
         and (_is_name(label) or not holds(plot, label.x, label.y))
     ]
     near.sort(key=lambda label: distance(plot, label.x, label.y) + plot.width * bool(label.number))
@@ -63,6 +65,8 @@ def find_legend(canvas: Canvas, plot: Box, taken: Sequence[ChartLabel] = ()) -> 
         entry
         for entry in entries
         if distance(plot, *entry.swatch.centre) < 3.5 * canvas.em or is_in_list(entry, entries)
+        # A value, or the next plot's tick, may stand beside the end of a mark.
+        if _is_name(entry.name) or (is_in_list(entry, entries) and gap(plot, entry.swatch) > 0)
     ]
     return [_with_next_line(canvas, entry, near) for entry in entries]
 
@@ -75,6 +79,7 @@ def match_legend(
         (
             min(colour_distance(colour, entry.colour), colour_distance(colour, entry.strongest) + 8)
             // 8
+            + 2 * (not is_in_list(entry, legend))
             + order / 1000,
             index,
             order,
@@ -103,8 +108,9 @@ def legend_box(entry: LegendEntry, legend: Sequence[LegendEntry]) -> Box:
 
 
 def is_in_list(entry: LegendEntry, legend: Sequence[LegendEntry]) -> bool:
-    """Return whether another entry stands next to this one."""
-    return any(other is not entry and _are_adjacent(entry, other) for other in legend)
+    """Return whether an entry of another colour stands next to this one."""
+    others = (one for one in legend if colour_distance(one.colour, entry.colour) > _SAME_COLOUR)
+    return any(_are_adjacent(entry, other) for other in others)
 
 
 def _are_adjacent(one: LegendEntry, other: LegendEntry) -> bool:
@@ -137,12 +143,15 @@ def _entries(canvas: Canvas, label: ChartLabel) -> list[LegendEntry]:
     strip = canvas.clip(Box(x1 - _REACH * height, y1 - 0.3 * height, x2, y2 + 0.3 * height))
     start = x1 - strip.x1
     rows = window(grown(label.box, -0.08 * height), strip)[0]
-    swatches = find_swatches(
-        canvas.crop(strip), rows, dominant_colour(canvas.crop(label.box)), start
-    )
+    pixels = canvas.crop(strip)
+    swatches = find_swatches(pixels, rows, dominant_colour(canvas.crop(label.box)), start)
     leading = [swatch for swatch in swatches if swatch.start < start + 0.5 * height]
     if not leading or leading[-1].stop < start - 1.1 * height:
         return []
+    first = leading[-1]
+    rims = colour_contrast(pixels[[0, -1], first.start : first.stop], first.colour) < _SAME_COLOUR
+    if rims.mean(1).max() > 0.6:
+        return []  # The end of a bar.
     own = [s for s in swatches[len(leading) - 1 :] if s.stop < strip.width - 0.5 * height]
     entries = []
     for index, swatch in enumerate(own):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from foveal.extract.charts.canvas import Canvas
 from foveal.extract.charts.legend import LegendEntry, match_legend, without_bullet
+from foveal.extract.charts.side_swatches import entries_beside_names
 from foveal.geometry import covered, grown, holds, moved
 from foveal.imaging.arrays import runs, window
 from foveal.imaging.background import colour_contrast, dominant_colour
@@ -20,7 +21,31 @@ _MAX_COLOURS = 12
 def completed_legend(
     canvas: Canvas, plot: Box, colours: Sequence[Colour], legend: Sequence[LegendEntry]
 ) -> list[LegendEntry]:
-    """Return the legend with an entry for each colour whose swatch is found outside the plot."""
+    """Return the legend with an entry for each further colour whose swatch can be found."""
+    legend = _with_unread_names(canvas, plot, colours, legend)
+    for side in (-1, 1):
+        known = match_legend(colours, legend)
+        if len(known) == len(colours) or not 1 < len(colours) <= _MAX_COLOURS:
+            break
+        found = entries_beside_names(canvas, plot, colours, side)
+        if side < 0:
+            named = {colours[index] for index in known}
+            legend = _replacing(legend, [one for one in found if one.colour not in named])
+        elif len(found) > len(known):
+            legend = found
+    return legend
+
+
+def _replacing(legend: Sequence[LegendEntry], found: Sequence[LegendEntry]) -> list[LegendEntry]:
+    """Return the legend with the entries that were `found`, in place of any that they overlap."""
+    kept = [old for old in legend if all(covered(new.name.box, old.box) < 0.5 for new in found)]
+    return [*kept, *found]
+
+
+def _with_unread_names(
+    canvas: Canvas, plot: Box, colours: Sequence[Colour], legend: Sequence[LegendEntry]
+) -> list[LegendEntry]:
+    """Return the legend with the names read that follow the colours' swatches outside the plot."""
     known = match_legend(colours, legend)
     wanted = [c for n, c in enumerate(colours) if n not in known or not known[n].name.confident]
     if not wanted or not 1 < len(colours) <= _MAX_COLOURS:
@@ -34,10 +59,12 @@ def completed_legend(
         if swatch and _is_listed(swatch, boxes, canvas.em):
             place = _words_after(canvas, swatch, boxes)
             name = canvas.reread(place) if place else None
+            old = known.get(colours.index(colour))
+            if name and old and not name.confident and len(name.text) == len(old.name.text):
+                continue
             if name and name.text == without_bullet(name.text) and any(map(str.isalnum, name.text)):
                 found.append(LegendEntry(name, colour, colour, swatch))
-    kept = [old for old in legend if all(covered(new.name.box, old.box) < 0.5 for new in found)]
-    return [*kept, *found]
+    return _replacing(legend, found)
 
 
 def _swatch(canvas: Canvas, area: Box, plot: Box, colour: Colour) -> Box | None:

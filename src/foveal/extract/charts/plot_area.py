@@ -1,5 +1,6 @@
 """Finds the plot area beside an axis, and snaps the axis to gridlines or tick marks."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median_high
@@ -20,6 +21,7 @@ Hatching = Literal["dark", "light"]
 
 TWO_TICK_ERROR = 1.5
 """In pixels, for an axis that has two ticks, both on a line."""
+_DECIMAL = re.compile(r"\d\.\d")
 _FAINT, _STRONG = 4, 45
 _MAX_TEXT_SHARE = 0.3
 """The share of a plot that text may cover."""
@@ -46,7 +48,12 @@ class PlotArea:
         pixels, side = self.canvas.crop(box), max(0.4 * self.canvas.em, 5)
         if self.hatching:
             operation = cv2.MORPH_CLOSE if self.hatching == "dark" else cv2.MORPH_OPEN
-            return morph(pixels, operation, side, side)
+            filled = morph(pixels, operation, side, side)
+            # Letters would run together into a block on the end of their bar.
+            for label in self.canvas.within(box):
+                if (label.number and label.confident) or _DECIMAL.search(label.text):
+                    filled[window(label.box, box)] = pixels[window(label.box, box)]
+            return filled
         return np.asarray(cv2.medianBlur(pixels, int(side) | 1)) if self.second_axis else pixels
 
     @property

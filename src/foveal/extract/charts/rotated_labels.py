@@ -29,7 +29,7 @@ def read_rotated(canvas: Canvas, row: Sequence[ChartLabel], plot: Box) -> list[C
     points = _ink_points(pixels, background, em, [label.x - area.x1 for label in row])
     if len(points) < 20 or np.ptp(points[:, 1]) < 0.85 * em:  # One horizontal line after all.
         return []
-    angle = max(_ANGLES, key=lambda angle: _sharpness(points @ _rotation(angle)[1]))
+    angle = max(_ANGLES, key=lambda angle: _sharpness(points @ _rotation(angle)[1], em))
     along, across = _rotation(angle) @ points.T
     depths = (across - across.min()).astype(int)
     counts = np.bincount(depths)
@@ -82,10 +82,12 @@ def _rotation(angle: float) -> Floats:
     return np.array([(math.cos(angle), -math.sin(angle)), (math.sin(angle), math.cos(angle))])
 
 
-def _sharpness(depths: Floats) -> float:
+def _sharpness(depths: Floats, em: float) -> float:
     """Score a projection profile. At the text's angle, the ink gathers in narrow bands."""
     counts = np.convolve(np.bincount((depths - depths.min()).astype(int)), np.ones(3))
-    return float((counts**2).sum() / (counts > 0).mean())
+    # Against its own blur, since at a shallow angle any long row of labels gathers somewhat.
+    blurred = np.convolve(counts, np.ones(side := round(2 * em)) / side)
+    return float((counts**2).sum() / (blurred**2).sum() / (counts > 0).mean())
 
 
 def _unevenness(positions: Sequence[float]) -> float:

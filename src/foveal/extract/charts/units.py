@@ -48,7 +48,8 @@ def parse_together(texts: Sequence[str]) -> list[Number | None]:
 def unrounded(numbers: Sequence[Number]) -> list[float] | None:
     """Return the evenly stepped values, in the base unit, that were rounded to these rising ticks.
 
-    Steps of 2.5 GB are printed as 0, 2, 5, 7 and 9 GiB. None if no round step fits.
+    Steps of 2.5 GB are printed as 0, 2, 5, 7 and 9 GiB, and quarters of 30 as 0, 8, 15, 23 and 30.
+    None if no such step fits.
     """
     values = [number.value * unit_size(number.unit) for number in numbers]
     slacks = [0.501 * number.step * unit_size(number.unit) for number in numbers]
@@ -57,6 +58,8 @@ def unrounded(numbers: Sequence[Number]) -> list[float] | None:
         return None
     power = 10.0 ** math.floor(math.log10(rough))
     step = min((power * n for n in (*_ROUND_STEPS, 10)), key=lambda step: abs(step - rough))
-    exact = [step * (round(values[0] / step) + n) for n in range(len(values))]
-    fits = all(abs(a - b) <= slack for a, b, slack in zip(exact, values, slacks, strict=True))
-    return exact if fits else None
+    for size in (step, rough) if values[0] == 0 else (step,):
+        exact = [size * (round(values[0] / size) + n) for n in range(len(values))]
+        if all(abs(a - b) <= slack for a, b, slack in zip(exact, values, slacks, strict=True)):
+            return exact
+    return None
