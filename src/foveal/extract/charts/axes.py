@@ -24,6 +24,7 @@ _MAX_MISSES = 3
 _POWER_OF_TEN = re.compile(r"10\^?(-?\d{0,2})")
 _FROM_SUPERSCRIPT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–°", "0123456789---0", " ")
 _RUN_OF_NUMBERS = re.compile(r"(?:-?\$?\d[\d.,]*[%kKM]? )+-?\$?\d[\d.,]*[%kKM]?")
+_VALUE_AND_TICK = re.compile(r"[\d.]+ ([\d.]+)")
 _MAY_BE_TICK = re.compile(r".{0,4}\d|[Oo°]$")
 _ROUND = re.compile(r"\d\.[05]0+e")
 _FACTOR = re.compile(r"(?:[1l]e|[x×]10\^?)(-?\d{1,2})")
@@ -161,8 +162,12 @@ def _tick_candidates(canvas: Canvas) -> Iterator[ChartLabel]:
                 continue
         elif canvas.is_transposed and not label.number and _RUN_OF_NUMBERS.fullmatch(label.text):
             yield from canvas.words(label)
+        elif not label.number and (pair := _VALUE_AND_TICK.fullmatch(label.text)):
+            # The last value of the plot at its left ran into it.
+            start = label.box.x2 - label.box.width * len(pair[1]) / len(label.text)
+            yield replace(label, text=pair[1], box=label.box._replace(x1=start))
         # A tick mark is read as a dash, and a lone zero as a letter.
-        text = re.sub("^[Oo°]$", "0", label.text.rstrip(" -–—"))
+        text = re.sub("^[Oo°]$", "0", label.text.rstrip(" -–—=·~_"))
         yield label if text == label.text else replace(label, text=text)
 
 

@@ -48,19 +48,17 @@ def find_bars(plot_area: PlotArea) -> tuple[list[Bar], float]:
     (palette, colours, text_mask, base), box = ColourMap.of(plot_area), plot_area.box
     # Each side of the baseline, with its rows counted away from it.
     sides = {1: np.s_[base:], -1: np.s_[base - 1 :: -1] if base else np.s_[:0]}
-    for foot in (
-        BASELINE_MARGIN,
-        BASELINE_MARGIN + MAX_GAP,
-    ):  # The second is for a heavy axis line.
-        spans = {
-            direction: _spans(colours[rows], text_mask[rows], foot, plot_area.canvas.em)
-            for direction, rows in sides.items()
-        }
-        if widths := [stop - start for found in spans.values() for start, stop in found]:
+    em, usual = plot_area.canvas.em, 0.0
+    # The second row is for a heavy axis line, which hides the bars' feet or cuts them up.
+    for foot in (BASELINE_MARGIN, BASELINE_MARGIN + MAX_GAP):
+        seen = {way: _spans(colours[r], text_mask[r], foot, em) for way, r in sides.items()}
+        sizes = [stop - start for found in seen.values() for start, stop in found]
+        if sizes and _usual_width(sizes) > 2 * usual:
+            spans, widths, usual = seen, sizes, _usual_width(sizes)
+        if usual and not _MIN_WIDTH < usual < 0.4 * em:
             break
-    if not widths:
+    if not usual:
         return [], 0
-    usual = _usual_width(widths)
     bars: list[Bar] = []
     for direction, rows in sides.items():
         short = _short_bars(colours[rows], spans[direction], usual) if spans[direction] else []

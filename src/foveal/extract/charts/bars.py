@@ -7,7 +7,7 @@ from itertools import pairwise
 from foveal.extract.charts.bar_groups import BarGroup, group_bars, name_groups, name_lone_group
 from foveal.extract.charts.bar_segments import BarSegment, find_bars
 from foveal.extract.charts.canvas import Canvas, ChartLabel
-from foveal.extract.charts.categories import categories_under, row_under
+from foveal.extract.charts.categories import categories_under, row_under, with_row_read
 from foveal.extract.charts.chart_data import ChartCell, ChartData
 from foveal.extract.charts.colour_map import hatching_of
 from foveal.extract.charts.data_labels import Measurement, cells_for
@@ -52,17 +52,18 @@ def read_bars(plot_area: PlotArea) -> ChartData | None:
         is_chart = varies and apart >= _MIN_GAPS and axis.error <= 1 and bars[0].width > 0.3 * em
         return ChartData("bar", plot_area.extent, unread=_NOT_REDRAWN) if is_chart else None
     groups = group_bars(bars)
-    low = axis.position(min(axis.values))
+    low, centres = axis.position(min(axis.values)), [group.x for group in groups]
     if canvas.is_transposed:
         plot = swapped(plot_area.box)._replace(x1=min(low, base, *ends) + 0.1 * em)
-        categories = categories_beside(canvas.original, plot, [group.x for group in groups])
+        categories = categories_beside(canvas.original, plot, centres)
     else:
         bottom = max(low, base, *ends)
         under = Box(
             plot_area.box.x1, bottom - 0.45 * em, plot_area.box.x2, plot_area.box.y2 + 2.5 * em
         )
-        row = row_under(canvas, under, plot_area.ticks)
-        categories = categories_under(canvas, row, plot_area.box, [group.x for group in groups])
+        canvas = with_row_read(canvas, plot_area.box._replace(y2=bottom))
+        row = row_under(canvas, under, plot_area.ticks, centres if max(ends) <= base else ())
+        categories = categories_under(canvas, row, plot_area.box, centres)
     groups = name_lone_group(canvas, bars, categories) or name_groups(canvas, groups, categories)
     groups = [group for group in groups if group.bars or group.name.text]
     drawn = canvas.orient(plot_area.inner._replace(y1=min(base, *ends), y2=max(base, *ends)))

@@ -13,8 +13,10 @@ from numpy.typing import NDArray
 
 from foveal.extract.charts.numbers import Number, parse_number
 from foveal.geometry import clamp, covered, enclosing, holds, moved, scaled, swapped, whole_pixels
-from foveal.imaging.arrays import Pixels, runs
+from foveal.imaging.arrays import Pixels, runs, window
 from foveal.imaging.background import grey_contrast
+from foveal.ocr.reread import Reread
+from foveal.page.model import line_height
 from foveal.page.scene import Scene
 from foveal.page.words import WordBox, split_words
 from foveal.schema.base import Box
@@ -67,23 +69,26 @@ class Canvas:
     panel: Box | None = None
     """The card of a dashboard that the canvas is confined to, in the picture's orientation."""
     panel_title: str = ""
+    ticks: frozenset[Box] = frozenset()
+    """The labels of the upright axes that were found, in the picture's orientation."""
 
     @classmethod
     def of(cls, scene: Scene, asked: bool) -> "Canvas":
         """Return the scene's canvas, downscaled if its text or the picture is large."""
         width, height = scene.picture.image.size
         by_area = math.ceil(math.sqrt(width * height / _MAX_PIXELS))
-        lines = [line for line in scene.lines if not is_false_text(line, scene.text_height)]
+        usual = usual_height(scene)
+        lines = [line for line in scene.lines if not is_false_text(line, usual)]
         # The box of a rotated label says nothing of its size.
         heights = [line.box.height for line in lines if line.box.width > 1.6 * line.box.height]
         level = median_high(heights or [math.inf])
-        by_text = int(min(level, scene.text_height) / _TARGET_TEXT_HEIGHT)
+        by_text = int(min(level, usual) / _TARGET_TEXT_HEIGHT)
         downscale = min(max(by_text, by_area), width, height)
         labels = [
             ChartLabel(line.text, scaled(line.box, 1 / downscale), line.confidence == "high")
             for line in lines
         ]
-        em = min(level, 1.3 * scene.text_height) / downscale
+        em = min(level, 1.3 * usual) / downscale
         return cls(scene, downscale, _with_remarks_joined(labels), max(em, 8), asked)
 
     @cached_property
@@ -156,6 +161,10 @@ class Canvas:
         x1, y1, x2, y2 = box
         return [label for label in self.labels if y1 <= label.y <= y2 and x1 <= label.x <= x2]
 
+    def is_read(self, box: Box) -> bool:
+        """Return whether `box` holds a label, or is a part of one."""
+        return bool(self.within(box)) or any(holds(n.box, *box.centre) for n in self.labels)
+
     def words(self, label: ChartLabel) -> list[ChartLabel]:
         """Split a horizontal label into its words, each with a tight box."""
         box = self.orient(self.clip(label.box))
@@ -169,9 +178,19 @@ class Canvas:
 
     def reread(self, box: Box) -> ChartLabel:
         """Read the horizontal line in `box`, which OCR missed or merged with its neighbour."""
-        text, confidence = self.scene.reread(scaled(self.orient(box), self.downscale))
-        is_text = confidence != "low" or len(text) > 2 or text.isdigit()
-        return ChartLabel(text if is_text else "", box, confidence == "high")
+        return _label_of(self.scene.reread(scaled(self.orient(box), self.downscale)), box)
+
+    def reread_upwards(self, box: Box) -> ChartLabel:
+        """Read the line in `box` that runs up the page."""
+        area = window(scaled(self.orient(self.clip(box)), self.downscale))
+        turned = np.rot90(self.scene.pixels[area], -1).copy()
+        whole = Box(0, 0, turned.shape[1], len(turned))
+        return _label_of(self.scene.rereader.read(turned, whole), box)
+
+
+def _label_of(read: Reread, box: Box) -> ChartLabel:
+    is_text = read.confidence != "low" or len(read.text) > 2 or read.text.isdigit()
+    return ChartLabel(read.text if is_text else "", box, read.confidence == "high")
 
 
 def _with_remarks_joined(labels: list[ChartLabel]) -> list[ChartLabel]:
@@ -199,13 +218,23 @@ def _spaced_words(grey: Pixels, text: str) -> list[WordBox]:
     ]
 
 
-def is_false_text(text: TextLine, usual_height: float) -> bool:
+def usual_height(scene: Scene) -> float:
+    """Return the height of the scene's text, without the dashes of gridlines that OCR read."""
+    return line_height([line for line in scene.lines if not _is_dashes(line)] or scene.lines)
+
+
+def _is_dashes(text: TextLine) -> bool:
+    is_rule = text.text in ("I", "|") or len(_RULE.findall(text.text)) > len(text.text) / 2
+    return is_rule and text.confidence != "high"
+
+
+def is_false_text(text: TextLine, usual: float) -> bool:
     """Return whether OCR took a shape for text: a slice or a bend for a huge letter, say."""
     box = text.box
-    if text.confidence != "high" and len(_RULE.findall(text.text)) > len(text.text) / 2:
+    if _is_dashes(text):
         return True
     is_zigzag = text.confidence != "high" and set(text.text.upper()) <= set("AIMNVWYΛ/\\ ")
-    return (len(text.text) < 3 or is_zigzag) and min(box.width, box.height) > 3 * usual_height
+    return (len(text.text) < 3 or is_zigzag) and min(box.width, box.height) > 3 * usual
 
 
 def greedy_match(candidates: Iterable[tuple[float, int, int]]) -> dict[int, int]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 from statistics import median_high
 
@@ -11,11 +11,13 @@ import numpy as np
 from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.ocr_correction import correct_numbering
 from foveal.extract.charts.rotated_labels import read_rotated
-from foveal.geometry import enclosing, grown
+from foveal.geometry import enclosing, grown, moved
 from foveal.imaging.arrays import runs
 from foveal.imaging.background import colour_contrast, dominant_colour
 from foveal.imaging.grouping import grouped
 from foveal.schema.base import Box
+
+_MAX_MISSED = 16
 
 
 @dataclass
@@ -38,8 +40,13 @@ def join_labels(parts: Sequence[ChartLabel]) -> ChartLabel:
     )
 
 
-def row_under(canvas: Canvas, area: Box, ticks: Sequence[ChartLabel] = ()) -> list[ChartLabel]:
-    """Return the first well-filled row of labels that start in `area`."""
+def row_under(
+    canvas: Canvas, area: Box, ticks: Sequence[ChartLabel] = (), centres: Sequence[float] = ()
+) -> list[ChartLabel]:
+    """Return the first well-filled row of labels that start in `area`.
+
+    `centres` are those of bars that have no values under them, so that a sparse row will do.
+    """
     taken = {label.box for label in ticks}
     found = [
         label
@@ -55,9 +62,39 @@ def row_under(canvas: Canvas, area: Box, ticks: Sequence[ChartLabel] = ()) -> li
     def row_width(row: list[ChartLabel]) -> float:
         return enclosing(label.box for label in row).width
 
+    if rows and centres and _names_bars(rows[0], centres, canvas.em):
+        return sorted(rows[0], key=lambda label: label.x)
     widest = max(map(row_width, rows), default=0)
     full = (row for row in rows if row_width(row) >= 0.6 * widest and _is_category_row(row, rows))
     return sorted(next(full, []), key=lambda label: label.x)
+
+
+def _names_bars(row: list[ChartLabel], centres: Sequence[float], em: float) -> bool:
+    """Return whether the row has a label under most of the `centres`, or one under them all."""
+    if len(row) == 1:
+        return abs(row[0].x - (centres[0] + centres[-1]) / 2) < em
+    return sum(any(abs(n.x - x) < em for n in row) for x in centres) >= 0.7 * len(centres)
+
+
+def with_row_read(canvas: Canvas, plot: Box) -> Canvas:
+    """Return the canvas with the evenly spaced words just under `plot`, if OCR missed them all."""
+    em = canvas.em
+    band = canvas.clip(Box(plot.x1, plot.y2 + 0.15 * em, plot.x2, plot.y2 + 1.7 * em))
+    if len(canvas.within(band._replace(y2=plot.y2 + 1.4 * em))) > 1 or band.height < em:
+        return canvas
+    pixels = canvas.crop(band)
+    ink = colour_contrast(pixels, dominant_colour(pixels)) > 60
+    lines = [(a, b) for a, b in runs(ink.any(1)) if 0.35 * em < b - a < em and b < len(ink)]
+    if not lines:
+        return canvas
+    top, bottom = lines[0]
+    words = runs(ink[top:bottom].any(0), 0.4 * em)
+    steps = np.diff([a + b for a, b in words]) / 2
+    if not 3 <= len(words) <= _MAX_MISSED or np.ptp(steps) > 0.4 * em:
+        return canvas
+    boxes = [grown(moved(Box(a, top, b, bottom), *band[:2]), 0.2 * em) for a, b in words]
+    found = [canvas.reread(box) for box in boxes if not canvas.is_read(box)]
+    return replace(canvas, labels=[*canvas.labels, *(label for label in found if label.text)])
 
 
 def _is_category_row(row: list[ChartLabel], rows: list[list[ChartLabel]]) -> bool:
@@ -75,7 +112,10 @@ def categories_under(
     em = canvas.em
     tall = [label for label in row if _is_tall(label, em)]
     if len(tall) >= 0.15 * len(row) and (rotated := read_rotated(canvas, row, plot)):
-        return Categories(correct_numbering(rotated), rotated=True)
+        # A loose box around a level label is tall too, and reading it at an angle loses letters.
+        sure = sum(len(label.text) for label in row if label.confident)
+        if sum(len(label.text) for label in rotated) > 0.6 * sure:
+            return Categories(correct_numbering(rotated), rotated=True)
     grid = centres or _grid(row)
     firsts = [part for label in row for part in _reread(canvas, _split(canvas, label, grid))]
     firsts = [_completed(canvas, label, firsts) for label in firsts]
@@ -85,11 +125,14 @@ def categories_under(
     lower = canvas.within(Box(plot.x1, band.y2 - 0.1 * em, plot.x2, band.y2 + 3.5 * em))
     for label in sorted(lower, key=lambda label: label.y):
         alone = not any(o is not label and abs(o.y - label.y) < 0.4 * em for o in lower)
+        parts = _split(canvas, label, centres)
+        alone &= len(parts) < max(0.7 * len(firsts), 3)
         if alone and min(abs(label.x - box.centre[0]) for box in (plot, band)) < 0.7 * em:
             break  # The name of the axis.
-        for part in _split(canvas, label, centres):
+        for part in parts:
             stack = min(stacks, key=lambda stack: abs(stack[0].x - part.x))
-            if abs(stack[0].x - part.x) < 0.5 * em and part.y - stack[-1].y < 1.1 * em:
+            follows = part.y - stack[-1].y < 1.1 * em or part.box.y1 - stack[-1].box.y2 < 0.2 * em
+            if abs(stack[0].x - part.x) < 0.5 * em and follows:
                 stack.append(part)
     return Categories(correct_numbering([join_labels(stack) for stack in stacks]))
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from difflib import SequenceMatcher
 
 import numpy as np
 
@@ -71,6 +72,17 @@ class CategoryScale:
             if abs(whole / step - round(whole / step)) < 1e-6
         ]
         return [whole, *sorted(finer, reverse=True)]
+
+    def misread_tick(self, label: ChartLabel, x: float) -> str:
+        """Return the tick that belongs at `x`, if the label there is a garbled one. Else ""."""
+        step, reach = self.label_step, _MAX_OFFSET * abs(self.slope)
+        due = self.ticks[0] + round((self.value(x) - self.ticks[0]) / step) * step
+        if abs(due - self.value(x)) > reach or np.isclose(self.ticks, due, 0, step / 2).any():
+            return ""
+        name = self.name(due, step)
+        # A sure label that is quite unlike it says something else, such as the date at midnight.
+        is_alike = SequenceMatcher(None, name, label.text).ratio() > 0.7
+        return name if not label.confident or (is_alike and self.time_format) else ""
 
     def name_near(self, x: float, pitch: float) -> str:
         """Name the place of a bar by the roundest value there. Bars stand `pitch` apart."""

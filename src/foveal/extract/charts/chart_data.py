@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from foveal.extract.charts.canvas import Canvas, ChartLabel, is_false_text
+from foveal.extract.charts.canvas import Canvas, ChartLabel, is_false_text, usual_height
 from foveal.extract.charts.legend import LegendEntry
 from foveal.extract.charts.numbers import Number, rounded
 from foveal.extract.charts.palette import is_similar
@@ -155,7 +155,8 @@ class ChartData:
         )
         box, scene = scaled(canvas.clip(self.box), canvas.downscale), canvas.scene
         inside = (line for line in scene.lines if holds(box, *line.box.centre))
-        shapes = [line.box for line in inside if is_false_text(line, scene.text_height)]
+        usual = usual_height(scene)
+        shapes = [line.box for line in inside if is_false_text(line, usual)]
         return Chart(
             text=self.title,
             confidence=self._confidence(),

@@ -26,6 +26,7 @@ BASELINE_MARGIN = 2
 MAX_GAP = 3
 """The widest gridline or border that may cross a bar."""
 _HATCH_CONTRAST, _MIN_HATCHED, _DENSE_HATCHING = 50, 0.05, 0.08
+_MAX_HATCH_LETTERS = 6
 _SMOOTH = 7
 """How much neighbouring pixels of a gradient may differ."""
 _LEGEND_TRANSPARENCY = 0.2
@@ -73,7 +74,8 @@ def hatching_of(plot_area: PlotArea) -> Hatching | None:
     crossed &= (crossed.mean(0) < 0.8) & (crossed.mean(1) < 0.6)[:, None] & painted
     crossed &= morph(crossed, cv2.MORPH_OPEN, 1, max(0.3 * em, 7)) == 0  # Thin bars and gaps.
     for label in plot_area.canvas.within(grown(strip, 0.5 * em)):
-        if label.confident:
+        # What OCR makes of hatching has few different letters.
+        if label.confident or len(set(filter(str.isalnum, label.text))) > _MAX_HATCH_LETTERS:
             crossed[window(label.box, strip)] = False
     # Only one series may be hatched.
     dense = cv2.blur(crossed.mean(0)[None], (round(em), 1))[0] > _DENSE_HATCHING

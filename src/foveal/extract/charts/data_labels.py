@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from foveal.extract.charts.canvas import Canvas, ChartLabel, greedy_match
 from foveal.extract.charts.chart_data import ChartCell
+from foveal.extract.charts.missed_values import read_missed_values
 from foveal.extract.charts.plot_area import PlotArea
 from foveal.extract.charts.units import in_unit
 from foveal.geometry import are_level, distance, enclosing, grown
@@ -111,6 +112,18 @@ def cells_for(
             ):
                 conflicts.append((index, order))
     pairs = greedy_match(candidates)
+    missed = [n for n, one in enumerate(measurements) if one.box.width and one.visible]
+    missed = [index for index in missed if index not in pairs]
+    known = [(measurements[index].box, labels[order]) for index, order in pairs.items()]
+    again = read_missed_values(canvas, known, [measurements[index].box for index in missed])
+    for index, label in zip(missed, again, strict=False):
+        number = label.number and in_unit(label.number, plot_area.axis.unit)
+        own = measurements[index]
+        if number and label.confident and number.step == usual_step:
+            if abs(number.value - own.value) <= own.error + number.step / 2:
+                pairs[index] = len(labels)
+                labels.append(label)
+                numbers.append(number)
     disputed = {
         index: labels[order].text for index, order in conflicts if order not in pairs.values()
     }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from foveal.extract.charts.axes import Axis, find_axes, two_tick_axis
+from foveal.extract.charts.axes import MIN_TICKS, Axis, find_axes, two_tick_axis
 from foveal.extract.charts.axisless_bars import read_axisless_bars
 from foveal.extract.charts.axisless_lines import read_axisless_lines
 from foveal.extract.charts.bar_candidates import find_bar_candidates, propose_bar_regions
@@ -121,6 +121,8 @@ def _candidates(canvas: Canvas, kept: Sequence[ChartData]) -> Iterator[ChartData
 def _read_with_axes(canvas: Canvas, kept: Sequence[ChartData]) -> Iterator[ChartData | None]:
     """Yield the charts that stand beside a numeric axis."""
     vertical = [axis for axis in find_axes(canvas) if axis.is_regular][:_MAX_AXES]
+    long = (axis for axis in vertical if len(axis.labels) > MIN_TICKS and not axis.logarithmic)
+    canvas = replace(canvas, ticks=frozenset(label.box for axis in long for label in axis.labels))
     horizontal = [axis for axis in find_axes(canvas.transposed) if axis.is_regular][:_MAX_AXES]
 
     def plot_areas(view: Canvas, axes: list[Axis], side: int) -> Iterator[PlotArea]:

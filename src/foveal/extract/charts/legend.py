@@ -19,6 +19,7 @@ _REACH = 3.6
 _MAX_LABELS = 60
 _SAME_COLOUR = 10
 _BULLET = re.compile(r"^(?:[^\w(<>≤≥$€£#+.-]|[一口_]|[oO0]-+ |[-.+](?!\d))+")
+_NEXT_SWATCH = re.compile(r" [-~_=–—]+$")
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,14 @@ class LegendEntry:
 
 
 def without_bullet(text: str) -> str:
-    """Return the text without the leading characters that OCR made of a swatch."""
-    return _BULLET.sub("", text).strip()
+    """Return the text without the characters that OCR made of its swatch, or of the next."""
+    return _NEXT_SWATCH.sub("", _BULLET.sub("", text).strip())
 
 
 def find_legend(canvas: Canvas, plot: Box, taken: Sequence[ChartLabel] = ()) -> list[LegendEntry]:
     """Return the entries in and around a plot, nearest first, ignoring the `taken` labels."""
     area = grown(plot, 9 * canvas.em)
-    boxes = {label.box for label in taken}
+    boxes = canvas.ticks | {label.box for label in taken}
     near = [
         label
         for label in canvas.labels
@@ -68,7 +69,21 @@ def find_legend(canvas: Canvas, plot: Box, taken: Sequence[ChartLabel] = ()) -> 
         # A value, or the next plot's tick, may stand beside the end of a mark.
         if _is_name(entry.name) or (is_in_list(entry, entries) and gap(plot, entry.swatch) > 0)
     ]
-    return [_with_next_line(canvas, entry, near) for entry in entries]
+    return [_with_next_line(canvas, one, near) for one in _own_entries(entries, plot, canvas.em)]
+
+
+def _own_entries(entries: list[LegendEntry], plot: Box, em: float) -> list[LegendEntry]:
+    """Return the entries without those of far lists, which are other plots' if a list is near."""
+    away = {one: gap(plot, one.box) for one in entries if is_in_list(one, entries)}
+    nearest = min(away.values(), default=0)
+    own = [one for one in away if away[one] < nearest + 1.5 * em]
+    for known in own:  # It grows meanwhile.
+        own += [
+            one
+            for one in away
+            if one not in own and (_are_adjacent(known, one) or gap(known.box, one.box) < em)
+        ]
+    return [one for one in entries if one in own or one not in away]
 
 
 def match_legend(

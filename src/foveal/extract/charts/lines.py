@@ -11,7 +11,7 @@ import numpy as np
 from foveal.extract.charts.areas import are_stacked, find_bands
 from foveal.extract.charts.axes import Axis
 from foveal.extract.charts.canvas import ChartLabel
-from foveal.extract.charts.categories import categories_under, row_under
+from foveal.extract.charts.categories import categories_under, row_under, with_row_read
 from foveal.extract.charts.chart_data import ChartData
 from foveal.extract.charts.legend import LegendEntry, find_legend, legend_box, unused_entries
 from foveal.extract.charts.line_tracing import Trace
@@ -45,7 +45,9 @@ def category_row(plot_area: PlotArea) -> list[ChartLabel]:
 
 def read_lines(plot_area: PlotArea, horizontal_axes: Sequence[Axis]) -> ChartData | None:
     """Return the line chart, area chart or scatter plot in the plot area, or None."""
-    canvas, axis, row = plot_area.canvas, plot_area.axis, category_row(plot_area)
+    axis = plot_area.axis
+    canvas = with_row_read(plot_area.canvas, plot_area.inner)
+    row = category_row(plot_area := replace(plot_area, canvas=canvas))
     if not (row or canvas.asked):
         return None
     bottom = (

@@ -18,6 +18,8 @@ from foveal.schema.base import Box
 
 _SAME_COLOUR = 12
 _MIN_EXPLAINED = 0.85
+_MAX_LEVEL = 20
+"""More touching bars than this, each about as long as the last, are an area."""
 _THIN = 6
 """Up to this many pixels, bars that touch cannot be told from the columns of an area."""
 
@@ -25,9 +27,15 @@ _THIN = 6
 def bars_match(plot_area: PlotArea, bars: Sequence[Bar]) -> bool:
     """Return whether the bars cover nearly all that is painted in their colours."""
     canvas, box = plot_area.canvas, plot_area.box
-    touching = sum(b.left - a.right < 1 for a, b in pairwise(bars))
-    if touching > len(bars) / 2 and np.median([bar.width for bar in bars]) <= _THIN:
-        return False
+    rises = [
+        abs(a.segments[-1].end - b.segments[-1].end)
+        for a, b in pairwise(bars)
+        if b.left - a.right < 1
+    ]
+    if len(rises) > len(bars) / 2:
+        is_slope = len(bars) > _MAX_LEVEL and np.percentile(rises, 80) <= 2
+        if is_slope or np.median([bar.width for bar in bars]) <= _THIN:
+            return False
     pixels = plot_area.fills(box)
     painted, drawn = np.zeros((2, *pixels.shape[:2]), bool)
     for colour in {segment.colour for bar in bars for segment in bar.segments}:

@@ -7,8 +7,9 @@ from statistics import median_high
 
 import numpy as np
 
+from foveal.extract.charts.canvas import ChartLabel
 from foveal.extract.charts.categories import Categories
-from foveal.extract.charts.category_scale import are_garbled_times, fit_scale
+from foveal.extract.charts.category_scale import CategoryScale, are_garbled_times, fit_scale
 from foveal.extract.charts.chart_data import ChartCell, ChartData
 from foveal.extract.charts.data_labels import Measurement, cells_for
 from foveal.extract.charts.dense import DensePoints, dense_points
@@ -47,7 +48,7 @@ def sample_lines(
     scale = fit_scale(labels, xs)
     if not scale and are_garbled_times(labels):
         return chart.abstain("the times along its axis could not be read")
-    names = [ChartCell.from_label(label) for label in labels]
+    names = [_name_of(label, x, scale) for label, x in zip(labels, xs, strict=True)]
     if scale and (dense := dense_points(scale, lines, canvas.em)):
         names, grid = _dense_names(dense, names, xs), _dense_grid(plot_area, dense)
     else:
@@ -63,6 +64,13 @@ def sample_lines(
         chart.rows = [row for row in chart.rows if any(cell.text for cell in row[1])]
         chart.is_sequence = True
     return None
+
+
+def _name_of(label: ChartLabel, x: float, scale: CategoryScale | None) -> ChartCell:
+    """Return the label, or if it is misread, what the scale of the others has in its place."""
+    if scale and (name := scale.misread_tick(label, x)):
+        return ChartCell(name, "measured")
+    return ChartCell.from_label(label)
 
 
 def _dense_names(

@@ -7,18 +7,19 @@ import cv2
 import numpy as np
 
 from foveal.extract.charts.axes import Axis
-from foveal.extract.charts.canvas import Floats
+from foveal.extract.charts.canvas import Canvas, Floats
 from foveal.extract.charts.chart_data import ChartCell, ChartData
 from foveal.extract.charts.legend import LegendEntry, match_legend, series_names
 from foveal.extract.charts.plot_area import PlotArea
 from foveal.extract.charts.strokes import Strokes
 from foveal.extract.charts.tick_positions import snap_horizontal_axis
+from foveal.geometry import grown, holds
 from foveal.imaging.arrays import Mask, morph, square
-from foveal.imaging.colour import Colour
+from foveal.imaging.colour import Colour, chroma
 from foveal.imaging.components import connected_components, find_contours
 
 _MIN_DOTS, _SPARSE, _MAX_DOTS = 4, 15, 500
-_MAX_RING_SIZE = 24
+_MAX_RING_SIZE, _MIN_CHROMA = 24, 30
 _COMPACT = 6.5
 """A dot's largest area, over the square of the radius that fits in it. A dash's is larger."""
 
@@ -35,6 +36,8 @@ def read_scatter(
     canvas, box = plot_area.canvas, strokes.box
     found = _find_dots(strokes, list(masks.values())) if masks else None
     dots = {colour: own for colour, own in zip(masks, found or (), strict=False) if len(own)}
+    if any(chroma(colour) > _MIN_CHROMA for colour in dots):
+        dots = {c: own for c, own in dots.items() if not _are_letters(canvas, c, own)}
     if not dots and not strokes.is_crowded:
         return False
     chart.type = "scatter"
@@ -52,6 +55,13 @@ def read_scatter(
     if len(chart.rows) > _SPARSE:
         chart.notes.append("dots that hide one another may be missing")
     return True
+
+
+def _are_letters(canvas: Canvas, colour: Colour, dots: Floats) -> bool:
+    """Return whether the dots are grey and all at a label, as bold letters outside its box are."""
+    boxes = [grown(label.box, 0.6 * canvas.em) for label in canvas.labels]
+    at_labels = (any(holds(box, x, y) for box in boxes) for x, y in dots.tolist())
+    return chroma(colour) < _MIN_CHROMA and all(at_labels)
 
 
 def _find_dots(strokes: Strokes, masks: Sequence[Mask]) -> list[Floats] | None:

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Sequence
 
+import cv2
+
 from foveal.extract.charts.axes import Axis
 from foveal.extract.charts.canvas import Canvas
 from foveal.extract.charts.categories import row_under
 from foveal.extract.charts.palette import hue_distance, text_colour
 from foveal.extract.charts.plot_area import PlotArea
+from foveal.imaging.arrays import morph
 from foveal.imaging.colour import Colour, chroma
 from foveal.schema.base import Box
 
 _SIDE = re.compile(r"[(\[](?:(right|rhs)|left|lhs)\b", re.I)
-_MIN_CHROMA, _SAME_HUE = 60, 0.2
+_MIN_CHROMA, _SAME_HUE, _FAINT = 60, 0.2, 4
 
 
 def find_second_axis(plot_area: PlotArea, axes: Sequence[Axis]) -> Axis | None:
@@ -29,9 +32,19 @@ def find_second_axis(plot_area: PlotArea, axes: Sequence[Axis]) -> Axis | None:
         row = row_under(canvas, under, axis.labels)
         # A legend's table has rows too, but they start with a name and are not under the ticks.
         has_own_plot = len(row) > 1 and all(label.y > axis.positions[-1] for label in row)
-        if max(residuals) >= 4 and not has_own_plot:
+        if max(residuals) >= 4 and not has_own_plot and not _has_gridlines(canvas, axis):
             return axis
     return None
+
+
+def _has_gridlines(canvas: Canvas, axis: Axis) -> bool:
+    """Return whether gridlines lead on from the axis's ticks to the right."""
+    x, (_, top, _, bottom) = axis.box.x2, axis.box
+    strip = canvas.clip(Box(x + 0.8 * canvas.em, top, x + 2 * canvas.em, bottom))
+    ruled = (morph(canvas.grey(strip), cv2.MORPH_GRADIENT, 1, 3) > _FAINT).all(1)
+    rows = [round(y - strip.y1) for y in axis.positions]
+    is_clear = strip.width > canvas.em and ruled.mean() < 0.3
+    return bool(is_clear and all(ruled[max(row - 4, 0) : row + 5].any() for row in rows))
 
 
 def axes_by_look(

@@ -11,7 +11,7 @@ from foveal.extract.charts.end_labels import names_at_ends
 from foveal.extract.charts.legend import LegendEntry, is_in_list, match_legend
 from foveal.extract.charts.legend_by_colour import completed_legend
 from foveal.extract.charts.line_tracing import Trace, trace
-from foveal.extract.charts.palette import blend_of, is_same_hue
+from foveal.extract.charts.palette import blend_of, is_same_hue, is_similar
 from foveal.extract.charts.plot_area import PlotArea
 from foveal.extract.charts.series_table import Series
 from foveal.extract.charts.strokes import Strokes
@@ -119,8 +119,13 @@ def find_series(
         found[colour] = line.without_ends_in(is_text)
     kept: dict[Colour, Trace] = {}
     for colour in sorted(found, key=lambda colour: (colour not in listed, -len(found[colour].xs))):
-        if _is_line(found[colour], colour, colour in listed, list(kept.values()), strokes, em):
-            kept[colour] = found[colour]
+        line, is_listed = found[colour], colour in listed
+        # Compression bleaches stretches of a line, and leaves a fringe along it.
+        is_shade = any(is_similar(colour, c) and line.touches(kept[c]).mean() > 0.3 for c in kept)
+        if is_shade and not is_listed:
+            continue
+        if _is_line(line, colour, is_listed, list(kept.values()), strokes, em):
+            kept[colour] = line
     paths = [np.column_stack([t.xs - left, t.ys - top]).astype(np.int32) for t in kept.values()]
     traced = np.zeros(strokes.ink.shape, np.uint8)
     cv2.polylines(traced, paths, False, (1,), round(0.7 * em))

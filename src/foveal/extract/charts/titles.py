@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median_high
 
-import numpy as np
-
 from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.categories import join_labels
 from foveal.extract.charts.chart_data import NO_SCALE, ChartData
 from foveal.extract.charts.palette import text_colour
-from foveal.geometry import enclosing, grown, holds, scaled
-from foveal.imaging.arrays import window
+from foveal.geometry import enclosing, grown, holds
 from foveal.imaging.colour import colour_distance
 from foveal.schema.base import Box
 
@@ -45,7 +42,7 @@ def add_titles(canvas: Canvas, charts: Sequence[ChartData]) -> None:
         heading = _panel_heading(panel, labels, chart.box) if is_alone else None
         # Of a chart without a scale, only a part may be boxed, so what is above it says little.
         is_placed = chart.unread != NO_SCALE or not chart.certain
-        if title := heading or (_title(panel, labels, chart.box, whole.x1) if is_placed else None):
+        if title := heading or (_title(panel, labels, chart, whole.x1) if is_placed else None):
             chart.title = title.text
             chart.labels.append(title)
     for chart in charts:
@@ -78,16 +75,16 @@ def _panel_heading(panel: Canvas, labels: Sequence[ChartLabel], box: Box) -> Cha
 
 
 def _title(
-    canvas: Canvas, labels: Sequence[ChartLabel], box: Box, left: float
+    canvas: Canvas, labels: Sequence[ChartLabel], chart: ChartData, left: float
 ) -> ChartLabel | None:
     """Return the largest of the lines above the chart, with the lines that continue it."""
-    em = canvas.em
+    em, box = canvas.em, chart.box
     area = Box(left - 4 * em, box.y1 - _MAX_TITLE_DISTANCE * em, box.x2, box.y1 + 0.25 * box.height)
     above = [
         label
         for label in labels
         if holds(area, min(label.box.x2, max(label.x, area.x1)), label.y)
-        if label.box.width > label.box.height
+        if label.box.width > label.box.height and not _heads_legend(label, chart, em)
         if label.y < box.y1 + em or label.box.height > 1.1 * em or _is_centred(label, box, em)
     ]
     stack: list[ChartLabel] = []
@@ -109,6 +106,18 @@ def _title(
         if aligned and follows and _look_alike(canvas, lines[-1], label):
             lines.append(label)
     return join_labels(lines)
+
+
+def _heads_legend(label: ChartLabel, chart: ChartData, em: float) -> bool:
+    """Return whether the label is inside the plot, just over the name of a series."""
+    names = (one.box for one in chart.labels if one.text in chart.series)
+    return (
+        label.y > chart.box.y1 - 0.5 * em
+        and not _is_centred(label, chart.box, em)
+        and any(
+            box.x1 < label.x < box.x2 and 0 < box.centre[1] - label.y < 1.5 * em for box in names
+        )
+    )
 
 
 def _is_centred(label: ChartLabel, box: Box, em: float) -> bool:
@@ -137,11 +146,8 @@ def _vertical_axis_name(
 
 def _read_upwards(canvas: Canvas, name: ChartLabel) -> ChartLabel:
     """Read a vertical label again as a whole, since letters are lost where it was cut."""
-    scene = canvas.scene
-    turned = np.rot90(scene.pixels[window(scaled(name.box, canvas.downscale))], -1).copy()
-    text, confidence = scene.rereader.read(turned, Box(0, 0, turned.shape[1], len(turned)))
-    is_better = confidence != "low" and len(text) >= len(name.text) - 1
-    return replace(name, text=text) if is_better else name
+    again = canvas.reread_upwards(name.box)
+    return again if again.confident and len(again.text) >= len(name.text) - 1 else name
 
 
 def _horizontal_axis_name(labels: Sequence[ChartLabel], box: Box, em: float) -> ChartLabel | None:

@@ -13,6 +13,8 @@ _SECONDS = {
 }  # fmt: skip
 _PREFIXED = re.compile(r"([kKMGTP])(i?)(?:[Bb](?:it)?(?:/?s|ps)?|Hz|Wh?)")
 _BARE_B = re.compile(r"([\d.,]+)( ?)B")
+_POINTED = re.compile(r"(?<![\d.,])([1-9]\d{0,2})\.(\d00)(?![\d.,])")
+_LARGE = re.compile(r"^\$?(?:[1-9]\d{0,2},\d00|[1-9]00)$")
 _ROUND_STEPS = 1, 2, 2.5, 5
 
 
@@ -34,6 +36,8 @@ def in_unit(number: Number, unit: str) -> Number:
 
 def parse_together(texts: Sequence[str]) -> list[Number | None]:
     """Parse numbers of one kind. Their company tells whether "5 B" is bytes or billions."""
+    if _are_thousands(texts):
+        texts = [_POINTED.sub(r"\1,\2", text) for text in texts]
     numbers = [parse_number(text) for text in texts]
     has_bytes = any(number and "B" in number.unit for number in numbers)
     has_millions = any(text.endswith("M") for text in texts)
@@ -43,6 +47,15 @@ def parse_together(texts: Sequence[str]) -> list[Number | None]:
             digits = parse_number(found[1])
             numbers[index] = digits and digits._replace(unit="B")
     return numbers
+
+
+def _are_thousands(texts: Sequence[str]) -> bool:
+    """Return whether "2.000" means 2,000. A small comma is read as a point, and some write so."""
+    pointed = [found for text in texts if (found := _POINTED.search(text))]
+    is_padded = len(pointed) > 1 and all(found[2] == "000" for found in pointed)
+    return bool(pointed) and any(
+        _LARGE.search(text) or (is_padded and text.lstrip("$") == "0") for text in texts
+    )
 
 
 def unrounded(numbers: Sequence[Number]) -> list[float] | None:
