@@ -26,6 +26,7 @@ Floats = NDArray[np.float64]
 
 _TARGET_TEXT_HEIGHT = 20
 _MAX_PIXELS = 16_000_000
+_MIN_CUT = 2
 _REMARK = re.compile(r"\([-+]?[\d.]+ ?[x×%]\)")
 _RULE = re.compile("[\u2500-\u257f]|[-_](?=[-_]{2})")
 
@@ -110,8 +111,12 @@ class Canvas:
 
     @cached_property
     def _cards(self) -> list[PagePane]:
-        cards = (pane for pane in self.scene.panes if pane.role == "card")
-        return sorted(cards, key=lambda pane: pane.box.area)
+        cards = [pane for pane in self.scene.panes if pane.role == "card"]
+        sure = [line.box for line in self.scene.lines if line.confidence == "high"]
+        boxes = np.array(sure if cards else []).reshape(-1, 4)
+        # An edge that runs through text is a gridline's.
+        whole = (card for card in cards if _count_cut(boxes, card.box) < _MIN_CUT)
+        return sorted(whole, key=lambda pane: pane.box.area)
 
     def card_at(self, x: float, y: float) -> int:
         """Return a number for the smallest card that holds a point, or -1."""
@@ -186,6 +191,13 @@ class Canvas:
         turned = np.rot90(self.scene.pixels[area], -1).copy()
         whole = Box(0, 0, turned.shape[1], len(turned))
         return _label_of(self.scene.rereader.read(turned, whole), box)
+
+
+def _count_cut(boxes: Floats, by: Box) -> int:
+    """Return how many of the boxes have the top or bottom edge of `by` through their middle."""
+    x1, y1, x2, y2 = boxes.T
+    off = np.abs((y1 + y2)[:, None] / 2 - (by.y1, by.y2)).min(1)
+    return int(((off < 0.25 * (y2 - y1)) & (by.x1 < x1) & (x2 < by.x2)).sum())
 
 
 def _label_of(read: Reread, box: Box) -> ChartLabel:

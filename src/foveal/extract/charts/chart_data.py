@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from foveal.extract.charts.canvas import Canvas, ChartLabel, is_false_text, usual_height
-from foveal.extract.charts.legend import LegendEntry
+from foveal.extract.charts.legend import UNNAMED, LegendEntry
 from foveal.extract.charts.numbers import Number, rounded
 from foveal.extract.charts.palette import is_similar
 from foveal.extract.charts.summaries import summarise
@@ -103,16 +103,16 @@ class ChartData:
         self.series, self.colours = [self.series[n] for n in kept], [self.colours[n] for n in kept]
         self.rows = [(name, [cells[n] for n in kept]) for name, cells in self.rows]
 
-    def take_names(self, other: "ChartData") -> bool:
-        """Name the series as the other chart does, if both have the same colours. Say if so."""
-        known = list(zip(other.series, other.colours, strict=True))
+    def take_names(self, known: dict[Colour, str]) -> bool:
+        """Name the series by a legend that has just their colours. Say if it has."""
         names = []
         for own, colour in zip(self.series, self.colours, strict=True):
-            name = next((name for name, theirs in known if is_similar(colour, theirs)), None)
+            name = next((known[theirs] for theirs in known if is_similar(colour, theirs)), None)
             if name and own in (name, hex_of(colour)):
                 names.append(name)
         if is_same := len(set(names)) == len(self.series) == len(known):
             self.series = names
+            self.warnings.remove(UNNAMED)
         return is_same
 
     @property

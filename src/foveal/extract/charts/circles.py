@@ -1,7 +1,7 @@
 """Finds discs and rings, and the slices that they are cut into."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from foveal.extract.charts.canvas import Canvas, Floats
-from foveal.geometry import grown
+from foveal.geometry import grown, holds
 from foveal.imaging.arrays import Pixels, morph, runs
 from foveal.imaging.background import colour_contrast, dominant_colour
 from foveal.imaging.colour import Colour, as_colour, colour_distance
@@ -21,7 +21,7 @@ _THUMBNAIL_PIXELS = 100_000
 _MIN_RADIUS = 1.8
 """A radius, in text heights."""
 _STEPS, _RINGS = 1440, 24
-_MIN_CONTRAST = 10
+_MIN_CONTRAST, _MAX_STROKES = 10, 4
 
 
 class PieSlice(NamedTuple):
@@ -147,6 +147,12 @@ def find_slices(canvas: Canvas, disc: Disc) -> list[PieSlice]:
         np.roll(a, -first, 0) for a in (colours, steady & ~is_background, is_background)
     )
     spans: list[tuple[int, int, Colour]] = []
+    halfway = replace(disc, radius=(inner + radii[-1]) / 2)
+
+    def is_in_text(start: int, stop: int, _: Colour) -> bool:
+        ends = [halfway.point((step + first) / _STEPS) for step in (start, stop)]
+        return any(all(holds(label.box, *end) for end in ends) for label in canvas.labels)
+
     for start, stop in runs(flat):
         colour = as_colour(np.median(colours[start:stop], axis=0))
         # A slice is as wide as its colour at the rim, but a border is equally thin throughout.
@@ -154,6 +160,12 @@ def find_slices(canvas: Canvas, disc: Disc) -> list[PieSlice]:
             rings, (start + stop) // 2 + first, colour
         ):
             continue
+        # Across a narrow ring, a label's letters outweigh the colour of their slice.
+        for back in range(2, min(len(spans), _MAX_STROKES) + 1):
+            is_resumed = colour_distance(colour, spans[-back][2]) < 14
+            if is_resumed and all(is_in_text(*span) for span in spans[1 - back :]):
+                del spans[1 - back :]
+                break
         if (
             spans
             and colour_distance(colour, spans[-1][2]) < 14

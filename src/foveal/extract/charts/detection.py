@@ -8,7 +8,7 @@ from foveal.extract.charts.axisless_bars import read_axisless_bars
 from foveal.extract.charts.axisless_lines import read_axisless_lines
 from foveal.extract.charts.bar_candidates import find_bar_candidates, propose_bar_regions
 from foveal.extract.charts.bars import read_bars
-from foveal.extract.charts.canvas import Canvas
+from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.chart_data import ChartData
 from foveal.extract.charts.circles import find_discs, make_thumbnail
 from foveal.extract.charts.heat_maps import read_heat_map
@@ -22,9 +22,10 @@ from foveal.extract.charts.missed_ticks import (
 from foveal.extract.charts.pies import read_pie
 from foveal.extract.charts.plot_area import TWO_TICK_ERROR, PlotArea, find_plot_area
 from foveal.extract.charts.second_axis import find_second_axis
+from foveal.extract.charts.side_swatches import entries_beside_names
 from foveal.extract.charts.titles import add_titles
 from foveal.extract.charts.unscaled import find_unscaled
-from foveal.geometry import covered
+from foveal.geometry import covered, enclosing
 from foveal.schema.base import Box
 
 _MAX_AXES = 40
@@ -45,36 +46,45 @@ def find_charts(canvas: Canvas) -> list[ChartData]:
         if _is_free(chart.box, kept):
             read = _read_after_all(canvas, chart) or chart
             kept += [read] * _is_free(read.box, kept)
-    add_titles(canvas, kept)
-    _share_legends(canvas, kept)
+    add_titles(canvas.without(_share_legends(canvas, kept)), kept)
     kept.sort(key=lambda chart: (chart.box.y1 // (6 * canvas.em), chart.box.x1))
     return [part for chart in kept for part in _by_axis(chart)]
 
 
 def _read_after_all(canvas: Canvas, unread: ChartData) -> ChartData | None:
     """Read what is surely a chart against ticks that OCR missed, or against only two."""
-    canvas, (x1, y1, _, y2), em = with_ticks_beside(canvas, unread.box), unread.box, canvas.em
-    beside = replace(canvas, labels=canvas.within(Box(x1 - 6 * em, y1 - 4 * em, x1 + em, y2)))
-    regular = (axis for axis in find_axes(beside) if axis.is_regular)
-    if not (axis := next(regular, None) or two_tick_axis(beside)):
+    canvas, (x1, y1, x2, y2), em = with_ticks_beside(canvas, unread.box), unread.box, canvas.em
+    # What was found may be only the lowest of several curves.
+    for reach in (4 * em, 0.5 * (x2 - x1)):
+        beside = replace(canvas, labels=canvas.within(Box(x1 - 6 * em, y1 - reach, x1 + em, y2)))
+        regular = (axis for axis in find_axes(beside) if axis.is_regular)
+        if axis := next(regular, None) or two_tick_axis(beside):
+            break
+    if not axis:
         return None
     plot_area = find_plot_area(canvas, with_outer_ticks(canvas, axis), 1, [])
     # Such ticks count only if lines are drawn at them.
     if not plot_area or plot_area.axis.error > TWO_TICK_ERROR:
         return None
     chart = read_bars(plot_area) if unread.type == "bar" else read_lines(plot_area, [])
-    return chart if chart and chart.certain else None
+    return chart if chart and chart.certain and not _is_free(unread.box, [chart]) else None
 
 
-def _share_legends(canvas: Canvas, charts: Sequence[ChartData]) -> None:
-    """Name the series of a figure's plots from the one that stands by their common legend."""
+def _share_legends(canvas: Canvas, charts: Sequence[ChartData]) -> list[ChartLabel]:
+    """Name the series of a figure's plots from their common legend, and return its free labels."""
+    used = []
     named = [chart for chart in charts if len(chart.colours) > 1 and UNNAMED not in chart.warnings]
     for chart in (chart for chart in charts if UNNAMED in chart.warnings):
-        for other in named:
-            is_one_figure = canvas.around(chart.box).panel == canvas.around(other.box).panel
-            if is_one_figure and chart.take_names(other):
-                chart.warnings.remove(UNNAMED)
-                break
+        figure = canvas.around(chart.box)
+        plots = [other for other in charts if canvas.around(other.box).panel == figure.panel]
+        legends = [dict(zip(o.colours, o.series, strict=True)) for o in named if o in plots]
+        if not any(map(chart.take_names, legends)) and len(plots) > 1:
+            whole = enclosing(plot.box for plot in plots)
+            outside = figure.without({n for plot in plots for n in figure.within(plot.box)})
+            found = entries_beside_names(outside, whole, chart.colours, -1)
+            if chart.take_names({entry.colour: entry.name.text for entry in found}):
+                used += [label for entry in found for label in canvas.within(entry.box)]
+    return used
 
 
 def _by_axis(chart: ChartData) -> list[ChartData]:
@@ -88,8 +98,9 @@ def _by_axis(chart: ChartData) -> list[ChartData]:
 
 
 def _is_free(box: Box, charts: Sequence[ChartData]) -> bool:
-    """Return whether the box overlaps none of the charts by half."""
-    return all(max(covered(box, c.box), covered(c.box, box)) < 0.5 for c in charts)
+    """Return whether the charts cover under half of the box, and it under half of each."""
+    taken = sum(covered(box, chart.box) for chart in charts)
+    return taken < 0.5 and all(covered(chart.box, box) < 0.5 for chart in charts)
 
 
 def _candidates(canvas: Canvas, kept: Sequence[ChartData]) -> Iterator[ChartData | None]:

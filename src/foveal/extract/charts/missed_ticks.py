@@ -43,7 +43,10 @@ def with_missed_ticks(canvas: Canvas) -> Canvas | None:
 def with_ticks_beside(canvas: Canvas, marks: Box) -> Canvas:
     """Return the canvas around a chart's marks, with the unread numbers just left of them."""
     canvas, em = canvas.around(marks), canvas.em
-    area = canvas.clip(Box(marks.x1 - 6 * em, marks.y1 - 3 * em, marks.x1, marks.y2))
+    area = Box(marks.x1 - 6 * em, marks.y1 - 3 * em, marks.x1, marks.y2)
+    # The first category may start further left than the ticks end.
+    known = (n for n in canvas.within(area._replace(x2=area.x2 + em, y2=area.y2 - em)) if n.number)
+    area = canvas.clip(area._replace(x2=max([area.x2, *(label.box.x2 for label in known)])))
     ink = grey_contrast(canvas.grey(area)) > _MIN_CONTRAST
     for width, height in ((1.5 * em, 1), (1, 1.5 * em)):
         ink &= morph(ink, cv2.MORPH_OPEN, width, height) == 0
@@ -53,7 +56,7 @@ def with_ticks_beside(canvas: Canvas, marks: Box) -> Canvas:
         for top, bottom in runs(ink[:, left:right].any(1))[:_MAX_OUTER]:
             start = left + int(ink[top:bottom, left:right].any(0).argmax())
             box = moved(Box(start, top, right, bottom), area.x1, area.y1)
-            if 0.3 * em < box.height < 1.2 * em and not canvas.within(grown(box, 2)):
+            if 0.3 * em < box.height < 1.2 * em and not canvas.is_read(grown(box, 2)):
                 found.append(canvas.reread(grown(box, 0.3 * box.height)))
     numbers = [replace(label, confident=True) for label in found if label.number]
     return replace(canvas, labels=[*canvas.labels, *numbers])
