@@ -12,9 +12,9 @@ from foveal.extract.charts.colour_map import BASELINE_MARGIN, MAX_GAP, ColourMap
 from foveal.extract.charts.palette import BACKGROUND, PaletteIndexes, is_similar
 from foveal.extract.charts.plot_area import PlotArea
 from foveal.imaging.arrays import Mask, morph, runs
-from foveal.imaging.colour import Colour
+from foveal.imaging.colour import Colour, chroma
 
-_MIN_WIDTH, _MAX_OUTLINE_LEVEL = 3, 80
+_MIN_WIDTH, _MAX_OUTLINE_LEVEL, _MAX_RULE_CHROMA = 3, 80, 30
 
 
 class BarSegment(NamedTuple):
@@ -85,6 +85,12 @@ def find_bars(plot_area: PlotArea) -> tuple[list[Bar], float]:
                 ] or existing.segments
             elif segments:
                 bars.append(bar)
+    feet = [bar.segments[0] for bar in bars if len(bar.segments) > 1]
+    is_ruled = len(feet) == len(bars) and len({part.colour for part in feet}) == 1
+    is_grey = bool(feet) and chroma(feet[0].colour) < _MAX_RULE_CHROMA
+    if is_ruled and all(abs(p.end - p.start) <= MAX_GAP + 1 for p in feet) and is_grey:
+        for bar in bars:  # A heavy axis line lies over them all.
+            bar.segments[:2] = [bar.segments[1]._replace(start=bar.segments[0].start)]
     # Compression leaves a pale sliver at the end of a bar.
     real = {p.colour for bar in bars for p in bar.segments if abs(p.end - p.start) > 2 * MAX_GAP}
     for bar in bars:

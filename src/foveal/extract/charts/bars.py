@@ -13,6 +13,7 @@ from foveal.extract.charts.colour_map import hatching_of
 from foveal.extract.charts.data_labels import Measurement, cells_for
 from foveal.extract.charts.legend import find_legend, match_legend, series_names, unused_entries
 from foveal.extract.charts.legend_by_colour import completed_legend
+from foveal.extract.charts.legend_values import without_statistics
 from foveal.extract.charts.overlaid_lines import read_overlaid_lines
 from foveal.extract.charts.palette import is_similar
 from foveal.extract.charts.plot_area import PlotArea
@@ -49,7 +50,9 @@ def read_bars(plot_area: PlotArea) -> ChartData | None:
         return None
     if not bars_match(plot_area, bars):
         apart = sum(after.left - bar.right > 0.3 * bar.width for bar, after in pairwise(bars))
-        is_chart = varies and apart >= _MIN_GAPS and axis.error <= 1 and bars[0].width > 0.3 * em
+        least = max(0.15 * plot_area.box.width, len(bars) * em / 3)
+        are_wide = sum(bar.width for bar in bars) > least
+        is_chart = varies and apart >= _MIN_GAPS and axis.error <= 1 and are_wide
         return ChartData("bar", plot_area.extent, unread=_NOT_REDRAWN) if is_chart else None
     groups = group_bars(bars)
     low, centres = axis.position(min(axis.values)), [group.x for group in groups]
@@ -116,7 +119,7 @@ def name_series(
     chart.labels += [replace(entry.name, box=entry.box) for entry in entries.values()]
     chart.labels += taken
     chart.horizontal = canvas.is_transposed
-    names = {index: entry.name.text for index, entry in entries.items()}
+    names = {index: without_statistics(entry.name.text) for index, entry in entries.items()}
     several = sum(len(set(own)) > 1 for own in by_group)
     if not several or (len(names) < 2 and (several < 0.3 * len(groups) or _are_shaded(groups))):
         chart.series = [names.get(0, "") if len(colours) == 1 else ""]

@@ -28,7 +28,7 @@ _TARGET_TEXT_HEIGHT = 20
 _MAX_PIXELS = 16_000_000
 _MIN_CUT = 2
 _REMARK = re.compile(r"\([-+]?[\d.]+ ?[x×%]\)")
-_RULE = re.compile("[\u2500-\u257f]|[-_](?=[-_]{2})")
+_RULE = re.compile("[\u2500-\u257f一二ニ－]|[-_](?=[-_]{2})")
 
 
 @dataclass(frozen=True, eq=False)

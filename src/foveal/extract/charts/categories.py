@@ -113,8 +113,8 @@ def categories_under(
     tall = [label for label in row if _is_tall(label, em)]
     if len(tall) >= 0.15 * len(row) and (rotated := read_rotated(canvas, row, plot)):
         # A loose box around a level label is tall too, and reading it at an angle loses letters.
-        sure = sum(len(label.text) for label in row if label.confident)
-        if sum(len(label.text) for label in rotated) > 0.6 * sure:
+        level = sum(len(label.text) for label in row if label.box.width > 1.5 * label.box.height)
+        if sum(len(label.text) for label in rotated) > 0.6 * level:
             return Categories(correct_numbering(rotated), rotated=True)
     grid = centres or _grid(row)
     firsts = [part for label in row for part in _reread(canvas, _split(canvas, label, grid))]

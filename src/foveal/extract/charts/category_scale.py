@@ -20,6 +20,7 @@ _TIME_STEPS = (
     *(_DAY * count for count in (1, 7)),
 )
 _CLOCKS = "%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p", "%I %p"
+_DIAL, _ON_THE_HOUR = "%I:%M", re.compile(r"(?::00)? [AP]M$")
 _DATES = "%Y-%m-%d", "%Y/%m/%d", "%m/%d/%Y", "%m/%d", "%d/%m", "%m-%d", "%b %d", "%d %b"
 _FORMATS = *_CLOCKS, *_DATES, "%m/%d %H:%M", "%m-%d %H:%M", "%Y-%m-%d %H:%M"
 _MAY_BE_TIME = re.compile(r"\d[:/-]\d|\d [A-Z][A-Za-z]{1,2}$|^[A-Z][a-z]{2} \d\d?$")
@@ -103,9 +104,8 @@ class CategoryScale:
         grain = 1 if "%S" in layout else _MINUTE if "%M" in layout else _DAY
         seconds = round(value / grain) * grain
         text = (_EPOCH + timedelta(seconds=seconds)).strftime(layout)
-        if "%I" not in layout:
-            return text
-        return text.removeprefix("0")[:-2] + self.half_days[text.endswith("PM")]
+        text = text.removeprefix("0") if "%I" in layout else text
+        return text[:-2] + self.half_days[text.endswith("PM")] if "%p" in layout else text
 
 
 def fit_scale(labels: Sequence[ChartLabel], xs: Sequence[float]) -> CategoryScale | None:
@@ -145,12 +145,14 @@ def _readings(labels: Sequence[ChartLabel]) -> Iterator[tuple[str, str, list[flo
     if sum(bool(_MAY_BE_TIME.search(text)) for text in texts) >= _MIN_LABELS:
         for time_format in _FORMATS:
             yield time_format, "", _seconds(texts, time_format)
+        # Some axes say AM or PM only on the hour.
+        yield _DIAL, "", _seconds([_ON_THE_HOUR.sub(":00", text) for text in texts], _DIAL)
 
 
 def _seconds(texts: Sequence[str], time_format: str) -> list[float | None]:
     """Return each text as seconds, counting on past midnight or the new year."""
     year = "" if "%Y" in time_format else f"{_EPOCH.year} "
-    period = _DAY if time_format in _CLOCKS else 365 * _DAY
+    period = _DAY if time_format in _CLOCKS else _DAY // 2 if time_format == _DIAL else 365 * _DAY
     found: list[float | None] = [None] * len(texts)
     last = -math.inf
     for index, text in enumerate(texts):

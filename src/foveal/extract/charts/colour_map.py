@@ -16,7 +16,7 @@ from foveal.extract.charts.palette import (
     quantise,
 )
 from foveal.extract.charts.plot_area import Hatching, PlotArea
-from foveal.geometry import grown
+from foveal.geometry import covered
 from foveal.imaging.arrays import Mask, Pixels, channel_max, morph, runs, window
 from foveal.imaging.background import colour_contrast
 from foveal.imaging.colour import Colour, as_colour, colour_distance
@@ -73,7 +73,7 @@ def hatching_of(plot_area: PlotArea) -> Hatching | None:
     # An outline crosses every row of its columns, and a gridline every column of its rows.
     crossed &= (crossed.mean(0) < 0.8) & (crossed.mean(1) < 0.6)[:, None] & painted
     crossed &= morph(crossed, cv2.MORPH_OPEN, 1, max(0.3 * em, 7)) == 0  # Thin bars and gaps.
-    for label in plot_area.canvas.within(grown(strip, 0.5 * em)):
+    for label in (one for one in plot_area.canvas.labels if covered(one.box, strip)):
         # What OCR makes of hatching has few different letters.
         if label.confident or len(set(filter(str.isalnum, label.text))) > _MAX_HATCH_LETTERS:
             crossed[window(label.box, strip)] = False

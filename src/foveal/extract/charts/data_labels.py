@@ -12,7 +12,7 @@ from foveal.extract.charts.chart_data import ChartCell
 from foveal.extract.charts.missed_values import read_missed_values
 from foveal.extract.charts.plot_area import PlotArea
 from foveal.extract.charts.units import in_unit
-from foveal.geometry import are_level, distance, enclosing, grown
+from foveal.geometry import are_level, covered, distance, enclosing, grown
 from foveal.schema.base import Box
 
 _BROKEN = re.compile(r"\D?\d+[.,]")
@@ -89,7 +89,11 @@ def cells_for(
     """Return a cell for each measurement: a printed value that agrees, or else the measured."""
     canvas, em = plot_area.canvas, plot_area.canvas.em
     boxes = {label.box for label in (*plot_area.ticks, *taken)}
-    labels = [n for n in numbers_in(canvas, grown(plot_area.box, 4 * em)) if n.box not in boxes]
+    near = numbers_in(canvas, grown(plot_area.box, 4 * em))
+    # A word of a category, such as the day of a date, is no value either.
+    labels = [
+        n for n in near if all(max(covered(n.box, b), covered(b, n.box)) < 0.8 for b in boxes)
+    ]
     numbers = [in_unit(label.number, plot_area.axis.unit) for label in labels if label.number]
     usual_step = median_high(number.step for number in numbers) if numbers else 0
     candidates, conflicts = [], []
@@ -117,13 +121,16 @@ def cells_for(
     known = [(measurements[index].box, labels[order]) for index, order in pairs.items()]
     again = read_missed_values(canvas, known, [measurements[index].box for index in missed])
     for index, label in zip(missed, again, strict=False):
-        number = label.number and in_unit(label.number, plot_area.axis.unit)
-        own = measurements[index]
-        if number and label.confident and number.step == usual_step:
-            if abs(number.value - own.value) <= own.error + number.step / 2:
-                pairs[index] = len(labels)
-                labels.append(label)
-                numbers.append(number)
+        if not (label.number and label.confident):
+            continue
+        number, own = in_unit(label.number, plot_area.axis.unit), measurements[index]
+        if (
+            number.step == usual_step
+            and abs(number.value - own.value) <= own.error + usual_step / 2
+        ):
+            pairs[index] = len(labels)
+            labels.append(label)
+            numbers.append(number)
     disputed = {
         index: labels[order].text for index, order in conflicts if order not in pairs.values()
     }

@@ -16,6 +16,7 @@ from foveal.extract.charts.legend import UNNAMED
 from foveal.extract.charts.lines import read_lines
 from foveal.extract.charts.missed_ticks import (
     with_missed_ticks,
+    with_missed_zeros,
     with_outer_ticks,
     with_ticks_beside,
 )
@@ -74,7 +75,7 @@ def _share_legends(canvas: Canvas, charts: Sequence[ChartData]) -> list[ChartLab
     """Name the series of a figure's plots from their common legend, and return its free labels."""
     used = []
     named = [chart for chart in charts if len(chart.colours) > 1 and UNNAMED not in chart.warnings]
-    for chart in (chart for chart in charts if UNNAMED in chart.warnings):
+    for chart in (chart for chart in charts if chart.colours and UNNAMED in chart.warnings):
         figure = canvas.around(chart.box)
         plots = [other for other in charts if canvas.around(other.box).panel == figure.panel]
         legends = [dict(zip(o.colours, o.series, strict=True)) for o in named if o in plots]
@@ -110,7 +111,7 @@ def _candidates(canvas: Canvas, kept: Sequence[ChartData]) -> Iterator[ChartData
         return canvas.without({label for chart in kept for label in canvas.within(chart.box)})
 
     asked = canvas.asked
-    yield from _read_with_axes(canvas, kept)
+    yield from _read_with_axes(with_missed_zeros(canvas), kept)
     thumbnail, stride = make_thumbnail(canvas)
     for disc in find_discs(canvas, thumbnail, stride):
         yield read_pie(rest().around(disc.box), disc)

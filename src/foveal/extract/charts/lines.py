@@ -13,7 +13,13 @@ from foveal.extract.charts.axes import Axis
 from foveal.extract.charts.canvas import ChartLabel
 from foveal.extract.charts.categories import categories_under, row_under, with_row_read
 from foveal.extract.charts.chart_data import ChartData
-from foveal.extract.charts.legend import LegendEntry, find_legend, legend_box, unused_entries
+from foveal.extract.charts.legend import (
+    LegendEntry,
+    find_legend,
+    is_in_list,
+    legend_box,
+    unused_entries,
+)
 from foveal.extract.charts.line_tracing import Trace
 from foveal.extract.charts.palette import plot_background
 from foveal.extract.charts.plot_area import PlotArea
@@ -21,7 +27,7 @@ from foveal.extract.charts.redraw import unexplained_ink
 from foveal.extract.charts.scatter import read_scatter
 from foveal.extract.charts.series import band_series, legend_colours, line_series
 from foveal.extract.charts.series_table import Series, tabulate
-from foveal.extract.charts.strokes import Strokes
+from foveal.extract.charts.strokes import MAX_SERIES, Strokes
 from foveal.geometry import covered, enclosing, swapped
 from foveal.imaging.arrays import morph
 from foveal.imaging.background import colour_contrast
@@ -32,6 +38,8 @@ _MAX_UNEXPLAINED = 0.4
 """The share of a plot's strokes that may lie off the lines that were read."""
 _MAX_UNNAMED = 6
 """More lines than this hide one another, and no legend says which there should be."""
+_MAX_MIXED_INK = 0.12
+"""The share of a plot that strokes of ever more colours may cover, and still be lines."""
 _TINT, _SAME_COLOUR = 6, 20
 _NOT_REDRAWN = "its marks are too many or too mixed to be told apart"
 
@@ -61,7 +69,10 @@ def read_lines(plot_area: PlotArea, horizontal_axes: Sequence[Axis]) -> ChartDat
     canvas = canvas.without(strokes.strays)
     plot_area, taken = replace(plot_area, canvas=canvas), [*plot_area.ticks, *row]
     legend = find_legend(canvas, box, taken)
-    strokes = strokes.without([legend_box(entry, legend) for entry in legend])
+    # Smoothed letters have coloured fringes, and a title may stand within reach of the top tick.
+    over = canvas.within(box._replace(y2=axis.positions[0] - 0.5 * canvas.em))
+    titles = [n.box for n in over if n.confident and sum(map(str.isalpha, n.text)) > 3]
+    strokes = strokes.without([*titles, *(legend_box(entry, legend) for entry in legend)])
     extent = enclosing([plot_area.extent, *(label.box for label in row)])
     chart = ChartData("line", extent, unit=axis.unit, logarithmic=axis.logarithmic)
     chart.strays = [label.box for label in strokes.strays]
@@ -77,7 +88,8 @@ def read_lines(plot_area: PlotArea, horizontal_axes: Sequence[Axis]) -> ChartDat
         if x_axis and read_scatter(chart, plot_area, x_axis, strokes, masks, legend):
             return chart
         series = line_series(plot_area, strokes, masks, legend, taken) or series
-        if sum(not one.name for one in series) > _MAX_UNNAMED:
+        is_mottled = len(colours) >= MAX_SERIES and strokes.ink.mean() > _MAX_MIXED_INK
+        if is_mottled or sum(not one.name for one in series) > _MAX_UNNAMED:
             series = []
         rising = sorted(series, key=lambda one: -float(np.mean(one.line.ys)))
         stacked = are_stacked(strokes, {one.colour: one.line for one in rising}, baseline)
@@ -98,6 +110,7 @@ def read_lines(plot_area: PlotArea, horizontal_axes: Sequence[Axis]) -> ChartDat
     is_long = max(one.line.box.width for one in series) > 0.25 * box.width
     bends = max(one.line.box.height for one in series) > 0.4 * canvas.em
     is_wide = max(one.line.box.width for one in series) > 0.5 * box.width
+    bends |= len(row) > 3 and sum(bool(one.name) for one in series) > 1
     chart.certain = (len(row) > 1 and is_wide and bends) or (is_long and chart.is_sequence)
     return chart
 
@@ -128,7 +141,9 @@ def _baseline(plot_area: PlotArea, box: Box) -> float:
 def _axis_of(row: Sequence[ChartLabel], axes: Sequence[Axis]) -> Axis | None:
     """Return the numeric axis that the row of labels is, if any."""
     boxes = [swapped(label.box) for label in row]
-    return next((axis for axis in axes if any(covered(b, axis.box) > 0.5 for b in boxes)), None)
+    # A few of a row of categories may happen to rise in even steps.
+    whole = (axis for axis in axes if len(axis.labels) >= 0.6 * len(row))
+    return next((axis for axis in whole if any(covered(b, axis.box) > 0.5 for b in boxes)), None)
 
 
 def _is_complete(
@@ -144,7 +159,8 @@ def _is_complete(
         rest &= colour_contrast(strokes.pixels, band.colour) > _SAME_COLOUR
     rest &= morph(rest & strokes.grey, cv2.MORPH_OPEN, 3 * em, 1) == 0  # The frame.
     rest = rest[: round(baseline - strokes.box.y1 - 0.25 * em)]
-    return not _unmatched(bands, legend) and bool(rest.any(0).mean() < 0.25)
+    is_envelope = not bands[0].name and sum(is_in_list(e, legend) for e in legend) > len(bands)
+    return not (is_envelope or _unmatched(bands, legend)) and bool(rest.any(0).mean() < 0.25)
 
 
 def _unmatched(series: Sequence[Series], legend: Sequence[LegendEntry]) -> list[str]:

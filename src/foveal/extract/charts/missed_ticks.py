@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from statistics import median_high
 
 import cv2
@@ -17,7 +18,8 @@ from foveal.imaging.components import connected_components
 from foveal.schema.base import Box
 
 _MAX_COMPONENTS, _MAX_OUTER = 400, 10
-_MIN_CONTRAST = 40
+_MIN_CONTRAST, _MIN_STEP = 40, 5
+_ZEROS = "0", "O", "o"
 _MARGIN = 0.18
 """The share of a picture, at its left and bottom, where a chart alone has its ticks."""
 
@@ -38,6 +40,32 @@ def with_missed_ticks(canvas: Canvas) -> Canvas | None:
                         break  # Icons or letters.
                     ticks.append(label)
     return replace(canvas, labels=[*canvas.labels, *ticks]) if ticks else None
+
+
+def with_missed_zeros(canvas: Canvas) -> Canvas:
+    """Return the canvas with the unread 0 that ticks such as 50 and 100 lead back to."""
+    by_value: dict[float, list[ChartLabel]] = {}
+    for label in canvas.labels:
+        if label.confident and label.number and label.number.value >= _MIN_STEP:
+            by_value.setdefault(label.number.value, []).append(label)
+    places = [
+        moved(first.box, *step)
+        for value, firsts in by_value.items()
+        for first, second in product(firsts[:_MAX_OUTER], by_value.get(2 * value, [])[:_MAX_OUTER])
+        if 3 * value not in by_value and (step := _step_back(first, second, canvas.em))
+    ]
+    free = [place for place in places[:_MAX_OUTER] if not canvas.is_read(place)]
+    read = ((place, _unread_number(canvas, place)) for place in free)
+    zeros = [ChartLabel("0", place) for place, label in read if label and label.text in _ZEROS]
+    return replace(canvas, labels=[*canvas.labels, *zeros]) if zeros else canvas
+
+
+def _step_back(first: ChartLabel, second: ChartLabel, em: float) -> tuple[float, float] | None:
+    """Return the way from the second tick to the first, if an axis may run so."""
+    x, y = first.x - second.x, first.y - second.y
+    if abs(y) < 0.2 * em and x < -3 * em:
+        return x, 0
+    return (0, y) if abs(first.box.x2 - second.box.x2) < 0.3 * em and y > 1.5 * em else None
 
 
 def with_ticks_beside(canvas: Canvas, marks: Box) -> Canvas:

@@ -94,6 +94,8 @@ def find_plot_area(
     )
     if area.width < _MIN_WIDTH * em:
         return None
+    if _starts_rows(canvas, axis, area):
+        return None
     grey = np.ascontiguousarray(canvas.grey(area)[:, ::side])
     edges = morph(grey, cv2.MORPH_GRADIENT, 1, 3)
     rows = [round(position - area.y1) for position in positions]
@@ -120,6 +122,16 @@ def find_plot_area(
     first = box.y1 if top and is_open[0] else first
     last = box.y2 if bottom < len(edges) and is_open[1] else last
     return PlotArea(canvas, axis, box, box._replace(y1=first, y2=last))
+
+
+def _starts_rows(canvas: Canvas, axis: Axis, area: Box) -> bool:
+    """Return whether the numbers are a table's column: nearly all have words on their rows."""
+    if canvas.is_transposed:
+        return False
+    x, reach = axis.box.centre[0], 0.6 * area.width
+    words = [n.y for n in canvas.within(area) if abs(n.x - x) < reach and len(n.text) > 2]
+    level = np.abs(np.subtract.outer([tick.y for tick in axis.labels], words)) < 0.2 * canvas.em
+    return bool((level.sum(1) >= 2).mean() > 0.8)
 
 
 def _width(edges: Mask, filled: Mask, text_mask: Mask, rows: list[int], em: float) -> int:

@@ -150,7 +150,7 @@ def _is_line(
     is_horizontal = (np.abs(np.diff(line.ys)) < 0.3).mean() > 0.9
     # Horizontal pieces at different heights are the middles of boxes, or the tops of something.
     is_broken = len(line.xs) < 0.7 * span and np.abs(np.diff(line.ys)).max() > 0.5 * em
-    if is_horizontal and not listed and (is_grey or is_broken):
+    if is_horizontal and (is_broken or (is_grey and not listed)):
         return False
     covered = np.zeros(len(line.xs), bool)
     for other in known:

@@ -105,7 +105,8 @@ def _fill(
         alone, piled = (_mean_miss(series, printed, plot_area.axis, way) for way in (False, True))
         chart.stacked = piled + _LEGEND_ERROR / 2 < alone
     checked = [one for one in series if not printed[one].is_empty]
-    if wrong and (chart.stacked or len(wrong) > len(checked) / 2):
+    # Where colours were mixed up once, a line that nothing vouches for may be mixed up too.
+    if wrong and (chart.stacked or len(wrong) > 1 or not 1 < len(checked) == len(series)):
         chart.abstain(_CONTRADICTED)
         return
     if wrong:

@@ -35,7 +35,7 @@ def entries_beside_names(
     found = [one for n in near[:_MAX_LABELS] for one in _entry(canvas, n, colours, side)]
     lists = []
     for first in found:
-        alike = [one for one in found if _is_alike(first.swatch, one.swatch)]
+        alike = [one for one in found if _is_alike(first.swatch, one.swatch, side)]
         listed = {one.colour: one for one in reversed(alike) if is_in_list(one, alike)}
         # Like labels beside the marks of one series repeat its colour.
         if len(listed) > 0.7 * len(alike):
@@ -43,10 +43,11 @@ def entries_beside_names(
     return max(lists, key=len, default=[])
 
 
-def _is_alike(one: Box, other: Box) -> bool:
+def _is_alike(one: Box, other: Box, side: int) -> bool:
     """Return whether two swatches have one length, and share a row or a column."""
-    is_in_line = abs(one.x1 - other.x1) <= 2 or abs(one.centre[1] - other.centre[1]) <= 3
-    return is_in_line and abs(one.width - other.width) <= 3
+    # Along a row, the swatch right of a name is the next name's.
+    is_in_row = side < 0 and abs(one.centre[1] - other.centre[1]) <= 3
+    return (is_in_row or abs(one.x1 - other.x1) <= 2) and abs(one.width - other.width) <= 3
 
 
 def _entry(

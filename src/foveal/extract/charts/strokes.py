@@ -18,7 +18,7 @@ from foveal.schema.base import Box
 _MIN_CONTRAST = 34
 _GREY, _FAINT_RULE = 24, 45
 _COARSER = 0b11110_11110_11110
-_MAX_SERIES = 12
+MAX_SERIES = 12
 _STRAY_SHARE = 0.9
 _MAX_INK = 0.3
 """The share of a plot above which its ink is a picture or a page of text."""
@@ -85,8 +85,8 @@ class Strokes:
         found = list(known)
         for colour in known:
             left = left[self._costs(left, colour) > 1]
-        for _ in range(2 * _MAX_SERIES):
-            if len(left) < min_pixels or len(found) >= _MAX_SERIES:
+        for _ in range(2 * MAX_SERIES):
+            if len(left) < min_pixels or len(found) >= MAX_SERIES:
                 break
             keys = colour_bins(left) & _COARSER
             seed = dominant_colour(left[keys == np.bincount(keys).argmax()])

@@ -11,7 +11,7 @@ from foveal.imaging.background import colour_contrast, dominant_colour, median_c
 from foveal.imaging.colour import Colour, as_colour, chroma, colour_distance
 
 _FAINT, _CLEAR, _BOLD = 14, 40, 60
-_ALIKE = 25
+_ALIKE, _MIN_TINT = 25, 35
 _MIN_STROKE_LENGTH = 0.8
 """In heights of the text."""
 
@@ -66,7 +66,7 @@ def _swatches(
         if not _is_centred(blob):
             continue
         tint = chroma(as_colour(pixels[:, start:stop][blob].mean(0)))
-        is_tinted = tint > chroma(letter_colour) + 50
+        is_tinted = tint > chroma(letter_colour) + _MIN_TINT
         is_full = solid[:, start:stop].any() and (stop < text_start + 2 or _is_convex(blob))
         is_block = stop - start > 0.3 * height and (is_tinted or is_full)
         if is_block or _is_stroke(blob):
