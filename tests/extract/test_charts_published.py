@@ -158,3 +158,17 @@ def test_a_garbled_time_is_named_by_the_others(text, tick):
 def test_a_comma_that_was_read_as_a_point_still_marks_thousands():
     ticks = parse_together(["600", "800", "1.000", "1,200"])
     assert [tick.value for tick in ticks] == [600, 800, 1000, 1200]
+
+
+def test_a_right_axis_measures_lines_that_span_little_of_it():
+    def paint(axes):
+        axes.plot([20, 25, 30, 35, 40], [12, 31, 18, 26, 9])
+        axes.set_xticks(
+            range(0, 61, 10), ["12:30", "12:40", "12:50", "1 PM", "1:10", "1:20", "1:30"]
+        )
+        axes.yaxis.tick_right()
+        axes.grid(axis="y")
+
+    [chart], _ = read(draw(paint, size=(7, 3.2)), "auto")
+    found = [float(dict(chart.rows)[at]) for at in ("12:50", "12:55", "1 PM", "1:05", "1:10")]
+    assert found == pytest.approx([12, 31, 18, 26, 9], abs=chart.plot.tolerance)

@@ -10,7 +10,7 @@ ExtractorName = Literal[
 # Raise a version when the same pixels and text would give another result.
 VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
-    "charts": 5,
+    "charts": 6,
     "diagrams": 6,
     "tables": 5,
     "controls": 5,

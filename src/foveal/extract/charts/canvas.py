@@ -28,7 +28,7 @@ _TARGET_TEXT_HEIGHT = 20
 _MAX_PIXELS = 16_000_000
 _MIN_CUT = 2
 _REMARK = re.compile(r"\([-+]?[\d.]+ ?[x×%]\)")
-_RULE = re.compile("[\u2500-\u257f一二ニ－]|[-_](?=[-_]{2})")
+_RULE = re.compile("[\u2500-\u257f]|[-_](?=[-_]{2})")
 
 
 @dataclass(frozen=True, eq=False)
@@ -243,7 +243,8 @@ def _is_dashes(text: TextLine) -> bool:
 def is_false_text(text: TextLine, usual: float) -> bool:
     """Return whether OCR took a shape for text: a slice or a bend for a huge letter, say."""
     box = text.box
-    if _is_dashes(text):
+    is_tick_mark = text.text in ("T", "I", "|") and box.height < 0.55 * usual
+    if is_tick_mark or _is_dashes(text):
         return True
     is_zigzag = text.confidence != "high" and set(text.text.upper()) <= set("AIMNVWYΛ/\\ ")
     return (len(text.text) < 3 or is_zigzag) and min(box.width, box.height) > 3 * usual

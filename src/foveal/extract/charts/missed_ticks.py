@@ -1,5 +1,6 @@
 """Finds and reads the tick labels that OCR missed, as it often does single digits."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
@@ -18,7 +19,8 @@ from foveal.imaging.components import connected_components
 from foveal.schema.base import Box
 
 _MAX_COMPONENTS, _MAX_OUTER = 400, 10
-_MIN_CONTRAST, _MIN_STEP = 40, 5
+_MIN_CONTRAST = 40
+_ROUND = re.compile(r"\$?[\d,.]*[05] ?[^\d\s]{0,3}")
 _ZEROS = "0", "O", "o"
 _MARGIN = 0.18
 """The share of a picture, at its left and bottom, where a chart alone has its ticks."""
@@ -46,7 +48,7 @@ def with_missed_zeros(canvas: Canvas) -> Canvas:
     """Return the canvas with the unread 0 that ticks such as 50 and 100 lead back to."""
     by_value: dict[float, list[ChartLabel]] = {}
     for label in canvas.labels:
-        if label.confident and label.number and label.number.value >= _MIN_STEP:
+        if label.confident and _ROUND.fullmatch(label.text) and label.number and label.number.value:
             by_value.setdefault(label.number.value, []).append(label)
     places = [
         moved(first.box, *step)
