@@ -97,6 +97,24 @@ def test_a_missed_zero_or_row_of_names_is_read_again(missed):
     assert_measured(chart, CITIES[:4], {"": SERIES["Mail"]})
 
 
+def test_digits_beside_sideways_bars_are_read_again():
+    def paint(axes):
+        axes.barh(list("2345"), SERIES["Mail"])
+
+    [chart] = read_without(draw(paint), lambda text: set(text) <= set("2345 -"))
+    assert_measured(chart, list("2345"), {"": SERIES["Mail"]})
+
+
+def test_areas_end_before_a_legend_that_is_close_by():
+    def paint(axes):
+        axes.stackplot(range(2020, 2024), SERIES.values(), labels=PRODUCTS)
+        axes.set(xticks=range(2020, 2024), xlim=(2020, 2024.3), ylim=(0, 300))
+        axes.legend(loc="upper right", frameon=False)
+
+    [chart], _ = read(draw(paint, size=(6, 5)), "auto")
+    assert_measured(chart, ["2020", "2021", "2022", "2023"], SERIES)
+
+
 def test_a_value_that_ocr_missed_is_read_where_the_others_stand():
     def paint(axes):
         axes.bar_label(axes.bar(CITIES[:4], [41.7, 88.3, 63.9, 27.4]), padding=3)

@@ -88,7 +88,8 @@ def _is_band(mask: Mask, em: float) -> bool:
 def _span(filled: Mask, em: float) -> tuple[int, int]:
     """Return the columns that the areas cover. None do if the shapes stand apart like bars."""
     heights = filled.sum(0)
-    pieces = runs(heights, 0.25 * em)
+    # A legend's swatches do not stand on the baseline.
+    pieces = [(a, b) for a, b in runs(heights, 0.25 * em) if filled[-round(em) :, a:b].any()]
     cliffs = sum(heights[start : start + 3].max() > em for start, _ in pieces[1:])
     # The outermost columns may be an outline.
     return (pieces[0][0] + 1, pieces[-1][1] - 1) if pieces and not cliffs else (0, 0)

@@ -54,7 +54,7 @@ def find_bars(plot_area: PlotArea) -> tuple[list[Bar], float]:
         seen = {way: _spans(colours[r], text_mask[r], foot, em) for way, r in sides.items()}
         sizes = [stop - start for found in seen.values() for start, stop in found]
         if sizes and _usual_width(sizes) > 2 * usual:
-            spans, widths, usual = seen, sizes, _usual_width(sizes)
+            spans, usual = seen, _usual_width(sizes)
         if usual and not _MIN_WIDTH < usual < 0.4 * em:
             break
     if not usual:
@@ -104,7 +104,9 @@ def find_bars(plot_area: PlotArea) -> tuple[list[Bar], float]:
     if not any(abs(p.end - p.start) > MAX_GAP for bar in bars for p in bar.segments[1:]):
         for bar in bars:  # Nothing is stacked, so a sliver is an outline or the foot of a digit.
             del bar.segments[1:]
-    if sum(bar.width for bar in bars) < 0.6 * sum(widths):
+    if sum(bar.width for bar in bars) < 0.6 * max(
+        sum(b - a for a, b in own) for own in spans.values()
+    ):
         return [], 0
     return sorted(bars, key=lambda bar: bar.x), box.y1 + base
 

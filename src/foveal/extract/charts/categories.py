@@ -132,7 +132,8 @@ def categories_under(
         for part in parts:
             stack = min(stacks, key=lambda stack: abs(stack[0].x - part.x))
             follows = part.y - stack[-1].y < 1.1 * em or part.box.y1 - stack[-1].box.y2 < 0.2 * em
-            if abs(stack[0].x - part.x) < 0.5 * em and follows:
+            fits = part.box.width < 1.2 * band.width / max(len(firsts) - 1, 1) or len(firsts) < 2
+            if abs(stack[0].x - part.x) < 0.5 * em and follows and fits:
                 stack.append(part)
     return Categories(correct_numbering([join_labels(stack) for stack in stacks]))
 

@@ -16,6 +16,8 @@ from foveal.geometry import are_level, covered, distance, enclosing, grown
 from foveal.schema.base import Box
 
 _BROKEN = re.compile(r"\D?\d+[.,]")
+_ZEROS_AND_LETTER = re.compile(r"0[0O][A-Z]")
+"""A word in capitals where a bar is missing, with its letters read as digits."""
 _LAST_DECIMALS = re.compile(r"\.(\d+)([%x×kKMs]?)$")
 SPACED_OUT = re.compile(r"(?=.*\d)(?=.*[A-Za-z])\w(?: \w){2,4}")
 """What OCR makes of a number that a frame or a gridline cuts: single letters and digits."""
@@ -42,6 +44,8 @@ def numbers_in(canvas: Canvas, area: Box) -> list[ChartLabel]:
     """Return the numbers in an area, splitting those that OCR merged."""
     found = []
     for label in _rejoined(canvas, canvas.within(area)):
+        if _ZEROS_AND_LETTER.match(label.text):
+            continue
         if label.number:
             found.append(label)
         elif SPACED_OUT.fullmatch(label.text) and (again := canvas.reread(label.box)).number:

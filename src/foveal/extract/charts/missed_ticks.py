@@ -122,7 +122,10 @@ def _unread_number(canvas: Canvas, place: Box) -> ChartLabel | None:
     if not 0.3 < inked.any(1).mean() < 0.9:
         return None
     start = int(inked.any(0).argmax())
-    return canvas.reread(place._replace(x1=place.x1 + max(start - 3, 0)))
+    place = place._replace(x1=place.x1 + max(start - 3, 0))
+    # Under the lowest tick, the first category may start with a zero.
+    is_part = any(n.confident and holds(n.box, *place.centre) for n in canvas.labels)
+    return None if is_part else canvas.reread(place)
 
 
 def _digit_sized_blobs(canvas: Canvas, area: Box) -> list[Box]:

@@ -13,7 +13,7 @@ from foveal.extract.charts.legend import LegendEntry, match_legend, series_names
 from foveal.extract.charts.plot_area import PlotArea
 from foveal.extract.charts.strokes import Strokes
 from foveal.extract.charts.tick_positions import snap_horizontal_axis
-from foveal.geometry import grown, holds
+from foveal.geometry import holds
 from foveal.imaging.arrays import Mask, morph, square
 from foveal.imaging.colour import Colour, chroma
 from foveal.imaging.components import connected_components, find_contours
@@ -58,8 +58,10 @@ def read_scatter(
 
 
 def _are_letters(canvas: Canvas, colour: Colour, dots: Floats) -> bool:
-    """Return whether the dots are grey and all at a label, as bold letters outside its box are."""
-    boxes = [grown(label.box, 0.6 * canvas.em) for label in canvas.labels]
+    """Return whether the dots are grey and in line with labels, as unread bold letters are."""
+    boxes = [
+        n.box._replace(x1=n.box.x1 - canvas.em, x2=n.box.x2 + canvas.em) for n in canvas.labels
+    ]
     at_labels = (any(holds(box, x, y) for box in boxes) for x, y in dots.tolist())
     return chroma(colour) < _MIN_CHROMA and all(at_labels)
 

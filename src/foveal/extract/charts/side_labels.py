@@ -10,7 +10,11 @@ from foveal.extract.charts.canvas import Canvas, ChartLabel
 from foveal.extract.charts.categories import Categories, join_labels
 from foveal.extract.charts.ocr_correction import correct_numbering
 from foveal.geometry import moved
+from foveal.imaging.arrays import runs
+from foveal.imaging.background import grey_contrast
 from foveal.schema.base import Box
+
+_MAX_MISSED, _MIN_CONTRAST = 16, 60
 
 
 def categories_beside(canvas: Canvas, plot: Box, centres: Sequence[float]) -> Categories:
@@ -30,7 +34,7 @@ def categories_beside(canvas: Canvas, plot: Box, centres: Sequence[float]) -> Ca
     if len(nearest) < len(centres) / 2 and (over := _labels_over(canvas, plot, centres, pitch)):
         return Categories(over)
     if not nearest:
-        return Categories()
+        return Categories(_read_missed(canvas, plot, centres, pitch))
     left, right = median_high(n.box.x1 for n in nearest), median_high(n.box.x2 for n in nearest)
     lines = [
         label
@@ -55,6 +59,23 @@ def categories_beside(canvas: Canvas, plot: Box, centres: Sequence[float]) -> Ca
         known = next((key for key in rows if abs(key - row_y) < pitch / 2), round(row_y))
         rows.setdefault(known, []).append(label)
     return Categories(correct_numbering([join_labels(rows[key]) for key in sorted(rows)]))
+
+
+def _read_missed(
+    canvas: Canvas, plot: Box, centres: Sequence[float], pitch: float
+) -> list[ChartLabel]:
+    """Read the short names beside the bars, which OCR misses or reads down as one line."""
+    em, found = canvas.em, []
+    half = min(0.5 * em, 0.5 * pitch)
+    for y in centres if 1 < len(centres) <= _MAX_MISSED else ():
+        strip = canvas.clip(Box(plot.x1 - 2.5 * em, y - half, plot.x1 - 0.25 * em, y + half))
+        ink = grey_contrast(canvas.grey(strip)) > _MIN_CONTRAST
+        words = runs(ink.sum(0) > 1, 0.25 * em)
+        box = words and strip._replace(x1=strip.x1 + words[-1][0] - 3)
+        if not (box and (label := canvas.reread(box)).text):
+            return []
+        found.append(label)
+    return found
 
 
 def _labels_over(
