@@ -41,7 +41,7 @@ def _has_gridlines(canvas: Canvas, axis: Axis) -> bool:
     """Return whether gridlines lead on from the axis's ticks to the right."""
     x, (_, top, _, bottom) = axis.box.x2, axis.box
     strip = canvas.clip(Box(x + 0.8 * canvas.em, top, x + 2 * canvas.em, bottom))
-    ruled = (morph(canvas.grey(strip), cv2.MORPH_GRADIENT, 1, 3) > _FAINT).all(1)
+    ruled = morph(canvas.grey(strip), cv2.MORPH_GRADIENT, 1, 3).min(1) > _FAINT
     rows = [round(y - strip.y1) for y in axis.positions]
     is_clear = strip.width > canvas.em and ruled.mean() < 0.3
     return bool(is_clear and all(ruled[max(row - 4, 0) : row + 5].any() for row in rows))
