@@ -156,8 +156,17 @@ def _read_with_axes(canvas: Canvas, kept: Sequence[ChartData]) -> Iterator[Chart
         tried = []
         for plot_area in plot_areas(canvas, vertical, side):
             tried.append(plot_area)
-            yield read_bars(plot_area)
+            yield _bars_or_areas(plot_area, horizontal)
         yield from map(read_bars, plot_areas(canvas.transposed, horizontal, -side))
         for plot_area in tried:
             if _is_free(plot_area.axis.box, kept):
                 yield read_lines(plot_area, horizontal)
+
+
+def _bars_or_areas(plot_area: PlotArea, horizontal: Sequence[Axis]) -> ChartData | None:
+    """Return the plot's bars. Those that cannot be read may be the level stretches of areas."""
+    bars = read_bars(plot_area)
+    lines = read_lines(plot_area, horizontal) if bars and bars.unread else None
+    if lines and lines.type == "line" and lines.certain and lines.values and not lines.warnings:
+        return lines
+    return bars
