@@ -80,6 +80,63 @@ def test_text_that_the_window_cuts_is_not_clipped():
     assert defects(page().crop((0, 0, 640, 199))) == []
 
 
+def test_half_a_letter_that_looks_like_a_narrow_one_is_clipped():
+    image = page(zoom=2)
+    image.paste("white", (48 + round(font(SANS, 30).getlength("Refunds tak")) - 7, 280, 600, 340))
+    (found,) = defects(image)
+    assert found.defect == "clipped" and "on the right" in found.text
+
+
+@pytest.mark.parametrize(
+    "text", ["Due on 7 Feb 2021", "Reset to default", "@@ -338,7 +338,7 @@ class", "193" + "·" * 30]
+)
+def test_narrow_last_letters_and_signs_are_sound(text):
+    image = page()
+    ImageDraw.Draw(image).text((340, 210), text, "#222222", font(SANS, 15))
+    assert defects(image) == []
+
+
+def test_a_faint_heading_is_not_taken_for_a_disabled_item():
+    image = page()
+    ImageDraw.Draw(image).text((400, 120), "Traffic", "#b0b0b0", font(SANS, 18))
+    (found,) = defects(image)
+    assert found.defect == "contrast" and found.text.startswith('"Traffic"')
+
+
+def test_faint_text_on_a_button_that_has_not_faded():
+    image = page()
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((400, 120, 520, 156), 6, "#1d4ed8")
+    pen.text((460, 138), "Publish", "#6c8ce6", font(SANS, 15), "mm")
+    (found,) = defects(image)
+    assert found.defect == "contrast" and found.text.startswith('"Publish"')
+
+
+def test_text_under_a_scrim_is_not_examined():
+    assert defects(page().point(lambda level: level * 0.4)) == []
+
+
+@pytest.mark.parametrize(
+    ("shift", "said"), [(0, []), (7, ['"Customers" is 7 px right of the others in its column.'])]
+)
+def test_the_selected_item_of_a_list(shift, said):
+    image = Image.new("RGB", (400, 260), "white")
+    pen = ImageDraw.Draw(image)
+    for index, word in enumerate(["Overview", "Orders", "Customers", "Groups", "Options"]):
+        x, y = 30 + shift * (index == 2), 30 + 44 * index
+        if index == 2:
+            pen.rounded_rectangle((x - 12, y - 9, x + 170, y + 26), 6, "#dbe4f5")
+        pen.polygon([(x, y + 16), (x + 8, y), (x + 16, y + 16)], "#222222")
+        pen.text((x + 32, y), word, "#222222", font(SANS, 15))
+    assert [one.text for one in defects(image)] == said
+
+
+def test_a_cell_that_wraps_is_not_out_of_line():
+    image = page(lowered=-9)
+    ImageDraw.Draw(image).text((264, 33), "and partners", "#222222", font(SANS, 15))
+    assert defects(image) == []
+
+
 def test_only_a_question_about_look_brings_defects_in_auto():
     image = page(lowered=6)
     assert defects(image, mode="auto") == []
