@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw
 
 import foveal
 from foveal.imaging.colour import contrast_ratio
-from tests.drawing import SANS, font
+from tests.drawing import MONO, SANS, font
 
 MENU = ["Overview", "Invoices", "Customers", "Reports", "Settings"]
 NOTES = ["Payments are sent on Monday", "Refunds take three days", "Export the yearly report"]
@@ -112,6 +112,14 @@ def test_faint_text_on_a_button_that_has_not_faded():
     assert found.defect == "contrast" and found.text.startswith('"Publish"')
 
 
+def test_faint_text_in_a_faded_field_may_be_disabled():
+    image = page()
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((340, 120, 600, 156), 6, "#f0f1f3")
+    pen.text((352, 138), "Standard", "#9aa3b2", font(SANS, 15), "lm")
+    assert defects(image) == []
+
+
 def test_text_under_a_scrim_is_not_examined():
     assert defects(page().point(lambda level: level * 0.4)) == []
 
@@ -129,6 +137,25 @@ def test_the_selected_item_of_a_list(shift, said):
         pen.polygon([(x, y + 16), (x + 8, y), (x + 16, y + 16)], "#222222")
         pen.text((x + 32, y), word, "#222222", font(SANS, 15))
     assert [one.text for one in defects(image)] == said
+
+
+def test_a_dark_page_behind_a_dialog_with_no_edge_is_not_examined():
+    image = Image.new("RGB", (900, 420), "#09090b")
+    pen = ImageDraw.Draw(image)
+    for row in range(9):
+        pen.text((24, 20 + 44 * row), NOTES[row % 3], "#4d5056", font(SANS, 15))
+    pen.text((450, 170), "Delete this report?", "white", font(SANS, 18))
+    pen.text((450, 210), "It cannot be restored.", "#dddddd", font(SANS, 15))
+    assert defects(image) == []
+
+
+def test_the_top_row_of_a_scrolled_terminal_is_not_clipped():
+    image = Image.new("RGB", (480, 200), "#1e1e1e")
+    pen = ImageDraw.Draw(image)
+    for row in range(6):
+        pen.text((16, 40 + 21 * row), NOTES[row % 3], "#dddddd", font(MONO, 16))
+    image.paste("#1e1e1e", (0, 0, 480, 48))
+    assert defects(image) == []
 
 
 def test_a_cell_that_wraps_is_not_out_of_line():

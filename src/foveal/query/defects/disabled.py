@@ -15,7 +15,7 @@ _FADED = 2
 """Times its label's contrast: a part of a control with more has not faded with it."""
 _LABELLED_BESIDE = ("checkbox", "radio", "toggle")
 # All are font sizes.
-_BESIDE, _LARGEST_ICON, _HIGHEST_CONTROL, _ITEMS_APART = 2, 2.4, 3, 3
+_BESIDE, _LARGEST_ICON, _HIGHEST_CONTROL, _ITEMS_APART, _WIDEST_SWITCH = 2, 2.4, 3, 3, 4
 _LONGEST_ITEM = 2
 """In words: of a menu's item, which may be disabled with nothing drawn around it."""
 
@@ -46,7 +46,7 @@ def may_be_disabled(screen: Screen, run: TextRun, ratio: float) -> bool:
         inside = (one for one in screen.runs if covered(one.ink, frame.box) > 0.9)
         colours = [frame.style.border, *(one.style.color for one in inside)]
         is_faded = all(_ratio(one, run) < _FADED * ratio for one in colours if one)
-        if frame.style.border and is_faded and is_very_faint:
+        if is_faded and is_very_faint:
             return True
     marks = screen.page.lines[run.line_index].marks or ()
     return any(mark.mark == "disabled" for mark in marks) and _is_label(screen, run)
@@ -79,6 +79,13 @@ def _is_label(screen: Screen, run: TextRun) -> bool:
     box = run.box
     if any(gap(control.box, box) < box.height for control in screen.controls):
         return True
+    for shape in screen.shapes:
+        # A list's switch stands at the far end of its row.
+        is_switch = box.height < shape.box.width < _WIDEST_SWITCH * box.height
+        if is_switch and shape.box.x1 > box.x2 and are_level(shape.box, box):
+            colour = shape.style.color or shape.style.fill
+            if colour and _VISIBLE < _ratio(colour, run) < _VERY_FAINT:
+                return True
     return len(run.text.split()) <= _LONGEST_ITEM and any(
         one is not run
         and abs(one.box.height - box.height) < 0.08 * box.height

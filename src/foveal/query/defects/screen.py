@@ -6,15 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from foveal.geometry import covered, grown
+from foveal.geometry import covered, enclosing, grown
 from foveal.imaging.arrays import window
-from foveal.imaging.colour import colour_distance, colour_of
+from foveal.imaging.colour import Colour, colour_distance, colour_of
 from foveal.page.model import Page
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import Chart, Code, Control, Diagram, Shape, Table, TextRun
 
-_UNDIMMED = 0.95
+_DIMMED, _UNDIMMED, _FEWEST_DIMMED = 0.55, 0.95, 8
+_NARROWEST_LETTER = 0.2
+"""In font sizes. A narrower run has been boxed on something else."""
 _DIMMED_WHITE, _SCRIM_SHARE, _RINGING = (85, 180), 0.08, 16
 
 
@@ -62,6 +64,7 @@ class Screen:
             run
             for run in self.runs
             if sum(map(str.isalnum, run.text)) > 1
+            and run.box.width > _NARROWEST_LETTER * run.box.height * len(run.text)
             and self.is_examined(run.box)
             and not any(covered(run.ink, box) > 0.1 for box in taken)
         ]
@@ -73,14 +76,29 @@ class Screen:
     @cached_property
     def _dialogs(self) -> list[Box]:
         """The dialogs, if the text outside them is fainter than theirs."""
+        runs = [run for run in self.runs if run.style.color and len(run.text) > 3]
         dialogs = [pane.box for pane in self.page.panes if pane.role == "dialog"]
-        strongest = {True: 0, False: 0}
-        for run in self.runs:
-            if run.style.color and len(run.text) > 3:
-                is_inside = any(covered(run.box, one) > 0.5 for one in dialogs)
-                strength = colour_distance(colour_of(run.style.color), colour_of(run.background))
-                strongest[is_inside] = max(strongest[is_inside], strength)
-        return dialogs if strongest[False] < _UNDIMMED * strongest[True] else []
+        if not dialogs:
+            return self._lit_part(runs)
+        inside, outside = [0], [0]
+        for run in runs:
+            is_inside = any(covered(run.box, one) > 0.5 for one in dialogs)
+            (inside if is_inside else outside).append(colour_distance(*_colours(run)))
+        # A phone's status bar or a window's title stays bright.
+        strongest = min(sorted(outside)[-3:])
+        return dialogs if strongest < _UNDIMMED * max(inside) else []
+
+    def _lit_part(self, runs: Sequence[TextRun]) -> list[Box]:
+        """Return the one small part that has all the light, as a dark dialog with no edge has."""
+        lights = [max(map(sum, _colours(run))) for run in runs]
+        least = _DIMMED * max(lights, default=0)
+        lit = [run.box for run, light in zip(runs, lights, strict=True) if light > least]
+        if len(lit) < 2:
+            return []
+        part = grown(enclosing(lit), 2 * lit[0].height)
+        outside = sum(not covered(run.box, part) for run in runs)
+        is_small = part.area < self.scene.grey.size / 2
+        return [part] if is_small and outside >= max(_FEWEST_DIMMED, len(lit)) else []
 
     @cached_property
     def _scrim(self) -> int | None:
@@ -95,3 +113,7 @@ class Screen:
     @cached_property
     def _pictures(self) -> list[Box]:
         return [shape.box for shape in self.shapes if shape.form == "picture"]
+
+
+def _colours(run: TextRun) -> tuple[Colour, Colour]:
+    return colour_of(run.style.color or run.background), colour_of(run.background)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from foveal.geometry import clamp, covered, enclosing, grown
+from foveal.geometry import clamp, covered, enclosing, grown, moved
 from foveal.imaging.arrays import runs, window
 from foveal.ocr.line import corners
 from foveal.ocr.line_input import BORDER, ICON
@@ -116,12 +116,15 @@ def _flaws_of(screen: Screen, line: TextLine, inks: Sequence[Box]) -> Iterator[D
     cuts: dict[Flaw, float] = {"top": ink.y1, "bottom": ink.y2}
     for side, y in cuts.items():
         is_cut = fmean(one.mean(side, ink) for one in close) > sure[side]
-        if is_cut and not _is_scrolled(screen, box, y, vertical=True):
+        if is_cut and not (
+            _is_scrolled(screen, box, y, vertical=True) or _ends_code(screen, box, side)
+        ):
             shown = screen.css(ink.height)
             yield _clipped(f"{words} is cut off at the {side}: {shown} px of its height show.", box)
 
     chance = fmean(one.peak("end", whole.x2) for one in views)
-    if chance > _SURE_IF_DOUBTED["end"]:
+    # A very short word gives OCR too little to be sure of.
+    if chance > (_SURE_IF_DOUBTED if len(line.text) > _LEAST_LETTERS else _SURE)["end"]:
         is_cut = _ends_illegibly(screen, line) or (
             chance > _SURE["end"] and line.text[-1] not in _LIKE_HALF_A_LETTER
         )
@@ -166,6 +169,21 @@ def _ends_illegibly(screen: Screen, line: TextLine) -> bool:
 
 def _clipped(sentence: str, box: Box) -> Defect:
     return Defect(defect="clipped", text=sentence, box=box, confidence="medium")
+
+
+def _ends_code(screen: Screen, line: Box, side: Flaw) -> bool:
+    """Whether it is the first or last row of a terminal or an editor, which scroll."""
+    rows = [run.ink for run in screen.runs if run.style.family == "mono"]
+    step = line.height * (1 if side == "bottom" else -1)
+    has_inner, has_outer = (
+        any(
+            covered(row, moved(line, 0, way * step))
+            and abs(row.centre[1] - line.centre[1]) > line.height / 2
+            for row in rows
+        )
+        for way in (-1, 1)
+    )
+    return has_inner and not has_outer
 
 
 def _is_scrolled(screen: Screen, line: Box, cut: float, vertical: bool) -> bool:
