@@ -14,7 +14,7 @@ from foveal.page.scene import Scene
 from foveal.schema.base import Box
 from foveal.schema.elements import Chart, Code, Control, Diagram, Shape, Table, TextRun
 
-_DIMMED, _UNDIMMED, _FEWEST_DIMMED = 0.55, 0.95, 8
+_DIMMED, _UNDIMMED, _FEWEST_DIMMED = 0.55, 0.85, 8
 _NARROWEST_LETTER = 0.2
 """In font sizes. A narrower run has been boxed on something else."""
 _DIMMED_WHITE, _SCRIM_SHARE, _RINGING = (85, 180), 0.08, 16
