@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 # panes, and the second when the same two pages would give other changes.
 _INTAKE_VERSION, _COMPARE_VERSION = 7, 1
 # Raise these when the same page would give other defects, or other differences from a mock-up.
-_DEFECTS_VERSION, _MOCKUP_VERSION = 1, 1
+_DEFECTS_VERSION, _MOCKUP_VERSION = 2, 1
 
 
 class _RecentLines(Record):
