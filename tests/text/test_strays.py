@@ -134,3 +134,8 @@ def test_a_word_read_twice_and_a_ring_are_left_out():
     again = OcrLine("shift", corners(Box(60, 30, 99, 51)), "high")
     ring = OcrLine("0", corners(Box(200, 0, 330, 130)), "medium")
     assert [line.text for line in without_strays([*lines, again, ring])] == NAMES
+
+
+def test_an_edge_that_is_barely_read_as_dashes_is_left_out():
+    edge, typed = (OcrLine("-" * 30, corners(Box(0, 0, 240, 11)), one) for one in ("low", "high"))
+    assert without_strays([edge]) == [] and without_strays([typed]) == [typed]

@@ -17,6 +17,7 @@ _LARGEST_SIGN, _LARGEST_DOUBTFUL_SCRAP, _LARGEST_DOUBTFUL_WORD = 1.6, 2.2, 4
 _LONGEST_SCRAP = 3
 _STROKES = re.compile(r"(?!/$)[|:·_'`/\\ ]+")
 _RULED = re.compile(r"[_\u2500-\u257f]|(?<==)=|=(?==)")
+_DASHES = re.compile(r"-{4,}")
 _CARETS = re.compile(r"[\"'~^]*\^[\"'~^]*")
 _WORD = re.compile(r"[^\W_]{3}")
 _MOSTLY = 0.7
@@ -59,7 +60,8 @@ def _is_strokes(line: OcrLine) -> bool:
     is_ruled = len(_RULED.findall(line.text)) > _MOSTLY * len(line.text)
     if line.confidence == "low" and is_ruled and not _WORD.search(line.text):
         return True
-    return not line.grid and bool(_STROKES.fullmatch(line.text))
+    is_edge = line.confidence == "low" and _DASHES.fullmatch(line.text)
+    return not line.grid and bool(is_edge or _STROKES.fullmatch(line.text))
 
 
 def _points_at_nothing(line: OcrLine, lines: list[OcrLine]) -> bool:
