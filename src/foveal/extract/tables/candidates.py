@@ -97,7 +97,7 @@ def _grown(
         cells, caption = find_cells(layout), find_caption(layout, everything)
         is_sure = is_surely_table(layout, cells, bool(caption), overlay is not None)
         # Indent guides look like a grid's rules, but an editor has none between its lines.
-        is_sure &= not is_editor or 2 * sum(map(bool, layout.ruled)) > len(layout.lines)
+        is_sure &= not is_editor or 2 * sum(map(bool, layout.ruled)) >= len(layout.lines)
         is_minor = len(kept) < 3 and 2 * len(layout.fragments) < len(everything)
         if (is_sure or (asked and not is_minor)) and could_be_table(layout, cells):
             yield Candidate(layout, caption, is_sure, overlay)

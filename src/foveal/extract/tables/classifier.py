@@ -53,6 +53,8 @@ def is_surely_table(
         return True
     if layout.area.height > _MAX_LINE_PITCH * layout.em * len(layout.lines):
         return False
+    if across >= height - 1 > 1 and _names_its_data(cells) and _is_aligned(layout, 0.5):
+        return True
     if headed and _is_short_table(layout, cells):
         return True
     is_grid = _is_grid(layout)
@@ -114,6 +116,19 @@ def _is_headed_grid(layout: TableLayout, cells: Sequence[TableCell]) -> bool:
     )
 
 
+def _names_its_data(cells: Sequence[TableCell]) -> bool:
+    """Return whether the first row is names, of which one heads figures or a repeated value."""
+    names = {cell.columns.start: cell.text for cell in cells if cell.rows.start == 0}
+    body = [cell for cell in cells if cell.rows.start]
+    if not _has_header(cells, 0) or any(cell.text in names.values() for cell in body):
+        return False
+    under = ([cell.text for cell in body if cell.columns.start == column] for column in names)
+    return any(
+        len(texts) > 1 and (all(map(is_numeric, texts)) or 2 * len(set(texts)) <= len(texts))
+        for texts in under
+    )
+
+
 def _is_short_table(layout: TableLayout, cells: Sequence[TableCell]) -> bool:
     """Return whether names stand over one or two full rows of words and figures, in like type.
 
@@ -169,7 +184,12 @@ def _is_aligned(layout: TableLayout, least: float) -> bool:
         fragment for fragment in layout.fragments if fragment.y > layout.line_ys[0] + layout.em / 2
     ]
     regular = sum(p in aligned and 0.6 < p.box.height / layout.em < 1.5 for p in body)
-    return regular >= least * len(body) and len(layout.fragments) >= 1.5 * len(layout.lines)
+    return regular >= least * len(body) and len(layout.fragments) >= 1.5 * _count_apart(layout)
+
+
+def _count_apart(layout: TableLayout) -> int:
+    """Count the lines, taking those that overlap as one."""
+    return 1 + sum(b - a > 0.8 * layout.em for a, b in pairwise(layout.line_ys))
 
 
 def _is_prose(layout: TableLayout) -> bool:

@@ -23,6 +23,8 @@ from foveal.imaging.rules import Rule, Rules
 _NARROWEST_GUTTER = 0.2
 _WIDEST_SPACE = 1.5
 _SAME_RULE = 0.5
+_TALLEST_BUTTON = 3
+_OVERLAP = 0.9
 
 _MIN_RULED_SHARE = 0.3
 
@@ -79,7 +81,7 @@ def find_columns(lines: Sequence[FragmentLine], rules: Rules) -> Columns:
     gutters = list(separators)
     sections: list[list[FragmentLine]] = [[] for _ in range(len(separators) + 1)]
     ruled_columns = Columns(separators)
-    for line in lines:
+    for line in _overlapping_as_one(lines):
         by_section: dict[int, FragmentLine] = {}
         for fragment in line:
             if len(columns := ruled_columns.range_of(fragment)) == 1:
@@ -92,6 +94,13 @@ def find_columns(lines: Sequence[FragmentLine], rules: Rules) -> Columns:
     for section in sections:
         gutters += _gutters(section, em, least=max(0.5 * len(section), 2) if separators else 1)
     return _merge_offset_headings(Columns(gutters), lines)
+
+
+def _overlapping_as_one(lines: Sequence[FragmentLine]) -> list[FragmentLine]:
+    """Join lines that overlap, as a wrapped cell or a button does the rest of its row."""
+    em = em_of(flatten(lines))
+    groups = grouped(lines, lambda first, line: centre_y(line) - centre_y(first) < _OVERLAP * em)
+    return [sorted(flatten(group), key=lambda p: p.box.x1) for group in groups]
 
 
 def _separators(lines: Sequence[FragmentLine], rules: Rules) -> list[Gutter]:
@@ -109,8 +118,10 @@ def _separators(lines: Sequence[FragmentLine], rules: Rules) -> list[Gutter]:
         group.sort(key=lambda rule: rule.start - rule.end)
         x, count = group[0].at, len({line for rule in group for line in passed(rule)})
         # The sides of buttons that are stacked in a cell are short, and many.
+        is_button = len(group) > 2 and group[0].end - group[0].start < _TALLEST_BUTTON * em
         least = 3 if len(group) > 3 else 2
         is_long = len(passed(group[0])) >= least and count >= _MIN_RULED_SHARE * len(lines)
+        is_long &= not is_button
         left = separators[-1].x if separators else -inf
         # Those of the icons in a tree are long, but have nothing at their left.
         beside = (p for rule in group for n in passed(rule) for p in lines[n])

@@ -15,7 +15,7 @@ from foveal.schema.base import Box, Confidence
 from foveal.schema.elements import TextLine
 
 _BARS = "|│┃║"
-_DRAWN_RULE = re.compile(r"(?=.*[-─━═=]{3})[-=+:| \u2500-\u257f\ufffd]{4,}")
+_DRAWN_RULE = re.compile(r"(?=.*[-─━═=]{3})[-=+:|· \u2500-\u257f\ufffd]{4,}")
 _UNDERLINES = re.compile(r"(?=.*[-─=]{3})[-─= ]+")
 _CELL_TEXT = re.compile(rf"[^\s{_BARS}]+(?: [^\s{_BARS}]+)*")
 _PICTOGRAM = re.compile(r"(?<!\S)[\ue000-\uf8ff\ufffd■◆](?!\S)")

@@ -18,9 +18,9 @@ _WIDEST_SPACE, _WIDEST_IN_CELL, _OFFSET = 1, 2.2, 1.5
 def fit_to_headings(scene: Scene, layout: TableLayout) -> TableLayout:
     """Split each column that has two headings, and join each that has none to its neighbour."""
     names = layout.lines[0]
-    if len(names) < 3 or any(name.is_number or name.from_pdf for name in names):
+    if len(names) < 2 or any(name.is_number or name.from_pdf for name in names):
         return layout
-    for one, other in pairwise(names):
+    for one, other in pairwise(names if len(names) > 2 else ()):
         layout = _split_under(scene, layout, one, other)
     return _join_unheaded(layout)
 
@@ -75,7 +75,7 @@ def _join_unheaded(layout: TableLayout) -> TableLayout:
     header, body = flatten(layout.lines[:length]), layout.lines[length:]
     headed = {places[name][0] for name in header}
     spanned = {n for name in header for n in places[name][1:]} - headed
-    if len(headed) < 3 or not body:
+    if len(headed) < 2 or not body:
         return layout
     ruled = Columns([gutter for gutter in gutters if gutter.separators])
     is_one_each = [ruled.range_of(name)[0] for name in header] == list(range(len(ruled)))

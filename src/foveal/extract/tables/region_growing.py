@@ -74,7 +74,7 @@ class RegionGrower:
         hits = {
             p: under[-1]
             for p, under in columns_at.items()
-            if len(under) == 1 or (under and p.is_number)
+            if len(under) == 1 or (under and p.is_number) or (len(under) == 2 and len(line) > 2)
         }
         aligned = {
             column

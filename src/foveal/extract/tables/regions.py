@@ -15,6 +15,7 @@ from foveal.extract.tables.fragments import (
     to_lines,
 )
 from foveal.extract.tables.region_growing import RegionGrower
+from foveal.extract.tables.ruled_rows import fit_to_row_rules
 from foveal.extract.tables.seeds import rank_seeds
 from foveal.imaging.rules import Rule, Rules
 from foveal.schema.base import Checkpoint
@@ -41,6 +42,8 @@ def find_regions(
             if len(found) < 2:
                 failed.update(range(region.first, region.last + 1))
                 continue
+            if rows := fit_to_row_rules(found, flatten(lines), rules):
+                found, start, end = rows, 0, len(lines)
             taken.update(flatten(found))
             lines[start:end] = [[p for p in line if p not in taken] for line in lines[start:end]]
             yield found

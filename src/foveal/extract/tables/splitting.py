@@ -56,7 +56,7 @@ def _is_misread(fragment: Fragment, em: float) -> bool:
     if fragment.from_pdf or height < _TWO_LINES * em:
         return False
     if fragment.text.isdigit():
-        return width < 2.5 * em
+        return width < 2.5 * em and (len(fragment.text) > 1 or fragment.confidence != "high")
     return (len(fragment.text) < 5 and width < 0.7 * height) or (
         len(fragment.text) == 1 and width > 3 * em
     )
