@@ -304,3 +304,56 @@ def test_a_centred_heading_in_a_grid_has_one_column():
 def test_an_underline_that_was_read_as_text_is_dropped():
     line = TextLine(text="Load_____Memory", box=Box(0, 0, 150, 18), confidence="medium")
     assert [fragment.text for fragment in to_fragments([line])[0]] == ["Load", "Memory"]
+
+
+def button(pen, x, y, text):
+    pen.rectangle((x - 8, y - 13, x + pen.textlength(text, FACE) + 8, y + 13), "#d5e3fb")
+    pen.text((x, y), text, "black", FACE, anchor="lm")
+
+
+def test_buttons_a_little_lower_than_their_rows_are_one_column():
+    rows = [("Mailbox", "Waiting"), ("sales", "14"), ("support", "27"), ("press", "35")]
+    image = Image.new("RGB", (640, 260), "white")
+    pen = ImageDraw.Draw(image)
+    write_rows(pen, rows, (30, 280), 40, 54, rules=(20, 620))
+    for y in (102, 156, 210):
+        button(pen, 540, y, "Empty")
+    (table,) = tables_in(image)
+    assert table.rows == ((*rows[0], ""), *((*row, "Empty") for row in rows[1:]))
+
+
+def test_a_header_far_above_tall_rows_and_under_a_toolbar():
+    rows = [("Number", "Report", "Due", "Actions")]
+    image = Image.new("RGB", (700, 460), "white")
+    pen = ImageDraw.Draw(image)
+    for x, text in ((70, "Create"), (150, "Import"), (230, "Archive")):
+        button(pen, x, 28, text)
+    write_rows(pen, rows, (30, 200, 380, 560), 80, 48, rules=(20, 680))
+    for n, name in enumerate(("Payroll", "Freight", "Returns")):
+        row, y = (f"4{n}7", name, f"2031-04-1{n}"), 160 + 112 * n
+        write_rows(pen, [row], (30, 200, 380), y, 112, rules=(20, 680))
+        button(pen, 560, y - 30, "Open")
+        button(pen, 560, y + 30, "Remove")
+        rows.append((*row, "Open Remove"))
+    assert [table.rows for table in tables_in(image)] == [tuple(rows)]
+
+
+def test_many_buttons_under_one_of_two_headings():
+    rows = [("Channel", "Actions")]
+    image = Image.new("RGB", (560, 240), "white")
+    pen = ImageDraw.Draw(image)
+    write_rows(pen, rows, (30, 260), 30, 42, rules=(20, 540))
+    for n, name in enumerate(("orders", "refunds", "alerts", "audit")):
+        write_rows(pen, [(name,)], (30,), 72 + 42 * n, 42, rules=(20, 540))
+        for x, text in ((260, "Open"), (326, "Pause"), (396, "Remove")):
+            button(pen, x, 72 + 42 * n, text)
+        rows.append((name, "Open Pause Remove"))
+    assert [table.rows for table in tables_in(image)] == [tuple(rows)]
+
+
+def test_ruled_settings_are_no_table():
+    rows = [("Language", "English"), ("Theme", "Dark"), ("Start page", "Inbox"), ("Sound", "Off")]
+    image = Image.new("RGB", (560, 230), "white")
+    pen = ImageDraw.Draw(image)
+    write_rows(pen, rows, (30, 260), 36, 48, rules=(20, 540))
+    assert not tables_in(image)

@@ -65,7 +65,7 @@ def is_surely_table(
     if headed and _has_header_bar(layout):
         return True
     if height < 3 or len(dense) < 2:
-        return headed and len(dense) > 2 and _is_lone_row(layout)
+        return False
     if is_grid and row_ruled:
         return True
 
@@ -146,18 +146,6 @@ def _is_short_table(layout: TableLayout, cells: Sequence[TableCell]) -> bool:
     else:
         is_regular = rows == 2 == len(layout.lines) - 1 and _is_aligned(layout, _MIN_ALIGNED)
     return is_regular and has_words and figures >= rows and 0.7 < size < 1.33
-
-
-def _is_lone_row(layout: TableLayout) -> bool:
-    """Return whether one row, in the header's size of type, lies between two full rules."""
-    area, em = layout.area, layout.em
-    below = layout.rules.horizontal_between(area.y2, area.y2 + 2 * em)
-    return (
-        len(layout.lines) == 2
-        and len(layout.ruled[1]) == len(layout.columns)
-        and any(rule.covers(area.x1, area.x2) for rule in below)
-        and 0.75 < em_of(layout.lines[0]) / em_of(layout.lines[1]) < 1.33
-    )
 
 
 def _has_header_bar(layout: TableLayout) -> bool:

@@ -42,8 +42,6 @@ def find_regions(
             if len(found) < 2:
                 failed.update(range(region.first, region.last + 1))
                 continue
-            if rows := fit_to_row_rules(found, flatten(lines), rules):
-                found, start, end = rows, 0, len(lines)
             taken.update(flatten(found))
             lines[start:end] = [[p for p in line if p not in taken] for line in lines[start:end]]
             yield found
@@ -55,7 +53,10 @@ def find_regions(
 def _narrowed(
     region: list[FragmentLine], around: list[Fragment], rules: Rules
 ) -> list[FragmentLine]:
-    """Regrow a region on the fuller side of each gutter that divides it from something else."""
+    """Regrow a region on the fuller side of each gutter that divides it from something else.
+
+    Its first and last rows are then fitted to its rules.
+    """
     for cuts in range(_MAX_CUTS):
         if len(region) < 2:
             break
@@ -78,7 +79,7 @@ def _narrowed(
         lines = to_lines(around)
         seeds = (seed for seed in rank_seeds(lines, rules) if own.intersection(lines[seed]))
         region = next((RegionGrower(lines, seed, rules).lines for seed in seeds), [])
-    return region
+    return fit_to_row_rules(region, around, rules) if len(region) > 1 else region
 
 
 def _count_side_by_side(fragments: set[Fragment]) -> int:

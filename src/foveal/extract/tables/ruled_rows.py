@@ -32,12 +32,12 @@ Band = list[Fragment]
 
 def fit_to_row_rules(
     region: list[FragmentLine], around: Sequence[Fragment], rules: Rules
-) -> list[FragmentLine] | None:
-    """Return a region with the rows that it missed and no toolbar, or None unless rules part it."""
+) -> list[FragmentLine]:
+    """Return a region with the rows that it missed and without toolbars, if rules part its rows."""
     own = set(flatten(region))
-    em = em_of(own)
     if all(p.from_pdf or p.monospaced for p in own) or not (rule := _row_rule(region, rules)):
-        return None
+        return region
+    em = em_of(own)
     inner = rule.start + _SAME_END * em, rule.end - _SAME_END * em
     edges = [other.at for other in rules.horizontal if other.covers(*inner)]
     bands: list[Band] = [[] for _ in range(len(edges) + 1)]
@@ -46,24 +46,18 @@ def fit_to_row_rules(
             bands[bisect(edges, fragment.y)].append(fragment)
     held = [number for number, band in enumerate(bands) if own.intersection(band)]
     first, last = held[0], held[-1]
-    if first == last:
-        return None
-    top = _nearest(bands[first], edges[first], em)
+    if first == last or not (top := _nearest(bands[first], edges[first], em)):
+        return region
     bottom = _nearest(bands[last], edges[last - 1], em)
-    rows = [
-        [p for p in bands[first] if p in own or p in top],
-        *filter(None, bands[first + 1 : last]),
-        [p for p in bands[last] if p in own or p in bottom],
-    ]
-    if len(rows[-1]) == len(bands[last]):
+    bottom += [p for p in bands[last] if p in own and p not in bottom]
+    rows = [top, *filter(None, bands[first + 1 : last]), bottom]
+    if len(bottom) == len(bands[last]):
         rows = _extended(rows, zip(bands[last + 1 :], edges[last:], strict=True), em)
-    if len(rows[0]) == len(bands[first]):
+    if len(top) == len(bands[first]):
         above = zip(bands[:first][::-1], edges[:first][::-1], strict=True)
         rows = _extended(rows[::-1], above, em)[::-1]
-    elif not top:
-        return None
-    if rows[0][0] in bands[first] and top and (bar := [p for p in rows[0] if p not in top]):
-        rows[:1] = [bar, top]
+    elif higher := [p for p in bands[first] if p in own and p not in top]:
+        rows.insert(0, higher)
     return to_lines(flatten(rows[_count_bars(rows, em) :]))
 
 
