@@ -357,3 +357,9 @@ def test_ruled_settings_are_no_table():
     pen = ImageDraw.Draw(image)
     write_rows(pen, rows, (30, 260), 36, 48, rules=(20, 540))
     assert not tables_in(image)
+
+
+def test_a_drawn_rule_with_a_misread_corner_is_no_row():
+    line = TextLine(text="·──────┼──────┤", box=Box(0, 0, 150, 16), confidence="high")
+    fragments, drawn = to_fragments([line])
+    assert (fragments, len(drawn.horizontal)) == ([], 1)

@@ -50,14 +50,16 @@ def fit_to_row_rules(
         return region
     bottom = _nearest(bands[last], edges[last - 1], em)
     bottom += [p for p in bands[last] if p in own and p not in bottom]
-    rows = [top, *filter(None, bands[first + 1 : last]), bottom]
+    higher = [p for p in bands[first] if p in own and p not in top]
+    rows = [higher + top, *filter(None, bands[first + 1 : last]), bottom]
     if len(bottom) == len(bands[last]):
         rows = _extended(rows, zip(bands[last + 1 :], edges[last:], strict=True), em)
-    if len(top) == len(bands[first]):
+    if len(rows[0]) == len(bands[first]):
         above = zip(bands[:first][::-1], edges[:first][::-1], strict=True)
         rows = _extended(rows[::-1], above, em)[::-1]
-    elif higher := [p for p in bands[first] if p in own and p not in top]:
-        rows.insert(0, higher)
+    # No rule need part a toolbar from the header.
+    if higher and higher[0] in rows[0]:
+        rows[:1] = [higher, top]
     return to_lines(flatten(rows[_count_bars(rows, em) :]))
 
 
@@ -137,7 +139,7 @@ def _cells(band: Band) -> list[Fragment]:
 
 
 def _placing(band: Band, rows: list[Band], offset: float) -> tuple[int, int]:
-    """Count a band's cells that line up with some rows, and those that are out of line over them."""
+    """Count a band's cells that line up with some rows, and those out of line over them."""
     known, cells = flatten(map(_cells, rows)), _cells(band)
     others = [cell for cell in cells if not any(are_aligned(cell, p, offset) for p in known)]
     astray = sum(any(_overlap(cell, p) for p in known) for cell in others)
