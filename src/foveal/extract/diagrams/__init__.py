@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from foveal.extract.diagrams.background_grid import without_grid
 from foveal.extract.diagrams.graph import DiagramGraph, build_graph
-from foveal.extract.diagrams.icon_nodes import find_icon_nodes, may_be_logo
+from foveal.extract.diagrams.icon_nodes import find_icon_nodes, is_icon_group, may_be_logo
 from foveal.extract.diagrams.lifelines import find_lifelines
 from foveal.extract.diagrams.missed_text import read_missed_in_shapes
 from foveal.extract.diagrams.node_detection import find_large_nodes, find_nodes
@@ -67,7 +68,7 @@ def _find_sequences(scene: Scene, asked: bool) -> list[Extraction]:
 
 
 def _find_shapes(scene: Scene, texts: Sequence[TextLine]) -> list[NodeRegion]:
-    enclosed = find_nodes(scene, texts)
+    enclosed = [one for one in find_nodes(scene, texts) if not is_icon_group(scene, one)]
     shapes = resolve_overlaps(enclosed, scene.text_height)
     plain = [shape for shape in shapes if not may_be_logo(shape)]
     icons = find_icon_nodes(scene, free_texts(texts, shapes), plain)
@@ -89,6 +90,7 @@ def _find_graph(scene: Scene, asked: bool) -> DiagramGraph | None:
         texts = [text for text in texts if covered(text.box, area)]
     if len(texts) > _MAX_LINES:
         return None
+    scene = without_grid(scene)
     shapes = _find_shapes(scene, texts)
     # On a spreadsheet, every proposed shape turns out to be a cell or a tab.
     if proposed and not any(covered(box, s.box) > 0.5 for box in proposed for s in shapes):

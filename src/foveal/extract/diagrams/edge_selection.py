@@ -7,7 +7,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, sample
+from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, Points, sample
 from foveal.extract.diagrams.endpoints import Endpoint
 from foveal.extract.diagrams.markers import CARDINALITIES, DIAMONDS, HEAD_THRESHOLD, read_endings
 from foveal.extract.diagrams.node_regions import ByteMask
@@ -39,6 +39,11 @@ class Connector:
     """At the source and at the target."""
 
     @property
+    def vertices(self) -> Points:
+        """From the source to the target."""
+        return self.path.vertices[:: 1 if self.ends[0] is self.path.ends[0] else -1]
+
+    @property
     def may_point_back(self) -> bool:
         """Whether its tail is nearly taken for an arrowhead."""
         return self.heads == 1 and self.ends[0].ending.head > _FAINT_HEAD
@@ -59,6 +64,8 @@ def select_connectors(
     for path in sorted(ranked, key=lambda path: path not in paired):
         if twin := next((one for one in connectors if _is_variant(path, one.path)), None):
             connectors[connectors.index(twin)] = orient(_with_heads_of(path, twin.path))
+            continue
+        if any(_starts_on_head(orient(path), other) for other in connectors):
             continue
         new = sample(traced, path.samples) == 0
         new_ink = 2 * int((new & (sample(drawn, path.samples) > 0)).sum())
@@ -100,6 +107,16 @@ def with_rescaled_head(crop: BinarizedCrop, connector: Connector) -> Connector:
             )
             return orient(replace(path, ends=(first, last)))
     return connector
+
+
+def _starts_on_head(connector: Connector, other: Connector) -> bool:
+    """Return whether a line sets out from a barb of another's arrowhead."""
+    tail, tip = connector.ends[0], other.ends[1]
+    if not (connector.heads == 1 and other.heads == 1 and connector.source == other.target):
+        return False
+    apart = math.dist(connector.vertices[0], other.vertices[-1])
+    is_plain = tail.ending.head < _FAINT_HEAD and tip.ending.head > _SURE_HEAD
+    return is_plain and apart < LINE_HEIGHT / 2 and connector.path.cost > other.path.cost + 0.5
 
 
 def _is_variant(path: StrokePath, other: StrokePath) -> bool:

@@ -122,7 +122,7 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> Diag
     untraced, reached = _untraced_strokes(crop, traced)
     sound, boxed = splice_label_boxes(nodes, [one for one in connectors if fits[one].holds])
     bare = {index for index, shape in enumerate(shapes) if shape.is_bare}
-    doubtful = doubtful_connectors(sound, bare, untraced)
+    doubtful = doubtful_connectors(crop, sound, bare, untraced)
     failed = [one for one in connectors if not fits[one].holds] + doubtful
     connectors = [one for one in sound if one not in doubtful]
     fits |= zip(boxed, check_paths(crop, [one.path for one in boxed]), strict=True)

@@ -1,6 +1,7 @@
 """Finds the nodes that are an icon with a caption under, over or beside it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Literal, get_args
 
 import cv2
@@ -13,9 +14,9 @@ from foveal.extract.diagrams.node_regions import (
     is_rectangular,
     solid_parts,
 )
-from foveal.geometry import enclosing, gap, grown, moved, scaled, whole_pixels
+from foveal.geometry import covered, enclosing, gap, grown, moved, scaled, whole_pixels
 from foveal.imaging.arrays import morph, window
-from foveal.imaging.background import colour_contrast, dominant_colour
+from foveal.imaging.background import colour_contrast, dominant_colour, grey_contrast, median_level
 from foveal.imaging.components import bounding_box, connected_components, find_contours
 from foveal.page.scene import Scene
 from foveal.schema.base import Box
@@ -61,12 +62,22 @@ def find_icon_nodes(
     return found
 
 
+def is_icon_group(scene: Scene, shape: NodeRegion) -> bool:
+    """Return whether a shape is a frame around captioned icons, whose texts stand far apart."""
+    boxes = [text.box for text in shape.texts if sum(map(str.isalnum, text.text)) > 1]
+    if shape.members or all(gap(a, b) < 2 * a.height for a, b in pairwise(boxes)):
+        return False
+    icons = find_icon_nodes(scene, shape.texts, [], sides=1)
+    inner = [icon for icon in icons if covered(icon.box, shape.box) > 0.99]
+    return any(icon.box.area < shape.box.area / 3 for icon in inner)
+
+
 def may_be_logo(shape: NodeRegion) -> bool:
-    """Return whether a shape is a small square with a few letters, which a caption may name."""
+    """Return whether a shape is a small tile with a few letters, which a caption may name."""
     width, height = shape.box.width, shape.box.height
     letters = "".join(text.text for text in shape.texts if text.confidence != "low")
     is_short = len(letters) <= _LOGO_LETTERS and letters.isascii()
-    return is_short and 0.8 < width / height < 1.25 and is_rectangular(shape.mask)
+    return is_short and 0.4 < width / height < 1.25 and is_rectangular(shape.mask)
 
 
 def _icon_at(scene: Scene, caption: Box, taken: Sequence[Box], side: Side) -> Box | None:
@@ -82,7 +93,8 @@ def _icon_at(scene: Scene, caption: Box, taken: Sequence[Box], side: Side) -> Bo
         return Box(*scene.within({"above": above, "below": below, "left": beside}[side]))
 
     close = scene.grey[window(area(1, _FURTHEST))]
-    if not close.size or np.ptp(close) < _CONTRAST:
+    paper = median_level(scene.grey[window(caption)])
+    if not close.size or max(np.ptp(close), grey_contrast(close, paper).max()) < _CONTRAST:
         return None
     around = area(largest / 2 + 1, largest + _FURTHEST)
     for icon in _pictures(scene, around, caption, taken, side):

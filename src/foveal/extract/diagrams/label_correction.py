@@ -17,7 +17,7 @@ from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
 
 _STRAY_END = re.compile(r"^\W|\W$")
-_BADGE = re.compile(r"^([©®@]|\([A-Z]\)|[ACEI](?= [A-Z]\w+$)) ?(?=\w)")
+_BADGE = re.compile(r"^([©®@]|\(?[A-Z]?\)|[ACEI](?= [A-Z]\w+$)) ?(?=\w)")
 """The circled letter before the name of a class, as OCR reads it."""
 _OUTLINE_END = re.compile(r"^[(\[{|][^)\]}]*$|^[^(\[{]*[)\]}|]$")
 """A bracket with no partner at either end of a name, which is how OCR reads an outline."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, Points
 from foveal.extract.diagrams.edge_selection import Connector
-from foveal.geometry import enclosing, grown
+from foveal.geometry import covered, enclosing, grown
 from foveal.imaging.grouping import grouped
 from foveal.schema.base import Box
 from foveal.schema.elements import TextLine
@@ -108,7 +108,12 @@ def find_frame_title(
         is_outside = box.centre[1] < frame.y1 - LINE_HEIGHT / 4
         return rise + shift / 2 + (is_on_connector + is_outside) * LINE_HEIGHT / 2
 
-    best = min(labels, key=cost, default=None)
+    def is_in_a_row(label: TextBlock) -> bool:
+        inner = (other.box for other in labels if covered(other.box, frame) > 0.9)
+        return sum(abs(box.y1 - label.box.y1) < LINE_HEIGHT / 4 for box in inner) > 2
+
+    # Texts side by side name what is under each of them.
+    best = min((one for one in labels if not is_in_a_row(one)), key=cost, default=None)
     return best if best and cost(best) < 1.2 * LINE_HEIGHT else None
 
 

@@ -47,8 +47,7 @@ class _Span:
 
 def find_messages(crop: BinarizedCrop, xs: Sequence[int]) -> tuple[list[Message], int]:
     """Return the messages in time order, and how many lines between lifelines showed no head."""
-    long = morph(crop.ink, cv2.MORPH_OPEN, 1.2 * LINE_HEIGHT, 1)
-    strokes: ByteMask = long | (crop.ink & (1 - crop.text_mask))
+    strokes = _without_letters(crop)
     lines = morph(strokes, cv2.MORPH_CLOSE, _DASH_GAP, 1)
     spans = sorted(_spans(crop, strokes, lines, xs), key=lambda span: span.y)
     messages, headless = list(_loops(crop, strokes, xs)), 0
@@ -64,6 +63,16 @@ def find_messages(crop: BinarizedCrop, xs: Sequence[int]) -> tuple[list[Message]
             beyond = lines[y, [max(xs[left] - 10, 0), min(xs[right] + 10, lines.shape[1] - 1)]]
             headless += not ways and not beyond.any() and y > 2 * LINE_HEIGHT
     return sorted(messages, key=lambda message: message.box.y1), headless
+
+
+def _without_letters(crop: BinarizedCrop) -> ByteMask:
+    """Return the ink, and of that in a label's box only flat dashes and long, thin lines."""
+    labels, stats, _ = connected_components(crop.ink)
+    dashes = np.append(False, stats[:, 3] <= _THICKEST / 2)[labels]
+    # Bold letters run together into long rows of ink.
+    thin = crop.ink - morph(crop.ink, cv2.MORPH_OPEN, 1, 0.7 * _THICKEST)
+    long = morph(thin, cv2.MORPH_OPEN, 1.2 * LINE_HEIGHT, 1)
+    return np.asarray(long | dashes | (crop.ink & (1 - crop.text_mask)))
 
 
 def _runs_past(row: ByteMask, left: int, right: int) -> bool:

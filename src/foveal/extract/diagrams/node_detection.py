@@ -32,6 +32,8 @@ _TOLERANCES = (40, 18, 6)
 _OUTLINE_SHARES = 0.3, 0.6
 _WHOLE = 0.93
 """The solidity of a shape that no hatching or gradient has cut into."""
+_FULL = 0.15
+"""The least share of a node that its text covers, if there is no room for others in it."""
 _LOOSE, _LARGER = 1.6, 1.1
 _FAINTEST_EDGE, _MOST_LINES = 12, 6
 _REACH = 7
@@ -162,7 +164,8 @@ def _fits(box: Box, shape: NodeRegion) -> bool:
 
 def _is_on(scene: Scene, box: Box, shape: NodeRegion) -> bool:
     """Return whether a line is written on the shape itself, and not on a smaller one within it."""
-    if shape.box.height >= 2 * box.height * len(shape.texts):
+    is_sparse = sum(text.box.area for text in shape.texts) < _FULL * shape.box.area
+    if is_sparse or shape.box.height >= 2 * box.height * len(shape.texts):
         return False
     return colour_distance(dominant_colour(scene.pixels[window(box)]), shape.fill) < _TOLERANCES[1]
 
@@ -212,7 +215,8 @@ def _is_label_background(scene: Scene, shape: NodeRegion) -> bool:
 
 def _is_part(inner: NodeRegion, outer: NodeRegion) -> bool:
     """Return whether a shape is a piece of a record, or a lettered badge within a node."""
-    if inner.box.area >= outer.box.area or covered(inner.box, outer.box) < 0.9:
+    least = 0.5 if outer.members else 0.9
+    if inner.box.area >= outer.box.area or covered(inner.box, outer.box) < least:
         return False
     is_badge = sum(len(text.text) for text in inner.texts) == 1
     is_low = outer.box.height < 2.5 * inner.box.height

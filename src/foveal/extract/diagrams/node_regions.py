@@ -228,5 +228,6 @@ def is_regular(mask: ByteMask) -> bool:
 
 
 def _core(box: Box) -> Box:
-    """Return a line's box without the tenth at each end."""
-    return Box(box.x1 + box.width * 0.1, box.y1, box.x2 - box.width * 0.1, box.y2)
+    """Return a line's box without its margins, which may lie beyond a tight outline."""
+    x, y = box.width / 10, box.height / 6
+    return Box(box.x1 + x, box.y1 + y, box.x2 - x, box.y2 - y)

@@ -53,11 +53,20 @@ def as_record(scene: Scene, heading: NodeRegion, texts: Sequence[TextLine]) -> N
         return None
     if _holds_boxes(scene, body, members):
         return None
-    name = [text for text in heading.texts if not _ANNOTATION.fullmatch(text.text)] or heading.texts
+    above = _above_divider(scene, heading)
+    name = [text for text in above if not _ANNOTATION.fullmatch(text.text)] or above
     members += [text for text in heading.texts if text not in name and len(text.text) > 1]
     corners = whole_pixels(body._replace(y1=top))
     mask = np.ones((corners[3] - top, right - left), np.uint8)
     return NodeRegion(corners, mask, heading.fill, list(name), members)
+
+
+def _above_divider(scene: Scene, heading: NodeRegion) -> list[TextLine]:
+    """Return a heading's lines down to the first rule, as a fill leaks through a faint one."""
+    first = min(text.box.centre[1] for text in heading.texts)
+    levels = scene.grey[window(heading.box._replace(y1=first))].astype(np.int16)
+    rules = np.flatnonzero((np.abs(levels[2:] - levels[:-2]) > _EDGE_CONTRAST).mean(1) > 0.9)
+    return [one for one in heading.texts if not (first + rules < one.box.centre[1]).any()]
 
 
 def heading_band(scene: Scene, text: TextLine) -> NodeRegion | None:
@@ -80,7 +89,9 @@ def heading_band(scene: Scene, text: TextLine) -> NodeRegion | None:
     if not (rows and columns):
         return None
     mask = np.ones((rows[1] - rows[0], columns[1] - columns[0]), np.uint8)
-    return NodeRegion((columns[0], rows[0], columns[1], rows[1]), mask, fill, [text])
+    band = NodeRegion((columns[0], rows[0], columns[1], rows[1]), mask, fill)
+    band.texts = [one for one in scene.lines if one is text or band.holds(*one.box.centre)]
+    return band
 
 
 def _holds_boxes(scene: Scene, body: Box, texts: Sequence[TextLine]) -> bool:

@@ -1,5 +1,6 @@
 """Proposes a region cheaply, from labelled shapes with thin lines or arrowheads attached."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -36,6 +37,12 @@ _WIDEST_HEADING_MARGIN = 24
 _MAX_TRIED, _MAX_MEASURED, _MAX_CAPTIONS, _SPARSE = 30, 200, 80, 50
 _SURE_HEAD, _OUTLINE_SHARE = 0.9, 0.6
 _FEW_LINES, _TRIO, _LEAST_SHARE = 20, 3, 0.4
+_LEAST_TYPED = 6
+_DATA_TYPE = re.compile(
+    r"\b((big|small|tiny)?int(eger|\d*)|n?(var)?char|string|uuid|bool(ean)?|float|double|decimal"
+    r"|numeric|timestamp|datetime|void)\b",
+    re.IGNORECASE,
+)
 
 
 def propose_nodes(scene: Scene) -> list[Box] | None:
@@ -114,6 +121,7 @@ def _attached_shapes(scene: Scene) -> dict[NodeRegion, float]:
     search(enclosed(is_centred=True), filled, 2 * _TRIES)
     if len(scene.lines) <= _SPARSE or any(shape.members for shape in heads):
         search(enclosed(is_centred=False), filled, _TRIES)
+    search(_over_typed_rows(lines), filled, _TRIES)
     if len(scene.lines) <= _FEW_LINES:
         search(lines, outlined, _TRIES)
     if len(scene.lines) <= _MAX_CAPTIONS:
@@ -134,6 +142,19 @@ def _shape_around(scene: Scene, text: TextLine, margin: int) -> NodeRegion | Non
         return None
     shape.texts = [text]
     return as_record(scene, shape, scene.lines) or shape
+
+
+def _over_typed_rows(lines: list[TextLine]) -> Iterator[TextLine]:
+    """Return the lines that head a column of text, and have a data type close under them."""
+    is_typed = np.array([bool(_DATA_TYPE.search(text.text)) for text in lines])
+    if is_typed.sum() < _LEAST_TYPED:
+        return iter(())
+    x1, y1, x2, y2 = np.array([text.box for text in lines]).T
+    drop = (y1 - y1[:, None]) / np.median(y2 - y1)
+    apart = np.maximum(x1 - x2[:, None], x1[:, None] - x2) / np.median(y2 - y1)
+    is_under, is_over = ((step > 0.5) & (step < 3) for step in (drop, -drop))
+    is_first = (is_under & (apart < 0)).any(1) & ~(is_over & (apart < 0)).any(1)
+    return compress(lines, is_first & ~is_typed & (is_under & is_typed & (apart < 12)).any(1))
 
 
 def _captions(scene: Scene, lines: list[TextLine]) -> Iterator[TextLine]:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from foveal.extract.diagrams.crop import LINE_HEIGHT, BinarizedCrop, sample
+from foveal.extract.diagrams.crossings import turns_off
 from foveal.extract.diagrams.edge_selection import Connector
 from foveal.extract.diagrams.markers import CROWS_FEET, HEAD_THRESHOLD
 from foveal.extract.diagrams.path_search import StrokePath
@@ -22,6 +23,7 @@ _MAX_COST, _MAX_UNEVEN_COST = 6.5, 3.5
 """The second is for a path that is neither solid nor evenly dashed: it may hop between lines."""
 _HOP, _LONGEST_DASH = 4, 2.5 * LINE_HEIGHT
 _SURE_COST, _SURE_HEAD = 1.0, 0.9
+_LIKELY_HEAD, _SHORTEST_LINE = 0.8, 1.5 * LINE_HEIGHT
 _MAX_STRAY = 0.8
 _LEAST_INK, _MOST_ON_FRAMES = 0.35, 0.4
 _LONGEST_GAP = 0.8 * LINE_HEIGHT
@@ -55,31 +57,32 @@ def check_paths(crop: BinarizedCrop, paths: Sequence[StrokePath]) -> list[Fit]:
             max(strokes, default=0) < _LONGEST_DASH if is_dashed else max(gaps, default=0) < _HOP
         )
         is_sure = path.cost < _SURE_COST and max(end.ending.head for end in path.ends) > _SURE_HEAD
+        is_clear = sample(density, path.samples[LINE_HEIGHT:-LINE_HEIGHT]).max(initial=0) < _PICTURE
         holds = (
             is_drawn
+            and not _meets_itself(path)
             and (is_even or path.ends[0].endpoint.node != path.ends[1].endpoint.node)
-            and sample(density, path.samples[LINE_HEIGHT:-LINE_HEIGHT]).max(initial=0) < _PICTURE
             and max(gaps, default=0) < _LONGEST_GAP
             and path.cost < (_MAX_COST if is_even else _MAX_UNEVEN_COST)
             and sample(crop.frame_mask, path.samples).mean() < _MOST_ON_FRAMES
-            and (is_sure or all(end.ending.stray < _MAX_STRAY for end in path.ends))
+            and (is_sure or (is_clear and all(end.ending.stray < _MAX_STRAY for end in path.ends)))
         )
         fits.append(Fit(bool(holds), is_dashed))
     return fits
 
 
 def doubtful_connectors(
-    connectors: Sequence[Connector], bare: set[int], untraced: set[int]
+    crop: BinarizedCrop, connectors: Sequence[Connector], bare: set[int], untraced: set[int]
 ) -> list[Connector]:
     """Return those that lie on ink, and yet are likely to be parts of other lines.
 
-    Such are winding lines with no clear head among arrows, and lines to `bare` text that may be
-    only a label on the way.
+    Such are lines that turn off at a crossing, winding lines with a head at each end or with none
+    among arrows, and lines to `bare` text that may be only a label on the way.
     """
     arrows = {
         one
         for one in connectors
-        if one.heads == 1
+        if one.heads
         and one.ends[1].ending.head > HEAD_THRESHOLD
         and one.ends[1].ending.marker not in CROWS_FEET
     }
@@ -88,9 +91,13 @@ def doubtful_connectors(
     def is_doubtful(one: Connector) -> bool:
         if texts := bare & {one.source, one.target}:
             return one not in arrows or one.path.cost > _WINDING or bool(texts & untraced)
-        return are_arrows and one not in arrows and one.path.cost > _WINDING
+        tail, tip = (end.ending.head for end in one.ends)
+        if tail > _LIKELY_HEAD:
+            return one.path.cost > _WINDING
+        is_speck = tip < _SURE_HEAD and 2 * len(one.path.samples) < _SHORTEST_LINE
+        return one.path.cost > _SURE_COST and (is_speck or (are_arrows and one not in arrows))
 
-    return list(filter(is_doubtful, connectors))
+    return [one for one in connectors if is_doubtful(one) or turns_off(crop, one, connectors)]
 
 
 def unread_diagram(box: Box, nodes: Sequence[str], kind: DiagramType) -> Extraction:
@@ -99,6 +106,13 @@ def unread_diagram(box: Box, nodes: Sequence[str], kind: DiagramType) -> Extract
         text="", confidence="low", box=box, diagram_type=kind, nodes=tuple(nodes), edges=()
     )
     return Extraction(elements=[diagram], uncertainties=[ARROWS_NOT_READ])
+
+
+def _meets_itself(path: StrokePath) -> bool:
+    """Return whether a path comes back onto itself, as one does that goes round an outline."""
+    points = path.samples[LINE_HEIGHT // 2 : -LINE_HEIGHT // 2 : 3]
+    is_near = np.linalg.norm(points[:, None] - points, axis=2) < 6
+    return bool(np.triu(is_near, LINE_HEIGHT // 2).any())
 
 
 def _is_dashed(crop: BinarizedCrop, path: StrokePath) -> bool:
