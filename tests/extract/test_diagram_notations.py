@@ -5,7 +5,7 @@ import random
 import pytest
 
 import foveal
-from foveal.schema.base import Link, Note
+from foveal.schema.base import Box, Link, Note
 from tests.extract.diagram_drawing import NAMES, THEMES, Drawing, analysed, zoomed
 
 MESSAGES = ["sign in", "find user", "a row", "check", "send mail", "done", "retry"]
@@ -172,3 +172,23 @@ def test_the_context_says_where_nodes_lie_and_which_are_coloured():
     drawing.arrow(second, last)
     context = foveal.analyze(drawing.image).to_context()
     assert 'from the top: "Orders", "Billing" / "Refunds" (light red)\n' in context
+
+
+def test_a_dashed_message_within_the_box_of_its_label():
+    drawing = Drawing((460, 230))
+    left, right = lifelines(drawing, 2)
+    drawing.arrow((right, 130), (left, 130), dashed=True)
+    drawing.write("the rows that were found", 190, 117)
+    drawing.texts[-1] = drawing.texts[-1].model_copy(update={"box": Box(104, 107, 278, 137)})
+    assert drawing.diagram().edges == (("Billing", "Orders", "the rows that were found"),)
+
+
+def test_a_participant_that_a_message_creates():
+    drawing = Drawing((660, 400))
+    left, middle = lifelines(drawing, 2)
+    drawing.line([(470, 176), (470, 385)])
+    drawing.arrow((left, 100), (middle, 100))
+    drawing.arrow((middle, 150), drawing.node("Search", 470, 150))
+    drawing.arrow((470, 260), (left, 260))
+    edges = (("Orders", "Billing"), ("Billing", "Search"), ("Search", "Orders"))
+    assert drawing.diagram().edges == edges

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from foveal.schema.elements import TextLine
-from tests.extract.diagram_drawing import NAMES, ZOOM, Drawing, zoomed
+from tests.extract.diagram_drawing import NAMES, THEMES, ZOOM, Drawing, zoomed
 
 CHAIN = (("Orders", "Billing"), ("Billing", "Search"))
 
@@ -144,4 +144,69 @@ def test_a_tight_box_with_a_thick_outline_in_large_print():
         TextLine(text=one.text, confidence="high", source="ocr", box=[5 * at for at in one.box])
         for one in drawing.texts
     ]
+    assert drawing.diagram().edges == CHAIN[:1]
+
+
+@pytest.mark.parametrize(("theme", "rule"), [(THEMES[0], "#d8d8d8"), (THEMES[2], "#33373d")])
+def test_the_grid_of_an_editor_is_no_line(theme, rule):
+    drawing = Drawing((760, 520), theme)
+    for at in range(10, 760, 40):
+        drawing.pen.rectangle((at * ZOOM, 0, at * ZOOM + 2, 520 * ZOOM), rule)
+        drawing.pen.rectangle((0, at * ZOOM, 760 * ZOOM, at * ZOOM + 2), rule)
+    nodes = [drawing.node(name, 80 + 300 * at, 190) for at, name in enumerate(NAMES[:3])]
+    drawing.node("Cache", 380, 60)
+    drawing.arrow(*nodes[:2])
+    drawing.arrow(*nodes[1:])
+    assert drawing.diagram().edges == CHAIN
+
+
+def test_a_line_to_nothing_does_not_turn_off_where_it_crosses_an_arrow():
+    drawing = Drawing((760, 360))
+    nodes = [drawing.node(name, 80 + 300 * at, 150) for at, name in enumerate(NAMES[:3])]
+    drawing.arrow(*nodes[:2])
+    drawing.arrow(*nodes[1:])
+    drawing.arrow(drawing.node("Cache", 230, 310), (230, 20), heads=0)
+    assert drawing.diagram().edges == CHAIN
+
+
+def test_a_frame_around_captioned_icons_is_no_node():
+    drawing = Drawing((560, 330))
+    drawing.box(250, 20, 370, 310)
+    for name, y in (("Billing", 70), ("Search", 230)):
+        drawing.pen.rectangle(zoomed([(285, y - 25), (335, y + 25)]), "#e07020")
+        drawing.write(name, 310, y + 38)
+    drawing.arrow(drawing.node("Orders", 75, 70), (284, 70))
+    drawing.arrow((336, 230), drawing.node("Cache", 490, 230))
+    edges = [edge for diagram in drawing.read().elements for edge in diagram.edges]
+    assert edges == [("Orders", "Billing"), ("Search", "Cache")]
+
+
+def test_the_space_between_two_arrows_is_no_node():
+    drawing = Drawing((420, 180))
+    for name, x in (("Orders", 90), ("Billing", 300)):
+        drawing.pen.rectangle(zoomed([(x - 35, 45), (x + 35, 115)]), "#e07020")
+        drawing.write(name, x, 128)
+    drawing.arrow((125, 62), (265, 62))
+    drawing.arrow((265, 98), (125, 98))
+    drawing.write("reply", 195, 84)
+    edges = {edge[:2] for edge in drawing.diagram().edges}
+    assert edges == {("Orders", "Billing"), ("Billing", "Orders")}
+
+
+def test_an_arrow_passes_through_the_tab_of_a_package():
+    drawing = Drawing((420, 300))
+    drawing.line([(20, 150), (400, 150), (400, 280), (20, 280), (20, 122), (150, 122), (158, 150)])
+    drawing.write("Ledger and Store", 85, 136)
+    drawing.arrow(drawing.node("Orders", 100, 45), drawing.node("Billing", 100, 220))
+    drawing.arrow((100, 220), drawing.node("Search", 320, 220))
+    assert tuple(edge[:2] for edge in drawing.diagram().edges) == CHAIN
+
+
+def test_upright_dashes_that_ocr_took_for_letters_name_no_participant():
+    drawing = Drawing((460, 230))
+    for name, x in (("Orders", 90), ("Billing", 280)):
+        drawing.line([(x, 50), (x, 215)], dashed=True)
+        drawing.write(name, x, 40)
+        drawing.texts.append(TextLine(text="T", confidence="high", box=(x - 2, 52, x + 3, 62)))
+    drawing.arrow((90, 130), (280, 130))
     assert drawing.diagram().edges == CHAIN[:1]

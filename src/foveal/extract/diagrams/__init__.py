@@ -3,14 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
 from foveal.extract.diagrams.background_grid import without_grid
 from foveal.extract.diagrams.graph import DiagramGraph, build_graph
 from foveal.extract.diagrams.icon_nodes import find_icon_nodes, is_icon_group, may_be_logo
-from foveal.extract.diagrams.lifelines import find_lifelines
+from foveal.extract.diagrams.lifelines import completed, find_lifelines
 from foveal.extract.diagrams.missed_text import read_missed_in_shapes
-from foveal.extract.diagrams.node_detection import find_large_nodes, find_nodes
-from foveal.extract.diagrams.node_overlap import resolve_overlaps
+from foveal.extract.diagrams.node_detection import find_large_nodes, find_nodes, is_tab
+from foveal.extract.diagrams.node_overlap import resolve_overlaps, without_interstices
 from foveal.extract.diagrams.node_regions import NodeRegion, bare_node, free_texts
 from foveal.extract.diagrams.region_proposal import propose_nodes
 from foveal.extract.diagrams.sequence import read_sequence
@@ -25,6 +26,7 @@ _NEIGHBOURHOOD = 30
 """How far from the proposed region nodes are looked for, in line heights."""
 _MAX_CLEAN_COST, _SURE_HEAD, _PLAIN_HEAD = 4.0, 0.8, 0.97
 _STROKES = re.compile(r"[-–—_|¦:~=<>←→↑↓↔'`, ]+|[\W_]{5,}")
+_UPRIGHTS = set("IilT!")
 _NOTHING_FOUND = (
     "No diagram could be measured: that takes labelled shapes joined by lines. "
     "Set a region around it, or configure a vision model."
@@ -34,14 +36,14 @@ _NOTHING_FOUND = (
 def extract_diagrams(scene: Scene, asked: bool) -> Extraction:
     """Find the diagrams of a page. Unless `asked`, only those that are certain."""
     # OCR reads dashes and arrows as text, which would falsify the height of a line.
-    scene = _with_lines(scene, [text for text in scene.lines if not _STROKES.fullmatch(text.text)])
+    scene = _with_lines(scene, _without_strokes(scene.lines))
     found = _find_sequences(scene, asked) if asked or scene.image_type == "drawn" else []
     if taken := [one.box for read in found for one in read.elements if isinstance(one, Diagram)]:
         rest = [text for text in scene.lines if not any(covered(text.box, box) for box in taken)]
         scene = _with_lines(scene, rest)
         # What was asked for is found, so anything more must be certain.
         asked = False
-    if graph := _find_graph(scene, asked):
+    if graph := _find_graph(scene, asked, beside_sequence=bool(taken)):
         for subgraph in split_subgraphs(graph):
             is_trusted = asked or _is_certain(graph, subgraph)
             if is_trusted or _has_arrows(subgraph):
@@ -54,6 +56,16 @@ def extract_diagrams(scene: Scene, asked: bool) -> Extraction:
     )
 
 
+def _without_strokes(lines: Sequence[TextLine]) -> list[TextLine]:
+    lines = [text for text in lines if not _STROKES.fullmatch(text.text)]
+    least = 0.7 * median([text.box.height for text in lines if len(text.text) > 1] or [0])
+    return [
+        text
+        for text in lines
+        if text.text not in _UPRIGHTS or (text.confidence == "high" and text.box.height > least)
+    ]
+
+
 def _with_lines(scene: Scene, lines: Sequence[TextLine]) -> Scene:
     """Return the scene with other lines, keeping what was derived from its pixels."""
     other = replace(scene, lines=lines)
@@ -63,27 +75,38 @@ def _with_lines(scene: Scene, lines: Sequence[TextLine]) -> Scene:
 
 def _find_sequences(scene: Scene, asked: bool) -> list[Extraction]:
     rows = find_lifelines(scene) if len(scene.lines) <= _MAX_LINES else []
-    read = [read_sequence(scene, row, asked) for row in rows[:_MAX_SEQUENCES]]
-    return [one for one in read if one.elements]
+    found = []
+    for row in rows[:_MAX_SEQUENCES]:
+        if not (read := read_sequence(scene, row, asked)).elements:
+            continue
+        # The messages of a participant whose name OCR missed would be lost, or given to others.
+        heads = grown(enclosing(one.head for one in row if not one.created), 2 * scene.text_height)
+        if missed := read_missed_in_shapes(scene, heads):
+            fuller = _with_lines(scene, [*scene.lines, *missed])
+            read = read_sequence(fuller, completed(fuller, row, missed), asked)
+        found.append(read)
+    return found
 
 
 def _find_shapes(scene: Scene, texts: Sequence[TextLine]) -> list[NodeRegion]:
     enclosed = [one for one in find_nodes(scene, texts) if not is_icon_group(scene, one)]
-    shapes = resolve_overlaps(enclosed, scene.text_height)
+    apart = resolve_overlaps(enclosed, scene.text_height)
+    shapes = [shape for shape in apart if not is_tab(scene, shape)]
     plain = [shape for shape in shapes if not may_be_logo(shape)]
     icons = find_icon_nodes(scene, free_texts(texts, shapes), plain)
     shapes = [one for one in shapes if not any(icon.holds(*one.box.centre) for icon in icons)]
-    shapes += icons
+    shapes = without_interstices(shapes + icons, scene.text_height)
     return shapes + find_large_nodes(scene, free_texts(texts, enclosed + icons), shapes)
 
 
-def _find_graph(scene: Scene, asked: bool) -> DiagramGraph | None:
+def _find_graph(scene: Scene, asked: bool, beside_sequence: bool = False) -> DiagramGraph | None:
     """Detect the nodes and trace the lines between them, or return None without nodes."""
     texts, area = scene.lines, Box(0, 0, *scene.picture.image.size)
     if not asked and (len(texts) < 2 or scene.image_type != "drawn"):
         return None
     proposed = [] if asked else propose_nodes(scene)
-    if proposed is None:
+    # A sequence's own arrowheads are no reason to search the whole page.
+    if proposed is None or (beside_sequence and not proposed):
         return None
     if proposed:
         area = grown(enclosing(proposed), _NEIGHBOURHOOD * scene.text_height)
@@ -139,4 +162,7 @@ def _is_certain(graph: DiagramGraph, subgraph: Subgraph) -> bool:
     if is_alone and len(clean) == len(subgraph.connectors) and not graph.untraced:
         is_short = all(one.path.cost < _MAX_CLEAN_COST / 2 for one in clean)
         return bool(directed) or (is_short and len(subgraph.linked) >= 3)
-    return len(directed) >= max(2, 0.4 * len(subgraph.connectors))
+    records = {index for index, shape in enumerate(graph.shapes) if shape.members}
+    relations = [a for a in clean if a in directed or records.issuperset((a.source, a.target))]
+    are_all_clean = len(clean) == len(subgraph.connectors)
+    return len(relations) >= max(2, (0.25 if are_all_clean else 0.4) * len(subgraph.connectors))

@@ -10,7 +10,7 @@ from foveal.imaging.arrays import morph, runs
 from foveal.imaging.background import median_level
 from foveal.page.scene import Scene
 
-_PROBES, _THICKEST, _LEAST_RULES = 31, 7, 6
+_PROBES, _THICKEST, _LEAST_CELLS = 31, 7, 5
 _FAINTEST, _STRONGEST = 4, 60
 
 
@@ -36,6 +36,7 @@ def _rule_contrasts(grey: NDArray[np.uint8], is_dark: bool) -> NDArray[np.float3
     contrasts = morph(profile, cv2.MORPH_TOPHAT if is_dark else cv2.MORPH_BLACKHAT, _THICKEST, 1)[0]
     contrasts[contrasts > _STRONGEST] = 0
     spacings = np.diff([start for start, _ in runs(contrasts >= _FAINTEST)])
-    if len(spacings) < _LEAST_RULES or (np.abs(spacings - np.median(spacings)) < 2).mean() < 0.6:
+    alike = (np.abs(spacings[:, None] - spacings) < 2).sum(1).max(initial=0)
+    if alike < max(_LEAST_CELLS, len(spacings) / 2):
         return None
     return np.asarray(morph(contrasts[None], cv2.MORPH_DILATE, 3, 1)[0], np.float32)

@@ -165,9 +165,12 @@ def build_graph(scene: Scene, shapes: Sequence[NodeRegion], asked: bool) -> Diag
 
 
 def _may_be_node(crop: BinarizedCrop, label: TextBlock, untraced: Mask) -> bool:
-    """Return whether a line arrives at a text that stands apart. One on a node is only its tag."""
-    is_apart = not crop.node_ids[crop.window(grown(label.box, _AT_FRAME))].any()
-    return is_apart and bool(untraced[crop.window(grown(label.box, _AT_TEXT))].any())
+    """Return whether a line stops at a text that stands apart. One on a node is only its tag."""
+    if crop.node_ids[crop.window(grown(label.box, _AT_FRAME))].any():
+        return False
+    near = untraced[crop.window(grown(label.box, _AT_TEXT))]
+    goes_on = (near[0].any() and near[-1].any()) or (near[:, 0].any() and near[:, -1].any())
+    return bool(near.any() and not goes_on)
 
 
 def _is_made_of_connectors(traced: ByteMask, frame: Box) -> bool:
@@ -194,4 +197,8 @@ def _untraced_strokes(crop: BinarizedCrop, traced: ByteMask) -> tuple[set[int], 
             if 0 < len(touched) < 0.1 * component.sum():
                 strokes[window(box)] |= component
                 untraced |= {owner - 1 for owner in np.unique(touched).tolist()}
+    if untraced:
+        # A line goes on behind its label.
+        joined = connected_components(rest | crop.text_mask).labels
+        strokes = np.isin(joined, np.unique(joined[strokes])) & (rest > 0)
     return untraced, strokes

@@ -76,7 +76,8 @@ def may_be_logo(shape: NodeRegion) -> bool:
     """Return whether a shape is a small tile with a few letters, which a caption may name."""
     width, height = shape.box.width, shape.box.height
     letters = "".join(text.text for text in shape.texts if text.confidence != "low")
-    is_short = len(letters) <= _LOGO_LETTERS and letters.isascii()
+    is_sure = all(text.confidence == "high" for text in shape.texts)
+    is_short = len(letters) <= _LOGO_LETTERS and (letters.isascii() or not is_sure)
     return is_short and 0.4 < width / height < 1.25 and is_rectangular(shape.mask)
 
 
@@ -137,13 +138,22 @@ def _pictures(
     # An outline may be dotted, and the caption's box may cut a piece off it.
     closed = morph(drawn, cv2.MORPH_CLOSE, line / 4, line / 4)
     closed[window(scaled(moved(grown(caption, step), -area.x1, -area.y1), 1 / step))] = 1
-    yield from (box for box in in_picture(_tiles(closed, line)) if gap(box, caption) < line * step)
+    tiles = _tiles(closed, line)
+    squares = [box for box in tiles if 0.9 < box.width / box.height < 1.2]
+    yield from (box for box in in_picture(squares) if gap(box, caption) < line * step)
     solid = solid_parts(drawn, line, 0.5 * line)
     joined = morph(solid, cv2.MORPH_CLOSE, 0.9 * line, 0.9 * line)
     strokes = _inner_strokes(drawn, line, side)
     figures = find_contours(morph(strokes, cv2.MORPH_CLOSE, line / 2, line / 2))
     trimmed = [_without_stalks(strokes, bounding_box(figure), line) for figure in figures]
     free = [box for box in trimmed if _is_drawing(strokes[window(box)], line)]
+    if side == "above":
+        # A box with words in it is a table's cell or a frame.
+        free += [
+            box
+            for box in tiles
+            if not any(covered(one, *in_picture([box])) for one in words if one != caption)
+        ]
     yield from in_picture(
         [*map(bounding_box, (*find_contours(joined), *find_contours(solid))), *free]
     )
@@ -156,7 +166,7 @@ def _pictures(
 
 
 def _tiles(drawn: ByteMask, line: float) -> list[Box]:
-    """Return the large squares and discs, filled or not, without the lines that touch them."""
+    """Return the large boxes and discs, filled or not, without the lines that touch them."""
     broad = morph(drawn, cv2.MORPH_OPEN, line / 3, line / 3)
     bodies = (morph(fill_holes(mask), cv2.MORPH_OPEN, line, line) for mask in (broad, drawn))
     outlines = [outline for body in bodies for outline in find_contours(body)]
@@ -164,7 +174,7 @@ def _tiles(drawn: ByteMask, line: float) -> list[Box]:
         box
         for outline, box in zip(outlines, map(bounding_box, outlines), strict=True)
         if box.width > 2 * line
-        and 0.9 < box.width / box.height < 1.2
+        and 0.75 < box.width / box.height < 1.8
         and cv2.contourArea(outline) > 0.7 * box.area
         and drawn[window(grown(box, -box.width / 4))].any()
     ]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foveal.extract.diagrams.node_regions import fill_to_outline
 from foveal.geometry import enclosing, whole_pixels
 from foveal.imaging.arrays import runs, window
 from foveal.imaging.grouping import grouped
@@ -24,6 +25,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _LEAST_SHARE = 0.4
 """A dashed lifeline is about half ink."""
 _LEAST_BEGUN = 0.12
+_CREATED_REACH, _OUTLINE_SHARE = 3, 0.6
 
 
 class Lifeline(NamedTuple):
@@ -32,6 +34,8 @@ class Lifeline(NamedTuple):
     name: tuple[TextLine, ...]
     x: float
     bottom: float
+    created: Box | None = None
+    """The box around its name, if a message creates it further down."""
 
     @property
     def head(self) -> Box:
@@ -41,6 +45,8 @@ class Lifeline(NamedTuple):
 def find_lifelines(scene: Scene) -> list[list[Lifeline]]:
     """Return each row of two or more lifelines from left to right, the topmost row first."""
     lines = [line for line in scene.lines if line.box.height >= 6 and _LETTER.search(line.text)]
+    # UML names the whole diagram in a tab, which may stand right above a participant.
+    lines = [line for line in lines if not line.text.startswith("sd ")]
     if len(lines) < 2:
         return []
     found: list[Lifeline] = []
@@ -62,7 +68,23 @@ def find_lifelines(scene: Scene) -> list[list[Lifeline]]:
         if found
         else []
     )
-    return [_completed(scene, row, apart) for row in rows if len(row) > 1]
+    rows = _with_created(scene, rows)
+    return [completed(scene, row, apart) for row in rows if len(row) > 1]
+
+
+def _with_created(scene: Scene, rows: list[list[Lifeline]]) -> list[list[Lifeline]]:
+    """Move a lone, boxed name into the row above, if a lifeline on its left runs past it."""
+    joined = rows[:1]
+    for row in rows[1:]:
+        head = row[0].head
+        is_passed = any(other.x < head.x1 and other.bottom > head.y2 for other in joined[-1])
+        reach = _CREATED_REACH * head.height
+        shape = is_passed and len(row) == 1 and fill_to_outline(scene, head, reach, _OUTLINE_SHARE)
+        if shape and shape.box.y2 < row[0].bottom - 2 * head.height:
+            joined[-1].append(row[0]._replace(created=shape.box))
+        else:
+            joined.append(row)
+    return joined
 
 
 def _reaches(scene: Scene, lifeline: Lifeline, box: Box) -> bool:
@@ -74,9 +96,12 @@ def _reaches(scene: Scene, lifeline: Lifeline, box: Box) -> bool:
     return bool(_ridges(strip).any(1).mean() > _LEAST_BEGUN)
 
 
-def _completed(scene: Scene, row: list[Lifeline], lines: list[TextLine]) -> list[Lifeline]:
+def completed(scene: Scene, row: list[Lifeline], lines: list[TextLine]) -> list[Lifeline]:
     """Add the names in a row whose lifelines are hidden by activation bars, notes or labels."""
-    heads, bottom = enclosing(one.head for one in row), max(one.bottom for one in row)
+    heads, bottom = (
+        enclosing(one.head for one in row if not one.created),
+        max(one.bottom for one in row),
+    )
     for line in lines:
         (x, y), height = line.box.centre, line.box.height
         if heads.y1 - height / 2 < y < heads.y2 + height / 2 and all(

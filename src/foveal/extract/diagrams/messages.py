@@ -1,8 +1,8 @@
 """Finds the arrows between lifelines, and those from a lifeline back to itself."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise, product
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, pairwise, product
 
 import cv2
 import numpy as np
@@ -45,11 +45,23 @@ class _Span:
     dashed: bool
 
 
-def find_messages(crop: BinarizedCrop, xs: Sequence[int]) -> tuple[list[Message], int]:
-    """Return the messages in time order, and how many lines between lifelines showed no head."""
+def find_messages(
+    crop: BinarizedCrop, xs: Sequence[int], created: Mapping[int, Box]
+) -> tuple[list[Message], int]:
+    """Return the messages in time order, and how many lines between lifelines showed no head.
+
+    `created` has the boxes of the participants that begin further down.
+    """
     strokes = _without_letters(crop)
     lines = morph(strokes, cv2.MORPH_CLOSE, _DASH_GAP, 1)
-    spans = sorted(_spans(crop, strokes, lines, xs), key=lambda span: span.y)
+    spans = list(_spans(crop, strokes, lines, xs))
+    for index, head in created.items():
+        # Beside its box, a message to a new participant stops there.
+        short = _spans(crop, strokes, lines, [xs[index - 1], round(head.x1)])
+        top, bottom = head.y1 - _THICKEST, head.y2 + _THICKEST
+        spans = [one for one in spans if one.left != index - 1 or not top < one.y < bottom]
+        spans += [replace(one, left=index - 1) for one in short if top < one.y < bottom]
+    spans.sort(key=lambda span: span.y)
     messages, headless = list(_loops(crop, strokes, xs)), 0
     for row in grouped(spans, lambda first, span: span.y - first.y < _THICKEST / 2):
         for chain in _chains(sorted(row, key=lambda span: span.left)):
@@ -58,7 +70,10 @@ def find_messages(crop: BinarizedCrop, xs: Sequence[int]) -> tuple[list[Message]
             back, forth = chain[0].heads[0], chain[-1].heads[1]
             least = max(HEAD_THRESHOLD, max(back, forth) - 0.15)
             ways = [(right, left)] * (back > least) + [(left, right)] * (forth > least)
-            messages += [Message(*way, box, dashed) for way in ways]
+            # A line that passes its supposed source comes from a participant that was missed.
+            foreign = list(compress((0, len(xs) - 1), _runs_past(lines[y], xs[0], xs[-1])))
+            headless += any(source in foreign for source, _ in ways)
+            messages += [Message(*way, box, dashed) for way in ways if way[0] not in foreign]
             # The sides of frames and notes run on past the lifelines.
             beyond = lines[y, [max(xs[left] - 10, 0), min(xs[right] + 10, lines.shape[1] - 1)]]
             headless += not ways and not beyond.any() and y > 2 * LINE_HEIGHT
@@ -75,10 +90,10 @@ def _without_letters(crop: BinarizedCrop) -> ByteMask:
     return np.asarray(long | dashes | (crop.ink & (1 - crop.text_mask)))
 
 
-def _runs_past(row: ByteMask, left: int, right: int) -> bool:
-    """Return whether a line goes on beyond the outer lifelines, as a divider or a frame does."""
+def _runs_past(row: ByteMask, left: int, right: int) -> list[bool]:
+    """Return whether a line goes on beyond each outer lifeline. A divider or a frame does both."""
     ends = row[max(left - _CLEARANCE, 0) : left], row[right : right + _CLEARANCE]
-    return all(end.all() for end in ends)
+    return [bool(end.all()) for end in ends]
 
 
 def _spans(
@@ -95,7 +110,7 @@ def _spans(
         for top, bottom in runs(is_line):
             rows = top + np.flatnonzero(inked[top:bottom] > 0.8 * inked[top:bottom].max())
             y = int(rows[len(rows) // 2])
-            if len(rows) <= _THICKEST and not _runs_past(lines[y], xs[0], xs[-1]):
+            if len(rows) <= _THICKEST and not all(_runs_past(lines[y], xs[0], xs[-1])):
                 scores = _head_at(crop, start, y, 1), _head_at(crop, stop, y, -1)
                 dashes = runs(strokes[between][y] & lines[between][y])
                 dashed = len(dashes) > 3 * len(runs(lines[between][y]))
@@ -135,7 +150,7 @@ def _loops(crop: BinarizedCrop, strokes: ByteMask, xs: Sequence[int]) -> Iterato
             for number in np.unique(parts.labels[:, 0][parts.labels[:, 0] > 0]).tolist():
                 _, top, width, height, _ = parts.stats[number - 1].tolist()
                 arms = runs(parts.labels[top : top + height, 0] == number)
-                is_new = not any(one.y1 <= top + height / 2 <= one.y2 for one in found)
+                is_new = not any(one.y1 < top + height - _THICKEST <= one.y2 for one in found)
                 fits = _THICKEST < width < strip.shape[1] and height < _LOOP_HEIGHT
                 if len(arms) > 1 and fits and is_new:
                     ys = [top + (start + stop - 1) / 2 for start, stop in arms[1:]]

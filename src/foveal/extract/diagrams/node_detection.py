@@ -35,7 +35,7 @@ _WHOLE = 0.93
 _FULL = 0.15
 """The least share of a node that its text covers, if there is no room for others in it."""
 _LOOSE, _LARGER = 1.6, 1.1
-_FAINTEST_EDGE, _MOST_LINES = 12, 6
+_FAINTEST_EDGE, _MOST_LINES, _VIVID = 12, 6, 100
 _REACH = 7
 """How far from its label a node's outline may lie, in line heights."""
 
@@ -151,6 +151,20 @@ def _is_bullet(scene: Scene, shape: NodeRegion) -> bool:
     return any(holds(text.box, box.x2 + line, box.centre[1]) for text in scene.lines)
 
 
+def is_tab(scene: Scene, shape: NodeRegion) -> bool:
+    """Return whether a shape holds a package's title: its left side and its foot run on."""
+    (x1, _, x2, y2), line = shape.box, scene.text_height
+    if shape.members is not None or shape.box.height > 2 * line:
+        return False
+    side, foot = (
+        scene.grey[window(Box(*scene.within(box)))]
+        for box in (Box(x1 - 4, y2, x1 + 2, y2 + 2 * line), Box(x2, y2 - 2, x2 + line, y2 + 4))
+    )
+    if len(side) < line or not (side.size and foot.size):
+        return False
+    return bool(min(np.ptp(side, axis=1).min(), np.ptp(foot, axis=0).min()) > _TOLERANCES[0])
+
+
 def _is_whole(shape: NodeRegion | None) -> bool:
     return shape is not None and symmetry_and_solidity(shape.mask)[1] > _WHOLE
 
@@ -178,6 +192,9 @@ def _is_node(scene: Scene, shape: NodeRegion) -> bool:
     is_wedge = is_lopsided or (
         offset > 0.09 and enclosing(one.box for one in shape.texts).width > 0.7 * shape.box.width
     )
+    # Lines cut a group's frame into large, uneven pieces.
+    is_sparse = sum(one.box.area for one in shape.texts) < _FULL * shape.box.area
+    is_wedge = is_wedge or (is_sparse and symmetry_and_solidity(shape.mask)[0] < _WHOLE)
     is_tiny = min(shape.box.width, shape.box.height) < 0.7 * scene.text_height
     return not (is_wedge or is_tiny or _is_label_background(scene, shape)) and _stands_out(
         scene, shape
@@ -192,13 +209,15 @@ def _stands_out(scene: Scene, shape: NodeRegion) -> bool:
 
 
 def _is_label_background(scene: Scene, shape: NodeRegion) -> bool:
-    """Return whether it is the patch behind an edge label: tight, and with no outline."""
+    """Return whether it is the patch behind an edge label: tight, dull, and with no outline."""
     text_box = enclosing(one.box for one in shape.texts)
     line = max(shape.line_height, scene.text_height)
     if (
         shape.box.width - text_box.width > 0.5 * line
         or shape.box.height - text_box.height > 0.6 * line
     ):
+        return False
+    if max(shape.fill) - min(shape.fill) > _VIVID:
         return False
     reach = max(round(line / 6), 5)
     around = scene.grey[window(grown(shape.box, reach))]

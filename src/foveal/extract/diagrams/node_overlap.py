@@ -50,6 +50,21 @@ def resolve_overlaps(shapes: Sequence[NodeRegion], line: float) -> list[NodeRegi
     return list(dict.fromkeys(kept))
 
 
+def without_interstices(shapes: Sequence[NodeRegion], line: float) -> list[NodeRegion]:
+    """Drop the spaces that arrows enclose between two icons, and such spaces taken for icons."""
+
+    def is_between(shape: NodeRegion, others: list[NodeRegion]) -> bool:
+        (x, y), (x1, y1, x2, y2) = shape.box.centre, grown(shape.box, line / 2)
+        return any(
+            all(any(one.holds(*point) for one in others) for point in points)
+            for points in (((x1, y), (x2, y)), ((x, y1), (x, y2)))
+        )
+
+    icons = [one for one in shapes if one.is_icon]
+    boxes = [one for one in shapes if not (one.is_icon or is_between(one, icons))]
+    return boxes + [one for one in icons if not is_between(one, boxes)]
+
+
 def _badge(a: NodeRegion, b: NodeRegion) -> NodeRegion | None:
     """Return the one of two shapes that is a small tag on the other's outline."""
     small, large = sorted((a, b), key=lambda shape: shape.box.area)

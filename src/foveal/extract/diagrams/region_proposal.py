@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from itertools import compress, islice
 
@@ -15,6 +14,7 @@ from foveal.extract.diagrams.icon_nodes import find_icon_nodes
 from foveal.extract.diagrams.markers import HEAD_THRESHOLD
 from foveal.extract.diagrams.node_regions import (
     NodeRegion,
+    fill_gradient,
     fill_to_outline,
     flood_fill,
 )
@@ -37,10 +37,10 @@ _WIDEST_HEADING_MARGIN = 24
 _MAX_TRIED, _MAX_MEASURED, _MAX_CAPTIONS, _SPARSE = 30, 200, 80, 50
 _SURE_HEAD, _OUTLINE_SHARE = 0.9, 0.6
 _FEW_LINES, _TRIO, _LEAST_SHARE = 20, 3, 0.4
-_LEAST_TYPED = 6
+_LEAST_TYPED = 3
 _DATA_TYPE = re.compile(
     r"\b((big|small|tiny)?int(eger|\d*)|n?(var)?char|string|uuid|bool(ean)?|float|double|decimal"
-    r"|numeric|timestamp|datetime|void)\b",
+    r"|numeric|timestamp|datetime|void)\b|\w\(\)",
     re.IGNORECASE,
 )
 
@@ -66,7 +66,8 @@ def _are_enough(scene: Scene, heads: dict[NodeRegion, float]) -> bool:
         return True
     is_plain, has_arrow = sure >= len(heads) / 8, max(heads.values()) > HEAD_THRESHOLD
     # Many lines of a class diagram end at one box, and its members outnumber its boxes.
-    if is_plain and sum(bool(shape.members) for shape in heads) >= 2:
+    records = sum(bool(shape.members) for shape in heads)
+    if records >= (2 if is_plain else max(5, 0.8 * len(heads))):
         return True
     rows = {text for shape in heads for text in shape.members or ()}
     lines = [text.box for text in scene.lines if text not in rows]
@@ -105,7 +106,11 @@ def _attached_shapes(scene: Scene) -> dict[NodeRegion, float]:
 
     def outlined(text: TextLine) -> NodeRegion | None:
         shape = fill_to_outline(scene, text.box, 3 * text.box.height, _OUTLINE_SHARE)
-        return shape and replace(shape, texts=[text])
+        return _with_text(scene, shape, text)
+
+    def heading(text: TextLine) -> NodeRegion | None:
+        shaded = len(scene.lines) <= _SPARSE and fill_gradient(scene, text.box, 2 * text.box.height)
+        return _with_text(scene, shaded, text) if shaded else filled(text)
 
     def icon(text: TextLine) -> NodeRegion | None:
         return next(iter(find_icon_nodes(scene, [text], seen, sides=1)), None)
@@ -121,7 +126,7 @@ def _attached_shapes(scene: Scene) -> dict[NodeRegion, float]:
     search(enclosed(is_centred=True), filled, 2 * _TRIES)
     if len(scene.lines) <= _SPARSE or any(shape.members for shape in heads):
         search(enclosed(is_centred=False), filled, _TRIES)
-    search(_over_typed_rows(lines), filled, _TRIES)
+    search(_over_typed_rows(lines), heading, _TRIES)
     if len(scene.lines) <= _FEW_LINES:
         search(lines, outlined, _TRIES)
     if len(scene.lines) <= _MAX_CAPTIONS:
@@ -137,7 +142,11 @@ def _scattered(texts: Sequence[TextLine]) -> list[TextLine]:
 def _shape_around(scene: Scene, text: TextLine, margin: int) -> NodeRegion | None:
     height = text.box.height
     reach = min(margin, _WIDEST_MARGIN * height) + 2.5 * height
-    shape = flood_fill(scene, text.box, _TOLERANCE, reach)
+    return _with_text(scene, flood_fill(scene, text.box, _TOLERANCE, reach), text)
+
+
+def _with_text(scene: Scene, shape: NodeRegion | None, text: TextLine) -> NodeRegion | None:
+    """Return a text's shape, or the whole record that it is the heading of."""
     if not shape or shape.box.width <= 0.7 * text.box.width:
         return None
     shape.texts = [text]
@@ -145,7 +154,7 @@ def _shape_around(scene: Scene, text: TextLine, margin: int) -> NodeRegion | Non
 
 
 def _over_typed_rows(lines: list[TextLine]) -> Iterator[TextLine]:
-    """Return the lines that head a column of text, and have a data type close under them."""
+    """Return the lines that head a column of text, and have a type or a method close under them."""
     is_typed = np.array([bool(_DATA_TYPE.search(text.text)) for text in lines])
     if is_typed.sum() < _LEAST_TYPED:
         return iter(())

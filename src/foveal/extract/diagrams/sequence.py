@@ -34,7 +34,7 @@ def read_sequence(scene: Scene, lifelines: Sequence[Lifeline], asked: bool) -> E
     Unless `asked`, that takes two labelled arrows, as a table or a chart may show one by chance.
     """
     line = line_height([text for one in lifelines for text in one.name])
-    heads = enclosing(one.head for one in lifelines)
+    heads = enclosing(one.head for one in lifelines if not one.created)
     bottom = max(one.bottom for one in lifelines)
     area = Box(heads.x1 - line, heads.y2, lifelines[-1].x + _MARGIN * line, bottom)
     written = sum(text.box.area for text in scene.lines if holds(area, *text.box.centre))
@@ -45,18 +45,22 @@ def read_sequence(scene: Scene, lifelines: Sequence[Lifeline], asked: bool) -> E
     texts = [
         text
         for text in scene.lines
-        if holds(area, *text.box.centre) and (not may_be_arrowhead(text) or text.text.isdigit())
+        if holds(area, *text.box.centre)
+        and (not may_be_arrowhead(text) or text.text.isdigit())
+        and not any(text in one.name for one in lifelines)
     ]
     for text in texts:
         box = crop.to_crop(text.box)
         crop.text_mask[crop.window(box._replace(y2=box.y2 - box.height / 10))] = 1
     xs = [round((one.x + 0.5 - crop.area.x1) * crop.scale) for one in lifelines]
-    messages, headless = find_messages(crop, xs)
+    created = {n: crop.to_crop(one.created) for n, one in enumerate(lifelines) if one.created}
+    messages, headless = find_messages(crop, xs, created)
     if len(messages) < 1 + bool(headless):
         return Extraction()
 
     names = distinct([join_lines(one.name) for one in lifelines])
-    box = enclosing([heads._replace(y2=bottom), *(crop.to_picture(one.box) for one in messages)])
+    drawn = [*created.values(), *(one.box for one in messages)]
+    box = enclosing([heads._replace(y2=bottom), *map(crop.to_picture, drawn)])
     box = clamp(grown(box, line), *scene.picture.image.size)
     labels = _labels(crop, messages, texts)
     if not (asked or 2 * sum(map(bool, labels)) >= max(len(messages), 3)):

@@ -10,7 +10,7 @@ from foveal.extract.diagrams.edges import diagram_type, list_edges
 from foveal.extract.diagrams.graph import DiagramGraph
 from foveal.extract.diagrams.label_correction import correct_node_text
 from foveal.extract.diagrams.labels import TextBlock, distinct, join_lines, rows_of
-from foveal.extract.diagrams.verification import unread_diagram
+from foveal.extract.diagrams.verification import is_plain_arrow, unread_diagram
 from foveal.geometry import clamp, covered, enclosing, grown, intersection
 from foveal.imaging.colour import hex_of
 from foveal.page.scene import Scene
@@ -21,8 +21,8 @@ _APART = 4 * LINE_HEIGHT
 """Graphs with more space than this between them are separate diagrams."""
 _DOUBTFUL_COST = 5.0
 _NAMES_LISTED = 5
-_MOST_LOST = 0.75
-"""With more lines lost than this for each that was read, none is reported."""
+_MOST_LOST, _LEAST_PLAIN = 0.75, 3
+"""With more lines lost than this for each that was read, only plain arrows are reported."""
 
 
 @dataclass(frozen=True)
@@ -87,9 +87,11 @@ def to_diagram(
     kept = [one for one in subgraph.connectors if one not in graph.failed]
     kind, nodes = diagram_type(kept, rows), tuple(names.values())
     lost = len(subgraph.connectors) - len(kept) + len(graph.untraced & names.keys()) / 2
-    if not is_trusted or lost > _MOST_LOST * len(kept):
+    if is_tangled := lost > _MOST_LOST * len(kept):
+        kept = list(filter(is_plain_arrow, kept))
+    if not is_trusted or (is_tangled and len(kept) < max(_LEAST_PLAIN, lost / 2)):
         return unread_diagram(in_picture, nodes, kind)
-    doubts, groups = _uncertainties(graph, subgraph, names), _groups(graph, frames, names)
+    doubts, groups = _uncertainties(graph, subgraph, kept, names), _groups(graph, frames, names)
     names |= _frame_names(graph, names)
     edges = list_edges(graph, kept, names, kind)
     undirected = tuple(index for index, edge in enumerate(edges) if not edge.is_directed)
@@ -204,9 +206,11 @@ def _caption(labels: Sequence[TextBlock], box: Box) -> str:
     return min(fitting, key=gap).text if fitting else ""
 
 
-def _uncertainties(graph: DiagramGraph, subgraph: Subgraph, names: dict[int, str]) -> list[str]:
+def _uncertainties(
+    graph: DiagramGraph, subgraph: Subgraph, kept: Sequence[Connector], names: dict[int, str]
+) -> list[str]:
     """Return a note naming the nodes whose lines were untraced or costly, if there are any."""
-    faint = [connector for connector in subgraph.connectors if connector in graph.failed]
+    faint = [connector for connector in subgraph.connectors if connector not in kept]
     ends = graph.untraced | {
         node for connector in faint for node in (connector.source, connector.target)
     }

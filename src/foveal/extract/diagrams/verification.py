@@ -1,5 +1,6 @@
 """Checks connectors by drawing them back onto the pixels, and abstains where too many fail."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -24,11 +25,15 @@ _MAX_COST, _MAX_UNEVEN_COST = 6.5, 3.5
 _HOP, _LONGEST_DASH = 4, 2.5 * LINE_HEIGHT
 _SURE_COST, _SURE_HEAD = 1.0, 0.9
 _LIKELY_HEAD, _SHORTEST_LINE = 0.8, 1.5 * LINE_HEIGHT
+_MAX_BRANCH_COST = 3.0
+"""The most that a line costs over an arrow which it joins, and whose head it shares."""
 _MAX_STRAY = 0.8
 _LEAST_INK, _MOST_ON_FRAMES = 0.35, 0.4
 _LONGEST_GAP = 0.8 * LINE_HEIGHT
 _LEAST_DASHES = 3
-_PICTURE = 55
+_AROUND = 3 * LINE_HEIGHT // 2
+"""Wide enough that a label which OCR missed is no picture."""
+_PICTURE = 48
 """The percentage of ink around a point of a picture, through which no line is followed."""
 _MOSTLY, _WINDING = 0.5, 2.0
 
@@ -45,7 +50,7 @@ def check_paths(crop: BinarizedCrop, paths: Sequence[StrokePath]) -> list[Fit]:
     if not paths:
         return []
     ink, fits = cv2.dilate(crop.ink, square(3)), []
-    density = cv2.blur(crop.ink * (1 - crop.text_mask) * np.uint8(100), (LINE_HEIGHT, LINE_HEIGHT))
+    density = cv2.blur(crop.ink * (1 - crop.text_mask) * np.uint8(100), (_AROUND, _AROUND))
     for path in paths:
         inked = sample(ink, path.samples) > 0
         bare = ~inked & (sample(crop.text_mask, path.samples) == 0)
@@ -57,15 +62,15 @@ def check_paths(crop: BinarizedCrop, paths: Sequence[StrokePath]) -> list[Fit]:
             max(strokes, default=0) < _LONGEST_DASH if is_dashed else max(gaps, default=0) < _HOP
         )
         is_sure = path.cost < _SURE_COST and max(end.ending.head for end in path.ends) > _SURE_HEAD
-        is_clear = sample(density, path.samples[LINE_HEIGHT:-LINE_HEIGHT]).max(initial=0) < _PICTURE
         holds = (
             is_drawn
             and not _meets_itself(path)
             and (is_even or path.ends[0].endpoint.node != path.ends[1].endpoint.node)
+            and sample(density, path.samples[LINE_HEIGHT:-LINE_HEIGHT]).max(initial=0) < _PICTURE
             and max(gaps, default=0) < _LONGEST_GAP
             and path.cost < (_MAX_COST if is_even else _MAX_UNEVEN_COST)
             and sample(crop.frame_mask, path.samples).mean() < _MOST_ON_FRAMES
-            and (is_sure or (is_clear and all(end.ending.stray < _MAX_STRAY for end in path.ends)))
+            and (is_sure or all(end.ending.stray < _MAX_STRAY for end in path.ends))
         )
         fits.append(Fit(bool(holds), is_dashed))
     return fits
@@ -91,13 +96,26 @@ def doubtful_connectors(
     def is_doubtful(one: Connector) -> bool:
         if texts := bare & {one.source, one.target}:
             return one not in arrows or one.path.cost > _WINDING or bool(texts & untraced)
+        rivals = (other for other in arrows if other.ends[1].endpoint is one.ends[1].endpoint)
+        if any(one.path.cost > other.path.cost + _MAX_BRANCH_COST for other in rivals):
+            return True
         tail, tip = (end.ending.head for end in one.ends)
         if tail > _LIKELY_HEAD:
-            return one.path.cost > _WINDING
+            # Two branches from a node that was missed make one line, whose heads point one way.
+            is_fork = math.cos(one.ends[0].heading - one.ends[1].heading) > 0.5
+            return one.path.cost > (_SURE_COST / 2 if is_fork else _WINDING)
         is_speck = tip < _SURE_HEAD and 2 * len(one.path.samples) < _SHORTEST_LINE
-        return one.path.cost > _SURE_COST and (is_speck or (are_arrows and one not in arrows))
+        is_rough = one.path.cost > _SURE_COST or max(end.ending.stray for end in one.ends) > 0.5
+        return is_rough and (is_speck or (are_arrows and one not in arrows))
 
     return [one for one in connectors if is_doubtful(one) or turns_off(crop, one, connectors)]
+
+
+def is_plain_arrow(connector: Connector) -> bool:
+    """Return whether a connector is beyond doubt, even where the lines around it are lost."""
+    tail, tip = (end.ending for end in connector.ends)
+    is_directed = tip.head > _SURE_HEAD and (connector.heads == 2 or not connector.may_point_back)
+    return is_directed and connector.path.cost < _SURE_COST and max(tail.stray, tip.stray) < 0.1
 
 
 def unread_diagram(box: Box, nodes: Sequence[str], kind: DiagramType) -> Extraction:
