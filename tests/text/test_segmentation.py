@@ -92,5 +92,21 @@ def test_a_caption_between_interlocking_shapes_is_a_line():
 
 def test_a_drawing_that_is_detected_as_text_leaves_the_labels_beside_it():
     ticks = [Box(100 + 80 * n, 560, 135 + 80 * n, 590) for n in range(5)]
-    found = line_search._combined(ticks, [corners(Box(0, 0, 700, 700))])
+    found = line_search._combined(ticks, [corners(Box(0, 0, 700, 700))], [Box(0, 0, 700, 550)])
     assert set(ticks) <= {bounds(quad) for quad in found}
+
+
+def test_a_slanted_stroke_of_an_icon_leaves_the_caption_under_it():
+    caption, stroke = Box(64, 120, 94, 137), [(57, 115), (88, 102), (100, 129), (69, 142)]
+    found = line_search._combined([caption], [np.float32(stroke)], [Box(62, 108, 95, 122)])
+    assert caption in map(bounds, found)
+
+
+def test_a_box_on_a_dashed_line_keeps_its_name():
+    def draw(pen):
+        pen.rectangle((300, 200, 417, 258), outline="black")
+        pen.text((359, 229), "Search", "black", font(SANS, 14), "mm")
+        for y in range(258, 410, 16):
+            pen.line((359, y, 359, y + 9), "black")
+
+    assert "Search" in page_with(draw)

@@ -11,8 +11,8 @@ ExtractorName = Literal[
 VERSIONS: dict[ExtractorName, int] = {
     "codes": 1,
     "charts": 6,
-    "diagrams": 6,
-    "tables": 5,
+    "diagrams": 7,
+    "tables": 6,
     "controls": 5,
     "photos": 1,
     "colours": 1,

@@ -49,7 +49,7 @@ def find_lines(
     shrink = float(np.clip(foreground.letter // _CLEAR_LETTER, 1, 3))
     cost = sum(grown(zone, _MARGIN * shrink).area + _PIXELS_A_CALL_COSTS for zone in zones)
     if cost > 1.2 * pixels.shape[0] * pixels.shape[1]:
-        found = detect_lines(pixels, detail, checkpoint)
+        found, zones = detect_lines(pixels, detail, checkpoint), [Box(0, 0, *pixels.shape[1::-1])]
     else:
 
         def search(zone: Box) -> list[Quad]:
@@ -59,7 +59,7 @@ def find_lines(
         parts = in_parallel_detection(search, small, checkpoint) if small else []
         parts += [search(zone) for zone in zones if not _is_small(zone)]
         found = [quad for quads in parts for quad in quads]
-    return in_page_order(split_at_column_gaps(pixels, _combined(lines, found)))
+    return in_page_order(split_at_column_gaps(pixels, _combined(lines, found, zones)))
 
 
 def _letter_height(usual: float, segments: list[Segment]) -> float:
@@ -126,7 +126,7 @@ def _is_next_letter(zones: Boxes, zone: Box) -> NDArray[np.bool_]:
     return np.asarray(is_level & touching(zones, reach))
 
 
-def _combined(lines: list[Box], detected: list[Quad]) -> list[Quad]:
+def _combined(lines: list[Box], detected: list[Quad], searched: list[Box]) -> list[Quad]:
     """Return each line once. A detected one wins only if it holds more than the segments in it."""
     cores = np.array([*map(_core, lines)]).reshape(-1, 4)
     replaced: set[Box] = set()
@@ -150,6 +150,8 @@ def _combined(lines: list[Box], detected: list[Quad]) -> list[Quad]:
                 continue
         if any(covered(_core(box), one) > 0.5 for one in touched if one not in held):
             continue
+        # A quad's margin reaches past what the detector was shown.
+        held = [one for one in held if any(holds(zone, *one.centre) for zone in searched)]
         # What is far smaller than the quad's letters would be is a label beside a drawing.
         replaced.update(one for one in held if min(sides(quad)) < _MOST_TALLER * one.height)
         added.append(quad)

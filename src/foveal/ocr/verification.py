@@ -76,7 +76,8 @@ class Verifier:
         symbols = [one for one in symbols if one.text != " "]
         text = [one for one in symbols if one.text not in (ICON, BORDER)]
         weakest = min((one.probability for one in symbols), default=0)
-        if _CROSSING.fullmatch(spell(text)) and self.rules.passes_through(area):
+        is_small = min(area.width, area.height) <= _LARGEST_ICON * self.letter
+        if is_small and _CROSSING.fullmatch(spell(text)) and self.rules.passes_through(area):
             return "no text", area
         # A bar's box may take in a part of the letter beside it.
         is_bar = area.width < 0.12 * area.height and spell(text) not in ("1", "I", "l")
