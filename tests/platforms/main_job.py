@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from tests.drawing import SANS, draw_terminal, font
+from tests.drawing import SANS, draw_terminal, draw_text, font
 from tests.extract.diagram_drawing import Drawing
 
 RUNNER = Path(__file__).with_name("run_main_job.py")
@@ -17,6 +17,7 @@ Traceback (most recent call last):
 KeyError: 'qty'"""
 _EXPECTED = {
     "terminal": ['    return order["price"] * order["qty"]', "KeyError: 'qty'"],
+    "slanted": ["Parcel 4471 left the depot"],
     "form": ["role: button", "ref: Save", "Billing"],
     "diagram": ["Orders", "Ledger", "-->"],
     "locate": ["match: 1", "role: icon"],
@@ -26,6 +27,10 @@ _EXPECTED = {
 
 def draw(folder):
     draw_terminal(_TERMINAL).save(folder / "terminal.png")
+    slanted = draw_text("Parcel 4471 left the depot", size=24)
+    slanted.rotate(12, Image.Resampling.BICUBIC, True, fillcolor="white").save(
+        folder / "slanted.png"
+    )
     diagram = Drawing((640, 140))
     names = ("Orders", "Billing", "Ledger")
     nodes = [diagram.node(name, 90 + 230 * place, 70) for place, name in enumerate(names)]

@@ -13,6 +13,7 @@ import foveal
 
 JOBS = {
     "terminal": {},
+    "slanted": {},
     "form": {"mode": "ui"},
     "diagram": {},
     "locate": {"mode": "locate", "instruction": "the search icon"},
