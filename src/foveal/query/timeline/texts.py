@@ -64,7 +64,7 @@ def are_related(old: str, new: str) -> bool:
 
 def is_keystroke(old: str, new: str) -> bool:
     """Whether the text has grown at its end, or lost a few characters there."""
-    one, other = squeezed(old), squeezed(new)
+    one, other = (squeezed(text).translate(dict.fromkeys(map(ord, _EDGES))) for text in (old, new))
     if _extends(one, other):
         return not is_cleared(old, new)
     keeps_start = other.startswith(one[: max(len(one) - _UNSURE_TAIL, 1)])
