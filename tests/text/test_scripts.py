@@ -9,6 +9,7 @@ from tests.drawing import draw_terminal, draw_text
 RUSSIAN = "Не удалось сохранить файл\nСумма возврата: 913,91 руб.\nПовторите попытку позже"
 VIETNAMESE = "Không thể tải biểu mẫu lên\nMật khẩu sẽ hết hạn sau 16 ngày"
 HEBREW = "הקובץ נשמר בהצלחה\nנסה שוב מאוחר יותר"
+GREEK = "Το αρχείο αποθηκεύτηκε\nΔοκιμάστε ξανά αργότερα"
 CJK_FONT = "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc"
 
 
@@ -18,7 +19,7 @@ def draw_cjk(text):
     return image
 
 
-@pytest.mark.parametrize("text", [VIETNAMESE, HEBREW], ids=["vi", "he"])
+@pytest.mark.parametrize("text", [VIETNAMESE, HEBREW, GREEK], ids=["vi", "he", "el"])
 def test_without_tesseract_nothing_is_made_up(text, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     evidence = foveal.analyze(draw_text(f"Order summary\n{text}"))

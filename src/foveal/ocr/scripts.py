@@ -77,7 +77,8 @@ def resolve_scripts(
     checkpoint: Checkpoint,
 ) -> Resolution:
     """Decide which of PP-OCR's readings stand, and read again those in a script that it lacks."""
-    doubted = [i for i, reading in enumerate(readings) if rate(reading) != "high"]
+    greek = {i for i, reading in enumerate(readings) if _is_greek_prose(reading.text)}
+    doubted = [i for i, reading in enumerate(readings) if rate(reading) != "high" or i in greek]
     suspects = [i for i in doubted if _is_uncertain(readings[i])]
     outputs = in_parallel(lambda i: read_line(pixels, readings[i].quad), suspects, checkpoint)
     symbols = {i: output.symbols for i, output in zip(suspects, outputs, strict=True)}
@@ -86,6 +87,7 @@ def resolve_scripts(
     foreign = [i for i in suspects if _is_foreign(symbols[i], readings[i]) and i not in cyrillic]
     if sum(sides(readings[i].quad)[0] / sides(readings[i].quad)[1] for i in foreign) < _LEAST_TEXT:
         foreign = foreign if 2 * len(foreign) >= line_count else []
+    foreign = sorted({*foreign, *greek})
     evidence = foreign + [i for i, line in cyrillic.items() if line.confidence == "low"]
 
     read = {i: line for i, line in cyrillic.items() if line.confidence != "low"}
@@ -109,6 +111,12 @@ def resolve_scripts(
 
 def _is_uncertain(reading: Recognition) -> bool:
     return reading.unread_share > 0.04 or reading.score < 0.97
+
+
+def _is_greek_prose(text: str) -> bool:
+    """Return whether it is Greek words. The recogniser has the letters, but none with an accent."""
+    greek = len(re.findall("[Α-ω]", text))
+    return bool(re.search("[α-ω]{4}", text)) and 2 * greek > sum(map(str.isalpha, text))
 
 
 def _is_illegible(reading: Recognition) -> bool:
