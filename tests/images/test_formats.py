@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
-from PIL import Image, ImageChops, ImageFile, ImageOps, ImageStat
+from PIL import Image, ImageChops, ImageDraw, ImageFile, ImageOps, ImageStat
 
 import foveal
 from foveal.images.formats import open_document
@@ -113,6 +113,15 @@ def test_dark_and_light_text_both_show_on_one_transparent_ground():
     image = seen(encoded(both))
     for top in (0, PAGE.height):
         assert contrast(image.crop((0, top, PAGE.width, top + PAGE.height))) > 100
+
+
+def test_white_boxes_behind_labels_do_not_darken_a_transparent_ground():
+    pen = ImageDraw.Draw(image := Image.new("RGBA", (400, 120)))
+    for x in (10, 290):
+        pen.rectangle((x, 45, x + 100, 75), "white")
+        pen.text((x + 50, 60), "Mail queue", "black", font_size=18, anchor="mm")
+    pen.line((112, 60, 288, 60), "black")
+    assert seen(encoded(image)).getpixel((200, 10)) == (255, 255, 255)
 
 
 def test_later_pages_and_frames_can_be_viewed():

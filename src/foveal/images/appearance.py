@@ -16,7 +16,9 @@ _UPRIGHT = {
 }
 _BACKGROUNDS_BEST_FIRST = (255, 0, 128, 192, 64)
 _LEAST_CONTRAST = 56
+_PALE = 255 - _LEAST_CONTRAST
 _NEGLIGIBLE_SHARE = 0.005
+_SHRINK, _BACKING_MARGIN = 3, 48
 _FULL_16_BIT, _FULL_12_BIT = 2**16 - 1, 2**12 - 1
 
 
@@ -94,11 +96,29 @@ def _background_for(image: Image.Image, alpha: Image.Image) -> int:
     """
     most_opaque = max(level for level, count in enumerate(alpha.histogram()) if count)
     solid = alpha.point(lambda level: 255 * (level > most_opaque / 2))
-    near_clear = solid.filter(ImageFilter.BoxBlur(1)).point(lambda level: 255 * (level < 255))
-    rim = image.convert("L").histogram(ImageChops.darker(solid, near_clear))
+    grey = image.convert("L")
+    edge = ImageChops.darker(solid, _near(ImageChops.invert(solid), 1))
+    if any(grey.histogram(edge)[_PALE:]):
+        edge = ImageChops.subtract(edge, _backings(grey, solid))
+    rim = grey.histogram(edge)
 
     def lost(background: int) -> float:
         alike = sum(rim[max(background - _LEAST_CONTRAST, 0) : background + _LEAST_CONTRAST])
         return max(alike, sum(rim) * _NEGLIGIBLE_SHARE)
 
     return min(_BACKGROUNDS_BEST_FIRST, key=lost)
+
+
+def _backings(grey: Image.Image, solid: Image.Image) -> Image.Image:
+    """Return the mask of what is pale and may vanish: boxes behind dark labels, and halos."""
+    pale = grey.point(lambda level: 255 * (level >= _PALE))
+    ink = ImageChops.subtract(solid, pale)
+    clear = ImageChops.invert(solid).reduce(_SHRINK)
+    thick = _near(ImageChops.invert(_near(clear, 1)), 3)
+    boxes = ImageChops.darker(thick, _near(ink.reduce(_SHRINK), _BACKING_MARGIN // _SHRINK))
+    boxes = boxes.resize(solid.size, Image.Resampling.NEAREST)
+    return ImageChops.darker(pale, ImageChops.lighter(boxes, _near(ink, 2)))
+
+
+def _near(mask: Image.Image, radius: int) -> Image.Image:
+    return mask.filter(ImageFilter.BoxBlur(radius)).point(lambda level: 255 * (level > 0))
