@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PIL import ImageDraw
+from PIL import Image, ImageDraw
 
 import foveal
 from foveal.ocr.cell_check import check_cells
@@ -90,3 +90,18 @@ def test_a_character_that_does_not_suit_its_place_is_read_again(text, column, wr
     check_cells(pixels, row, MARGIN, middle, PITCH)
     assert spelt(rows) == [text]
     assert row.probabilities[column] < SURE
+
+
+def test_line_numbers_half_a_cell_off_the_grid_are_put_in_one_column():
+    face, rows = font(MONO, 24), {}
+    pen = ImageDraw.Draw(image := Image.new("RGB", (320, 500), "#1d1f21"))
+    pitch, numbers = face.getlength("0"), range(10, 24)
+    for number in numbers:
+        y = 30 * (number - 9)
+        pen.text((2.5 * pitch, y), str(number), "#c5c8c6", face, "lm")
+        pen.text((6 * pitch, y), "let sum = 0;", "#c5c8c6", face, "lm")
+        rows[y] = read_cells(np.asarray(image), 0, y, pitch, 18)
+        rows[y].put(slice(0, 6), f"  {number}  " if number % 3 else f"   {number} ")
+    check_line_numbers(np.asarray(image), rows, 0, pitch)
+    read = ["".join(row.characters) for row in rows.values()]
+    assert read == [f"  {number}  let sum = 0;" for number in numbers]

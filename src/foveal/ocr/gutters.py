@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from foveal.imaging.arrays import Pixels
 from foveal.ocr.cell_check import HALF_HEIGHT
@@ -24,6 +24,11 @@ _UNCONFIRMED, _CLEAR = 0.7, 0.9
 def check_line_numbers(pixels: Pixels, rows: dict[float, Cells], left: float, pitch: float) -> None:
     """Correct in place each column that mostly holds rising numbers. A diff has two."""
     rows = dict(sorted(rows.items()))
+    if astride := _astride(list(rows.values())):
+        x1, x2 = left + astride.start * pitch, left + (astride.stop - 0.2) * pitch
+        for y, row in rows.items():
+            box = Box(x1, y - HALF_HEIGHT * pitch, x2, y + HALF_HEIGHT * pitch)
+            _set_on_grid(pixels, box, row, astride)
     for span in _gutters(list(rows.values())):
         x1, x2 = left + (span.start - 0.6) * pitch, left + (span.stop + 0.6) * pitch
         numbers = {}
@@ -38,6 +43,28 @@ def check_line_numbers(pixels: Pixels, rows: dict[float, Cells], left: float, pi
             if numbers[pair[1]] == numbers[pair[0]] + 1:
                 for y in pair:
                     _confirm(rows[y], span)
+
+
+def _astride(rows: list[Cells]) -> slice | None:
+    """Return the cells of a first column of numbers that lie half a cell off the grid.
+
+    Numbers of one length then end now in one cell, and now in the next.
+    """
+    firsts = (re.match(r" *([0-9]{1,6})", "".join(row.characters)) for row in rows)
+    ends = Counter((match.end(), len(match[1])) for match in firsts if match)
+    for (stop, length), count in sorted(ends.items(), key=lambda item: -item[0][1]):
+        least = max(0.1 * ends.total(), _FEWEST_RISES)
+        if min(count, ends[stop + 1, length]) >= least and ends.total() > 0.4 * len(rows):
+            return slice(stop - length, stop + 1)
+    return None
+
+
+def _set_on_grid(pixels: Pixels, box: Box, row: Cells, span: slice) -> None:
+    """Read a row's number as a line, and put it in all but the last of its cells."""
+    symbols = read_line(pixels, corners(box._replace(x1=box.x1 - box.height / 4))).symbols
+    digits, width = spell(symbols).translate(_AS_DIGITS), span.stop - span.start - 1
+    if digits.isascii() and digits.isdigit() and len(digits) <= width:
+        row.put(span, f"{digits:>{width}} ", _UNCONFIRMED)
 
 
 def _gutters(rows: list[Cells]) -> list[slice]:
