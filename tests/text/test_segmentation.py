@@ -110,3 +110,11 @@ def test_a_box_on_a_dashed_line_keeps_its_name():
             pen.line((359, y, 359, y + 9), "black")
 
     assert "Search" in page_with(draw)
+
+
+def test_a_label_in_the_corner_of_a_discs_box_is_a_line():
+    pen = ImageDraw.Draw(image := Image.new("RGB", (640, 640), "white"))
+    pen.ellipse((60, 60, 580, 580), "#2a7ab0")
+    pen.text((470, 52), "Harbour", "black", font(SANS, 22))
+    segments = segment_page(find_foreground(np.asarray(image)))
+    assert [one.area.x1 // 10 for one in segments if one.is_plain] == [47]

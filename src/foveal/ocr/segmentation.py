@@ -20,7 +20,7 @@ from foveal.schema.base import Box
 
 _SMALLEST_ICON, _LARGEST_ACCENTED, _LOWEST_CAPTION = 12, 50, 8
 _TALLEST_BRACKET, _LARGEST_ICON, _SHORTEST_WORD, _LOWEST_DRAWING = 1.5, 1.8, 1.7, 3
-_MOSTLY_TEXT = 0.85
+_MOSTLY_TEXT, _LONGEST_LABEL = 0.85, 20
 # In line heights. No space between words is as wide as the second.
 _SPACE, _WORD_GAP, _GUTTER, _LONGEST_DASHES = 0.3, 1.1, 2.5, 1.8
 
@@ -149,13 +149,15 @@ def _apart_from_drawings(boxes: Boxes, edges: Pixels, letter: float) -> list[Box
     heights = boxes[:, 3] - boxes[:, 1]
     small = np.flatnonzero(heights < _LARGEST_ICON * letter)
     # Where text outnumbers the shapes, the detector keeps its rows whole.
-    if heights.max() < _LOWEST_DRAWING * letter or len(small) > _MOSTLY_TEXT * len(boxes):
+    is_text = len(small) > max(_MOSTLY_TEXT * len(boxes), _LONGEST_LABEL)
+    if is_text or heights.max() < _LOWEST_DRAWING * letter:
         return [boxes]
     reaches = boxes[small] + np.array([-0.8, 0, 0.8, 0]) * heights[small, None]
     lines, is_left = [], np.ones(len(boxes), bool)
     for group in linked([Box(*one) for one in reaches.tolist()], 4 * letter):
         line = boxes[small[group]]
-        is_apart = touching(boxes, Box(*extent(line))).sum() == len(line)
+        # A pie's only label may lie in a corner of its box.
+        is_apart = len(line) in (len(small), touching(boxes, Box(*extent(line))).sum())
         if is_apart and single_line_box(edges, line, letter)[1]:
             lines.append(line)
             is_left[small[group]] = False
