@@ -5,6 +5,8 @@ import pytest
 
 import foveal
 from foveal.page.marks import neighbours
+from foveal.page.marks.highlights import weigh_selection
+from foveal.page.marks.layout import Layout
 from foveal.page.marks.neighbours import DOWN, LEFT, NONE, RIGHT, UP, link_neighbours
 from tests.drawing import SANS, draw_text, font
 from tests.marks.screens import Screen
@@ -161,3 +163,17 @@ def test_one_coloured_cell_of_a_table_keeps_its_colour():
         for x, cell in ((70, name), (190, "Failed" if row == 2 else "Passed"), (340, "Lisbon")):
             screen.text(x, 48 + 30 * row, cell)
     assert screen.marks() == [("red", "Failed")]
+
+
+@pytest.mark.parametrize("has_tabs", [True, False])
+def test_a_bar_speaks_for_a_label_only_beside_other_tabs(has_tabs):
+    screen = Screen()
+    (box,) = screen.text(100, 30, "Shipping")
+    screen.pen.rectangle((box.x1 - 6, 48, box.x2 + 6, 50), "#2563eb")
+    if has_tabs:
+        screen.text(340, 30, "Returns")
+    screen.paragraph(30, 100)
+    scene = screen.scene()
+    layout = Layout(scene.pixels, scene.indexed_lines(), scene.checkpoint)
+    label = next(one for one in layout.wordy if one.text == "Shipping")
+    assert bool(weigh_selection(layout, label, [], 0)) == has_tabs

@@ -48,7 +48,10 @@ def weigh_selection(
     row = _in_its_row(layout, phrase)
     if not row and _is_snug(patch, phrase):
         return 0
-    has_bar = _has_bar(layout, phrase) and not any(_has_bar(layout, one) for one in row)
+    # With no other tab in sight, what has a bar under it is a heading.
+    has_tabs = bool(row or _in_its_row(layout, phrase, _WIDEST_MENU / 2))
+    has_bar = has_tabs and _has_bar(layout, phrase)
+    has_bar = has_bar and not any(_has_bar(layout, one) for one in row)
     return WEAK * (
         has_bar or _is_filled_tab(phrase, patch, row) or _is_open_tab(layout, phrase, patch)
     )
@@ -235,7 +238,7 @@ def _has_bar(layout: Layout, phrase: Phrase) -> bool:
     return False
 
 
-def _in_its_row(layout: Layout, phrase: Phrase) -> list[Phrase]:
+def _in_its_row(layout: Layout, phrase: Phrase, reach: float = _ROW_REACH) -> list[Phrase]:
     """Return the labels that run on from a phrase to the left and the right, with no wide gap."""
     level = layout.near(phrase.box._replace(x1=0, x2=layout.pixels.shape[1]))
     row = sorted((one for one in level if _is_sibling(one, phrase)), key=lambda one: one.box.x1)
@@ -244,7 +247,7 @@ def _in_its_row(layout: Layout, phrase: Phrase) -> list[Phrase]:
     for side in (before[::-1], [one for one in row if one.box.x1 > phrase.box.x1]):
         last = phrase
         for one in side[:3]:
-            if gap(one.box, last.box) > _ROW_REACH * phrase.height:
+            if gap(one.box, last.box) > reach * phrase.height:
                 break
             found.append(last := one)
     return found
